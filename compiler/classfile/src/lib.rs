@@ -1,0 +1,1 @@
+//! Class files, and the jars, folders and JDK images that hold them.

@@ -1,0 +1,1 @@
+//! Diagnostics as users and tools read them.

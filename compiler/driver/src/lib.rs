@@ -1,0 +1,1 @@
+//! Scheduling of checks, proofs and javac.

@@ -1,0 +1,1 @@
+//! Names, types and flow of Java and its specs, as salsa queries.

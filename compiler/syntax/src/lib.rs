@@ -1,0 +1,1 @@
+//! Lossless trees of Java and its specs.
