@@ -1,0 +1,100 @@
+//! Statements and procedures.
+
+use std::sync::Arc;
+
+use crate::{Bound, Function, Label, Term, Variable};
+
+/// The client's name for something to prove. Several assertions may share one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ObligationId(pub u32);
+
+/// The client's name for a value that a counterexample shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct WatchId(pub u32);
+
+/// Terms whose values a counterexample reports if its run gets here. It changes no verdict.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Watch {
+    pub id: WatchId,
+    pub terms: Vec<Term>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Statement {
+    Assign(Variable, Term),
+    Havoc(Variable),
+    Assume(Term),
+    /// A quantified assumption that few proofs need and that no sane state breaks, such as the range of all array
+    /// elements. The prover may try without it.
+    Background(Term),
+    /// Proves the formula, and then assumes it.
+    Assert(ObligationId, Term),
+    /// Proves the formula, and does not assume it.
+    Check(ObligationId, Term),
+    /// Reported as vacuous if the assumptions rule out every run that gets here.
+    Reachable(ObligationId),
+    Watch(Watch),
+    If(Term, Vec<Statement>, Vec<Statement>),
+    Block(Label, Vec<Statement>),
+    /// Goes on after the enclosing block with this label.
+    Exit(Label),
+    Loop(Loop),
+}
+
+/// Repeats its body until an [`Statement::Exit`] leaves it.
+///
+/// At the head, the variables that the body assigns are forgotten. A map that the body only changes by `Store`s at keys
+/// which the loop leaves alone keeps its other entries.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Loop {
+    /// True at the head by construction, such as the ranges of variables: assumed and never proved.
+    pub facts: Vec<Term>,
+    /// Proved in order, on entry and after the body, and assumed at the head.
+    pub invariants: Vec<Invariant>,
+    /// Possible invariants. Those that can be proved are assumed; the others are dropped silently.
+    pub guesses: Vec<Term>,
+    pub body: Vec<Statement>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Invariant {
+    pub on_entry: ObligationId,
+    pub maintained: ObligationId,
+    pub formula: Term,
+}
+
+/// What is known of a function, which may be recursive. Its arguments are `state` followed by `parameters`.
+///
+/// `fact` holds for all values of `parameters`, but only for the values of `state` that the procedure applies the
+/// function to. The prover unfolds it to a limited depth.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Definition {
+    pub function: Arc<Function>,
+    pub state: Vec<Bound>,
+    pub parameters: Vec<Bound>,
+    /// Mentions no [`Variable`].
+    pub fact: Term,
+    pub frame: Option<Frame>,
+}
+
+/// Where `agree` holds, the function has the same value in [`Definition::state`] and in `other_state`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Frame {
+    pub other_state: Vec<Bound>,
+    pub agree: Term,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Procedure {
+    /// For dumps only, like the names of the variables.
+    pub name: String,
+    pub variables: Vec<(String, Variable)>,
+    /// Integer variables that the programmer wrote, as opposed to references and temporaries: loop guesses use these.
+    pub counters: Vec<Variable>,
+    /// The postconditions, in terms of the variables at the end: loop guesses generalise these.
+    pub goals: Vec<Term>,
+    pub definitions: Vec<Definition>,
+    /// Formulas with no [`Variable`] that hold throughout.
+    pub axioms: Vec<Term>,
+    pub body: Vec<Statement>,
+}
