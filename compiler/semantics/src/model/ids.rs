@@ -1,0 +1,49 @@
+//! Small identities that outlive edits.
+
+pub type Name = ustr::Ustr;
+
+/// A class by its binary name, such as `java/util/Map$Entry`. A local or anonymous class has a name of our own making.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ClassId(pub Name);
+
+/// A method or constructor, by its index in [`super::Class::methods`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct MethodId {
+    pub class: ClassId,
+    pub index: u32,
+}
+
+/// A field, by its index in [`super::Class::fields`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct FieldId {
+    pub class: ClassId,
+    pub index: u32,
+}
+
+/// A state, by the class whose `define` first introduced it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct StateId {
+    pub class: ClassId,
+    pub name: Name,
+}
+
+/// A declaration in a file, identified without offsets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Anchor {
+    pub file: u32,
+    pub item: u32,
+}
+
+/// A range of bytes counted from the start of an [`Anchor`], so that an edit elsewhere in the file leaves it equal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Span {
+    pub anchor: Anchor,
+    pub start: u32,
+    pub end: u32,
+}
+
+impl ClassId {
+    pub fn named(binary_name: &str) -> ClassId {
+        ClassId(Name::from(binary_name))
+    }
+}
