@@ -1,1 +1,76 @@
-//! Lossless trees of Java and its specs.
+//! Lossless trees of Java and its specs. `grammar.txt` gives the shape of every node, and [`NodeExt`] reads them.
+
+mod access;
+mod kind;
+pub mod literal;
+mod unicode;
+
+pub use access::{NodeExt, TokenExt};
+pub use kind::SyntaxKind;
+pub use rowan::{GreenNode, TextRange, TextSize};
+
+/// The rowan language of Java with specs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Java {}
+
+impl rowan::Language for Java {
+    type Kind = SyntaxKind;
+
+    fn kind_from_raw(raw: rowan::SyntaxKind) -> SyntaxKind {
+        SyntaxKind::ALL[usize::from(raw.0)]
+    }
+
+    fn kind_to_raw(kind: SyntaxKind) -> rowan::SyntaxKind {
+        rowan::SyntaxKind(kind as u16)
+    }
+}
+
+pub type SyntaxNode = rowan::SyntaxNode<Java>;
+pub type SyntaxToken = rowan::SyntaxToken<Java>;
+pub type SyntaxElement = rowan::SyntaxElement<Java>;
+pub type SyntaxNodePtr = rowan::ast::SyntaxNodePtr<Java>;
+
+/// How a file is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ParseOptions {
+    /// Whether comments may hold specs. Inline clauses are always parsed.
+    pub spec_comments: bool,
+}
+
+impl Default for ParseOptions {
+    fn default() -> Self {
+        Self { spec_comments: true }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct SyntaxError {
+    pub range: TextRange,
+    pub message: String,
+    /// The fault lies in a spec, and the Java around it is unharmed.
+    pub in_spec: bool,
+}
+
+/// A file's tree, whose text is exactly the file's, and its errors in the order of the text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Parse {
+    pub green: GreenNode,
+    pub errors: Vec<SyntaxError>,
+    /// The file holds a spec in either dialect.
+    pub has_specs: bool,
+    /// The file holds a type-like clause outside comments, so javac needs it erased.
+    pub has_inline_specs: bool,
+    /// The JML comments, in order.
+    pub jml_comments: Vec<TextRange>,
+}
+
+impl Parse {
+    pub fn root(&self) -> SyntaxNode {
+        SyntaxNode::new_root(self.green.clone())
+    }
+}
+
+/// Parses a source file or a sidecar.
+pub fn parse(_text: &str, _options: ParseOptions) -> Parse {
+    todo!("the parser is next")
+}
