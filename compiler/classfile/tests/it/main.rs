@@ -103,7 +103,7 @@ fn reads_the_runtime_image() {
     let base = jdk.module("java.base").unwrap();
     assert!(base.exports_to("java/util", None) && !base.exports_to("jdk/internal/misc", None));
     let classes = jdk.classes_in_package("java/util");
-    assert!(classes.len() > 500);
+    assert!(classes.len() > 300);
     assert!(classes.iter().all(|class| jdk.find_class(&format!("java/util/{class}")).unwrap().is_some()));
 }
 

@@ -1,0 +1,83 @@
+//! Source text, and places in it.
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use camino::Utf8PathBuf;
+
+#[derive(Debug)]
+pub struct Source {
+    pub path: Utf8PathBuf,
+    pub text: Arc<str>,
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+/// Counted from 1. Columns count UTF-16 code units, as javac, SARIF and editors do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Position {
+    pub line: usize,
+    pub column: usize,
+}
+
+/// A range of bytes in a source.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Location {
+    pub source: Arc<Source>,
+    pub range: Range<usize>,
+}
+
+impl Source {
+    pub fn new(path: impl Into<Utf8PathBuf>, text: impl Into<Arc<str>>) -> Arc<Source> {
+        Arc::new(Source { path: path.into(), text: text.into(), line_starts: OnceLock::new() })
+    }
+
+    /// The location of a range, which is first cut to fit the text.
+    pub fn locate(self: &Arc<Self>, range: Range<usize>) -> Location {
+        let start = self.text.floor_char_boundary(range.start);
+        Location { source: self.clone(), range: start..self.text.ceil_char_boundary(range.end).max(start) }
+    }
+
+    pub fn position(&self, offset: usize) -> Position {
+        let line = self.line_starts().partition_point(|&start| start <= offset);
+        let column = self.text[self.line_starts()[line - 1]..offset].encode_utf16().count() + 1;
+        Position { line, column }
+    }
+
+    /// The text before and after an offset on its line.
+    pub(crate) fn line_around(&self, offset: usize) -> (&str, &str) {
+        let (before, after) = self.text.split_at(offset);
+        let line_ends = ['\n', '\r'];
+        (before.rsplit(line_ends).next().unwrap_or(before), after.split(line_ends).next().unwrap_or(after))
+    }
+
+    /// A line ends with a line feed, a carriage return, or both.
+    fn line_starts(&self) -> &[usize] {
+        self.line_starts.get_or_init(|| {
+            let ends = self.text.match_indices(['\n', '\r']).filter(|(at, _)| !self.text[*at..].starts_with("\r\n"));
+            std::iter::once(0).chain(ends.map(|(at, _)| at + 1)).collect()
+        })
+    }
+}
+
+impl PartialEq for Source {
+    fn eq(&self, other: &Self) -> bool {
+        self.path == other.path && self.text == other.text
+    }
+}
+
+impl Eq for Source {}
+
+impl Location {
+    pub fn start(&self) -> Position {
+        self.source.position(self.range.start)
+    }
+
+    pub fn end(&self) -> Position {
+        self.source.position(self.range.end)
+    }
+
+    /// The located text on one line, with each run of white space made one space.
+    pub fn excerpt(&self) -> String {
+        self.source.text[self.range.clone()].split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+}
