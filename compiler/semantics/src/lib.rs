@@ -1,4 +1,13 @@
 //! Names, types and flow of Java and its specs, as salsa queries.
 
+mod checks;
+mod db;
+mod declared;
 pub mod model;
+mod names;
 pub mod tree;
+
+pub use checks::*;
+pub use db::*;
+pub use declared::*;
+pub use names::*;

@@ -1,6 +1,6 @@
 //! Classes and their members.
 
-use super::{Anchor, ClassId, ClassType, MethodId, Name, Type, TypeParameter};
+use super::{Anchor, ClassId, ClassType, Constant, MethodId, Name, Type, TypeParameter};
 
 bitflags::bitflags! {
     /// Java's modifiers, implicit ones included, and what else marks a declaration.
@@ -29,6 +29,10 @@ bitflags::bitflags! {
         const GHOST = 1 << 18;
         /// Declared in a spec, and visible only to specs.
         const MODEL = 1 << 19;
+        /// An element of an annotation interface that has a default value.
+        const HAS_DEFAULT = 1 << 20;
+        /// A class with a supertype that is missing or cyclic, whose error has been reported. It may have any member.
+        const BROKEN_SUPERTYPE = 1 << 21;
     }
 }
 
@@ -93,6 +97,8 @@ pub struct Field {
     pub name: Name,
     pub flags: Flags,
     pub ty: Type,
+    /// The value that a class file gives it.
+    pub constant: Option<Constant>,
     /// Those on the declaration, and on the outermost level of its type.
     pub annotations: Vec<ClassId>,
     pub anchor: Option<Anchor>,

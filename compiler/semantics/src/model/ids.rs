@@ -32,6 +32,8 @@ pub struct StateId {
 pub struct Anchor {
     pub file: u32,
     pub item: u32,
+    /// 0 for the item itself, or else one of the declarations of local and anonymous classes and their members in it.
+    pub nested: u32,
 }
 
 /// A range of bytes counted from the start of an [`Anchor`], so that an edit elsewhere in the file leaves it equal.
@@ -45,5 +47,11 @@ pub struct Span {
 impl ClassId {
     pub fn named(binary_name: &str) -> ClassId {
         ClassId(Name::from(binary_name))
+    }
+}
+
+impl Span {
+    pub fn new(anchor: Anchor, range: jvouch_syntax::TextRange) -> Span {
+        Span { anchor, start: range.start().into(), end: range.end().into() }
     }
 }
