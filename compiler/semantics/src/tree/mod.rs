@@ -3,7 +3,9 @@
 mod expressions;
 mod specs;
 mod statements;
+mod walk;
 
 pub use expressions::*;
 pub use specs::*;
 pub use statements::*;
+pub use walk::Part;
