@@ -74,7 +74,7 @@ pub trait NodeExt {
 
     /// Whether a declaration's `Modifiers` hold this spec word, such as `pure` or `ghost`.
     fn has_spec_modifier(&self, word: &str) -> bool {
-        self.child(Modifiers).is_some_and(|all| all.children_of(SpecModifier).any(|it| it.spec_word() == Some(word)))
+        self.children_of(Modifiers).any(|all| all.children_of(SpecModifier).any(|it| it.spec_word() == Some(word)))
     }
 
     /// The lower and upper bound of a `RangeExpr`, where written.

@@ -1,13 +1,22 @@
 //! Lossless trees of Java and its specs. `grammar.txt` gives the shape of every node, and [`NodeExt`] reads them.
 
 mod access;
+mod erase;
 mod kind;
+mod lexer;
 pub mod literal;
+mod parser;
+mod sidecar;
 mod unicode;
+pub mod words;
 
 pub use access::{NodeExt, TokenExt};
+pub use erase::erase;
 pub use kind::SyntaxKind;
+pub use parser::{MAX_HEIGHT, MAX_LENGTH, MAX_NESTING, parse};
 pub use rowan::{GreenNode, TextRange, TextSize};
+pub use sidecar::render_sidecar;
+pub use words::ClauseKind;
 
 /// The rowan language of Java with specs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -68,9 +77,4 @@ impl Parse {
     pub fn root(&self) -> SyntaxNode {
         SyntaxNode::new_root(self.green.clone())
     }
-}
-
-/// Parses a source file or a sidecar.
-pub fn parse(_text: &str, _options: ParseOptions) -> Parse {
-    todo!("the parser is next")
 }

@@ -1,0 +1,86 @@
+//! Renders a source file as a sidecar: its declarations and specs without its code.
+
+use rowan::NodeOrToken;
+
+use crate::{NodeExt, Parse, SyntaxKind::*, SyntaxNode, TextRange};
+
+/// Drops bodies, initializers that cannot be constants, and plain comments. Every line keeps its number.
+pub fn render_sidecar(parse: &Parse) -> String {
+    let mut renderer = Renderer { jml_comments: &parse.jml_comments, text: String::new() };
+    renderer.node(&parse.root());
+    renderer.text.lines().map(|line| line.trim_end().to_owned() + "\n").collect()
+}
+
+struct Renderer<'a> {
+    jml_comments: &'a [TextRange],
+    text: String,
+}
+
+impl Renderer<'_> {
+    fn node(&mut self, node: &SyntaxNode) {
+        let in_comment = |node: &SyntaxNode| {
+            let start = node.text_range().start();
+            let before = self.jml_comments.partition_point(|comment| comment.start() <= start);
+            self.jml_comments[..before].last().is_some_and(|comment| comment.contains(start))
+        };
+        let parent = node.parent().map(|parent| parent.kind());
+        match (node.kind(), parent) {
+            _ if in_comment(node)
+                && !matches!(node.kind(), Modifiers | MethodDecl | ConstructorDecl | FieldDecl)
+                && !node.kind().is_type_decl() =>
+            {
+                self.children(node, true);
+            }
+            (Block, Some(MethodDecl | ConstructorDecl)) => self.replace(node, ";"),
+            (Block, Some(Initializer)) | (ClassBody, Some(EnumConstant)) => self.replace(node, "{}"),
+            (Args, Some(EnumConstant)) => self.replace(node, ""),
+            (Declarator, _) if node.expr().is_some_and(|value| !may_be_constant(node, &value)) => {
+                self.bare_declarator(node)
+            }
+            _ => self.children(node, false),
+        }
+    }
+
+    fn children(&mut self, node: &SyntaxNode, verbatim: bool) {
+        for child in node.children_with_tokens() {
+            match child {
+                NodeOrToken::Node(child) if verbatim => self.children(&child, true),
+                NodeOrToken::Node(child) => self.node(&child),
+                NodeOrToken::Token(token) if matches!(token.kind(), LineComment | BlockComment | DocComment) => {
+                    self.text.push(' ');
+                    self.line_breaks(token.text());
+                }
+                NodeOrToken::Token(token) => {
+                    self.text.push_str(&token.text().replace("\r\n", "\n").replace('\r', "\n"))
+                }
+            }
+        }
+    }
+
+    /// An interface's field needs some initializer, and `null` is no constant.
+    fn bare_declarator(&mut self, declarator: &SyntaxNode) {
+        self.text.push_str(&declarator.name().unwrap_or_default());
+        self.text.push_str(&"[]".repeat(declarator.children_of(Dim).count()));
+        self.replace(declarator, if is_in_interface(declarator) { " = null" } else { "" });
+    }
+
+    fn replace(&mut self, node: &SyntaxNode, replacement: &str) {
+        self.text.push_str(replacement);
+        self.line_breaks(&node.text().to_string());
+    }
+
+    fn line_breaks(&mut self, text: &str) {
+        self.text.extend(text.replace("\r\n", "\n").matches(['\n', '\r']).map(|_| '\n'));
+    }
+}
+
+fn is_in_interface(declarator: &SyntaxNode) -> bool {
+    let owner = declarator.ancestors().find(|it| it.kind().is_type_decl());
+    owner.is_some_and(|owner| matches!(owner.kind(), InterfaceDecl | AnnotationDecl))
+}
+
+fn may_be_constant(declarator: &SyntaxNode, value: &SyntaxNode) -> bool {
+    let is_final = is_in_interface(declarator) || declarator.parent().is_some_and(|field| field.has_modifier(FinalKw));
+    let operations = [Literal, NameExpr, FieldExpr, ParenExpr, CastExpr, PrefixExpr, BinaryExpr, ConditionalExpr];
+    is_final && value.descendants().all(|it| !it.kind().is_expr() || operations.contains(&it.kind()))
+}
