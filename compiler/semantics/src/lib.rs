@@ -6,8 +6,10 @@ mod declared;
 pub mod model;
 mod names;
 pub mod tree;
+pub mod types;
 
 pub use checks::*;
 pub use db::*;
 pub use declared::*;
 pub use names::*;
+pub use types::{all_supertypes, display, erasure, implementation, is_subclass, is_subtype, overridden_methods};

@@ -5,6 +5,7 @@
 mod declarations;
 mod diagnostic;
 mod ids;
+mod type_structure;
 mod types;
 
 pub use declarations::*;

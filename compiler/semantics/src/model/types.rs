@@ -84,13 +84,31 @@ pub enum Wildcard {
     Super(Type),
 }
 
-/// A fresh type variable: the capture of one wildcard among the arguments of `of`.
+/// A fresh type variable, made by capture or by inference.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Capture {
-    /// Tells apart the captures within one body.
+    /// Tells apart the captures within one body. Those made together have consecutive ids.
     pub id: u32,
-    pub of: ClassType,
-    pub index: u32,
+    pub bounds: CaptureBounds,
+}
+
+/// Bounds that may mention the variable itself are kept as a recipe, so that types stay finite.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum CaptureBounds {
+    Known {
+        upper: Type,
+        lower: Option<Type>,
+    },
+    /// Those of the wildcard at `index` among the arguments of `of`, with those of its type parameter.
+    Declared {
+        of: ClassType,
+        index: u32,
+    },
+    /// The variable at `index` of a group, in whose upper bounds [`Type::sibling`] stands for each of them.
+    Recursive {
+        group: Arc<[Type]>,
+        index: u32,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -112,10 +130,4 @@ pub enum Constant {
     Double(u64),
     /// UTF-16 code units.
     String(Arc<[u16]>),
-}
-
-impl Type {
-    pub fn class(class: ClassId) -> Type {
-        Type::Class(ClassType { class, arguments: None })
-    }
 }

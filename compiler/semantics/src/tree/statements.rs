@@ -37,6 +37,8 @@ pub enum Owner {
 pub struct Body {
     /// The member's own code first, then that of each member of the classes inside it.
     pub members: Vec<MemberCode>,
+    /// The local and anonymous classes inside it, and their member classes.
+    pub classes: Vec<ClassId>,
     /// Errors of Java and of the specs among the statements.
     pub diagnostics: Vec<Diagnostic>,
 }
