@@ -1,0 +1,115 @@
+//! What the prover is asked, and what it answers.
+
+use std::time::Duration;
+
+use jvouch_ir::{ObligationId, Term, WatchId};
+use jvouch_solve::{Cache, Cancel};
+use num_bigint::BigInt;
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// Multiplies every budget. At least 1.
+    pub effort: u32,
+    /// Varies the solver's search, to expose fragile proofs.
+    pub seed: u32,
+    /// Whether failures need counterexamples. Without them a failure is cheaper, and may be undecided instead.
+    pub counterexamples: bool,
+    /// Whether to try every loop guess and fill [`Outcome::invariants`], even if the proof needs none.
+    pub report_invariants: bool,
+    pub cache: Option<Cache>,
+    pub cancel: Cancel,
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        let cancel = Cancel::default();
+        Options { effort: 1, seed: 0, counterexamples: true, report_invariants: false, cache: None, cancel }
+    }
+}
+
+/// The procedure is proved if there are no failures.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Outcome {
+    /// At most one for each obligation, in the procedure's order.
+    pub failures: Vec<Failure>,
+    /// The `Reachable` statements that no run reaches.
+    pub vacuous: Vec<ObligationId>,
+    /// On request, the proved guesses of each loop, in the order in which the loops start in the text.
+    pub invariants: Vec<Vec<Term>>,
+    pub cost: Cost,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Failure {
+    pub obligation: ObligationId,
+    pub verdict: Verdict,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Verdict {
+    Refuted(Counterexample),
+    Undecided(Obstacle),
+}
+
+/// A run that fails. It enters each loop's body in any state that the invariants allow.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Counterexample {
+    /// The watches that the run passes, in order, each with the values of its terms.
+    pub trace: Vec<(WatchId, Vec<Value>)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    Bool(bool),
+    Int(BigInt),
+    Float32(f32),
+    Float64(f64),
+    /// A map, an opaque value, or one that the failure does not depend on.
+    Any,
+}
+
+/// What kept a goal from being proved or refuted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+pub enum Obstacle {
+    Budget,
+    Quantifiers,
+    Recursion,
+    Nonlinear,
+    Bits,
+    Floats,
+}
+
+impl Obstacle {
+    /// Completes "the prover gave up on ...".
+    pub fn reason(self) -> &'static str {
+        match self {
+            Obstacle::Budget => "a goal too large for its budget",
+            Obstacle::Quantifiers => "the quantifiers",
+            Obstacle::Recursion => "a recursive definition",
+            Obstacle::Nonlinear => "a product or quotient of variables",
+            Obstacle::Bits => "bit operations on variables",
+            Obstacle::Floats => "floating-point arithmetic",
+        }
+    }
+
+    /// What would help, if the goal is true.
+    pub fn hint(self) -> &'static str {
+        match self {
+            Obstacle::Budget => "split the method, or assert the steps that lead here",
+            Obstacle::Quantifiers => "assert the instance that is needed, or strengthen the loop's invariant",
+            Obstacle::Recursion => "state the step as a lemma, or as an earlier quantified clause",
+            Obstacle::Nonlinear => "bound the factors, or assert the algebraic step on its own",
+            Obstacle::Bits => "bound the operands, or assert the identity on its own",
+            Obstacle::Floats => "rule out NaN and bound the operands",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Cost {
+    /// How often the solver was asked.
+    pub queries: u32,
+    /// The time spent waiting for it.
+    pub solver_time: Duration,
+    pub cached: bool,
+}

@@ -1,0 +1,32 @@
+//! cvc5 in worker processes, and the cache of verdicts.
+//!
+//! A process can be cancelled, capped in memory and survived, which a call into cvc5 cannot. A worker is the running
+//! executable started again, so every program that links this crate brings its own, and only workers load cvc5.
+
+mod cache;
+mod library;
+mod pool;
+mod protocol;
+#[cfg(test)]
+mod tests;
+mod worker;
+
+pub use cache::Cache;
+pub use library::{library_directory, library_identity};
+pub use pool::{Cancel, Session, Solvers};
+
+/// Why the solver gave no answer. None of these says anything about the goal.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    #[error("cannot start the solver: {0}")]
+    Unavailable(String),
+    #[error("the solver died: {0}")]
+    Died(String),
+    #[error("the solver overran its budget and was stopped")]
+    Stalled,
+    /// A fault in jvouch itself.
+    #[error("the solver refused a query: {0}")]
+    Refused(String),
+    #[error("the proof was cancelled")]
+    Cancelled,
+}

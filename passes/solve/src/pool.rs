@@ -1,0 +1,162 @@
+//! The pool of workers, which start when they are first needed.
+
+use std::io::{self, ErrorKind, Read};
+use std::os::unix::net::UnixStream;
+use std::process::Child;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use crate::protocol::{self, FORGET, PRINTED, RUN, UNAVAILABLE};
+use crate::{Error, worker};
+
+const CANCEL_POLL: Duration = Duration::from_millis(10);
+/// Budgets count the solver's steps. This only ends a solver that has stopped counting them.
+const STALL_LIMIT: Duration = Duration::from_secs(60);
+
+/// Stops the proofs that were given a clone of it.
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+struct Worker {
+    child: Child,
+    stream: UnixStream,
+}
+
+impl Worker {
+    fn start() -> io::Result<Worker> {
+        let (child, stream) = worker::spawn()?;
+        let worker = Worker { child, stream };
+        worker.stream.set_read_timeout(Some(CANCEL_POLL))?;
+        Ok(worker)
+    }
+
+    fn stop(&mut self) -> String {
+        let _already_dead = self.child.kill();
+        self.child.wait().map_or_else(|error| error.to_string(), |status| status.to_string())
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        self.stop();
+    }
+}
+
+#[derive(Default)]
+struct Workers {
+    idle: Vec<Worker>,
+    busy: usize,
+}
+
+/// At most `jobs` solver processes, which end when this is dropped.
+pub struct Solvers {
+    jobs: usize,
+    workers: Mutex<Workers>,
+    returned: Condvar,
+}
+
+impl Solvers {
+    pub fn new(jobs: usize) -> Solvers {
+        Solvers { jobs: jobs.max(1), workers: Mutex::default(), returned: Condvar::new() }
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Workers> {
+        self.workers.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Starts a worker ahead of need, so that it loads cvc5 while the caller does something else.
+    pub fn warm_up(&self) {
+        let mut workers = self.lock();
+        if workers.busy == 0 && workers.idle.is_empty() {
+            workers.idle.extend(Worker::start().ok());
+        }
+    }
+
+    /// A fresh solver. Waits while all workers are busy, so a thread must hold only one session at a time.
+    pub fn session(&self, cancel: &Cancel) -> Result<Session<'_>, Error> {
+        let waited = self.returned.wait_while(self.lock(), |workers| workers.busy >= self.jobs);
+        let mut workers = waited.unwrap_or_else(PoisonError::into_inner);
+        workers.busy += 1;
+        workers.idle.retain_mut(|worker| matches!(worker.child.try_wait(), Ok(None)));
+        let mut session = Session { pool: self, worker: workers.idle.pop(), cancel: cancel.clone() };
+        drop(workers);
+        if session.worker.is_none() {
+            session.worker = Some(Worker::start().map_err(|error| Error::Unavailable(error.to_string()))?);
+        }
+        Ok(session)
+    }
+}
+
+/// A conversation with one solver. After an error it is over.
+pub struct Session<'a> {
+    pool: &'a Solvers,
+    worker: Option<Worker>,
+    cancel: Cancel,
+}
+
+impl Session<'_> {
+    /// Runs SMT-LIB commands, and returns what they print.
+    pub fn run(&mut self, script: &str) -> Result<String, Error> {
+        if self.cancel.is_cancelled() {
+            return Err(Error::Cancelled);
+        }
+        let mut worker = self.worker.take().ok_or_else(|| Error::Died("in an earlier query".into()))?;
+        let answer = Answer { stream: &worker.stream, cancel: &self.cancel, since: Instant::now() };
+        match protocol::send(&worker.stream, RUN, script).and_then(|()| protocol::receive(answer)) {
+            Ok((PRINTED, printed)) => {
+                self.worker = Some(worker);
+                Ok(printed)
+            }
+            Ok((UNAVAILABLE, reason)) => Err(Error::Unavailable(reason)),
+            Ok((_, reason)) => Err(Error::Refused(reason)),
+            Err(_) if self.cancel.is_cancelled() => Err(Error::Cancelled),
+            Err(error) if error.kind() == ErrorKind::TimedOut => Err(Error::Stalled),
+            Err(_) => Err(Error::Died(worker.stop())),
+        }
+    }
+
+    #[cfg(test)]
+    pub(crate) fn kill_worker(&mut self) {
+        self.worker.as_mut().map(Worker::stop);
+    }
+}
+
+impl Drop for Session<'_> {
+    fn drop(&mut self) {
+        let reusable = self.worker.take().filter(|worker| protocol::send(&worker.stream, FORGET, "").is_ok());
+        let mut workers = self.pool.lock();
+        workers.idle.extend(reusable);
+        workers.busy -= 1;
+        self.pool.returned.notify_one();
+    }
+}
+
+/// Reads from a worker for as long as its answer is wanted.
+struct Answer<'a> {
+    stream: &'a UnixStream,
+    cancel: &'a Cancel,
+    since: Instant,
+}
+
+impl Read for Answer<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while !self.cancel.is_cancelled() && self.since.elapsed() < STALL_LIMIT {
+            match self.stream.read(buffer) {
+                Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) => {}
+                result => return result,
+            }
+        }
+        Err(ErrorKind::TimedOut.into())
+    }
+}
