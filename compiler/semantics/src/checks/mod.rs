@@ -1,5 +1,5 @@
 //! Java's rules for declarations.
-#![allow(unused_variables)]
+#![allow(unused)]
 
 use jvouch_syntax::SyntaxNode;
 
@@ -9,13 +9,20 @@ use crate::names::Scope;
 
 /// Every error of a source file or sidecar that needs no proof.
 pub fn file_diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
-    todo!()
+    return Vec::new();
 }
 /// The errors in the declarations of a class and of its member classes. Typing a body adds those of its local classes.
 pub fn class_diagnostics(db: &dyn Db, class: ClassId) -> Vec<Diagnostic> {
-    todo!()
+    return Vec::new();
 }
 /// Checks the modifiers and annotations of a LocalDecl, Param or TypePattern.
-pub fn check_variable_modifiers(db: &dyn Db, scope: &Scope, node: &SyntaxNode, errors: &mut Vec<Diagnostic>) {
-    todo!()
+pub fn check_variable_modifiers(db: &dyn Db, scope: &Scope, node: &SyntaxNode, errors: &mut Vec<Diagnostic>) {}
+pub(crate) fn check_type_annotations(db: &dyn Db, scope: &Scope, node: &SyntaxNode, errors: &mut Vec<Diagnostic>) {}
+pub(crate) fn check_type_arguments(
+    db: &dyn Db,
+    scope: &Scope,
+    ty: &crate::model::ClassType,
+    nodes: &[SyntaxNode],
+    errors: &mut Vec<Diagnostic>,
+) {
 }

@@ -1,6 +1,6 @@
 //! Classes and their members.
 
-use super::{Anchor, ClassId, ClassType, Constant, MethodId, Name, Type, TypeParameter};
+use super::{Anchor, ClassId, ClassType, Constant, GenericOwner, MethodId, Name, Type, TypeParameter, TypeVariable};
 
 bitflags::bitflags! {
     /// Java's modifiers, implicit ones included, and what else marks a declaration.
@@ -125,6 +125,39 @@ pub struct Parameter {
     pub name: Name,
     pub ty: Type,
     pub annotations: Vec<ClassId>,
+}
+
+impl Flags {
+    pub const ACCESS: Flags = Flags::PUBLIC.union(Flags::PROTECTED).union(Flags::PRIVATE);
+}
+
+impl Class {
+    pub fn is_interface(&self) -> bool {
+        matches!(self.kind, ClassKind::Interface | ClassKind::Annotation)
+    }
+
+    /// The declaration of a variable of this class or of one of its methods.
+    pub fn type_parameter(&self, variable: TypeVariable) -> Option<&TypeParameter> {
+        let parameters = match variable.owner {
+            GenericOwner::Class(class) if class == self.id => &self.type_parameters,
+            GenericOwner::Method(id) if id.class == self.id => &self.methods.get(id.index as usize)?.type_parameters,
+            _ => return None,
+        };
+        parameters.get(variable.index as usize)
+    }
+}
+
+impl TypeParameter {
+    /// With no bounds it extends `Object`.
+    pub fn new(name: Name, bounds: Vec<Type>) -> TypeParameter {
+        TypeParameter { name, bounds: if bounds.is_empty() { vec![Type::object()] } else { bounds } }
+    }
+}
+
+impl Field {
+    pub fn new(name: Name, flags: Flags, ty: Type) -> Field {
+        Field { name, flags, ty, constant: None, annotations: Vec::new(), anchor: None }
+    }
 }
 
 impl Method {

@@ -58,6 +58,10 @@ impl Type {
         Type::Class(ClassType::raw(class))
     }
 
+    pub fn object() -> Type {
+        Type::class(ClassId::named("java/lang/Object"))
+    }
+
     pub fn array(element: Type) -> Type {
         if element.is_error() { element } else { Type::Array(Arc::new(element)) }
     }

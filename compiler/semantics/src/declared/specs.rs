@@ -1,0 +1,211 @@
+//! Where the specs of a class are written: in its source and in its sidecars.
+
+use jvouch_syntax::{NodeExt, SyntaxKind, SyntaxNode, SyntaxToken};
+
+use super::classes::{class, field, method, qualified_name};
+use super::header::{enclosing_headers, header, written_flags};
+use super::implicit::erased_parameters;
+use super::items::{current_syntax, locate, member_items, parse};
+use super::outline::{class_entries, name_of, sidecar_entries, sidecar_files};
+use super::source::{add_member, read_method};
+use crate::db::{ClassKey, Db, File, FileRole};
+use crate::model::*;
+use crate::names::{Finder, Found, Scope, name_span_of};
+use crate::tree::SpecSource;
+
+/// One place where a class or member is declared or specified.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Declaration {
+    pub anchor: Anchor,
+    pub source: SpecSource,
+}
+
+fn declaration(db: &dyn Db, anchor: Anchor) -> Declaration {
+    let source = match anchor.file().role(db) {
+        FileRole::Source | FileRole::SourcePath(_) => SpecSource::Source,
+        FileRole::Sidecar(_) => SpecSource::Sidecar,
+        FileRole::DependencySidecar(_) => SpecSource::Dependency,
+        FileRole::BuiltInSidecar(_) => SpecSource::BuiltIn,
+    };
+    Declaration { anchor, source }
+}
+
+/// The source's declaration if there is one, then those of sidecars.
+pub fn class_declarations(db: &dyn Db, id: ClassId) -> &[Declaration] {
+    #[salsa::tracked(returns(deref))]
+    fn declarations(db: &dyn Db, key: ClassKey) -> Vec<Declaration> {
+        let Some(class) = header(db, key.id(db)) else { return Vec::new() };
+        let anchors = class.anchor.into_iter().chain(sidecar_entries(db, class.id).map(|entry| entry.anchor));
+        // The contracts that an earlier build of this very source shipped are out of date.
+        let is_current = |it: &Declaration| it.source != SpecSource::Dependency || class.anchor.is_none();
+        anchors.map(|anchor| declaration(db, anchor)).filter(is_current).collect()
+    }
+    declarations(db, id.key(db))
+}
+
+fn sidecar_members(db: &dyn Db, id: ClassId) -> impl Iterator<Item = (Anchor, SyntaxNode)> {
+    let sidecars = class_declarations(db, id).iter().filter(|it| it.source != SpecSource::Source);
+    sidecars.flat_map(move |sidecar| member_items(db, sidecar.anchor))
+}
+
+/// Adds the ghost and model members of the sidecars, but for those that the class has already.
+pub(super) fn add_sidecar_members(db: &dyn Db, class: &mut Class) {
+    let is_spec_only = |node: &SyntaxNode| written_flags(node).intersects(Flags::GHOST | Flags::MODEL);
+    for (anchor, node) in sidecar_members(db, class.id).filter(|(_, node)| is_spec_only(node)) {
+        let is_declared = match node.kind() {
+            SyntaxKind::FieldDecl => node
+                .children_of(SyntaxKind::Declarator)
+                .any(|declarator| class.fields.iter().any(|field| field.name == name_of(&declarator))),
+            _ => matching_method(db, class, anchor, &node).is_some(),
+        };
+        if !is_declared {
+            add_member(db, class, anchor, &node);
+        }
+    }
+}
+
+fn matching_method(db: &dyn Db, class: &Class, anchor: Anchor, node: &SyntaxNode) -> Option<u32> {
+    let written = read_method(db, class, MethodId { class: class.id, index: u32::MAX }, anchor, node);
+    let parameters = erased_parameters(db, class, &written.parameters, Some(&written));
+    let matches = |method: &&Method| {
+        let expected = match written.flags.contains(Flags::COMPACT_CONSTRUCTOR) {
+            true => &component_types(db, class),
+            false => &parameters,
+        };
+        method.name == written.name && erased_parameters(db, class, &method.parameters, None) == *expected
+    };
+    class.methods.iter().find(matches).map(|method| method.id.index)
+}
+
+fn component_types(db: &dyn Db, class: &Class) -> Vec<Type> {
+    let fields = class.components.iter().map(|&index| &class.fields[index as usize]);
+    let parameters = fields.map(|it| Parameter { name: it.name, ty: it.ty.clone(), annotations: Vec::new() });
+    erased_parameters(db, class, &parameters.collect::<Vec<_>>(), None)
+}
+
+/// The members of a class that its sidecars list, by index.
+#[derive(Default, PartialEq, Eq)]
+struct Matches {
+    methods: Vec<(u32, Anchor)>,
+    fields: Vec<(u32, Anchor)>,
+    unmatched: Vec<Diagnostic>,
+}
+
+#[salsa::tracked]
+fn matches(db: &dyn Db, key: ClassKey) -> Matches {
+    let mut matches = Matches::default();
+    let Some(class) = class(db, key.id(db)) else { return matches };
+    for (anchor, node) in sidecar_members(db, class.id) {
+        let unmatched = |what: &str, node: &SyntaxNode| {
+            let message = format!("{} has no {what} that matches {}", qualified_name(db, class.id), name_of(node));
+            Diagnostic::new(Code::Spec, name_span_of(&Scope::in_file(anchor), node), message)
+        };
+        let fields = match node.kind() {
+            SyntaxKind::FieldDecl => node.children_of(SyntaxKind::Declarator).collect(),
+            SyntaxKind::EnumConstant => vec![node],
+            SyntaxKind::MethodDecl | SyntaxKind::ConstructorDecl => {
+                match matching_method(db, class, anchor, &node) {
+                    Some(index) => matches.methods.push((index, anchor)),
+                    None => matches.unmatched.push(unmatched("method or constructor", &node)),
+                }
+                continue;
+            }
+            _ => continue,
+        };
+        for node in fields {
+            match class.fields.iter().position(|field| field.name == name_of(&node)) {
+                Some(index) => matches.fields.push((index as u32, anchor)),
+                None => matches.unmatched.push(unmatched("field", &node)),
+            }
+        }
+    }
+    matches
+}
+
+/// The members that the sidecars of a class list in vain.
+pub(crate) fn unmatched_members(db: &dyn Db, id: ClassId) -> &[Diagnostic] {
+    &matches(db, id.key(db)).unmatched
+}
+
+fn member_declarations(db: &dyn Db, own: Option<Anchor>, listed: &[(u32, Anchor)], index: u32) -> Vec<Declaration> {
+    let listed = listed.iter().filter(|it| it.0 == index && Some(it.1) != own).map(|it| it.1);
+    own.into_iter().chain(listed).map(|anchor| declaration(db, anchor)).collect()
+}
+
+/// The method's own declaration if it has one, then those of sidecars.
+pub fn method_declarations(db: &dyn Db, id: MethodId) -> Vec<Declaration> {
+    member_declarations(db, method(db, id).anchor, &matches(db, id.class.key(db)).methods, id.index)
+}
+
+/// The field's own declaration if it has one, then those of sidecars.
+pub fn field_declarations(db: &dyn Db, id: FieldId) -> Vec<Declaration> {
+    member_declarations(db, field(db, id).anchor, &matches(db, id.class.key(db)).fields, id.index)
+}
+
+/// The ClassClause, Represents, StateDecl and StateClause members, but for a `define s;` that is a field.
+pub fn spec_members(db: &dyn Db, id: ClassId) -> &[Declaration] {
+    #[salsa::tracked(returns(deref))]
+    fn clauses(db: &dyn Db, key: ClassKey) -> Vec<Declaration> {
+        let id = key.id(db);
+        let members = class_declarations(db, id).iter().flat_map(|class| member_items(db, class.anchor));
+        let is_spec = |(anchor, node): &(Anchor, SyntaxNode)| match node.kind() {
+            SyntaxKind::StateDecl => define_field_type(db, id, *anchor).is_none(),
+            kind => matches!(kind, SyntaxKind::ClassClause | SyntaxKind::Represents | SyntaxKind::StateClause),
+        };
+        members.filter(is_spec).map(|(anchor, _)| declaration(db, anchor)).collect()
+    }
+    clauses(db, id.key(db))
+}
+
+/// The type of the field that a StateDecl declares, if it is plain Java after all.
+pub(super) fn define_field_type(db: &dyn Db, class: ClassId, anchor: Anchor) -> Option<Type> {
+    let ty = match Finder::new(db).find(&Scope::in_class(db, class, anchor, false), Name::from("define")) {
+        Found::Class(class) => Type::class(class),
+        Found::Variable(variable) => Type::Variable(variable),
+        _ => return None,
+    };
+    let (file, range) = locate(db, Span { anchor, start: 0, end: 1 });
+    let word = parse(db, file).root().covering_element(range).into_token()?;
+    (!is_in_spec_comment(&word) && !current_syntax(db, anchor).has(SyntaxKind::Formula)).then_some(ty)
+}
+
+fn is_in_spec_comment(token: &SyntaxToken) -> bool {
+    let mut is_on_later_line = false;
+    for earlier in std::iter::successors(token.prev_token(), SyntaxToken::prev_token) {
+        match (earlier.kind(), earlier.text()) {
+            (SyntaxKind::SpecMarker, text) if text.starts_with("//") => return !is_on_later_line,
+            (SyntaxKind::SpecMarker, text) if text.starts_with("/*") => return true,
+            (SyntaxKind::SpecMarker, text) if text.ends_with("*/") => return false,
+            (_, text) => is_on_later_line |= text.contains(['\n', '\r']),
+        }
+    }
+    false
+}
+
+/// The offsets in a file of each `define s;` that is a field, and so must not be erased.
+pub fn define_fields(db: &dyn Db, file: File) -> Vec<u32> {
+    let classes = super::classes_in(db, file).iter().filter_map(|&id| class(db, id));
+    let anchors = classes.flat_map(|class| &class.fields).filter_map(|field| field.anchor);
+    let defines = anchors.filter(|&it| it.file() == file && current_syntax(db, it).kind() == SyntaxKind::StateDecl);
+    defines.map(|anchor| locate(db, Span { anchor, start: 0, end: 0 }).1.start().into()).collect()
+}
+
+/// Whether the top-level class around it holds a JML comment, in its source or a sidecar.
+pub fn has_jml(db: &dyn Db, id: ClassId) -> bool {
+    #[salsa::tracked(returns(copy))]
+    fn holds_jml(db: &dyn Db, key: ClassKey) -> bool {
+        class_declarations(db, key.id(db)).iter().any(|&Declaration { anchor, .. }| {
+            let length = current_syntax(db, anchor).text_range().len().into();
+            let (file, class) = locate(db, Span { anchor, start: 0, end: length });
+            parse(db, file).jml_comments.iter().any(|comment| comment.intersect(class).is_some_and(|it| !it.is_empty()))
+        })
+    }
+    enclosing_headers(db, id).last().is_some_and(|outermost| holds_jml(db, outermost.id.key(db)))
+}
+
+/// Whether the file holds a spec, or a sidecar of the user's specifies one of its classes.
+#[salsa::tracked(returns(copy))]
+pub fn has_specs(db: &dyn Db, file: File) -> bool {
+    let mut sidecars = class_entries(db, file).iter().flat_map(|entry| sidecar_files(db, entry.id));
+    parse(db, file).has_specs || sidecars.any(|sidecar| matches!(sidecar.role(db), FileRole::Sidecar(_)))
+}
