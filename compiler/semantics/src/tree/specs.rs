@@ -215,6 +215,8 @@ pub enum ClauseKind {
     /// Compared lexicographically.
     MeasuredBy(Vec<Expr>),
     Diverges(Expr),
+    /// `callable \nothing;`
+    CallsNothing,
     /// `old T x = e;`
     Old(Variable, Expr),
     Unsupported(String),
