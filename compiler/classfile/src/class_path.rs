@@ -185,6 +185,12 @@ impl ClassPath {
         Ok(resources)
     }
 
+    /// The first jar or folder outside the JDK that holds the class.
+    pub fn container_of(&self, name: &str) -> Option<&Utf8Path> {
+        let entry = format!("{name}.class");
+        self.containers().find(|(_, container)| container.has_file(&entry)).map(|(_, container)| container.path())
+    }
+
     /// Every jar and folder outside the JDK, those that manifests name included.
     pub fn container_paths(&self) -> impl Iterator<Item = &Utf8Path> {
         self.containers().map(|(_, container)| container.path())

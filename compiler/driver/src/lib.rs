@@ -1,1 +1,41 @@
 //! Scheduling of checks, proofs and javac.
+//!
+//! [`check`] and [`compile`] are whole runs. A [`Session`] is the same compilation kept warm, for tools that check
+//! again and again.
+
+mod baseline;
+mod compile;
+mod contracts;
+mod encoding;
+mod erase;
+mod error;
+pub mod files;
+mod inputs;
+mod libraries;
+pub mod options;
+mod report;
+mod session;
+mod versioned;
+
+pub use compile::{Scratch, compile};
+pub use encoding::Encoding;
+pub use erase::{Erased, erased_text};
+pub use error::{Error, Result, Status};
+pub use options::Options;
+pub use report::{ProofRecord, Report};
+pub use session::jobs::{Interruption, STACK_BYTES, guarded, quiet_panics};
+pub use session::{Cancelled, Canceller, Converter, Depth, Progress, Request, Session, Snapshot};
+
+/// Does what `jvouch check` does: it starts no JVM, and writes nothing but a baseline that was asked for.
+///
+/// The session comes back too, so that a process about to end need not spend time on freeing it.
+pub fn check(options: Options, progress: Option<&dyn Progress>) -> Result<(Report, Session)> {
+    options.require_sources()?;
+    let start = std::time::Instant::now();
+    let mut session = Session::open(options)?;
+    let reading = start.elapsed();
+    let mut report = session.check(&Request { progress, ..Request::default() }).map_err(|_| Interruption::Cancelled)?;
+    report.phases.insert(0, ("reading", reading));
+    report.write_baseline(&session.options().run);
+    Ok((report, session))
+}

@@ -60,10 +60,17 @@ impl Jar {
             .collect()
     }
 
-    pub fn read(&self, name: &str) -> Result<Option<Vec<u8>>, Error> {
+    fn entry(&self, name: &str) -> Option<&Entry> {
         let (folder, file) = split_package(name);
-        let entry = self.folders.get(folder).and_then(|folder| folder.files.get(file));
-        entry.map(|entry| self.archive.read(entry.index)).transpose()
+        self.folders.get(folder)?.files.get(file)
+    }
+
+    pub fn has_file(&self, name: &str) -> bool {
+        self.entry(name).is_some()
+    }
+
+    pub fn read(&self, name: &str) -> Result<Option<Vec<u8>>, Error> {
+        self.entry(name).map(|entry| self.archive.read(entry.index)).transpose()
     }
 
     pub fn files_in(&self, folder: &str) -> Vec<String> {

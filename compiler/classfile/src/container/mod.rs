@@ -44,6 +44,13 @@ impl Container {
         }
     }
 
+    pub fn has_file(&self, entry: &str) -> bool {
+        match self {
+            Container::Jar(jar) => jar.has_file(entry),
+            Container::Folder(folder) => folder.join(entry).is_file(),
+        }
+    }
+
     /// The names of the files that lie directly in a folder.
     pub fn files_in(&self, folder: &str) -> Vec<String> {
         match self {

@@ -39,6 +39,7 @@ pub(crate) struct Inputs {
     options: Options,
     class_path: Arc<ClassPath>,
     files: Vec<File>,
+    shipped_effects: FxHashMap<ClassId, String>,
 }
 
 /// One handle on a compilation. Clone it for each thread; a write waits until the clones are dropped.
@@ -82,7 +83,11 @@ impl Database {
 
     fn with_storage(storage: salsa::Storage<Self>, class_path: Arc<ClassPath>, options: Options) -> Database {
         let mut db = Database { storage, tables: Tables::default(), known_files: Arc::default() };
-        db.tables.inputs = Some(Inputs::builder(options, class_path, Vec::new()).durability(Durability::HIGH).new(&db));
+        db.tables.inputs = Some(
+            Inputs::builder(options, class_path, Vec::new(), FxHashMap::default())
+                .durability(Durability::HIGH)
+                .new(&db),
+        );
         db
     }
 
@@ -94,6 +99,12 @@ impl Database {
 
     pub fn set_class_path(&mut self, class_path: Arc<ClassPath>) {
         inputs(self).set_class_path(self).to(class_path);
+    }
+
+    pub fn set_shipped_effects(&mut self, effects: FxHashMap<ClassId, String>) {
+        if *inputs(self).shipped_effects(self) != effects {
+            inputs(self).set_shipped_effects(self).to(effects);
+        }
     }
 
     /// Makes these the files of the compilation. What is as before invalidates nothing.
@@ -148,6 +159,11 @@ pub fn options(db: &dyn Db) -> &Options {
 
 pub fn class_path(db: &dyn Db) -> &ClassPath {
     inputs(db).class_path(db)
+}
+
+/// What the effects pass exported for a top-level class of the class path, when that class was compiled.
+pub fn shipped_effects(db: &dyn Db, class: ClassId) -> Option<&str> {
+    inputs(db).shipped_effects(db).get(&class).map(String::as_str)
 }
 
 /// The files of every role.

@@ -1,0 +1,66 @@
+//! One module for each subcommand. One that reads Java flattens `Arguments`, and so takes javac's options too.
+
+mod check;
+pub mod compile;
+mod completions;
+mod erase;
+mod explain;
+
+use std::io::Write;
+
+use jvouch_driver::options::{Arguments, RunFlags};
+use jvouch_driver::{Options, Report, Result, Status};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Check(check::Check),
+    Erase(erase::Erase),
+    Explain(explain::Explain),
+    Completions(completions::Completions),
+}
+
+impl Command {
+    pub fn run(self) -> Result<Status> {
+        match self {
+            Command::Check(command) => command.run(),
+            Command::Erase(command) => command.run(),
+            Command::Explain(command) => command.run(),
+            Command::Completions(command) => command.run(),
+        }
+    }
+}
+
+/// Prints a report, and gives the status that it earns.
+pub fn finish(report: &Report, flags: &RunFlags) -> Status {
+    report.print(flags);
+    report.status()
+}
+
+/// Resolves the options and does the work. A fault of either is reported in the format that was asked for.
+fn report_on(arguments: Arguments, work: impl FnOnce(Options) -> Result<Report>) -> Result<Status> {
+    let flags = arguments.run.clone();
+    Ok(finish(&Options::resolve(arguments).and_then(work).unwrap_or_else(Report::from), &flags))
+}
+
+/// Writes to standard output. A reader that has stopped listening is no fault.
+fn print(bytes: impl AsRef<[u8]>) -> Result<Status> {
+    match std::io::stdout().write_all(bytes.as_ref()) {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(jvouch_driver::Error::system(format!("cannot write to standard output: {error}")))
+        }
+        _ => Ok(Status::Accepted),
+    }
+}
+
+/// Lets an interrupt remove the staging folders before it ends the process.
+fn clean_up_on_signals() {
+    #[cfg(unix)]
+    {
+        use signal_hook::consts::{SIGINT, SIGTERM};
+        if let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGINT, SIGTERM]) {
+            std::thread::spawn(move || {
+                signals.forever().for_each(|signal| jvouch_driver::Scratch::remove_all_and_exit(128 + signal));
+            });
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! Running the JDK's javac.
+
+use std::fs::File;
+use std::process::{Child, Command, ExitStatus, Stdio};
+
+use camino::{Utf8Path, Utf8PathBuf};
+
+use super::scratch::Scratch;
+use crate::options::{JavacArguments, argument_files};
+use crate::{Error, Options, Result, Status};
+
+/// Up to this much source, javac ends before the JVM's optimising compiler has paid for itself.
+const QUICK_START_LIMIT: usize = 100 << 20;
+const QUICK_START_FLAGS: [&str; 2] = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"];
+
+/// How javac ended, and what it wrote.
+#[derive(Default)]
+pub(crate) struct Finished {
+    pub status: Status,
+    pub output: String,
+    pub messages: String,
+}
+
+/// A javac that is killed if it is dropped.
+pub(super) struct Running {
+    child: Child,
+    captured: Option<[Utf8PathBuf; 2]>,
+}
+
+impl Running {
+    /// With `capture` its output is kept for [`Running::finish`]; without, it goes where ours goes.
+    pub fn start(
+        options: &Options,
+        arguments: &JavacArguments,
+        source_bytes: usize,
+        scratch: &Scratch,
+        capture: bool,
+    ) -> Result<Running> {
+        let javac = options.jdk.tool("javac");
+        let mut command = tool_command(&javac);
+        command.args(jvm_flags(arguments, source_bytes).iter().map(|flag| format!("-J{flag}")));
+        command.arg(format!("@{}", write_argument_file(arguments, scratch.path())?));
+        let captured = capture.then(|| ["stdout", "stderr"].map(|name| scratch.path().join(name)));
+        if let Some([output, messages]) = &captured {
+            let create = |path: &Utf8Path| File::create(path).map(Stdio::from).map_err(Error::cannot("write", path));
+            command.stdout(create(output)?).stderr(create(messages)?);
+        }
+        Ok(Running { child: command.spawn().map_err(Error::cannot("start", &javac))?, captured })
+    }
+
+    pub fn finish(mut self) -> Result<Finished> {
+        let exit = self.child.wait().map_err(Error::cannot("wait for", "javac".into()))?;
+        let read = |path: Utf8PathBuf| String::from_utf8_lossy(&std::fs::read(path).unwrap_or_default()).into_owned();
+        let [output, messages] = self.captured.take().map(|paths| paths.map(read)).unwrap_or_default();
+        Ok(Finished { status: status_of(exit)?, output, messages })
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+fn status_of(exit: ExitStatus) -> Result<Status> {
+    exit.code().and_then(Status::of_code).ok_or_else(|| Error::system(format!("javac ended abnormally: {exit}")))
+}
+
+/// A JDK program that does not outlive the thread that starts it.
+pub(super) fn tool_command(program: &Utf8Path) -> Command {
+    let mut command = Command::new(program);
+    // Its options are among the arguments already.
+    command.env_remove(argument_files::OPTIONS_VARIABLE);
+    #[cfg(target_os = "linux")]
+    // SAFETY: prctl is one system call, which is safe between fork and exec.
+    unsafe {
+        std::os::unix::process::CommandExt::pre_exec(&mut command, || {
+            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
+            Ok(())
+        });
+    }
+    command
+}
+
+/// The user's `-J` flags, after ours for a quick start unless the user tunes the JVM too.
+pub(super) fn jvm_flags(arguments: &JavacArguments, source_bytes: usize) -> Vec<&str> {
+    let given: Vec<_> = arguments.flags().filter_map(|flag| flag.strip_prefix("-J")).collect();
+    let variables = ["JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS"].map(std::env::var);
+    let tuned =
+        variables.iter().flatten().map(String::as_str).chain(given.iter().copied()).any(|it| it.contains("-XX"));
+    let quick_start = QUICK_START_FLAGS.into_iter().filter(|_| !tuned && source_bytes < QUICK_START_LIMIT);
+    quick_start.chain(given).collect()
+}
+
+pub(super) fn write_argument_file(arguments: &JavacArguments, folder: &Utf8Path) -> Result<Utf8PathBuf> {
+    let mut all = arguments.option_arguments();
+    all.extend(arguments.sources.iter().map(Utf8PathBuf::to_string).chain(arguments.class_names.iter().cloned()));
+    let file = folder.join("arguments");
+    std::fs::write(&file, argument_files::join(&all)).map_err(Error::cannot("write", &file))?;
+    Ok(file)
+}

@@ -1,0 +1,191 @@
+//! A compile: javac runs beside the proofs, and its output is published only if all is proved.
+
+mod javac;
+mod messages;
+mod publish;
+mod scratch;
+mod staging;
+
+use camino::Utf8PathBuf;
+use jvouch_semantics as semantics;
+use jvouch_syntax::{Parse, ParseOptions};
+use rayon::prelude::*;
+
+use crate::inputs::{self, Files, Inputs};
+use crate::libraries::Libraries;
+use crate::options::javac_arguments::join_path;
+use crate::options::{Format, JavacArguments, Verify};
+use crate::session::{self, Depth, Progress, Request};
+use crate::{Error, Options, Report, Result, Session, Status, contracts, erase};
+use javac::{Finished, Running};
+pub(crate) use messages::parse_messages;
+use publish::TopLevel;
+pub use scratch::Scratch;
+use staging::Staging;
+
+/// Does what `jvouch` with no subcommand does.
+pub fn compile(options: Options, progress: Option<&dyn Progress>) -> Result<Report> {
+    let mut report = Report::default();
+    let pool = session::jobs::thread_pool(options.jobs())?;
+    let scan = || Inputs::scan(&options, &Inputs::default());
+    let (inputs, libraries) = report.timed("reading", || pool.join(scan, || Libraries::open(&options)));
+    let (inputs, libraries) = (inputs?, libraries?);
+    let arguments = javac_arguments(&options, &inputs);
+    let source_bytes = inputs.sources.values().map(|input| input.text.as_str().len()).sum();
+    if !report.timed("finding specs", || pool.install(|| involves_specs(&options, &inputs, &libraries))) {
+        drop((pool, inputs, libraries));
+        let scratch = Scratch::new()?;
+        let javac = Running::start(&options, &arguments, source_bytes, &scratch, options.run.format != Format::Text)?;
+        let finished = report.timed("javac", || javac.finish())?;
+        report.append(finished.into_report());
+    } else {
+        let mut session = Session::assemble(options.clone(), pool, inputs, libraries)?;
+        let staging = report.timed("erasing", || stage(&session, arguments))?;
+        let javac = Running::start(&options, &staging.arguments, source_bytes, &staging.scratch, true)?;
+        let request = Request { depth: Depth::Proofs, only: None, progress };
+        let earlier = std::mem::take(&mut report.phases);
+        report = prove_beside(&mut session, &staging, &request, || javac.finish())?;
+        report.phases.splice(..0, earlier);
+        if report.status() == Status::Accepted {
+            report.timed("publishing", || publish::publish(&session, &staging))?;
+        }
+    }
+    report.write_baseline(&options.run);
+    Ok(report)
+}
+
+impl Finished {
+    fn into_report(self) -> Report {
+        Report { fault: self.status, output: self.output, javac_messages: self.messages, ..Report::default() }
+    }
+}
+
+/// The user's arguments with folders and wildcards expanded, since javac expands neither in an argument file.
+fn javac_arguments(options: &Options, inputs: &Inputs) -> JavacArguments {
+    let mut arguments = options.javac.clone();
+    arguments.sources = inputs.sources.keys().cloned().collect();
+    if arguments.value("--class-path").is_some_and(|path| path.contains('*')) {
+        // A wildcard that matches nothing must not become the empty path, which is the working folder.
+        let entries = Some(options.class_path()).filter(|entries| !entries.is_empty());
+        entries.into_iter().for_each(|entries| arguments.set("--class-path", &join_path(entries)));
+    }
+    arguments
+}
+
+/// If not, there is nothing to erase, prove or ship, and javac can simply be left to it.
+fn involves_specs(options: &Options, inputs: &Inputs, libraries: &Libraries) -> bool {
+    let parse_options = ParseOptions { spec_comments: options.reads_specs() };
+    let has_specs = |input: &&inputs::Input| erase::parse_if_specified(input.text.as_str(), parse_options).is_some();
+    !inputs.sources.is_empty()
+        && (options.verify() == Verify::All
+            || !inputs.sidecars.is_empty()
+            || !libraries.contracts.is_empty()
+            || options.output().is_some_and(|output| output.join(contracts::FOLDER).is_dir())
+            || inputs.sources.values().collect::<Vec<_>>().par_iter().any(has_specs)
+            || specified_on_source_path(options, inputs).any(|_| true))
+}
+
+/// Reads the files afresh, since the database takes a file that it has read to be a part of the build.
+fn specified_on_source_path<'a>(
+    options: &Options,
+    inputs: &'a Inputs,
+) -> impl ParallelIterator<Item = (&'a Utf8PathBuf, Parse)> {
+    let (encoding, spec_comments) = (options.encoding().ok(), options.reads_specs());
+    inputs.source_path.keys().collect::<Vec<_>>().into_par_iter().filter_map(move |path| {
+        let input = inputs::read(path, String::new(), encoding?).ok()?;
+        Some((path, erase::parse_if_specified(input.text.as_str(), ParseOptions { spec_comments })?))
+    })
+}
+
+fn may_run_processors(session: &Session) -> bool {
+    let javac = &session.options().javac;
+    let named =
+        ["-processor", "--processor-path", "--processor-module-path"].iter().any(|it| javac.value(it).is_some());
+    let on_class_path = || {
+        let services = session.libraries.class_path.resources_in("META-INF/services").unwrap_or_default();
+        services.iter().any(|service| service.name.ends_with("/javax.annotation.processing.Processor"))
+    };
+    javac.suffix("-proc:") != Some("none") && (named || on_class_path())
+}
+
+/// Sets javac up to compile `arguments.sources` without their inline clauses, and to write nothing that counts.
+fn stage(session: &Session, arguments: JavacArguments) -> Result<Staging> {
+    let (options, db) = (session.options(), session.db());
+    let compiled: std::collections::HashSet<_> = arguments.sources.iter().collect();
+    let sources: Vec<_> =
+        semantics::source_files(db).iter().copied().filter(|it| compiled.contains(it.path(db))).collect();
+    let snapshot = session.snapshot();
+    snapshot.try_map(semantics::source_files(db), |db, &file| semantics::load(db, file))?;
+    let erased =
+        snapshot.try_map(&sources, |db, &file| Some((file.path(db).clone(), erase::erased_text(db, file)?)))?;
+    let inputs = &session.inputs;
+    let on_path: Vec<_> = session.pool().install(|| {
+        let inline = specified_on_source_path(options, inputs).filter(|(_, parse)| parse.has_inline_specs);
+        inline.map(|(path, parse)| (path.clone(), jvouch_syntax::erase(&parse.root(), |_| false))).collect()
+    });
+
+    let mut staging = Staging::new(arguments)?;
+    if options.is_modular() || options.javac.value("--patch-module").is_some() {
+        staging.seed(|_| true)?;
+    } else if may_run_processors(session) {
+        staging.seed(|file| file.extension() != Some("class"))?;
+    }
+    let encoding = options.encoding()?;
+    for (path, text) in erased.iter().flatten().chain(&on_path) {
+        staging.replace_source(path, &encoding.encode(text))?;
+    }
+    staging.redirect_sources(options, !on_path.is_empty());
+    Ok(staging)
+}
+
+/// Proves everything that a running javac compiles, and joins the two verdicts.
+fn prove_beside(
+    session: &mut Session,
+    staging: &Staging,
+    request: &Request,
+    finish_javac: impl FnOnce() -> Result<Finished>,
+) -> Result<Report> {
+    let check = |session: &mut Session| session.check(request).map_err(|_| session::jobs::Interruption::Cancelled);
+    // Specified code may call what processors generate, so then the proofs wait for javac.
+    let processors = may_run_processors(session);
+    let early = if processors { None } else { Some(check(session)?) };
+    let mut waiting = Report::default();
+    let mut finished = waiting.timed("waiting for javac", finish_javac)?;
+    finished.messages = staging.restore_paths(&finished.messages);
+    let grown = adopt_javacs_sources(session, staging, processors)?;
+    let mut report = early.filter(|_| !grown).map_or_else(|| check(session), Ok)?;
+    if finished.status != Status::Accepted {
+        session::drop_consequences(&mut report.diagnostics);
+    } else if let Some(path) = session.inputs.first_changed() {
+        return Err(Error::rejected(format!("{path} changed while it was being compiled")));
+    } else if let Some(path) = session.first_garbled() {
+        return Err(Error::rejected(format!("{path} has an unmappable character: name its encoding with -encoding")));
+    }
+    report.append(waiting);
+    report.append(finished.into_report());
+    Ok(report)
+}
+
+/// Adds the sources that javac generated or found by itself, and says whether there were any.
+fn adopt_javacs_sources(session: &mut Session, staging: &Staging, processors: bool) -> Result<bool> {
+    let staged = staging.staged_files();
+    let mut generated = Files::new();
+    for file in staged.iter().filter(|file| file.relative.extension() == Some("java")) {
+        let input = inputs::read(&file.path, file.relative.with_extension("").into(), session.options().encoding()?)?;
+        generated.insert(file.folder.clone().unwrap_or_default().join(&file.relative), input);
+    }
+    let classes: std::collections::BTreeSet<_> =
+        staged.iter().filter_map(|file| Some(publish::class_of(session.options(), file)?.1)).collect();
+    let implicit = session.inputs.source_path.iter().filter(|(_, input)| classes.contains(input.class.as_str()));
+    let implicit: Vec<_> = implicit.map(|(path, _)| path.clone()).collect();
+    let grown = session.promote(implicit) | !generated.is_empty();
+    session.set_generated(generated);
+
+    let top_level = TopLevel::of(session)?;
+    match classes.iter().find(|class| !processors && !class.ends_with("-info") && top_level.around(class).is_none()) {
+        Some(class) => {
+            Err(Error::rejected(format!("javac compiled {class}, whose source jvouch did not find: name it")))
+        }
+        None => Ok(grown),
+    }
+}

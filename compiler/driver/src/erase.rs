@@ -1,0 +1,75 @@
+//! Finding the files that hold specs, and making them plain Java.
+
+use std::sync::LazyLock;
+
+use camino::Utf8PathBuf;
+use jvouch_semantics::model::ClassId;
+use jvouch_semantics::{self as semantics, Database, File};
+use jvouch_syntax::{NodeExt, Parse, ParseOptions, SyntaxKind, SyntaxNode};
+use memchr::memmem::Finder;
+
+use crate::{Error, Result, Session};
+
+/// One of these starts every spec. A Unicode escape could hide any of them.
+const SPEC_STARTS: &[&str] =
+    &["//@", "/*@", "//:", "/*:", "requires", "ensures", "invariant", "define", "pure", "assume", "sassert", "\\u"];
+
+/// Parses a text unless a quick search shows that it has no specs. The result has some.
+pub(crate) fn parse_if_specified(text: &str, options: ParseOptions) -> Option<Parse> {
+    static FINDERS: LazyLock<Vec<Finder>> = LazyLock::new(|| SPEC_STARTS.iter().map(Finder::new).collect());
+    let continues_word = |at: usize| text.as_bytes().get(at).is_some_and(u8::is_ascii_alphanumeric);
+    let occurs = |finder: &Finder| {
+        let is_word = finder.needle()[0].is_ascii_alphabetic();
+        finder.find_iter(text.as_bytes()).any(|at| !is_word || !continues_word(at + finder.needle().len()))
+    };
+    FINDERS.iter().any(occurs).then(|| jvouch_syntax::parse(text, options)).filter(|parse| parse.has_specs)
+}
+
+/// The text of a source with its inline clauses blanked, if it has any. Every line and column stays.
+pub fn erased_text(db: &Database, file: File) -> Option<String> {
+    let parse = semantics::parse(db, file);
+    parse.has_inline_specs.then(|| jvouch_syntax::erase(&parse.root(), |define| declares_field(db, file, define)))
+}
+
+/// Whether `define s;` is a field, because a type has that name.
+fn declares_field(db: &Database, file: File, define: &SyntaxNode) -> bool {
+    let fields_of = |&class: &ClassId| semantics::class(db, class).into_iter().flat_map(|class| &class.fields);
+    let fields = semantics::named_classes_in(db, file).iter().flat_map(fields_of);
+    (fields.filter(|field| define.name().as_deref() == Some(&field.name)).filter_map(|field| field.anchor))
+        .map(|anchor| semantics::locate(db, semantics::model::Span { anchor, start: 0, end: 0 }))
+        .any(|(declaring, start)| declaring == file && define.text_range().contains(start.start()))
+}
+
+/// A source as plain Java.
+pub struct Erased {
+    pub path: Utf8PathBuf,
+    /// Its package's folders, then its name.
+    pub package_path: Utf8PathBuf,
+    /// In the encoding of the source.
+    pub bytes: Vec<u8>,
+}
+
+impl Session {
+    /// Every source as plain Java, for tools such as javadoc and formatters.
+    pub fn erase(&self) -> Result<Vec<Erased>> {
+        let encoding = self.options().encoding()?;
+        let erased = self.snapshot().try_map(semantics::source_files(self.db()), |db, &file| {
+            let path = file.path(db).clone();
+            let parse = semantics::parse(db, file);
+            let package =
+                parse.root().child(SyntaxKind::PackageDecl).and_then(|it| it.child(SyntaxKind::QualifiedName));
+            let words = package.iter().flat_map(NodeExt::tokens).filter(|token| token.kind() == SyntaxKind::Ident);
+            let folder: Utf8PathBuf = words.map(|word| word.text().to_owned()).collect();
+            if let Some(error) = parse.errors.first().filter(|_| parse.has_inline_specs) {
+                let at = jvouch_diagnostics::Source::new(&path, file.text(db)).position(error.range.start().into());
+                return Err(Error::rejected(format!("cannot erase {path}: line {}: {}", at.line, error.message)));
+            }
+            let bytes = match erased_text(db, file) {
+                Some(text) => encoding.encode(&text),
+                None => std::fs::read(&path).map_err(Error::cannot("read", &path))?,
+            };
+            Ok(Erased { package_path: folder.join(path.file_name().unwrap_or_default()), path, bytes })
+        })?;
+        erased.into_iter().collect()
+    }
+}

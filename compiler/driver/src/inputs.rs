@@ -1,0 +1,190 @@
+//! The files of a compilation, as they are on disk.
+
+use std::collections::{BTreeMap, HashSet};
+
+use camino::{Utf8Path, Utf8PathBuf};
+use indexmap::IndexMap;
+use jvouch_semantics::Text;
+use rayon::prelude::*;
+
+use crate::encoding::Encoding;
+use crate::files::{self, Stamp};
+use crate::{Error, Options, Result};
+
+pub(crate) const MODULE_INFO: &str = "module-info";
+
+#[derive(Clone)]
+pub(crate) struct Input {
+    pub text: Text,
+    pub stamp: Option<Stamp>,
+    /// Some bytes meant nothing in the encoding.
+    pub garbled: bool,
+    /// The top-level class that its path stands for, if it was found on a path.
+    pub class: String,
+}
+
+pub(crate) type Files = IndexMap<Utf8PathBuf, Input>;
+
+#[derive(Clone, Default)]
+pub(crate) struct Inputs {
+    /// The files to compile, under the paths by which they were named.
+    pub sources: Files,
+    /// Files that are compiled if they are needed. Each is read on demand.
+    pub source_path: Files,
+    pub sidecars: Files,
+    /// What annotation processors wrote in this build.
+    pub generated: Files,
+}
+
+impl Inputs {
+    /// Lists the files, and reads those that have changed since `earlier`. Call it on a thread pool.
+    pub fn scan(options: &Options, earlier: &Inputs) -> Result<Inputs> {
+        let encoding = options.encoding()?;
+        let named = named_sources(options)?.into_iter().map(|path| (path, String::new())).collect();
+        let sources = read_all(named, &earlier.sources, encoding)?;
+        let source_path = (implicit_sources(options, &sources).into_iter())
+            .map(|(class, path)| {
+                let input = unchanged(&path, &earlier.source_path).unwrap_or_else(|| on_demand(&path, class, encoding));
+                (path, input)
+            })
+            .collect();
+        let sidecars = read_all(sidecars(options), &earlier.sidecars, Encoding::MarkedUtf8)?;
+        Ok(Inputs { sources, source_path, sidecars, generated: Files::new() })
+    }
+
+    /// A file that is no longer what was read. javac reads the files again, and must see what was proved.
+    pub fn first_changed(&self) -> Option<&Utf8Path> {
+        let mut all = self.sources.iter().chain(&self.source_path);
+        all.find(|(path, input)| files::stamp(path) != input.stamp).map(|(path, _)| path.as_path())
+    }
+}
+
+pub(crate) fn read(path: &Utf8Path, class: String, encoding: Encoding) -> Result<Input> {
+    let stamp = files::stamp(path);
+    let bytes = std::fs::read(path).map_err(|error| match error.kind() {
+        std::io::ErrorKind::NotFound => Error::usage(format!("file not found: {path}")),
+        _ => Error::rejected(format!("cannot read {path}: {error}")),
+    })?;
+    // Offsets in syntax trees have 32 bits, and decoding can triple a file.
+    if bytes.len() > 1 << 30 {
+        return Err(Error::rejected(format!("{path} is larger than 1 GB")));
+    }
+    let (text, garbled) = encoding.decode(&bytes);
+    Ok(Input { text: text.into(), stamp, garbled, class })
+}
+
+fn unchanged(path: &Utf8Path, earlier: &Files) -> Option<Input> {
+    earlier.get(path).filter(|input| input.stamp.is_some() && input.stamp == files::stamp(path)).cloned()
+}
+
+fn read_all(paths: Vec<(Utf8PathBuf, String)>, earlier: &Files, encoding: Encoding) -> Result<Files> {
+    let read_one = |(path, class): (Utf8PathBuf, String)| {
+        unchanged(&path, earlier).map_or_else(|| read(&path, class, encoding), Ok).map(|input| (path, input))
+    };
+    paths.into_par_iter().map(read_one).collect::<Vec<_>>().into_iter().collect()
+}
+
+/// A file that cannot be read is empty, so its class is reported as missing.
+fn on_demand(path: &Utf8Path, class: String, encoding: Encoding) -> Input {
+    let (stamp, path) = (files::stamp(path), path.to_owned());
+    let text = Text::lazy(move || encoding.decode(&std::fs::read(&path).unwrap_or_default()).0.into_owned());
+    Input { text, stamp, garbled: false, class }
+}
+
+/// The files on the command line, below the folders on it, and in the modules of `--module`.
+fn named_sources(options: &Options) -> Result<Vec<Utf8PathBuf>> {
+    let modules: Vec<_> = options.javac.values("--module").flat_map(|list| list.split(',')).collect();
+    let roots = options.module_source_roots().into_iter().filter(|(module, _)| modules.contains(&module.as_str()));
+    let mut sources = Vec::new();
+    for path in options.javac.sources.iter().cloned().chain(roots.map(|(_, root)| root)) {
+        if path.extension() == Some("java") {
+            sources.push(path);
+        } else if path.is_dir() {
+            sources.extend(files::files_below(&path, "java"));
+        } else {
+            return Err(Error::usage(format!("folder not found: {path}")));
+        }
+    }
+    let mut seen = HashSet::new();
+    sources.retain(|source| seen.insert(files::absolute(source)));
+    Ok(sources)
+}
+
+fn class_at(root: &Utf8Path, file: &Utf8Path) -> String {
+    file.strip_prefix(root).unwrap_or(file).with_extension("").as_str().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+fn sidecars(options: &Options) -> Vec<(Utf8PathBuf, String)> {
+    let roots = options.project.spec_path.iter().filter(|_| options.reads_specs());
+    let of_root = |root: &Utf8PathBuf| -> Vec<_> {
+        files::files_below(root, "jml").into_iter().map(|file| (file.clone(), class_at(root, &file))).collect()
+    };
+    roots.flat_map(of_root).collect()
+}
+
+/// The other files on the source path, by class, less those that javac passes over for a newer class file.
+fn implicit_sources(options: &Options, sources: &Files) -> BTreeMap<String, Utf8PathBuf> {
+    let class_folders: Vec<_> = options.class_path().into_iter().filter(|entry| entry.is_dir()).collect();
+    let has_newer_class = |class: &str, source: &Utf8Path| {
+        let compiled = class_folders.iter().find_map(|folder| files::stamp(&folder.join(format!("{class}.class"))));
+        compiled.zip(files::stamp(source)).is_some_and(|(compiled, source)| compiled.modified >= source.modified)
+    };
+    let prefers_source = options.javac.suffix("-Xprefer:") == Some("source");
+    let named: HashSet<_> = sources.keys().map(|source| files::absolute(source)).collect();
+    let mut found = BTreeMap::new();
+    for root in options.source_path() {
+        let mut texts: Vec<_> = sources.values().map(|input| input.text.clone()).collect();
+        let prune = options.javac.value("--source-path").is_none();
+        for file in java_files(&root, prune.then_some(&mut texts), &named) {
+            let class = class_at(&root, &file);
+            if prefers_source || !has_newer_class(&class, &file) {
+                found.entry(class).or_insert(file);
+            }
+        }
+    }
+    found
+}
+
+/// The Java files in the folders below `root` that could be packages, less the `named` ones.
+///
+/// The default class path is the working folder, which may be huge. So with `texts`, a folder near the top is entered
+/// only once its name occurs in them, or in a file that has been found.
+fn java_files(root: &Utf8Path, mut texts: Option<&mut Vec<Text>>, named: &HashSet<Utf8PathBuf>) -> Vec<Utf8PathBuf> {
+    const PRUNED_DEPTH: usize = 2;
+    const MAX_DEPTH: usize = 40;
+    let is_identifier = |name: &str| name.chars().all(|letter| letter.is_alphanumeric() || "_$".contains(letter));
+    let mut found = Vec::new();
+    let mut waiting = vec![(root.to_owned(), 0)];
+    let mut unmentioned = Vec::new();
+    let mut retried_at = 0;
+    while let Some((folder, depth)) = waiting.pop() {
+        let name = folder.file_name().unwrap_or_default();
+        let near_top = texts.as_deref().filter(|_| (1..=PRUNED_DEPTH).contains(&depth));
+        if near_top.is_some_and(|texts| !texts.iter().any(|text| mentions(text.as_str(), name))) {
+            unmentioned.push((folder, depth));
+        } else {
+            for entry in folder.read_dir_utf8().into_iter().flatten().flatten() {
+                let stem = entry.file_name().strip_suffix(".java");
+                if stem.is_some_and(|stem| is_identifier(stem) || (depth == 0 && stem == MODULE_INFO)) {
+                    found.extend(Some(entry.into_path()).filter(|file| !named.contains(&files::absolute(file))));
+                } else if depth < MAX_DEPTH && is_identifier(entry.file_name()) && entry.path().is_dir() {
+                    waiting.push((entry.into_path(), depth + 1));
+                }
+            }
+        }
+        if let Some(texts) = texts.as_deref_mut().filter(|_| waiting.is_empty() && !unmentioned.is_empty()) {
+            let fresh = &found[std::mem::replace(&mut retried_at, found.len())..];
+            texts.splice(..0, fresh.iter().map(|file| on_demand(file, String::new(), Encoding::UTF_8).text));
+            if !fresh.is_empty() {
+                waiting.append(&mut unmentioned);
+            }
+        }
+    }
+    found
+}
+
+/// Whether the text could use `name` as a part of a package's name.
+fn mentions(text: &str, name: &str) -> bool {
+    let ends_part = |at: usize| text[at + name.len()..].trim_start().starts_with(['.', ';']);
+    memchr::memmem::find_iter(text.as_bytes(), name).any(ends_part)
+}

@@ -1,0 +1,65 @@
+//! The compiled code that a compilation sees, and the contracts that come with it.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use camino::Utf8PathBuf;
+use jvouch_classfile::ClassPath;
+use jvouch_semantics::model::ClassId;
+use jvouch_semantics::{FileRole, NewFile, Text};
+
+use crate::contracts::{self, Shipped};
+use crate::files::{self, Stamp};
+use crate::{Options, Result};
+
+/// Each class of the JDK that has a sidecar, and its text.
+const BUILT_IN_SPECS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/built_in_specs.rs"));
+
+pub(crate) struct Libraries {
+    pub class_path: Arc<ClassPath>,
+    pub contracts: BTreeMap<String, Shipped>,
+    /// The sidecars of the JDK and of dependencies.
+    pub sidecars: Vec<NewFile>,
+}
+
+impl Libraries {
+    pub fn open(options: &Options) -> Result<Libraries> {
+        let class_path = Arc::new(ClassPath::open(options.class_path_options()?)?);
+        if !options.reads_specs() {
+            return Ok(Libraries { class_path, contracts: BTreeMap::new(), sidecars: Vec::new() });
+        }
+        let contracts = contracts::read_all(&class_path)?;
+        let built_in = BUILT_IN_SPECS.iter().map(|&(class, text)| NewFile {
+            path: format!("<jdk specs>/{class}.jml").into(),
+            role: FileRole::BuiltInSidecar(ClassId::named(class)),
+            text: Text::lazy(move || text.to_owned()),
+        });
+        let shipped = contracts.iter().flat_map(|(class, shipped)| {
+            shipped.contract.sidecars.iter().enumerate().map(move |(index, text)| NewFile {
+                path: shipped.path.with_extension(if index == 0 { "jml".into() } else { format!("{index}.jml") }),
+                role: FileRole::DependencySidecar(ClassId::named(class)),
+                text: text.as_str().into(),
+            })
+        });
+        Ok(Libraries { class_path, sidecars: built_in.chain(shipped).collect(), contracts })
+    }
+
+    /// The stamps of every jar, class file and contract, which differ once a dependency has been rebuilt.
+    ///
+    /// The output folder is left out, since what is written there follows from the sources.
+    pub fn stamps(&self, options: &Options) -> Vec<(Utf8PathBuf, Option<Stamp>)> {
+        let output = options.output().map(files::absolute);
+        let listed = options.class_path().into_iter().chain(options.javac.paths("--module-path"));
+        let mut paths = Vec::new();
+        for entry in listed.chain(self.class_path.container_paths().map(Utf8PathBuf::from)) {
+            if !entry.is_dir() {
+                paths.push(entry);
+            } else if options.javac.value("--class-path").is_some() || entry != "." {
+                paths.extend(["class", "jar"].iter().flat_map(|extension| files::files_below(&entry, extension)));
+                paths.extend(files::files_below(&entry.join(contracts::FOLDER), "json"));
+            }
+        }
+        paths.retain(|path| output.as_ref().is_none_or(|output| !files::absolute(path).starts_with(output)));
+        paths.into_iter().map(|path| (path.clone(), files::stamp(&path))).collect()
+    }
+}

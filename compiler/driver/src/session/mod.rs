@@ -1,0 +1,276 @@
+//! A compilation that is kept warm between checks.
+//!
+//! A [`Session`] owns the inputs. A [`Snapshot`] of it checks on any thread, and any change to the session cancels
+//! the snapshots that were taken before it and waits until they are dropped.
+
+mod check;
+mod convert;
+pub(crate) mod jobs;
+pub(crate) mod passes;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use camino::{Utf8Path, Utf8PathBuf};
+use jvouch_prove::{Cache, Cancel, Solvers};
+use jvouch_semantics::model::ClassId;
+use jvouch_semantics::{Database, File, FileRole, NewFile, Text};
+use rayon::ThreadPool;
+
+use crate::files::{self, Stamp};
+use crate::inputs::{Input, Inputs, MODULE_INFO};
+use crate::libraries::Libraries;
+use crate::{Options, Report, Result};
+pub(crate) use check::drop_consequences;
+pub use check::{Cancelled, Depth, Progress, Request};
+pub use convert::Converter;
+
+pub struct Session {
+    db: Database,
+    shared: Arc<Shared>,
+    pub(crate) inputs: Inputs,
+    pub(crate) libraries: Libraries,
+    library_stamps: Option<Vec<(Utf8PathBuf, Option<Stamp>)>>,
+    /// Text that an editor has not saved, by absolute path.
+    unsaved: BTreeMap<Utf8PathBuf, Text>,
+    /// The files of the source path that are compiled too.
+    promoted: BTreeSet<Utf8PathBuf>,
+    canceller: Canceller,
+}
+
+/// What a session and its snapshots have in common.
+struct Shared {
+    options: Options,
+    pool: Arc<ThreadPool>,
+    solvers: Solvers,
+    cache: Option<Cache>,
+    verdicts: passes::Verdicts,
+}
+
+/// The state of a session at one moment.
+#[derive(Clone)]
+pub struct Snapshot {
+    db: Database,
+    shared: Arc<Shared>,
+    cancel: Cancel,
+    /// The sources with bytes that their encoding does not have.
+    garbled: Vec<Utf8PathBuf>,
+}
+
+/// Cancels a session's present checks from another thread.
+#[derive(Clone, Default)]
+pub struct Canceller(Arc<Mutex<Cancel>>);
+
+impl Canceller {
+    pub fn cancel(&self) {
+        std::mem::take(&mut *self.0.lock().unwrap_or_else(PoisonError::into_inner)).cancel();
+    }
+
+    fn token(&self) -> Cancel {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+}
+
+impl Session {
+    /// Reads the sources and opens the class path.
+    pub fn open(options: Options) -> Result<Session> {
+        let pool = jobs::thread_pool(options.jobs())?;
+        let scan = || Inputs::scan(&options, &Inputs::default());
+        let (inputs, libraries) = pool.join(scan, || Libraries::open(&options));
+        Session::assemble(options, pool, inputs?, libraries?)
+    }
+
+    /// As [`Session::open`], for a session that will be refreshed.
+    pub fn open_for_edits(options: Options) -> Result<Session> {
+        let mut session = Session::open(options)?;
+        session.library_stamps = Some(session.libraries.stamps(&session.shared.options));
+        Ok(session)
+    }
+
+    pub(crate) fn assemble(
+        options: Options,
+        pool: Arc<ThreadPool>,
+        inputs: Inputs,
+        libraries: Libraries,
+    ) -> Result<Session> {
+        let db = Database::new(libraries.class_path.clone(), options.semantic()?);
+        let cache = Cache::default_directory().filter(|_| !options.run.no_cache).map(|folder| Cache::at(&folder));
+        let shared = Shared { solvers: Solvers::new(options.jobs()), options, pool, cache, verdicts: <_>::default() };
+        let mut session = Session {
+            db,
+            shared: Arc::new(shared),
+            inputs,
+            libraries,
+            library_stamps: None,
+            unsaved: BTreeMap::new(),
+            promoted: BTreeSet::new(),
+            canceller: Canceller::default(),
+        };
+        session.update_shipped_effects();
+        session.update_files();
+        Ok(session)
+    }
+
+    pub fn options(&self) -> &Options {
+        &self.shared.options
+    }
+
+    pub fn db(&self) -> &Database {
+        &self.db
+    }
+
+    pub(crate) fn pool(&self) -> &ThreadPool {
+        &self.shared.pool
+    }
+
+    pub(crate) fn first_garbled(&self) -> Option<Utf8PathBuf> {
+        self.snapshot().garbled.into_iter().next()
+    }
+
+    pub fn canceller(&self) -> Canceller {
+        self.canceller.clone()
+    }
+
+    /// The source or sidecar at a path, however the path is spelled.
+    pub fn file(&self, path: &Utf8Path) -> Option<File> {
+        let wanted = files::absolute(path);
+        let is_wanted = |known: &Utf8Path| known.file_name() == wanted.file_name() && files::absolute(known) == wanted;
+        jvouch_semantics::all_files(&self.db).iter().copied().find(|file| is_wanted(file.path(&self.db)))
+    }
+
+    /// Catches up with the disk: added, removed and edited files, and rebuilt dependencies.
+    ///
+    /// Returns whether the dependencies have changed.
+    pub fn refresh(&mut self) -> Result<bool> {
+        self.canceller.cancel();
+        let options = &self.shared.options;
+        let inputs = self.shared.pool.install(|| Inputs::scan(options, &self.inputs))?;
+        let stamps = Some(self.libraries.stamps(options));
+        let rebuilt = stamps != self.library_stamps;
+        if rebuilt {
+            self.libraries = Libraries::open(options)?;
+            self.library_stamps = stamps;
+            self.db.set_class_path(self.libraries.class_path.clone());
+            self.update_shipped_effects();
+        }
+        self.inputs = inputs;
+        self.update_files();
+        Ok(rebuilt)
+    }
+
+    /// Lets an editor's text stand for a file, which need not exist yet. `None` goes back to the disk.
+    pub fn set_unsaved(&mut self, path: &Utf8Path, text: Option<String>) {
+        match text {
+            Some(text) => self.unsaved.insert(files::absolute(path), text.into()),
+            None => self.unsaved.remove(&files::absolute(path)),
+        };
+        self.update_files();
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        let garbled = self.inputs.sources.iter().filter(|(_, input)| input.garbled).map(|(path, _)| path.clone());
+        let (db, shared) = (self.db.clone(), self.shared.clone());
+        Snapshot { db, shared, cancel: self.canceller.token(), garbled: garbled.collect() }
+    }
+
+    /// Checks the sources, and the files of the source path that they turn out to need.
+    pub fn check(&mut self, request: &Request) -> Result<Report, Cancelled> {
+        loop {
+            let report = self.snapshot().check(request)?;
+            let needed: Vec<_> = self.db.implicit_sources().iter().map(|file| file.path(&self.db).clone()).collect();
+            if self.options().javac.suffix("-implicit:") == Some("none") || !self.promote(needed) {
+                return Ok(report);
+            }
+        }
+    }
+
+    /// Makes sources of files on the source path, and says whether any was not one before.
+    pub(crate) fn promote(&mut self, paths: impl IntoIterator<Item = Utf8PathBuf>) -> bool {
+        let before = self.promoted.len();
+        self.promoted.extend(paths);
+        let grown = self.promoted.len() > before;
+        if grown {
+            self.update_files();
+        }
+        grown
+    }
+
+    /// Replaces the sources that annotation processors have generated.
+    pub(crate) fn set_generated(&mut self, generated: crate::inputs::Files) {
+        self.inputs.generated = generated;
+        self.update_files();
+    }
+
+    fn update_shipped_effects(&mut self) {
+        let contracts = self.libraries.contracts.iter();
+        let effects = contracts.map(|(class, shipped)| (ClassId::named(class), shipped.contract.effects.clone()));
+        self.db.set_shipped_effects(effects.collect());
+    }
+
+    fn update_files(&mut self) {
+        self.canceller.cancel();
+        let mut unsaved = self.unsaved.clone();
+        let mut file = |path: &Utf8PathBuf, role, input: &Input| {
+            let edited = if unsaved.is_empty() { None } else { unsaved.remove(&files::absolute(path)) };
+            NewFile { path: path.clone(), role, text: edited.unwrap_or_else(|| input.text.clone()) }
+        };
+        let inputs = &self.inputs;
+        let mut all = Vec::new();
+        all.extend(
+            inputs.sources.iter().chain(&inputs.generated).map(|(path, input)| file(path, FileRole::Source, input)),
+        );
+        let is_stale = |input: &Input| inputs.generated.values().any(|generated| generated.class == input.class);
+        for (path, input) in inputs.source_path.iter().filter(|(_, input)| !is_stale(input)) {
+            let on_path = FileRole::SourcePath(ClassId::named(&input.class));
+            let is_compiled = self.promoted.contains(path) || input.class == MODULE_INFO;
+            all.push(file(path, if is_compiled { FileRole::Source } else { on_path }, input));
+        }
+        for (path, input) in &inputs.sidecars {
+            all.push(file(path, FileRole::Sidecar(ClassId::named(&input.class)), input));
+        }
+        let new_files = unsaved.into_iter().filter(|(path, _)| path.extension() == Some("java"));
+        all.extend(new_files.map(|(path, text)| NewFile::source(path, text)));
+        all.extend(self.libraries.sidecars.iter().cloned());
+        self.db.set_files(all);
+    }
+}
+
+impl Snapshot {
+    pub fn db(&self) -> &Database {
+        &self.db
+    }
+
+    pub fn options(&self) -> &Options {
+        &self.shared.options
+    }
+
+    pub fn solvers(&self) -> &Solvers {
+        &self.shared.solvers
+    }
+
+    /// The prover's options, with this session's cache and this snapshot's cancellation.
+    pub fn prover_options(&self) -> jvouch_prove::Options {
+        jvouch_prove::Options { cache: self.shared.cache.clone(), cancel: self.cancel.clone(), ..Default::default() }
+    }
+
+    /// Runs a job for each item on the session's threads, which have large stacks.
+    pub fn map<I: Sync, O: Send + Sync>(
+        &self,
+        items: &[I],
+        job: impl Fn(&Database, &I) -> O + Sync,
+    ) -> Vec<Result<O, jobs::Interruption>> {
+        let cancel = &self.cancel;
+        let results =
+            jobs::map(&self.shared.pool, &self.db, items, |db, item| (!cancel.is_cancelled()).then(|| job(db, item)));
+        results.into_iter().map(|result| result?.ok_or(jobs::Interruption::Cancelled)).collect()
+    }
+
+    /// As [`Snapshot::map`], where any job without a result is a fault of the whole.
+    pub fn try_map<I: Sync, O: Send + Sync>(
+        &self,
+        items: &[I],
+        job: impl Fn(&Database, &I) -> O + Sync,
+    ) -> Result<Vec<O>> {
+        self.map(items, job).into_iter().map(|result| result.map_err(Into::into)).collect()
+    }
+}
