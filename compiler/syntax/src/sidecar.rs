@@ -1,6 +1,6 @@
 //! Renders a source file as a sidecar: its declarations and specs without its code.
 
-use rowan::NodeOrToken;
+use rowan::{Direction, NodeOrToken};
 
 use crate::{NodeExt, Parse, SyntaxKind::*, SyntaxNode, TextRange};
 
@@ -25,11 +25,9 @@ impl Renderer<'_> {
         };
         let parent = node.parent().map(|parent| parent.kind());
         match (node.kind(), parent) {
-            _ if in_comment(node)
-                && !matches!(node.kind(), Modifiers | MethodDecl | ConstructorDecl | FieldDecl)
-                && !node.kind().is_type_decl() =>
-            {
-                self.children(node, true);
+            (Block | Declarator, _) if in_comment(node) => self.children(node),
+            (Block, Some(ConstructorDecl)) if node.siblings(Direction::Prev).all(|it| it.kind() != Params) => {
+                self.replace(node, "{}")
             }
             (Block, Some(MethodDecl | ConstructorDecl)) => self.replace(node, ";"),
             (Block, Some(Initializer)) | (ClassBody, Some(EnumConstant)) => self.replace(node, "{}"),
@@ -37,14 +35,13 @@ impl Renderer<'_> {
             (Declarator, _) if node.expr().is_some_and(|value| !may_be_constant(node, &value)) => {
                 self.bare_declarator(node)
             }
-            _ => self.children(node, false),
+            _ => self.children(node),
         }
     }
 
-    fn children(&mut self, node: &SyntaxNode, verbatim: bool) {
+    fn children(&mut self, node: &SyntaxNode) {
         for child in node.children_with_tokens() {
             match child {
-                NodeOrToken::Node(child) if verbatim => self.children(&child, true),
                 NodeOrToken::Node(child) => self.node(&child),
                 NodeOrToken::Token(token) if matches!(token.kind(), LineComment | BlockComment | DocComment) => {
                     self.text.push(' ');

@@ -31,6 +31,9 @@ pub enum ClauseKind {
     Unreachable,
     Reachable,
     Show,
+    Havoc,
+    /// A hint to prove the branches apart, which changes no verdict.
+    Split,
     /// Clauses that are recognised, but whose content is left as tokens.
     OtherOfMethod,
     OtherOfClass,
@@ -68,12 +71,14 @@ const CLAUSES: &[(ClauseKind, &[&str])] = &[
     (Unreachable, &["unreachable"]),
     (Reachable, &["reachable"]),
     (Show, &["show"]),
+    (Havoc, &["havoc"]),
+    (Split, &["split"]),
     (OtherOfMethod, &["callable", "captures", "duration", "working_space", "when", "recommends", "determines"]),
     (OtherOfMethod, &["requires_free", "ensures_free", "assignable_free", "separates", "new_objects"]),
     (OtherOfMethod, &["breaks", "continues", "returns", "implies_that", "for_example", "model_program"]),
     (OtherOfClass, &["readable", "writable", "monitors_for", "invariant_free", "static_initializer", "initializer"]),
     (OtherOfLoop, &["loop_invariant_free", "loop_determines", "loop_contract", "inlined_loop"]),
-    (OtherStatement, &["havoc", "halt", "split", "use", "refining", "begin", "end", "merge_point", "comment"]),
+    (OtherStatement, &["halt", "use", "refining", "begin", "end", "merge_point", "comment"]),
 ];
 
 /// Words of unmodelled clauses that are also common in prose and Javadoc, and so never make a comment a spec alone.
@@ -99,7 +104,7 @@ impl ClauseKind {
     }
 
     pub fn is_statement(self) -> bool {
-        matches!(self, Assert | Check | Assume | Set | Unreachable | Reachable | Show | OtherStatement)
+        matches!(self, Assert | Check | Assume | Set | Unreachable | Reachable | Show | Havoc | Split | OtherStatement)
     }
 }
 

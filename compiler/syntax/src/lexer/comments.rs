@@ -26,7 +26,9 @@ impl Run {
         }
         let stands_alone = || {
             let is_modifier = JML_MODIFIERS.contains(&text) || JAVA_MODIFIERS.contains(&text);
-            is_modifier && !matches!(text, "model" | "ghost") || BEHAVIORS.contains(&text) || text == "also"
+            is_modifier && !matches!(text, "model" | "ghost")
+                || BEHAVIORS.contains(&text)
+                || matches!(text, "also" | "refining" | "begin" | "end" | "halt")
         };
         self.open = match (self.dialect, kind) {
             (_, Semicolon | RBrace | LBracePipe | PipeRBrace) => self.depth > 0,

@@ -23,12 +23,14 @@ impl<'a> Parser<'a> {
         if self.class_spec(owner) || self.at(Semicolon) && !self.spec_pending() && self.eat(Semicolon) {
             return;
         }
-        let marker = self.start();
+        let (marker, failures) = (self.start(), self.failures);
         let seen = self.modifiers(Place::Member(owner.name));
         let kind = if seen.in_comment {
             self.in_spec(|parser| parser.spec_declaration(|parser| parser.member_after_modifiers(owner, seen)))
         } else if let Some(spec) = seen.spec.filter(|_| !seen.java && matches!(self.kind(), RBrace | Semicolon | Eof)) {
-            self.report(spec, "this spec is followed by no declaration");
+            if failures == self.failures {
+                self.report(spec, "this spec is followed by no declaration");
+            }
             Error
         } else {
             self.member_after_modifiers(owner, seen)

@@ -57,6 +57,7 @@ impl Parser<'_> {
         if let Some(modifiers) = self.behavior() {
             (0..modifiers).for_each(|_| self.bump());
             self.bump_as(SpecWord);
+            self.optional_name();
         }
         while self.at_method_clause() {
             if !self.at(LBracePipe) {
@@ -70,6 +71,14 @@ impl Parser<'_> {
                     parser.skip(0);
                 }
             });
+        }
+    }
+
+    /// The name that a case or clause may have, which nothing refers to.
+    fn optional_name(&mut self) {
+        if self.at(Ident) && self.nth(1) == Colon {
+            self.bump();
+            self.bump();
         }
     }
 
@@ -105,7 +114,7 @@ impl Parser<'_> {
                 self.optional_expr();
             }
             SignalsOnly if !self.at(BackslashWord) => self.separated(Comma, Self::ty),
-            Assignable | Accessible | LoopAssignable | In | Decreases | MeasuredBy | Show => {
+            Assignable | Accessible | LoopAssignable | In | Decreases | MeasuredBy | Show | Havoc => {
                 self.separated(Comma, Self::expr);
                 if kind == MeasuredBy && self.eat(IfKw) {
                     self.expr();
@@ -120,7 +129,9 @@ impl Parser<'_> {
                 }
                 self.separated(Comma, Self::expr);
             }
-            Unreachable | Reachable => self.optional_expr(),
+            Unreachable | Reachable | Split if self.at_next_clause(0) => {}
+            Unreachable | Reachable | Split => self.optional_expr(),
+            OtherStatement if word == "refining" && self.at(Colon) => self.skip_to_semicolon(),
             Assert | Check | Assume => {
                 self.expr();
                 if self.eat(Colon) {
@@ -129,7 +140,10 @@ impl Parser<'_> {
             }
             OtherOfMethod | OtherOfClass | OtherOfLoop | OtherStatement if is_bare(word) => {}
             OtherOfMethod | OtherOfClass | OtherOfLoop | OtherStatement => self.skip_to_semicolon(),
-            _ => self.expr(),
+            _ => {
+                self.optional_name();
+                self.expr();
+            }
         }
     }
 
@@ -166,7 +180,9 @@ impl Parser<'_> {
         let (failures, word, first) = (self.failures, self.word(), self.stream.position);
         self.stream.quiet_until = 0;
         content(self);
-        if !self.at(Semicolon) && !is_bare(word) {
+        let may_end =
+            is_bare(word) || matches!(word, "reachable" | "unreachable" | "split") && self.stream.position == first + 1;
+        if !self.at(Semicolon) && !may_end {
             self.missing("`;`");
         }
         if failures != self.failures {
@@ -226,5 +242,5 @@ impl Parser<'_> {
 /// The words that make a clause with no content and no semicolon.
 fn is_bare(word: &str) -> bool {
     matches!(word, "refining" | "begin" | "end" | "implies_that" | "for_example" | "loop_contract")
-        || matches!(word, "static_initializer" | "initializer")
+        || matches!(word, "static_initializer" | "initializer" | "halt")
 }

@@ -5,6 +5,8 @@ use crate::lexer::{Dialect, Token};
 use crate::words::JML_MODIFIERS;
 use crate::{SyntaxKind, SyntaxKind::*};
 
+const MUST_STAND_ALONE: &str = "a ghost or model declaration must stand alone, wholly in its comment";
+
 /// What a list of modifiers held.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Seen {
@@ -51,6 +53,11 @@ impl Parser<'_> {
                 break;
             }
         }
+        if let Some(first) = seen.spec.filter(|_| seen.in_comment && !self.spec_pending()) {
+            self.report(first, MUST_STAND_ALONE);
+            self.finish(marker, Error);
+            return Seen { spec: seen.spec, ..self.modifiers(place) };
+        }
         if seen.java || seen.spec.is_some() {
             self.finish(marker, Modifiers);
         }
@@ -72,7 +79,8 @@ impl Parser<'_> {
     fn commented_modifier(&mut self, seen: &mut Seen, may_declare: bool) -> bool {
         if !seen.in_comment && !self.at_contract() && self.declares_in_comment() {
             if !may_declare || self.nth(self.skip_jml_modifiers()) == Eof {
-                self.error_at(self.current(), "a ghost or model declaration must stand alone, wholly in its comment");
+                self.error_at(self.current(), MUST_STAND_ALONE);
+                seen.spec.get_or_insert(self.current());
                 self.skip_spec();
                 return true;
             }

@@ -93,6 +93,10 @@ impl<'a> Parser<'a> {
         if self.at_loop_clause() && self.at_loop() {
             return false;
         }
+        if self.peek_spec(Self::at_inlined_loop) == Some(true) {
+            self.in_spec(|parser| parser.node(SpecStmt, Self::clause));
+            return true;
+        }
         let before_variable = self.at_local_variable() || self.at_type_declaration();
         if self.peek_spec(Self::declares_in_comment) == Some(true) {
             let marker = self.start();
@@ -114,6 +118,11 @@ impl<'a> Parser<'a> {
             }
             true
         })
+    }
+
+    /// A clause of a loop that lies in the method about to be called.
+    fn at_inlined_loop(&self) -> bool {
+        self.at_loop_word() && (0..1000).take_while(|&n| self.nth(n) != Eof).any(|n| self.nth_text(n) == "inlined_loop")
     }
 
     /// A label, or other Java statement, in a comment.
@@ -148,7 +157,8 @@ impl<'a> Parser<'a> {
 
     pub(super) fn at_loop_clause(&mut self) -> bool {
         let at_clause = |parser: &Self| parser.at_loop_word() || parser.clause_kind(0) == Some(ClauseKind::Assignable);
-        self.peek_spec(at_clause) == Some(true)
+        let before_loop = |parser: &Self| parser.at_word("split") || parser.at_word("assignable_free");
+        self.peek_spec(at_clause) == Some(true) || self.peek_spec(before_loop) == Some(true) && self.at_loop()
     }
 
     fn commented_loop_clause(&mut self) {

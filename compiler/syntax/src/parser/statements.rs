@@ -77,6 +77,9 @@ impl Parser<'_> {
 
     pub(super) fn local_declaration(&mut self, marker: Marker) -> SyntaxKind {
         let seen = self.modifiers(Place::Statement);
+        if !seen.java && !seen.in_comment && seen.spec.is_some() && !self.in_comment && !self.at_local_declaration() {
+            return self.finish(marker, Error);
+        }
         let rest = |parser: &mut Self| {
             if parser.at_type_declaration() {
                 return parser.type_declaration();
