@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use camino::Utf8PathBuf;
-use jvouch_semantics::model::ClassId;
+
 use jvouch_semantics::{self as semantics, Database, File};
 use jvouch_syntax::{NodeExt, Parse, ParseOptions, SyntaxKind, SyntaxNode};
 use memchr::memmem::Finder;
@@ -28,16 +28,9 @@ pub(crate) fn parse_if_specified(text: &str, options: ParseOptions) -> Option<Pa
 /// The text of a source with its inline clauses blanked, if it has any. Every line and column stays.
 pub fn erased_text(db: &Database, file: File) -> Option<String> {
     let parse = semantics::parse(db, file);
-    parse.has_inline_specs.then(|| jvouch_syntax::erase(&parse.root(), |define| declares_field(db, file, define)))
-}
-
-/// Whether `define s;` is a field, because a type has that name.
-fn declares_field(db: &Database, file: File, define: &SyntaxNode) -> bool {
-    let fields_of = |&class: &ClassId| semantics::class(db, class).into_iter().flat_map(|class| &class.fields);
-    let fields = semantics::named_classes_in(db, file).iter().flat_map(fields_of);
-    (fields.filter(|field| define.name().as_deref() == Some(&field.name)).filter_map(|field| field.anchor))
-        .map(|anchor| semantics::locate(db, semantics::model::Span { anchor, start: 0, end: 0 }))
-        .any(|(declaring, start)| declaring == file && define.text_range().contains(start.start()))
+    let fields = std::cell::LazyCell::new(|| semantics::define_fields(db, file));
+    let is_field = |define: &SyntaxNode| fields.contains(&define.text_range().start().into());
+    parse.has_inline_specs.then(|| jvouch_syntax::erase(&parse.root(), is_field))
 }
 
 /// A source as plain Java.

@@ -52,6 +52,10 @@ impl Inputs {
         Ok(Inputs { sources, source_path, sidecars, generated: Files::new() })
     }
 
+    pub fn stamps(&self) -> impl Iterator<Item = (&Utf8PathBuf, Option<Stamp>)> {
+        self.sources.iter().chain(&self.source_path).chain(&self.sidecars).map(|(path, input)| (path, input.stamp))
+    }
+
     /// A file that is no longer what was read. javac reads the files again, and must see what was proved.
     pub fn first_changed(&self) -> Option<&Utf8Path> {
         let mut all = self.sources.iter().chain(&self.source_path);

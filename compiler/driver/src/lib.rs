@@ -16,6 +16,7 @@ pub mod options;
 mod report;
 mod session;
 mod versioned;
+mod watch;
 
 pub use compile::{Scratch, compile};
 pub use encoding::Encoding;
@@ -24,7 +25,8 @@ pub use error::{Error, Result, Status};
 pub use options::Options;
 pub use report::{ProofRecord, Report};
 pub use session::jobs::{Interruption, STACK_BYTES, guarded, quiet_panics};
-pub use session::{Cancelled, Canceller, Converter, Depth, Progress, Request, Session, Snapshot};
+pub use session::{Cancelled, Canceller, Converter, Depth, Progress, Refreshed, Request, Session, Snapshot};
+pub use watch::{Event, watch};
 
 /// Does what `jvouch check` does: it starts no JVM, and writes nothing but a baseline that was asked for.
 ///

@@ -94,7 +94,7 @@ impl Report {
         let color = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
         let render = |found| if terminal { diagnostics::drawn(found, color) } else { diagnostics::plain(found) };
         let mut text: String = shown.map(render).collect();
-        if self.fault == Status::Usage && self.javac_messages.is_empty() {
+        if self.fault == Status::Usage && !self.diagnostics.is_empty() {
             text += "Use jvouch --help for the list of options.\n";
         } else {
             text += &diagnostics::summary(&self.diagnostics);

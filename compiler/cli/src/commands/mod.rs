@@ -5,6 +5,7 @@ pub mod compile;
 mod completions;
 mod erase;
 mod explain;
+mod watch;
 
 use std::io::Write;
 
@@ -14,6 +15,7 @@ use jvouch_driver::{Options, Report, Result, Status};
 #[derive(clap::Subcommand)]
 pub enum Command {
     Check(check::Check),
+    Watch(watch::Watch),
     Erase(erase::Erase),
     Explain(explain::Explain),
     Completions(completions::Completions),
@@ -23,6 +25,7 @@ impl Command {
     pub fn run(self) -> Result<Status> {
         match self {
             Command::Check(command) => command.run(),
+            Command::Watch(command) => command.run(),
             Command::Erase(command) => command.run(),
             Command::Explain(command) => command.run(),
             Command::Completions(command) => command.run(),

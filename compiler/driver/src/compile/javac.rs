@@ -24,7 +24,7 @@ pub(crate) struct Finished {
 /// A javac that is killed if it is dropped.
 pub(super) struct Running {
     child: Child,
-    captured: Option<[Utf8PathBuf; 2]>,
+    captured: Option<Utf8PathBuf>,
 }
 
 impl Running {
@@ -40,19 +40,30 @@ impl Running {
         let mut command = tool_command(&javac);
         command.args(jvm_flags(arguments, source_bytes).iter().map(|flag| format!("-J{flag}")));
         command.arg(format!("@{}", write_argument_file(arguments, scratch.path())?));
-        let captured = capture.then(|| ["stdout", "stderr"].map(|name| scratch.path().join(name)));
-        if let Some([output, messages]) = &captured {
-            let create = |path: &Utf8Path| File::create(path).map(Stdio::from).map_err(Error::cannot("write", path));
-            command.stdout(create(output)?).stderr(create(messages)?);
+        let captured = capture.then(|| scratch.path().to_owned());
+        if let Some(folder) = &captured {
+            let create =
+                |name| File::create(folder.join(name)).map(Stdio::from).map_err(Error::cannot("write in", folder));
+            command.stdout(create("stdout")?).stderr(create("stderr")?);
         }
         Ok(Running { child: command.spawn().map_err(Error::cannot("start", &javac))?, captured })
     }
 
     pub fn finish(mut self) -> Result<Finished> {
         let exit = self.child.wait().map_err(Error::cannot("wait for", "javac".into()))?;
-        let read = |path: Utf8PathBuf| String::from_utf8_lossy(&std::fs::read(path).unwrap_or_default()).into_owned();
-        let [output, messages] = self.captured.take().map(|paths| paths.map(read)).unwrap_or_default();
-        Ok(Finished { status: status_of(exit)?, output, messages })
+        let status = status_of(exit)?;
+        Ok(self
+            .captured
+            .as_ref()
+            .map_or(Finished { status, ..Finished::default() }, |folder| Finished::read(status, folder)))
+    }
+}
+
+impl Finished {
+    /// Reads the output that was captured in a folder.
+    pub(super) fn read(status: Status, folder: &Utf8Path) -> Finished {
+        let read = |name| String::from_utf8_lossy(&std::fs::read(folder.join(name)).unwrap_or_default()).into_owned();
+        Finished { status, output: read("stdout"), messages: read("stderr") }
     }
 }
 

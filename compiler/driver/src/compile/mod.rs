@@ -1,10 +1,12 @@
 //! A compile: javac runs beside the proofs, and its output is published only if all is proved.
 
+mod incremental;
 mod javac;
 mod messages;
 mod publish;
 mod scratch;
 mod staging;
+mod warm;
 
 use camino::Utf8PathBuf;
 use jvouch_semantics as semantics;
@@ -17,6 +19,7 @@ use crate::options::javac_arguments::join_path;
 use crate::options::{Format, JavacArguments, Verify};
 use crate::session::{self, Depth, Progress, Request};
 use crate::{Error, Options, Report, Result, Session, Status, contracts, erase};
+pub(crate) use incremental::Builder;
 use javac::{Finished, Running};
 pub(crate) use messages::parse_messages;
 use publish::TopLevel;
@@ -40,11 +43,11 @@ pub fn compile(options: Options, progress: Option<&dyn Progress>) -> Result<Repo
         report.append(finished.into_report());
     } else {
         let mut session = Session::assemble(options.clone(), pool, inputs, libraries)?;
-        let staging = report.timed("erasing", || stage(&session, arguments))?;
+        let staging = report.timed("erasing", || stage(&session, arguments, true))?;
         let javac = Running::start(&options, &staging.arguments, source_bytes, &staging.scratch, true)?;
         let request = Request { depth: Depth::Proofs, only: None, progress };
         let earlier = std::mem::take(&mut report.phases);
-        report = prove_beside(&mut session, &staging, &request, || javac.finish())?;
+        report = prove_beside(&mut session, &staging, &request, None, || javac.finish())?;
         report.phases.splice(..0, earlier);
         if report.status() == Status::Accepted {
             report.timed("publishing", || publish::publish(&session, &staging))?;
@@ -109,7 +112,8 @@ fn may_run_processors(session: &Session) -> bool {
 }
 
 /// Sets javac up to compile `arguments.sources` without their inline clauses, and to write nothing that counts.
-fn stage(session: &Session, arguments: JavacArguments) -> Result<Staging> {
+/// With `builds_on_output`, javac sees the earlier classes of a module, as it does when it writes to `-d` itself.
+fn stage(session: &Session, arguments: JavacArguments, builds_on_output: bool) -> Result<Staging> {
     let (options, db) = (session.options(), session.db());
     let compiled: std::collections::HashSet<_> = arguments.sources.iter().collect();
     let sources: Vec<_> =
@@ -125,9 +129,9 @@ fn stage(session: &Session, arguments: JavacArguments) -> Result<Staging> {
     });
 
     let mut staging = Staging::new(arguments)?;
-    if options.is_modular() || options.javac.value("--patch-module").is_some() {
+    if builds_on_output && (options.is_modular() || !options.javac.patches().is_empty()) {
         staging.seed(|_| true)?;
-    } else if may_run_processors(session) {
+    } else if builds_on_output && may_run_processors(session) {
         staging.seed(|file| file.extension() != Some("class"))?;
     }
     let encoding = options.encoding()?;
@@ -138,17 +142,18 @@ fn stage(session: &Session, arguments: JavacArguments) -> Result<Staging> {
     Ok(staging)
 }
 
-/// Proves everything that a running javac compiles, and joins the two verdicts.
+/// Proves everything that a running javac compiles, and joins the two verdicts. Ours may be `known` already.
 fn prove_beside(
     session: &mut Session,
     staging: &Staging,
     request: &Request,
+    known: Option<Report>,
     finish_javac: impl FnOnce() -> Result<Finished>,
 ) -> Result<Report> {
     let check = |session: &mut Session| session.check(request).map_err(|_| session::jobs::Interruption::Cancelled);
     // Specified code may call what processors generate, so then the proofs wait for javac.
     let processors = may_run_processors(session);
-    let early = if processors { None } else { Some(check(session)?) };
+    let early = if processors { None } else { Some(known.map_or_else(|| check(session), Ok)?) };
     let mut waiting = Report::default();
     let mut finished = waiting.timed("waiting for javac", finish_javac)?;
     finished.messages = staging.restore_paths(&finished.messages);

@@ -25,6 +25,10 @@ impl TopLevel {
         Ok(TopLevel(classes.into_iter().flatten().collect()))
     }
 
+    pub fn all(&self) -> impl Iterator<Item = (&'static str, File)> {
+        self.0.iter().map(|(&class, &file)| (class, file))
+    }
+
     /// The top-level class that a class such as `p/A$B$1` lies in.
     pub fn around(&self, class: &str) -> Option<(&'static str, File)> {
         let prefixes = class.match_indices('$').rev().map(|(at, _)| &class[..at]);

@@ -57,6 +57,13 @@ pub struct Snapshot {
     garbled: Vec<Utf8PathBuf>,
 }
 
+/// What a refresh found changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Refreshed {
+    pub files: bool,
+    pub libraries: bool,
+}
+
 /// Cancels a session's present checks from another thread.
 #[derive(Clone, Default)]
 pub struct Canceller(Arc<Mutex<Cancel>>);
@@ -139,9 +146,7 @@ impl Session {
     }
 
     /// Catches up with the disk: added, removed and edited files, and rebuilt dependencies.
-    ///
-    /// Returns whether the dependencies have changed.
-    pub fn refresh(&mut self) -> Result<bool> {
+    pub fn refresh(&mut self) -> Result<Refreshed> {
         self.canceller.cancel();
         let options = &self.shared.options;
         let inputs = self.shared.pool.install(|| Inputs::scan(options, &self.inputs))?;
@@ -153,9 +158,13 @@ impl Session {
             self.db.set_class_path(self.libraries.class_path.clone());
             self.update_shipped_effects();
         }
+        let files = !inputs.stamps().eq(self.inputs.stamps());
+        if files {
+            self.promoted.clear();
+        }
         self.inputs = inputs;
         self.update_files();
-        Ok(rebuilt)
+        Ok(Refreshed { files, libraries: rebuilt })
     }
 
     /// Lets an editor's text stand for a file, which need not exist yet. `None` goes back to the disk.

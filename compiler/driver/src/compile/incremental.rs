@@ -1,0 +1,140 @@
+//! Keeps an output folder equal to a clean build, while compiling as few files as it can.
+//!
+//! Edited files are compiled alone, against the earlier output. If that changes what any class shows to others, or if
+//! files have come or gone, everything is compiled.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use camino::{Utf8Path, Utf8PathBuf};
+use jvouch_classfile::{ClassFile, Flags};
+
+use super::publish::{self, TopLevel};
+use super::staging::Staging;
+use super::warm::WarmJavac;
+use super::{javac_arguments, may_run_processors, prove_beside, stage};
+use crate::files::{self, Stamp};
+use crate::options::javac_arguments::join_path;
+use crate::session::{Depth, Request};
+use crate::{Options, Report, Result, Session, Status, contracts};
+
+pub(crate) struct Builder {
+    output: Utf8PathBuf,
+    javac: WarmJavac,
+    /// The stamps of the sources from which the output was built, if it can be built upon.
+    built: Option<HashMap<Utf8PathBuf, Option<Stamp>>>,
+    /// Each file that was published, and the source that it came from.
+    published: BTreeMap<Utf8PathBuf, Option<Utf8PathBuf>>,
+}
+
+impl Builder {
+    pub fn new(options: &Options, output: &Utf8Path) -> Result<Builder> {
+        Ok(Builder {
+            output: output.into(),
+            javac: WarmJavac::start(options)?,
+            built: None,
+            published: BTreeMap::new(),
+        })
+    }
+
+    /// Makes the next build a full one.
+    pub fn invalidate(&mut self) {
+        self.built = None;
+    }
+
+    /// Whether only javac can tell what the sources are.
+    pub fn needs_javac_first(session: &Session) -> bool {
+        may_run_processors(session)
+    }
+
+    /// Compiles and publishes, and gives the number of files written. With `proved` the proofs are not run again.
+    pub fn build(&mut self, session: &mut Session, proved: bool) -> Result<(Report, usize)> {
+        let mut edited = self.edited(session).filter(|_| proved);
+        if edited.as_ref().is_some_and(Vec::is_empty) {
+            return self.write_contracts(session).map(|()| (Report::default(), 0));
+        }
+        loop {
+            let staging = self.stage(session, edited.as_deref())?;
+            let (options, request) =
+                (session.options().clone(), Request { depth: Depth::Proofs, ..Request::default() });
+            let known = proved.then(Report::default);
+            let report = prove_beside(session, &staging, &request, known, || self.javac.compile(&options, &staging))?;
+            let accepted = report.status() == Status::Accepted;
+            if edited.as_ref().is_some_and(|edited| !accepted || !self.keeps_interfaces(&staging, edited)) {
+                edited = None;
+                continue;
+            }
+            let written = if accepted { self.publish(session, &staging, edited.as_deref())? } else { 0 };
+            return Ok((report, written));
+        }
+    }
+
+    /// The sources that have changed since the last build, if it is enough to try those alone.
+    fn edited(&self, session: &Session) -> Option<Vec<Utf8PathBuf>> {
+        let (built, now, options) = (self.built.as_ref()?, stamps(session), session.options());
+        let is_simple = !options.is_modular() && options.javac.patches().is_empty() && !may_run_processors(session);
+        let same_files = now.len() == built.len() && now.keys().all(|path| built.contains_key(path));
+        let edited: Vec<_> = now.keys().filter(|&path| built.get(path) != now.get(path)).cloned().collect();
+        let all_named = edited.iter().all(|path| session.inputs.sources.contains_key(path));
+        (is_simple && same_files && all_named && self.published.keys().all(|file| file.exists())).then_some(edited)
+    }
+
+    fn stage(&self, session: &Session, edited: Option<&[Utf8PathBuf]>) -> Result<Staging> {
+        let mut arguments = javac_arguments(session.options(), &session.inputs);
+        let mut class_path = session.options().class_path();
+        if let Some(edited) = edited {
+            arguments.sources = edited.to_vec();
+            class_path.insert(0, self.output.clone());
+        }
+        // Left unsaid, it would be the class path of the warm JVM.
+        arguments.set("--class-path", &join_path(class_path));
+        stage(session, arguments, false)
+    }
+
+    fn keeps_interfaces(&self, staging: &Staging, edited: &[Utf8PathBuf]) -> bool {
+        let before = self.published.iter().filter(|(_, source)| source.as_ref().is_some_and(|it| edited.contains(it)));
+        let after = staging.staged_files();
+        interfaces(before.map(|(file, _)| file)) == interfaces(after.iter().map(|staged| &staged.path))
+    }
+
+    fn publish(&mut self, session: &Session, staging: &Staging, edited: Option<&[Utf8PathBuf]>) -> Result<usize> {
+        self.built = None;
+        let written = publish::publish(session, staging)?;
+        let fresh: HashSet<_> = written.iter().map(|(file, _)| file).collect();
+        let was_compiled = |source: &Option<_>| edited.is_none_or(|edited| source.iter().any(|it| edited.contains(it)));
+        for (stale, _) in self.published.extract_if(.., |file, source| was_compiled(source) && !fresh.contains(file)) {
+            files::remove_if_present(&stale)?;
+        }
+        let source_path = |file: jvouch_semantics::File| file.path(session.db()).clone();
+        self.published.extend(written.iter().map(|(file, source)| (file.clone(), source.map(source_path))));
+        contracts::remove_orphans(&self.output)?;
+        if edited.is_some() {
+            self.write_contracts(session)?;
+        }
+        self.built = Some(stamps(session));
+        Ok(written.len())
+    }
+
+    /// An edit to one class or sidecar can change the inferred frames of any other.
+    fn write_contracts(&self, session: &Session) -> Result<()> {
+        let top_level = TopLevel::of(session)?;
+        let classes = top_level.all().map(|(class, file)| (class, (self.output.clone(), file)));
+        publish::write_contracts(session, &classes.collect::<Vec<_>>())
+    }
+}
+
+fn stamps(session: &Session) -> HashMap<Utf8PathBuf, Option<Stamp>> {
+    let inputs = session.inputs.sources.iter().chain(&session.inputs.source_path);
+    inputs.map(|(path, input)| (path.clone(), input.stamp)).collect()
+}
+
+/// What the class files among these show to other files: all but code and what javac makes up for it.
+fn interfaces<'a>(files: impl Iterator<Item = &'a Utf8PathBuf>) -> BTreeMap<String, ClassFile> {
+    let classes = files.filter_map(|file| ClassFile::parse(&std::fs::read(file).ok()?).ok());
+    let interface = |mut class: ClassFile| {
+        class.methods.retain(|method| !method.flags.contains(Flags::SYNTHETIC) || method.flags.contains(Flags::BRIDGE));
+        class.fields.retain(|field| !field.flags.contains(Flags::SYNTHETIC));
+        class.inner_classes.retain(|inner| inner.name == class.name || inner.outer.as_ref() == Some(&class.name));
+        (class.name.clone(), class)
+    };
+    classes.filter(|class| class.enclosing_class.is_none()).map(interface).collect()
+}

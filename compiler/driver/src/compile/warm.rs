@@ -1,0 +1,58 @@
+//! javac in a JVM that stays up between builds.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, Stdio};
+
+use camino::Utf8Path;
+
+use super::javac::{Finished, jvm_flags, tool_command, write_argument_file};
+use super::scratch::Scratch;
+use super::staging::Staging;
+use crate::{Error, Options, Result, Status, files};
+
+const SERVER: &str = include_str!("../../java/CompileServer.java");
+
+pub(super) struct WarmJavac {
+    child: Child,
+    _program: Scratch,
+}
+
+impl WarmJavac {
+    /// Returns at once; the JVM starts in the background.
+    pub fn start(options: &Options) -> Result<WarmJavac> {
+        let (program, java) = (Scratch::new()?, options.jdk.tool("java"));
+        let source = program.path().join("CompileServer.java");
+        files::write_whole(&source, SERVER.as_bytes())?;
+        let mut command = tool_command(&java);
+        command.args(jvm_flags(&options.javac, 0)).arg("-cp").arg(program.path()).arg(source);
+        let child =
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().map_err(Error::cannot("start", &java))?;
+        Ok(WarmJavac { child, _program: program })
+    }
+
+    /// A JVM that has died is started again, once.
+    pub fn compile(&mut self, options: &Options, staging: &Staging) -> Result<Finished> {
+        let folder = staging.scratch.path();
+        write_argument_file(&staging.arguments, folder)?;
+        let mut status = self.ask(folder);
+        if status.is_none() {
+            *self = WarmJavac::start(options)?;
+            status = self.ask(folder);
+        }
+        Ok(Finished::read(status.ok_or_else(|| Error::system("the JVM that runs javac has died"))?, folder))
+    }
+
+    fn ask(&mut self, folder: &Utf8Path) -> Option<Status> {
+        writeln!(self.child.stdin.as_mut()?, "{folder}").ok()?;
+        // The JVM itself may write warnings here.
+        let mut lines = BufReader::new(self.child.stdout.as_mut()?).lines().map_while(std::io::Result::ok);
+        Status::of_code(lines.find_map(|line| line.strip_prefix("status ")?.parse().ok())?)
+    }
+}
+
+impl Drop for WarmJavac {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}

@@ -1,0 +1,198 @@
+//! Watch mode: a session, its solvers and a JVM stay warm, and each change is proved and then compiled.
+
+use std::collections::BTreeMap;
+use std::sync::mpsc::{Receiver, channel};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use camino::{Utf8Path, Utf8PathBuf};
+use notify::{RecursiveMode, Watcher};
+
+use crate::compile::Builder;
+use crate::files::{self, Stamp};
+use crate::options::Arguments;
+use crate::options::javac_arguments::join_path;
+use crate::{Canceller, Error, Options, Report, Request, Result, Session, Status};
+
+/// An editor's save is a burst of events; this much silence ends one.
+const QUIET: Duration = Duration::from_millis(5);
+/// How often to look without an event, since a folder that was deleted and made again sends none.
+const POLL: Duration = Duration::from_secs(2);
+
+/// What a change has led to, with the time since it was seen.
+pub enum Event<'a> {
+    /// The verdict on the present state.
+    Checked(&'a Report, Duration),
+    /// This many files were written for a proved state. The report holds what javac had to say.
+    Built(&'a Report, usize, Duration),
+}
+
+/// Watches until the process ends. It returns only if it cannot start.
+pub fn watch(arguments: Arguments, mut tell: impl FnMut(Event)) -> Result<()> {
+    let options = resolve(&arguments)?;
+    let output =
+        options.output().ok_or_else(|| Error::usage("watch needs a folder for class files: name it with -d"))?;
+    let changes = Changes::listen(&options, output)?;
+    let builder = Builder::new(&options, output)?;
+    let mut state = State { arguments, settings: Vec::new(), session: None, builder, is_current: false };
+    let mut last_fault = None;
+    loop {
+        let start = Instant::now();
+        let fault = state.catch_up(&changes, start, &mut tell).err();
+        if let Some(error) = fault.as_ref().filter(|_| fault != last_fault) {
+            tell(Event::Checked(&error.clone().into(), start.elapsed()));
+        }
+        last_fault = fault;
+        changes.wait();
+    }
+}
+
+/// The output folder is taken off the class path, where the class of a deleted source would live on.
+fn resolve(arguments: &Arguments) -> Result<Options> {
+    let mut options = Options::resolve(arguments.clone())?;
+    options.require_sources()?;
+    let output = options.output().map(files::absolute);
+    let others = options.class_path().into_iter().filter(|entry| Some(files::absolute(entry)) != output);
+    if options.class_path().iter().any(|entry| Some(files::absolute(entry)) == output) {
+        options.javac.set("--class-path", &join_path(others));
+    }
+    Ok(options)
+}
+
+struct State {
+    arguments: Arguments,
+    /// The stamps of `jvouch.toml` and the baseline.
+    settings: Vec<(Utf8PathBuf, Option<Stamp>)>,
+    session: Option<Session>,
+    builder: Builder,
+    /// The last verdict is still the right one, unless files have changed.
+    is_current: bool,
+}
+
+impl State {
+    fn catch_up(&mut self, changes: &Changes, start: Instant, tell: &mut impl FnMut(Event)) -> Result<()> {
+        let was_current = std::mem::take(&mut self.is_current);
+        let changed = self.refresh(changes)?;
+        let Some(session) = self.session.as_mut().filter(|_| changed || !was_current) else {
+            self.is_current = true;
+            return Ok(());
+        };
+        let mut verdict = None;
+        if !Builder::needs_javac_first(session) {
+            let Ok(report) = session.check(&Request::default()) else { return Ok(()) };
+            tell(Event::Checked(&report, start.elapsed()));
+            // On plain Java javac has the last word, so only a failed proof ends the round here.
+            if report.fault != Status::Accepted
+                || report.diagnostics.iter().any(|it| it.is_error() && it.code.is_some())
+            {
+                self.is_current = true;
+                return Ok(());
+            }
+            verdict = Some(report.status());
+        }
+        if session.inputs.sources.is_empty() {
+            self.is_current = true;
+            return Ok(());
+        }
+        let (report, written) = match self.builder.build(session, verdict == Some(Status::Accepted)) {
+            Err(_) if changes.is_pending() || session.inputs.first_changed().is_some() => return Ok(()),
+            built => built.unwrap_or_else(|error| (error.into(), 0)),
+        };
+        let is_news =
+            verdict.is_none_or(|earlier| (earlier == Status::Accepted) != (report.status() == Status::Accepted));
+        if is_news {
+            tell(Event::Checked(&report, start.elapsed()));
+        }
+        if report.status() == Status::Accepted {
+            tell(Event::Built(&if is_news { Report::default() } else { report }, written, start.elapsed()));
+        }
+        self.is_current = true;
+        Ok(())
+    }
+
+    /// Brings the session up to date with the disk, and says whether anything has changed.
+    fn refresh(&mut self, changes: &Changes) -> Result<bool> {
+        let options = resolve(&self.arguments)?;
+        let settings = options.config.iter().chain(&options.project.baseline);
+        let settings: Vec<_> = settings.map(|file| (file.clone(), files::stamp(file))).collect();
+        if let Some(session) = self.session.as_mut().filter(|_| settings == self.settings) {
+            let refreshed = session.refresh()?;
+            if refreshed.libraries {
+                self.builder.invalidate();
+            }
+            return Ok(refreshed.libraries || refreshed.files);
+        }
+        self.session = None;
+        let session = self.session.insert(Session::open_for_edits(options)?);
+        *changes.canceller.lock().unwrap_or_else(PoisonError::into_inner) = session.canceller();
+        self.settings = settings;
+        self.builder.invalidate();
+        Ok(true)
+    }
+}
+
+/// The file system's events. Each cancels the work under way, and says only that it is time to look.
+struct Changes {
+    events: Receiver<()>,
+    pending: std::cell::Cell<bool>,
+    canceller: Arc<Mutex<Canceller>>,
+    _watcher: notify::RecommendedWatcher,
+}
+
+impl Changes {
+    fn listen(options: &Options, output: &Utf8Path) -> Result<Changes> {
+        let (sender, events) = channel();
+        let canceller = Arc::new(Mutex::new(Canceller::default()));
+        let (output, shared) = (files::absolute(output), canceller.clone());
+        let on_event = move |event: notify::Result<notify::Event>| {
+            if event.is_ok_and(|event| matters(&event, &output)) {
+                let _ = sender.send(());
+                shared.lock().unwrap_or_else(PoisonError::into_inner).cancel();
+            }
+        };
+        let mut watcher =
+            notify::recommended_watcher(on_event).map_err(Error::cannot("watch", "the sources".into()))?;
+        if let Some(missing) = options.javac.sources.iter().find(|source| !source.exists()) {
+            return Err(Error::usage(format!("file not found: {missing}")));
+        }
+        for (folder, mode) in watched_folders(options).into_iter().filter(|(folder, _)| folder.is_dir()) {
+            watcher.watch(folder.as_std_path(), mode).map_err(Error::cannot("watch", &folder))?;
+        }
+        Ok(Changes { events, pending: false.into(), canceller, _watcher: watcher })
+    }
+
+    fn is_pending(&self) -> bool {
+        self.pending.set(self.pending.get() || self.events.try_recv().is_ok());
+        self.pending.get()
+    }
+
+    fn wait(&self) {
+        if self.pending.take() || self.events.recv_timeout(POLL).is_ok() {
+            let start = Instant::now();
+            while self.events.recv_timeout(QUIET).is_ok() && start.elapsed() < POLL {}
+        }
+    }
+}
+
+/// A file is watched through its folder, since editors and build tools replace it by renaming.
+fn watched_folders(options: &Options) -> BTreeMap<Utf8PathBuf, RecursiveMode> {
+    let (javac, project) = (&options.javac, &options.project);
+    let mut paths =
+        [&javac.sources[..], &project.spec_path, &javac.paths("--source-path"), &javac.paths("--module-path")].concat();
+    paths.extend(options.class_path().into_iter().filter(|entry| entry != "."));
+    paths.extend(options.config.iter().chain(&project.baseline).cloned());
+    let (folders, single): (Vec<_>, Vec<_>) =
+        paths.iter().map(|path| files::absolute(path)).partition(|it| it.is_dir());
+    let parents = single.iter().filter_map(|file| Some((file.parent()?.to_owned(), RecursiveMode::NonRecursive)));
+    parents.chain(folders.into_iter().map(|folder| (folder, RecursiveMode::Recursive))).collect()
+}
+
+fn matters(event: &notify::Event, output: &Utf8Path) -> bool {
+    let is_input = |path: &std::path::PathBuf| match path.extension().and_then(|extension| extension.to_str()) {
+        Some("java" | "jml" | "jar" | "toml") => true,
+        Some("class" | "json") => !path.starts_with(output),
+        Some(_) => false,
+        None => !path.starts_with(output) && (path.is_dir() || event.kind.is_remove()),
+    };
+    !event.kind.is_access() && (event.need_rescan() || event.paths.iter().any(is_input))
+}

@@ -1,0 +1,57 @@
+//! The means of gradual adoption.
+
+use crate::project::{BAD_CLIENT, Project, SHARE};
+
+#[test]
+fn verify_chooses_how_much_is_proved() {
+    let project = Project::new(&[
+        ("A.java", "class A { int f(int n) { return 1 / n; } }"),
+        ("B.java", "class B {\n//@ ensure x;\nint f; }"),
+    ]);
+    project.jvouch("check A.java").accepted();
+    project.jvouch("check --verify=all A.java").rejected("[division]");
+    project.jvouch("check B.java").rejected("[spec]");
+    project.jvouch("check --verify=none B.java").accepted();
+}
+
+#[test]
+fn an_excluded_package_is_trusted_and_still_binds_its_callers() {
+    let project = Project::new(&[SHARE, BAD_CLIENT]);
+    project.jvouch("check --exclude lib src").rejected("[precondition]");
+    project.jvouch("check --include lib,other src").accepted();
+    project.jvouch("check --exclude=app --assumptions src").ends(0, "note: [assumption]");
+}
+
+#[test]
+fn a_baseline_tolerates_old_failures_only() {
+    let project = Project::new(&[SHARE, BAD_CLIENT]);
+    project.jvouch("check --write-baseline known.json src").accepted();
+    project.write(BAD_CLIENT.0, format!("\n\n{}", BAD_CLIENT.1));
+    assert_eq!(project.jvouch("check --baseline known.json src").accepted().stderr, "");
+    project
+        .jvouch("check --baseline known.json --assumptions src")
+        .ends(0, "Main.java:5: note: [assumption] the baseline");
+    project.write(BAD_CLIENT.0, BAD_CLIENT.1.replace("); }", "); lib.Share.of(1, a.length); }"));
+    project.jvouch("check --baseline known.json src").rejected("1 error");
+}
+
+#[test]
+fn flags_may_stand_in_a_file_above_the_sources() {
+    let increment = "class Sum { int next(int n) requires n:pos ensures return:pos { return n + 1; } }";
+    let project = Project::new(&[("src/deep/Sum.java", increment), ("jvouch.toml", "arith = 'math'")]);
+    project.jvouch("check --assumptions src/deep/Sum.java").ends(0, "note: [assumption]");
+    project.jvouch("check --arith=safe src").rejected("[overflow]");
+    project.jvouch("check --arith java src").rejected("[postcondition]");
+    project.write("jvouch.toml", "arithmetic = 'math'");
+    project.jvouch("check src").ends(2, "jvouch.toml");
+}
+
+#[test]
+fn warnings_fail_only_under_werror() {
+    let project = Project::new(&[(
+        "A.java",
+        "class A { int f(int n) requires n:pos && n:neg ensures return:pos { return 0; } }",
+    )]);
+    project.jvouch("check A.java").ends(0, "warning: [vacuous]");
+    project.jvouch("check -Werror A.java").rejected("-Werror");
+}

@@ -1,0 +1,89 @@
+//! What build tools and people expect of the command line.
+
+use crate::project::{BAD_CLIENT, GOOD_CLIENT, Project, Run, SHARE};
+
+#[test]
+fn the_version_is_the_one_that_javac_tells() {
+    let project = Project::new(&[]);
+    assert_eq!(project.jvouch("-version").accepted().stdout, project.tool("javac", "-version"));
+    assert!(project.jvouch("--version").accepted().stdout.contains("\njvouch "));
+}
+
+#[test]
+fn help_explanations_and_completions_are_printed() {
+    let project = Project::new(&[]);
+    for (arguments, expected) in [
+        ("--help", "--spec-path"),
+        ("-help", "Exit status"),
+        ("watch --help", "--verify"),
+        ("explain", "loop-invariant"),
+        ("explain division", "divisor"),
+        ("completions bash", "--write-baseline"),
+    ] {
+        assert!(project.jvouch(arguments).accepted().stdout.contains(expected), "{arguments}");
+    }
+    project.jvouch("explain nonsense").ends(2, "precondition");
+}
+
+#[test]
+fn flags_may_stand_in_argument_files_and_the_variable() {
+    let project = Project::new(&[SHARE, BAD_CLIENT, ("arguments", "# ours too\n\"--exclude\"\n'app'\n-cp .: src")]);
+    project.jvouch("check src").rejected("[precondition]");
+    project.jvouch("check @arguments").accepted();
+    Run::of(project.command("check src").env("JDK_JAVAC_OPTIONS", "-g --verify=none")).accepted();
+}
+
+#[test]
+fn check_writes_nothing() {
+    let project = Project::new(&[SHARE, GOOD_CLIENT]);
+    let before = project.tree("");
+    project.jvouch("check -d out -h headers --release 11 -Xlint:all -J-Xmx1g src").accepted();
+    assert!(before == project.tree("") && !project.has("out"));
+}
+
+#[test]
+fn erasure_keeps_lines_and_columns() {
+    let project = Project::new(&[SHARE, GOOD_CLIENT]);
+    let expected = SHARE.1.replace("requires heads:pos", &" ".repeat(18));
+    assert_eq!(project.jvouch("erase src/lib/Share.java").accepted().stdout, expected);
+    project.jvouch("erase -d plain src").accepted();
+    assert_eq!(
+        (project.read("plain/lib/Share.java"), project.read("plain/app/Main.java")),
+        (expected, GOOD_CLIENT.1.into())
+    );
+    project.jvouch("erase -d src src").ends(2, "would overwrite");
+    assert_eq!(project.read(SHARE.0), SHARE.1);
+}
+
+#[test]
+fn tools_get_our_diagnostics_and_javacs() {
+    let project = Project::new(&[SHARE, BAD_CLIENT, ("Typo.java", "class Typo {\n  int n = \"text\";\n}\n")]);
+    let document =
+        |arguments| serde_json::from_str::<serde_json::Value>(&project.jvouch(arguments).rejected("").stdout);
+    let sarif = document("check --format=sarif src").unwrap();
+    assert_eq!(sarif["runs"][0]["results"][0]["ruleId"], "precondition");
+    let location = &document("--format json -d out Typo.java").unwrap()["diagnostics"][0]["location"];
+    assert_eq!(
+        (&location["path"], &location["line"], &location["column"]),
+        (&"Typo.java".into(), &2.into(), &11.into())
+    );
+}
+
+#[test]
+fn proofs_can_be_dumped_and_timed() {
+    let project = Project::new(&[SHARE, GOOD_CLIENT]);
+    project.jvouch("check --timings src").ends(0, "reused: 0");
+    project.jvouch("check --timings src").ends(0, "solver queries: 0");
+    project.jvouch("check --timings --no-cache src").ends(0, "reused: 0");
+    let dumped = project.jvouch("check --dump=ir --dump-method Share.of src").accepted().stdout;
+    assert!(dumped.contains("heads") && !dumped.contains("main"), "{dumped}");
+    assert!(project.jvouch("check --dump=smt src").accepted().stdout.contains("(check-sat"));
+}
+
+#[test]
+fn the_number_of_jobs_changes_no_output() {
+    let project =
+        Project::new(&[SHARE, BAD_CLIENT, ("src/B.java", "class B { int f(int n) { return lib.Share.of(1, n); } }")]);
+    let output = |jobs| project.jvouch(&format!("check --no-cache --jobs={jobs} src")).rejected("2 errors").stderr;
+    assert_eq!(output(1), output(4));
+}

@@ -1,0 +1,11 @@
+//! Tests of the whole compiler. Set `JVOUCH` to run them on another executable, such as an installed one.
+
+mod adoption;
+mod bad_input;
+mod cases;
+mod command_line;
+mod compile;
+mod dependencies;
+mod project;
+mod snapshots;
+mod watch;
