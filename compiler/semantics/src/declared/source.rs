@@ -35,9 +35,6 @@ pub(super) fn complete(db: &dyn Db, anchor: Anchor, class: &mut Class) {
         }
     }
     implicit::add_methods(db, class, components, varargs);
-    if class.kind == ClassKind::Enum && class.methods.iter().any(|method| method.flags.contains(Flags::ABSTRACT)) {
-        class.flags |= Flags::ABSTRACT;
-    }
 }
 
 pub(super) fn add_member(db: &dyn Db, class: &mut Class, anchor: Anchor, node: &SyntaxNode) {

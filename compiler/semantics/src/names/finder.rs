@@ -179,7 +179,7 @@ impl<'db> Finder<'db> {
         if self.is_accessible(scope, class) { Found::Class(class.id) } else { Found::Inaccessible(class.id) }
     }
 
-    fn is_accessible(&self, scope: &Scope, class: &Header) -> bool {
+    pub fn is_accessible(&self, scope: &Scope, class: &Header) -> bool {
         let db = self.db;
         if class.flags.contains(Flags::PUBLIC) {
             return true;

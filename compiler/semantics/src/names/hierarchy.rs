@@ -40,13 +40,19 @@ fn class_hierarchy(db: &dyn Db, key: ClassKey) -> Hierarchy {
     if header(db, class).is_none_or(|header| header.origin == Origin::Jdk) {
         return Hierarchy { direct, ..Hierarchy::default() };
     }
-    if finder.depends_on_itself(class) {
+    if finder.dependencies(class).contains(&class) {
         return Hierarchy { direct: Vec::new(), is_cyclic: true, is_broken: true };
     }
     let ancestry = finder.ancestry(class);
     let is_missing = |supertype: &Option<ClassId>| supertype.is_none_or(|it| header(db, it).is_none());
     let is_broken = ancestry.iter().any(|&ancestor| finder.named_supertypes(ancestor).iter().any(is_missing));
     Hierarchy { direct, is_cyclic: false, is_broken: is_broken || finder.reaches_cycle(class) }
+}
+
+/// The classes whose inheritance is cyclic together with that of `class`.
+pub(crate) fn cycle_through(db: &dyn Db, class: ClassId) -> Vec<ClassId> {
+    let finder = Finder { db, unsettled: Some(Default::default()) };
+    finder.dependencies(class).into_iter().filter(|&other| finder.dependencies(other).contains(&class)).collect()
 }
 
 fn implicit_supertype(kind: ClassKind) -> Option<ClassId> {
@@ -91,19 +97,16 @@ impl Finder<'_> {
     }
 
     /// A class depends on its supertypes, and on the class that it is a member of.
-    fn depends_on_itself(&self, class: ClassId) -> bool {
+    fn dependencies(&self, class: ClassId) -> FxHashSet<ClassId> {
         let mut seen = FxHashSet::default();
         let mut pending: Vec<_> = self.named_supertypes(class).into_iter().flatten().collect();
         while let Some(next) = pending.pop() {
-            if next == class {
-                return true;
-            }
             if let Some(header) = header(self.db, next).filter(|_| seen.insert(next)) {
                 pending.extend(self.named_supertypes(next).into_iter().flatten());
                 pending.extend(header.outer.filter(|_| header.nesting == Nesting::Member));
             }
         }
-        false
+        seen
     }
 
     /// Whether a chain of supertypes from the class never ends.

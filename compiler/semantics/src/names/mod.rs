@@ -8,9 +8,9 @@ mod resolve;
 mod scope;
 
 pub(crate) use finder::{Finder, Found};
-pub(crate) use hierarchy::{hierarchy, supertypes};
+pub(crate) use hierarchy::{cycle_through, hierarchy, supertypes};
 pub(crate) use imports::import_targets;
 pub use imports::{has_broken_static_import, package_exists, single_static_imports, static_imports_on_demand};
-pub(crate) use modules::{file_module, module, package_fault};
+pub(crate) use modules::{file_module, module, module_import_fault, package_fault};
 pub use resolve::*;
 pub use scope::Scope;

@@ -135,6 +135,16 @@ fn fault_between(db: &dyn Db, reader: Option<Name>, owner: Option<Name>, package
     fault(format!("module {owner} does not export it to {who}")).filter(|_| !is_exported)
 }
 
+/// Why the file may not say `import module name;`, if it may not.
+pub(crate) fn module_import_fault(db: &dyn Db, file: File, name: &str) -> Option<String> {
+    let reader = file_module(db, file);
+    match module(db, name) {
+        None => Some(format!("imported module not found: {name}")),
+        Some(target) if reader.is_some_and(|it| it == name) || reads(db, reader, target) => None,
+        Some(_) => Some(format!("the module of this file does not read module {name}")),
+    }
+}
+
 /// The packages of `import module name;`.
 pub(super) fn packages_imported_with(db: &dyn Db, file: File, name: Name) -> Vec<String> {
     let reader = file_module(db, file).map(|name| name.as_str());

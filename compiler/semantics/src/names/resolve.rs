@@ -17,6 +17,13 @@ pub fn resolve_type(db: &dyn Db, scope: &Scope, node: &SyntaxNode, errors: &mut 
     Resolver::checking(db, scope, errors).ty(node)
 }
 
+/// The faults of the names in a type, whatever the bounds of its arguments.
+pub(crate) fn name_faults(db: &dyn Db, scope: &Scope, node: &SyntaxNode) -> Vec<Diagnostic> {
+    let mut errors = Vec::new();
+    Resolver { checks_bounds: false, ..Resolver::checking(db, scope, &mut errors) }.ty(node);
+    errors
+}
+
 /// The type of a declaration: `base` with one more dimension for each Dim child and `...` of `node`.
 pub fn with_dimensions(base: Type, node: &SyntaxNode) -> Type {
     let green = node.green();
@@ -112,16 +119,17 @@ pub(crate) struct Resolver<'a> {
     scope: &'a Scope,
     /// None while a class is being built, when bounds cannot be checked yet. Its checks resolve its types again.
     errors: Option<&'a mut Vec<Diagnostic>>,
+    checks_bounds: bool,
     names_supertypes: bool,
 }
 
 impl<'a> Resolver<'a> {
     pub(crate) fn checking(db: &'a dyn Db, scope: &'a Scope, errors: &'a mut Vec<Diagnostic>) -> Self {
-        Resolver { db, scope, errors: Some(errors), names_supertypes: false }
+        Resolver { db, scope, errors: Some(errors), checks_bounds: true, names_supertypes: false }
     }
 
     pub(crate) fn quiet(db: &'a dyn Db, scope: &'a Scope) -> Self {
-        Resolver { db, scope, errors: None, names_supertypes: false }
+        Resolver { db, scope, errors: None, checks_bounds: false, names_supertypes: false }
     }
 
     pub(crate) fn for_supertypes(db: &'a dyn Db, scope: &'a Scope) -> Self {
@@ -145,7 +153,7 @@ impl<'a> Resolver<'a> {
     }
 
     pub(crate) fn ty(&mut self, node: &SyntaxNode) -> Type {
-        if let Some(errors) = self.errors.as_deref_mut() {
+        if let Some(errors) = self.errors.as_deref_mut().filter(|_| self.checks_bounds) {
             crate::checks::check_type_annotations(self.db, self.scope, node, errors);
         }
         match node.kind() {
@@ -347,7 +355,7 @@ impl<'a> Resolver<'a> {
         };
         arguments.extend(outer_arguments);
         let ty = ClassType { class, arguments: Some(arguments.into()) };
-        if let Some(errors) = self.errors.as_deref_mut() {
+        if let Some(errors) = self.errors.as_deref_mut().filter(|_| self.checks_bounds) {
             crate::checks::check_type_arguments(self.db, self.scope, &ty, &nodes, errors);
         }
         Meaning::Type(Type::Class(ty))

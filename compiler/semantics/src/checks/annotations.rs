@@ -1,0 +1,198 @@
+//! Annotations where they are used, and their values.
+
+use jvouch_syntax::{NodeExt, SyntaxKind, SyntaxNode};
+
+use super::Checker;
+use crate::db::Db;
+use crate::declared::{annotation_nodes, annotation_rules, name_of, own_annotations};
+use crate::model::*;
+use crate::names::{Resolver, Scope};
+use crate::types::KNOWN;
+
+/// Checks the annotations that stand directly in a type node.
+pub(crate) fn check_type_annotations(db: &dyn Db, scope: &Scope, ty: &SyntaxNode, errors: &mut Vec<Diagnostic>) {
+    let dimension = (ty.kind() == SyntaxKind::ArrayType).then(|| ty.child(SyntaxKind::Dim)).flatten();
+    let nodes = own_annotations(dimension.as_ref().unwrap_or(ty));
+    if !nodes.is_empty() {
+        Checker::new(db, errors).annotations(scope, &nodes, &["TYPE_USE"]);
+    }
+}
+
+impl Checker<'_, '_> {
+    /// `places` are the constants of `ElementType` that describe the declaration.
+    pub(super) fn declaration_annotations(&mut self, scope: &Scope, declaration: &SyntaxNode, places: &[&str]) {
+        let nodes = annotation_nodes(declaration);
+        if nodes.is_empty() {
+            return;
+        }
+        let has_type = match declaration.ty() {
+            Some(ty) => self.takes_annotation(scope, &ty),
+            None => {
+                declaration.kind().is_type_decl()
+                    || matches!(declaration.kind(), SyntaxKind::ConstructorDecl | SyntaxKind::EnumConstant)
+            }
+        };
+        let places: Vec<_> = places.iter().copied().chain(has_type.then_some("TYPE_USE")).collect();
+        for (class, node) in self.annotations(scope, &nodes, &places) {
+            if let Some((span, message)) = self.meaning_fault(scope, class, node, declaration) {
+                self.error(span, message);
+            }
+        }
+    }
+
+    /// Whether an annotation before the type has a type to apply to, which a package or a mere qualifier is not.
+    fn takes_annotation(&self, scope: &Scope, ty: &SyntaxNode) -> bool {
+        let mut parts = std::iter::successors(Some(ty.clone()), NodeExt::ty);
+        let Some(element) = parts.find(|part| part.kind() != SyntaxKind::ArrayType) else { return true };
+        let qualifiers = parts.count();
+        if qualifiers == 0 {
+            return element.kind() != SyntaxKind::VarType && !element.has(SyntaxKind::VoidKw);
+        }
+        let Some(class) = Resolver::quiet(self.db, scope).ty(&element).class_id() else { return true };
+        self.types.enclosing_classes(class).take(qualifiers).all(|it| self.types.class(it).has_outer_instance)
+    }
+
+    /// Returns those that resolve.
+    pub(super) fn annotations<'n>(
+        &mut self,
+        scope: &Scope,
+        nodes: &'n [SyntaxNode],
+        places: &[&str],
+    ) -> Vec<(ClassId, &'n SyntaxNode)> {
+        let mut seen: Vec<(ClassId, &SyntaxNode)> = Vec::new();
+        for node in nodes {
+            let Some(class) = self.annotation(scope, node) else { continue };
+            let rules = annotation_rules(self.db, class);
+            let applies = |class| match &annotation_rules(self.db, class).targets {
+                Some(targets) => targets.iter().any(|target| places.contains(&target.as_str())),
+                None => places.iter().any(|place| *place != "TYPE_USE"),
+            };
+            let is_repeated = seen.iter().any(|earlier| earlier.0 == class);
+            if !applies(class) || (is_repeated && rules.container.is_some_and(|container| !applies(container))) {
+                self.error_at(scope, node, format!("annotation @{} is not applicable here", self.name(class)));
+            } else if is_repeated && rules.container.is_none() {
+                self.error_at(scope, node, format!("{} is not a repeatable annotation interface", self.name(class)));
+            }
+            seen.push((class, node));
+        }
+        seen
+    }
+
+    /// What the language demands of declarations that bear one of its own annotations.
+    fn meaning_fault(
+        &self,
+        scope: &Scope,
+        annotation: ClassId,
+        node: &SyntaxNode,
+        declaration: &SyntaxNode,
+    ) -> Option<(Span, String)> {
+        match annotation.0.as_str() {
+            "java/lang/FunctionalInterface" if declaration.kind().is_type_decl() => {
+                let class = scope.class.filter(|&it| !self.types.is_functional_interface(it))?;
+                let message =
+                    format!("unexpected @FunctionalInterface: {} is not a functional interface", self.name(class));
+                (!self.types.has_broken_ancestor(class)).then(|| (scope.span(node.text_range()), message))
+            }
+            "java/lang/SafeVarargs" if declaration.has(SyntaxKind::Params) => {
+                let method = self.types.method(scope.method?);
+                let is_fixed =
+                    method.is_constructor() || method.flags.intersects(Flags::STATIC | Flags::FINAL | Flags::PRIVATE);
+                let message =
+                    "invalid @SafeVarargs: the method must have variable arity, and be static, final or private";
+                let is_valid = is_fixed && method.flags.contains(Flags::VARARGS);
+                (!is_valid).then(|| (crate::names::name_span_of(scope, declaration), message.to_owned()))
+            }
+            "java/lang/annotation/Repeatable" if declaration.kind() == SyntaxKind::AnnotationDecl => {
+                Some((scope.span(node.text_range()), self.container_fault(scope.class?)?))
+            }
+            "java/lang/annotation/Target" => {
+                let list = node.child(SyntaxKind::AnnotationArg)?.child(SyntaxKind::ArrayInit)?;
+                let repeated = itertools::Itertools::duplicates_by(list.exprs(), name_of).next()?;
+                Some((scope.span(repeated.text_range()), "repeated annotation target".to_owned()))
+            }
+            _ => None,
+        }
+    }
+
+    fn annotation(&mut self, scope: &Scope, node: &SyntaxNode) -> Option<ClassId> {
+        let name = node.child(SyntaxKind::QualifiedName)?;
+        let class = self.types.class(Resolver::checking(self.db, scope, self.errors).named_class(&name)?);
+        if class.kind != ClassKind::Annotation {
+            self.error_at(scope, &name, format!("{} is not an annotation interface", class.name));
+            return None;
+        }
+        let arguments: Vec<_> = node.children_of(SyntaxKind::AnnotationArg).collect();
+        let known = self.errors.len();
+        let mut given = Vec::new();
+        for argument in &arguments {
+            let name = if argument.has(SyntaxKind::Eq) { name_of(argument) } else { Name::from("value") };
+            match class.methods.iter().find(|element| element.name == name) {
+                _ if arguments.len() > 1 && !argument.has(SyntaxKind::Eq) => {
+                    self.error_at(scope, argument, "annotation values must be of the form 'name=value'");
+                }
+                None => {
+                    self.error_at(scope, argument, format!("cannot find symbol: element {name} in @{}", class.name))
+                }
+                Some(_) if given.contains(&name) => {
+                    self.error_at(scope, argument, format!("duplicate element '{name}'"))
+                }
+                Some(element) => {
+                    argument.last_child().iter().for_each(|it| self.element_value(scope, it, &element.result))
+                }
+            }
+            given.push(name);
+        }
+        let is_missing = |it: &&Method| {
+            it.flags & (Flags::ABSTRACT | Flags::HAS_DEFAULT) == Flags::ABSTRACT && !given.contains(&it.name)
+        };
+        if let Some(missing) = class.methods.iter().find(is_missing).filter(|_| self.errors.len() == known) {
+            self.error_at(
+                scope,
+                node,
+                format!("annotation @{} is missing a value for the element '{}'", class.name, missing.name),
+            );
+        }
+        Some(class.id)
+    }
+
+    pub(super) fn element_value(&mut self, scope: &Scope, value: &SyntaxNode, expected: &Type) {
+        let class = expected.class_id().map(|class| self.types.class(class));
+        let wants_annotation = class.is_some_and(|class| class.kind == ClassKind::Annotation);
+        let fault = match (value.kind(), expected.element()) {
+            _ if expected.is_error() => return,
+            (SyntaxKind::ArrayInit, Some(element)) => {
+                return value.children().for_each(|value| self.element_value(scope, &value, element));
+            }
+            (_, Some(element)) => return self.element_value(scope, value, element),
+            (SyntaxKind::Annotation, None) if wants_annotation => match self.annotation(scope, value) {
+                Some(found) if !expected.is_class(found) => "has the wrong annotation interface",
+                _ => return,
+            },
+            (SyntaxKind::ArrayInit | SyntaxKind::Annotation, None) => "is not of the element's type",
+            _ if wants_annotation => "must be an annotation",
+            (kind, None) => match (self.typed_value(scope, value, expected), class) {
+                (None, _) => return,
+                (Some(_), Some(class)) if class.id == KNOWN.class => match kind {
+                    SyntaxKind::ClassLiteral => return,
+                    _ => "must be a class literal",
+                },
+                (Some(ValueKind::EnumConstant), _) => return,
+                (Some(_), Some(class)) if class.kind == ClassKind::Enum => "must be an enum constant",
+                (Some(ValueKind::Constant), _) => return,
+                (Some(ValueKind::Other), _) => "must be a constant expression",
+            },
+        };
+        self.error_at(scope, value, format!("an element value of type {} {fault}", self.types.display(expected)));
+    }
+
+    /// None if the value has an error, or cannot be judged.
+    fn typed_value(&mut self, scope: &Scope, value: &SyntaxNode, expected: &Type) -> Option<ValueKind> {
+        None // BODY
+    }
+}
+
+enum ValueKind {
+    Constant,
+    EnumConstant,
+    Other,
+}

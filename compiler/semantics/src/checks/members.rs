@@ -1,0 +1,203 @@
+//! The fields, methods and member classes that one class declares.
+
+use jvouch_syntax::{NodeExt, SyntaxKind, SyntaxNode};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Checker;
+use crate::declared::*;
+use crate::model::*;
+use crate::names::Scope;
+use crate::tree::Owner;
+use crate::types::{KNOWN, Substitution};
+
+impl Checker<'_, '_> {
+    pub(super) fn members(&mut self, class: &Class, anchor: Anchor) {
+        let mut methods = class.methods.iter();
+        let mut member_classes = class.member_classes.iter();
+        let mut class_names = FxHashSet::default();
+        for (anchor, node) in member_items(self.db, anchor) {
+            let flags = written_flags(&node);
+            let is_static = flags.contains(Flags::STATIC) || node.kind() == SyntaxKind::EnumConstant;
+            let scope = Scope::in_class(self.db, class.id, anchor, is_static);
+            self.in_spec(flags.intersects(Flags::GHOST | Flags::MODEL), |checker| match node.kind() {
+                SyntaxKind::MethodDecl | SyntaxKind::ConstructorDecl => {
+                    methods.next().into_iter().for_each(|method| checker.method(class, method, anchor, &node));
+                }
+                SyntaxKind::FieldDecl => checker.field(class, anchor, &node),
+                SyntaxKind::EnumConstant => checker.declaration_annotations(&scope, &node, &["FIELD"]),
+                SyntaxKind::Initializer => checker.initializer(&scope, class, &node),
+                _ if is_named_class(&node) => match member_classes.next() {
+                    Some(&(name, member)) if class_names.insert(name) => checker.class(checker.types.class(member)),
+                    _ => checker.error_at_name(&scope, &node, format!("class {} is already defined", name_of(&node))),
+                },
+                _ => {}
+            });
+        }
+        self.duplicate_fields(class);
+        self.duplicate_methods(class);
+    }
+
+    fn initializer(&mut self, scope: &Scope, class: &Class, node: &SyntaxNode) {
+        self.modifiers(scope, node, node, Flags::STATIC);
+        if class.kind == ClassKind::Record && !scope.is_static {
+            self.error_at(scope, node, "instance initializers are not allowed in records");
+        } else if let Some(annotation) = annotation_nodes(node).first() {
+            self.error_at(scope, annotation, "an initializer cannot have annotations");
+        }
+    }
+
+    fn field(&mut self, class: &Class, anchor: Anchor, node: &SyntaxNode) {
+        let flags = written_flags(node);
+        let is_spec = flags.intersects(Flags::GHOST | Flags::MODEL);
+        let is_static = flags.contains(Flags::STATIC) || (class.is_interface() && !node.has_spec_modifier("instance"));
+        let scope = Scope::in_class(self.db, class.id, anchor, is_static);
+        self.field_modifiers(&scope, node, class);
+        self.declaration_annotations(&scope, node, &["FIELD"]);
+        self.declared_type(&scope, node);
+        for declarator in node.children_of(SyntaxKind::Declarator) {
+            self.variable_name(&scope, &declarator);
+            if class.kind == ClassKind::Record && !is_static && !is_spec {
+                self.error_at_name(
+                    &scope,
+                    &declarator,
+                    "field declaration must be static: a record has only its components",
+                );
+            }
+        }
+    }
+
+    fn variable_name(&mut self, scope: &Scope, node: &SyntaxNode) {
+        if node.name().is_some_and(|name| name == "_") && crate::source_level(self.db) > 8 {
+            self.error_at_name(scope, node, "'_' is not allowed as a name here");
+        }
+    }
+
+    fn declared_type(&mut self, scope: &Scope, declaration: &SyntaxNode) -> Type {
+        declaration.ty().map_or(Type::Error, |ty| self.resolve(scope, &ty))
+    }
+
+    fn method(&mut self, class: &Class, method: &Method, anchor: Anchor, node: &SyntaxNode) {
+        let scope = Scope::in_method(self.db, method.id, anchor);
+        let known = self.errors.len();
+        self.method_modifiers(&scope, node, class);
+        if self.errors.len() == known {
+            self.method_body(&scope, class, method, node);
+        }
+        self.variable_name(&scope, node);
+        self.declaration_annotations(&scope, node, &[if method.is_constructor() { "CONSTRUCTOR" } else { "METHOD" }]);
+        self.type_parameters(&scope, node, GenericOwner::Method(method.id));
+        if self.declared_type(&scope, node).is_void() && node.has(SyntaxKind::Dim) {
+            self.error_at_name(&scope, node, "'void' type not allowed here");
+        }
+        self.parameters(&scope, node, &["PARAMETER"]);
+        self.receiver(&scope, class, method, node);
+        for written in clause_types(node, SyntaxKind::Throws) {
+            let thrown = self.resolve(&scope, &written);
+            if !self.types.is_subtype(&thrown, &Type::class(KNOWN.throwable)) && !self.is_broken(&thrown) {
+                let message = format!("incompatible types: {} cannot be converted to Throwable", written.text());
+                self.error_at(&scope, &written, message);
+            }
+        }
+        if class.kind == ClassKind::Annotation {
+            self.annotation_element(&scope, method, node);
+        } else if node.has(SyntaxKind::DefaultValue) {
+            self.error_at_name(&scope, node, "default value only allowed in an annotation interface declaration");
+        }
+    }
+
+    fn is_broken(&self, ty: &Type) -> bool {
+        self.types.classes_of(ty).iter().any(|&class| self.types.has_broken_ancestor(class))
+    }
+
+    fn method_body(&mut self, scope: &Scope, class: &Class, method: &Method, node: &SyntaxNode) {
+        let fault = match node.has(SyntaxKind::Block) {
+            _ if method.flags.contains(Flags::MODEL) => return,
+            false if method.flags.intersects(Flags::ABSTRACT | Flags::NATIVE) => return,
+            false => "missing method body, or declare abstract",
+            true if method.flags.contains(Flags::NATIVE) => "native methods cannot have a body",
+            true if !method.flags.contains(Flags::ABSTRACT) => return,
+            true if class.is_interface() => {
+                let body = node.child(SyntaxKind::Block).unwrap_or(node.clone());
+                return self.error_at(scope, &body, "interface abstract methods cannot have body");
+            }
+            true => "abstract methods cannot have a body",
+        };
+        self.error_at_name(scope, node, fault);
+    }
+
+    pub(super) fn parameters(&mut self, scope: &Scope, declaration: &SyntaxNode, places: &[&str]) {
+        let nodes = parameter_nodes(declaration);
+        for (index, node) in nodes.iter().enumerate() {
+            self.declaration_annotations(scope, node, places);
+            self.declared_type(scope, node);
+            self.variable_name(scope, node);
+            if nodes[..index].iter().any(|earlier| earlier.name() == node.name()) {
+                self.error_at_name(scope, node, format!("variable {} is already defined", name_of(node)));
+            }
+        }
+    }
+
+    fn receiver(&mut self, scope: &Scope, class: &Class, method: &Method, node: &SyntaxNode) {
+        let Some(receiver) = node.child(SyntaxKind::Params).and_then(|it| it.child(SyntaxKind::ReceiverParam)) else {
+            return;
+        };
+        self.declaration_annotations(scope, &receiver, &[]);
+        let ty = self.declared_type(scope, &receiver);
+        let expected = match method.is_constructor() {
+            true => class.outer.filter(|_| class.has_outer_instance),
+            false => Some(class.id).filter(|_| !method.is_static()),
+        };
+        match expected.map(|expected| Type::Class(self.types.this_type(expected))) {
+            Some(expected) if receiver.prev_sibling().is_none() && self.types.is_same_type(&ty, &expected) => {}
+            Some(_) => self.error_at(
+                scope,
+                &receiver,
+                "the receiver parameter must come first, and have the type of the receiver",
+            ),
+            None => self.error_at(scope, &receiver, "receiver parameter not applicable here"),
+        }
+    }
+
+    pub(super) fn error_at_member(&mut self, owner: Owner, flags: Flags, message: String) {
+        if let Some(span) = name_span(self.db, owner) {
+            self.in_spec(flags.intersects(Flags::GHOST | Flags::MODEL), |checker| checker.error(span, message));
+        }
+    }
+
+    fn duplicate_fields(&mut self, class: &Class) {
+        let mut seen: FxHashMap<Name, Flags> = FxHashMap::default();
+        for (field, index) in class.fields.iter().zip(0..) {
+            if let Some(earlier) = seen.insert(field.name, field.flags).filter(|_| field.anchor.is_some()) {
+                let message = format!("variable {} is already defined in {}", field.name, self.name(class.id));
+                self.error_at_member(Owner::Field(FieldId { class: class.id, index }), field.flags | earlier, message);
+            }
+        }
+    }
+
+    fn duplicate_methods(&mut self, class: &Class) {
+        let mut seen: FxHashMap<(Name, usize), Vec<&Method>> = FxHashMap::default();
+        let implicit = class.methods.iter().filter(|method| method.anchor.is_none());
+        for method in implicit.chain(class.methods.iter().filter(|method| method.anchor.is_some())) {
+            let overloads = seen.entry((method.name, method.parameters.len())).or_default();
+            let Some(earlier) = overloads.iter().find(|earlier| self.have_same_erasure(method, earlier)) else {
+                overloads.push(method);
+                continue;
+            };
+            let view = &Substitution::default();
+            let (own, other) = (self.types.display_method(method), self.types.display_method(earlier));
+            let message = match self.types.is_subsignature((method, view), (earlier, view)) {
+                true => format!("{own} is already defined in {}", self.name(class.id)),
+                false => format!("name clash: {own} and {other} have the same erasure"),
+            };
+            self.error_at_member(Owner::Method(method.id), method.flags | earlier.flags, message);
+        }
+    }
+
+    pub(super) fn have_same_erasure(&self, one: &Method, other: &Method) -> bool {
+        let is_same = |(one, other): (&Parameter, &Parameter)| match (&one.ty, &other.ty) {
+            (Type::Class(one), Type::Class(other)) => one.class == other.class,
+            (one, other) => !one.is_error() && self.types.erasure(one) == self.types.erasure(other),
+        };
+        one.parameters.len() == other.parameters.len() && one.parameters.iter().zip(&other.parameters).all(is_same)
+    }
+}
