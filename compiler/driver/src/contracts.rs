@@ -16,7 +16,7 @@ const VERSION: u32 = 1;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Contract {
-    version: u32,
+    pub version: u32,
     /// The class's specs, and then those of the user's sidecars for it, each as the text of a sidecar.
     pub sidecars: Vec<String>,
     /// Its inferred frames and throws, as the effects pass wrote them.
@@ -72,7 +72,10 @@ pub(crate) fn read_all(class_path: &ClassPath) -> Result<BTreeMap<String, Shippe
 pub(crate) fn remove_orphans(output: &Utf8Path) -> Result<()> {
     let resources = files::files_below(&output.join(FOLDER), "json");
     let is_orphan = |file: &&Utf8PathBuf| class_of(file).is_some_and(|class| !output.join(class + ".class").exists());
-    resources.iter().filter(is_orphan).try_for_each(|file| files::remove_if_present(file))
+    resources.iter().filter(is_orphan).try_for_each(|file| files::remove_if_present(file))?;
+    // This fails, as it should, unless the folders are empty.
+    let _ = std::fs::remove_dir(output.join(FOLDER)).and_then(|()| std::fs::remove_dir(output.join("META-INF")));
+    Ok(())
 }
 
 #[cfg(test)]

@@ -14,9 +14,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 use camino::{Utf8Path, Utf8PathBuf};
 use jvouch_prove::{Cache, Cancel, Solvers};
 use jvouch_semantics::model::ClassId;
-use jvouch_semantics::{Database, File, FileRole, NewFile, Text};
+use jvouch_semantics::{Database, File, FileRole, NewFile, Shipped, Text};
 use rayon::ThreadPool;
 
+use crate::contracts::Contract;
 use crate::files::{self, Stamp};
 use crate::inputs::{Input, Inputs, MODULE_INFO};
 use crate::libraries::Libraries;
@@ -113,7 +114,7 @@ impl Session {
             promoted: BTreeSet::new(),
             canceller: Canceller::default(),
         };
-        session.update_shipped_effects();
+        session.update_shipped();
         session.update_files();
         Ok(session)
     }
@@ -156,7 +157,7 @@ impl Session {
             self.libraries = Libraries::open(options)?;
             self.library_stamps = stamps;
             self.db.set_class_path(self.libraries.class_path.clone());
-            self.update_shipped_effects();
+            self.update_shipped();
         }
         let files = !inputs.stamps().eq(self.inputs.stamps());
         if files {
@@ -210,10 +211,12 @@ impl Session {
         self.update_files();
     }
 
-    fn update_shipped_effects(&mut self) {
-        let contracts = self.libraries.contracts.iter();
-        let effects = contracts.map(|(class, shipped)| (ClassId::named(class), shipped.contract.effects.clone()));
-        self.db.set_shipped_effects(effects.collect());
+    fn update_shipped(&mut self) {
+        let shipped = self.libraries.contracts.iter().map(|(class, found)| {
+            let Contract { effects, nullable_by_default, .. } = found.contract.clone();
+            (ClassId::named(class), Shipped { effects, nullable_by_default })
+        });
+        self.db.set_shipped(shipped.collect());
     }
 
     fn update_files(&mut self) {

@@ -17,7 +17,7 @@ pub use keys::*;
 pub use options::*;
 
 use crate::declared::LocalSites;
-use crate::model::ClassId;
+use crate::model::{Class, ClassId, Origin};
 
 #[salsa::db]
 pub trait Db: salsa::Database {
@@ -39,7 +39,14 @@ pub(crate) struct Inputs {
     options: Options,
     class_path: Arc<ClassPath>,
     files: Vec<File>,
-    shipped_effects: FxHashMap<ClassId, String>,
+    shipped: FxHashMap<ClassId, Shipped>,
+}
+
+/// What comes with a top-level class of the class path, beside its sidecars.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Shipped {
+    pub effects: String,
+    pub nullable_by_default: bool,
 }
 
 /// One handle on a compilation. Clone it for each thread; a write waits until the clones are dropped.
@@ -101,9 +108,9 @@ impl Database {
         inputs(self).set_class_path(self).to(class_path);
     }
 
-    pub fn set_shipped_effects(&mut self, effects: FxHashMap<ClassId, String>) {
-        if *inputs(self).shipped_effects(self) != effects {
-            inputs(self).set_shipped_effects(self).to(effects);
+    pub fn set_shipped(&mut self, shipped: FxHashMap<ClassId, Shipped>) {
+        if *inputs(self).shipped(self) != shipped {
+            inputs(self).set_shipped(self).to(shipped);
         }
     }
 
@@ -163,7 +170,19 @@ pub fn class_path(db: &dyn Db) -> &ClassPath {
 
 /// What the effects pass exported for a top-level class of the class path, when that class was compiled.
 pub fn shipped_effects(db: &dyn Db, class: ClassId) -> Option<&str> {
-    inputs(db).shipped_effects(db).get(&class).map(String::as_str)
+    inputs(db).shipped(db).get(&class).map(|shipped| shipped.effects.as_str())
+}
+
+/// Whether `--nullable-by-default` holds for a class. A dependency keeps the meaning that it was proved with.
+pub fn is_nullable_by_default(db: &dyn Db, id: ClassId) -> bool {
+    match crate::class(db, id) {
+        Some(Class { outer: Some(outer), .. }) => is_nullable_by_default(db, *outer),
+        Some(Class { origin: Origin::Jdk, .. }) => false,
+        Some(Class { origin: Origin::ClassPath, .. }) => {
+            inputs(db).shipped(db).get(&id).map_or(options(db).nullable_by_default, |it| it.nullable_by_default)
+        }
+        _ => options(db).nullable_by_default,
+    }
 }
 
 /// The files of every role.

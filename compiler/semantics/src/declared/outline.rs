@@ -174,8 +174,13 @@ impl FileIndex {
 fn sidecar_index(db: &dyn Db) -> FxHashMap<ClassId, Vec<File>> {
     let mut index: FxHashMap<_, Vec<_>> = FxHashMap::default();
     for &file in all_files(db).iter().filter(|_| options(db).read_specs) {
-        if let FileRole::Sidecar(id) | FileRole::DependencySidecar(id) | FileRole::BuiltInSidecar(id) = file.role(db) {
-            index.entry(id).or_default().push(file);
+        match file.role(db) {
+            // The contracts of an earlier build say nothing of the source that replaces it.
+            FileRole::DependencySidecar(id) if file_index(db).sources.contains_key(&id) => {}
+            FileRole::Sidecar(id) | FileRole::DependencySidecar(id) | FileRole::BuiltInSidecar(id) => {
+                index.entry(id).or_default().push(file);
+            }
+            FileRole::Source | FileRole::SourcePath(_) => {}
         }
     }
     index
