@@ -4,8 +4,13 @@
 //! fails an [`Statement::Assert`] or a written loop invariant.
 
 mod build;
+mod check;
+mod encode;
+mod print;
 mod procedure;
 mod term;
 
-pub use procedure::{Definition, Frame, Invariant, Loop, ObligationId, Procedure, Statement, Watch, WatchId};
+pub use check::check;
+pub use encode::encode;
+pub use procedure::{Definition, Frame, Invariant, Loop, ObligationId, Procedure, Statement, Watch, WatchId, walk};
 pub use term::{BitOp, Bound, FloatOp, Fold, Function, Label, Node, Op, Quantifier, Sort, Term, Variable, Width};

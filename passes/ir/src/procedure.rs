@@ -98,3 +98,18 @@ pub struct Procedure {
     pub axioms: Vec<Term>,
     pub body: Vec<Statement>,
 }
+
+/// Visits every statement, each before those inside it.
+pub fn walk<'a>(statements: &'a [Statement], visit: &mut impl FnMut(&'a Statement)) {
+    for statement in statements {
+        visit(statement);
+        match statement {
+            Statement::If(_, then, otherwise) => {
+                walk(then, visit);
+                walk(otherwise, visit);
+            }
+            Statement::Block(_, body) | Statement::Loop(Loop { body, .. }) => walk(body, visit),
+            _ => {}
+        }
+    }
+}

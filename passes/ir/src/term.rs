@@ -175,6 +175,11 @@ impl Term {
         &self.0.1
     }
 
+    /// Whether there are clones, so that a walk may meet it again.
+    pub fn is_shared(&self) -> bool {
+        Arc::strong_count(&self.0) > 1
+    }
+
     /// The same for clones of one term, so that a walk can visit shared subterms once.
     pub fn address(&self) -> usize {
         Arc::as_ptr(&self.0) as usize

@@ -1,28 +1,65 @@
 //! From a procedure to verdicts.
+//!
+//! Simplification settles what it can. For the rest, the solver sees only linear arithmetic and functions: quantifiers,
+//! definitions and harder operators reach it as lemmas, which are chosen by what its models get wrong. So a goal is
+//! proved only by the solver's `unsat` over valid lemmas, and refuted only by a model in which no fault is left.
 
+mod decide;
+mod examine;
+mod guess;
 mod outcome;
+mod refine;
+mod search;
+mod smt;
+mod stored;
+mod strategy;
 
-use jvouch_ir::{Procedure, Statement};
+use jvouch_ir::Procedure;
 pub use jvouch_solve::{Cache, Cancel, Error, Solvers, library_directory};
+use jvouch_wp::{NoGuesses, Terms, generate};
 pub use outcome::{Cost, Counterexample, Failure, Obstacle, Options, Outcome, Value, Verdict};
+use search::Search;
 
-/// Decides every obligation of the procedure. Call it from as many threads as `solvers` has jobs.
-pub fn prove(procedure: &Procedure, _solvers: &Solvers, _options: &Options) -> Result<Outcome, Error> {
-    let _: &[Statement] = &procedure.body;
-    Err(Error::Unavailable("the prover is not built yet".into()))
+/// Decides every obligation of the procedure. Call it from as many threads as `solvers` has jobs, with large stacks.
+pub fn prove(procedure: &Procedure, solvers: &Solvers, options: &Options) -> Result<Outcome, Error> {
+    let cache = options.cache.as_ref().filter(|_| !options.report_invariants);
+    let entry = cache.map(|cache| (cache, stored::key(procedure, options)));
+    if let Some(outcome) = entry.and_then(|(cache, key)| stored::load(&cache.get(&key)?)) {
+        return Ok(outcome);
+    }
+    check(procedure)?;
+    let mut search = Search::new(solvers, options);
+    let outcome = search.run(procedure)?;
+    // What needed no solver is proved again sooner than a file is written.
+    if let Some((cache, key)) = entry.filter(|_| outcome.cost.queries > 0 && !search.stalled) {
+        cache.put(&key, &stored::save(&outcome));
+    }
+    Ok(outcome)
+}
+
+fn check(procedure: &Procedure) -> Result<(), Error> {
+    jvouch_ir::check(procedure).map_err(|fault| Error::Refused(format!("in {}, {fault}", procedure.name)))
 }
 
 /// The procedure as text.
 pub fn dump_ir(procedure: &Procedure) -> String {
-    format!("{procedure:#?}")
+    procedure.to_string()
 }
 
-/// The SMT-LIB that proving the procedure sends to the solver.
+/// The SMT-LIB that proving the procedure sends to the solver, with its answers as comments.
 pub fn dump_smt(procedure: &Procedure, solvers: &Solvers, options: &Options) -> Result<String, Error> {
-    prove(procedure, solvers, options).map(|_| String::new())
+    check(procedure)?;
+    let mut search = Search::new(solvers, options);
+    search.transcript = Some(String::new());
+    search.run(procedure)?;
+    let transcript = search.transcript.filter(|it| !it.is_empty());
+    Ok(transcript.unwrap_or_else(|| "; Simplification left nothing for the solver.\n".into()))
 }
 
-/// The number of distinct terms in the procedure's verification condition.
+/// The number of distinct terms in the procedure's verification condition, with no loop guesses.
 pub fn condition_size(procedure: &Procedure) -> usize {
-    procedure.body.len()
+    let mut terms = Terms::default();
+    let goals = generate(procedure, &mut terms, &mut NoGuesses).goals;
+    let roots: Vec<_> = goals.iter().flat_map(|goal| [terms.condition(goal.path), goal.formula]).collect();
+    terms.subterms(&roots, |_| true).len()
 }

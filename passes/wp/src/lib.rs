@@ -1,1 +1,31 @@
-//! Verification conditions.
+//! Verification conditions: from a procedure to simplified formulas.
+//!
+//! [`generate`] runs the procedure forward over symbolic values. Loops are cut, paths are joined where control joins,
+//! and terms are shared, so a condition grows linearly with its procedure. Terms simplify as they are built, under the
+//! facts of the current path, which settles most goals before any solver sees them.
+
+mod arithmetic;
+mod binders;
+mod bits;
+mod facts;
+mod generate;
+mod interval;
+mod linear;
+mod logic;
+mod loops;
+mod maps;
+mod paths;
+mod state;
+mod terms;
+mod translate;
+mod value;
+
+pub use binders::Binder;
+pub use generate::{Condition, Goal, Observation, Owner, generate, site_of};
+pub use interval::Interval;
+pub use linear::Linear;
+pub use loops::{Carried, Guess, GuessKey, Guesser, LoopSummary, NoGuesses};
+pub use paths::Path;
+pub use terms::{Function, Id, Meaning, Op, Role, Sort, Terms};
+pub use translate::Defined;
+pub use value::{Value, evaluate};

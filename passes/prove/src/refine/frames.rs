@@ -1,0 +1,78 @@
+//! Relates the values of a defined function in the states that it is applied to.
+
+use jvouch_wp::{Function, Id, Sort};
+use rustc_hash::FxHashSet;
+
+use super::{Binding, Breadth, Origin, Round};
+use crate::Obstacle;
+
+#[derive(Default)]
+pub(super) struct Frames {
+    /// Each with whether a quantifier waits for applications in that state.
+    states: Vec<(Function, Binding, bool)>,
+    applications: Vec<(Id, Origin)>,
+    /// Pairs of an application and a state, by their indices.
+    related: FxHashSet<(usize, usize)>,
+}
+
+impl Round<'_> {
+    /// Notes an application of any function: a relevant one with its origin, or else a trigger.
+    pub(super) fn note_application(&mut self, term: Id, origin: Option<Origin>) {
+        let Some(defined) = self.terms.head(term).and_then(|it| self.library.definitions.get(&it)) else { return };
+        let (state, parameters) = self.terms.operands(term).split_at(defined.state_count);
+        if origin.is_some() {
+            self.findings.depths.extend(parameters.iter().filter(|it| self.terms.sort(**it) == Sort::INT));
+        }
+        if defined.frame.is_none() || state.is_empty() || !state.iter().all(|it| self.terms.is_closed(*it)) {
+            return;
+        }
+        match self.frames.states.iter_mut().find(|it| it.0 == defined.function && it.1[..] == *state) {
+            Some(known) => known.2 |= origin.is_none(),
+            None => self.frames.states.push((defined.function, state.into(), origin.is_none())),
+        }
+        self.frames.applications.extend(origin.map(|origin| (term, origin)));
+    }
+
+    pub(super) fn relate_states(&mut self) {
+        let (applications, states) = (self.frames.applications.len(), self.frames.states.len());
+        for pair in (0..applications).flat_map(|application| (0..states).map(move |state| (application, state))) {
+            let is_own = self.terms.head(self.frames.applications[pair.0].0) == Some(self.frames.states[pair.1].0);
+            if is_own && !self.frames.related.contains(&pair) && self.relate(pair.0, pair.1) {
+                self.frames.related.insert(pair);
+            }
+        }
+    }
+
+    /// False if the pair is left for later.
+    fn relate(&mut self, application: usize, state: usize) -> bool {
+        let ((term, origin), (function, other, is_awaited)) =
+            (self.frames.applications[application], self.frames.states[state].clone());
+        let Some((variables, law)) = self.library.definitions[&function].frame.clone() else { return true };
+        let arguments = self.terms.children(term);
+        let (own, parameters) = arguments.split_at(other.len());
+        if *own == other[..] {
+            return true;
+        }
+        let classes = other.iter().chain(parameters).map(|it| self.class(*it)).collect();
+        let has_counterpart = self.congruent.contains(&(function, classes));
+        let may_create = (is_awaited && self.model.is_real) || self.reach.breadth >= Breadth::Edges;
+        if !has_counterpart && !(may_create && self.has_fuel(law, origin, 1)) {
+            return false;
+        }
+        if self.is_full() {
+            self.doubt(Obstacle::Recursion);
+            return true;
+        }
+        let origin = self.step(law, origin);
+        // What the function reads is told in the first state, which is most often known of the earlier one.
+        let orders = [[own, parameters, &other], [&other, parameters, own]];
+        let is_earlier = own.iter().max() < other.iter().max();
+        for (order, is_forward) in orders.into_iter().zip([is_earlier, !is_earlier]) {
+            if is_forward || self.reach.breadth >= Breadth::Edges || own.iter().max() == other.iter().max() {
+                let instance = self.instance(law, &variables, order.concat().into());
+                self.conclude(Id::TRUE, instance, origin, Obstacle::Recursion);
+            }
+        }
+        true
+    }
+}

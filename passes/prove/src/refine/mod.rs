@@ -1,0 +1,255 @@
+//! Finds lemmas that a model breaks or ignores: instances of quantifiers and definitions, witnesses, and laws of the
+//! operators that the solver only sees as functions. Every lemma is valid, so none of the choices here can make a
+//! false goal provable.
+//!
+//! A round walks the part of the formula that makes it true in the model, and matches the quantifiers there against the
+//! terms there, modulo the model's values. It goes on into the instances, so one round looks several steps ahead.
+
+mod folds;
+mod frames;
+mod matching;
+mod operators;
+mod ranges;
+mod relevance;
+mod shape;
+
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+use jvouch_wp::{Defined, Function, Id, Interval, Role, Terms, Value};
+pub use operators::basic_lemmas;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use shape::Shape;
+use smallvec::SmallVec;
+
+use crate::Obstacle;
+use crate::smt::Model;
+
+/// How many matches one round looks at.
+const MOST_MATCHES: usize = 6000;
+
+/// How hard a round looks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Reach {
+    /// How often one quantifier or definition may feed itself.
+    pub fuel: u32,
+    pub most_lemmas: usize,
+    pub breadth: Breadth,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Breadth {
+    Matches,
+    /// Also the ends of ranges, and the lemmas that bring in many new terms.
+    Edges,
+    /// Also every value of a small range, which checks the model.
+    Values,
+}
+
+type Binding = SmallVec<[Id; 4]>;
+
+/// What outlives a round.
+#[derive(Default)]
+pub struct Library {
+    pub definitions: FxHashMap<Function, Defined>,
+    /// The lemmas that the solver has.
+    pub asserted: FxHashSet<Id>,
+    /// How often a model has got an abstracted term wrong.
+    pub corrections: FxHashMap<Id, u32>,
+    shapes: FxHashMap<Id, Rc<Shape>>,
+    instances: FxHashMap<(Id, Binding), Id>,
+}
+
+#[derive(Default)]
+pub struct Findings {
+    pub lemmas: Vec<Id>,
+    /// Abstracted terms whose exact meaning the solver now needs.
+    pub natives: Vec<Id>,
+    /// Whether more fuel would find more.
+    pub ran_dry: bool,
+    /// Why the model may be no real one even if there are no lemmas.
+    pub doubt: Option<Obstacle>,
+    /// What the lemmas are mostly about.
+    pub theme: Option<Obstacle>,
+    /// Terms that are best small in a model that is to be checked: the lengths of ranges, and recursion's arguments.
+    pub lengths: Vec<Id>,
+    pub depths: Vec<Id>,
+}
+
+/// How a term came to be relevant: an index into [`Round::origins`].
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Origin(u32);
+
+/// Terms of one class are equal in the model.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Class {
+    Value(Value),
+    Term(Id),
+}
+
+struct Active {
+    quantifier: Id,
+    shape: Rc<Shape>,
+    origin: Origin,
+    tried: FxHashSet<Binding>,
+    /// How many terms there were to match when it was last matched.
+    matched_against: Option<usize>,
+}
+
+struct Round<'a> {
+    terms: &'a mut Terms,
+    model: &'a mut Model,
+    library: &'a mut Library,
+    reach: Reach,
+    /// The family of the quantifier that each step instantiated, and the step before. Later ones are deeper.
+    origins: Vec<(Id, Origin)>,
+    /// Two bits a term: whether it was needed true, and false.
+    visited: Vec<u8>,
+    ground: IndexMap<Function, Vec<(Id, Origin)>, FxBuildHasher>,
+    congruent: FxHashSet<(Function, SmallVec<[Class; 4]>)>,
+    active: Vec<Active>,
+    abstracted: Vec<Id>,
+    /// The relevant comparisons of a term with a constant.
+    bounds: Vec<(Id, Interval)>,
+    folds: Vec<(Id, Origin)>,
+    folds_done: usize,
+    frames: frames::Frames,
+    proposed: FxHashSet<Id>,
+    matches: usize,
+    findings: Findings,
+}
+
+/// Lemmas for the formulas, which the model makes true if it is a real one.
+pub fn refine(terms: &mut Terms, model: &mut Model, library: &mut Library, roots: &[Id], reach: Reach) -> Findings {
+    let mut round = Round {
+        terms,
+        model,
+        library,
+        reach,
+        origins: vec![(Id::TRUE, Origin(0))],
+        visited: Vec::new(),
+        ground: IndexMap::default(),
+        congruent: FxHashSet::default(),
+        active: Vec::new(),
+        abstracted: Vec::new(),
+        bounds: Vec::new(),
+        folds: Vec::new(),
+        folds_done: 0,
+        frames: frames::Frames::default(),
+        proposed: FxHashSet::default(),
+        matches: 0,
+        findings: Findings::default(),
+    };
+    roots.iter().for_each(|root| round.need(*root, true, Origin(0)));
+    round.saturate();
+    if round.model.is_real {
+        round.correct_operators();
+    }
+    round.findings
+}
+
+impl Round<'_> {
+    fn saturate(&mut self) {
+        let deepest = if self.model.is_real { 40 } else { 6 };
+        for _ in 0..deepest {
+            let before = self.origins.len();
+            let pending: Vec<_> = (0..self.active.len()).map(|at| self.new_bindings(at)).collect();
+            for (at, bindings) in pending.into_iter().enumerate() {
+                bindings.into_iter().for_each(|(binding, origin)| self.instantiate(at, binding, origin));
+            }
+            self.unfold_folds();
+            self.relate_states();
+            if self.origins.len() == before {
+                return;
+            }
+            if self.is_full() {
+                break;
+            }
+        }
+        self.doubt(Obstacle::Quantifiers);
+    }
+
+    fn is_full(&self) -> bool {
+        self.findings.lemmas.len() >= self.reach.most_lemmas || self.matches >= MOST_MATCHES
+    }
+
+    fn doubt(&mut self, obstacle: Obstacle) {
+        self.findings.doubt = self.findings.doubt.max(Some(obstacle));
+    }
+
+    fn class(&mut self, term: Id) -> Class {
+        self.model.value(self.terms, term).map_or(Class::Term(term), Class::Value)
+    }
+
+    fn truth(&mut self, formula: Id) -> Option<bool> {
+        self.model.truth(self.terms, formula)
+    }
+
+    fn has_fuel(&self, family: Id, mut origin: Origin, fuel: u32) -> bool {
+        let mut used = 0;
+        while origin != Origin(0) {
+            let step = self.origins[origin.0 as usize];
+            used += u32::from(step.0 == family);
+            origin = step.1;
+        }
+        used < fuel
+    }
+
+    fn step(&mut self, family: Id, from: Origin) -> Origin {
+        self.origins.push((family, from));
+        Origin(self.origins.len() as u32 - 1)
+    }
+
+    fn instance(&mut self, body: Id, variables: &[Id], binding: Binding) -> Id {
+        let key = (body, binding);
+        if let Some(instance) = self.library.instances.get(&key) {
+            return *instance;
+        }
+        let instance = self.terms.substitute(body, variables, &key.1);
+        self.library.instances.insert(key, instance);
+        instance
+    }
+
+    fn instantiate(&mut self, at: usize, binding: Binding, origin: Origin) {
+        if self.is_full() {
+            return self.doubt(Obstacle::Quantifiers);
+        }
+        self.matches += 1;
+        let (quantifier, shape) = (self.active[at].quantifier, self.active[at].shape.clone());
+        let is_definition = self.terms.role(quantifier) == Role::Definition;
+        let is_concrete = binding.iter().all(|it| self.terms.as_value(*it).is_some());
+        // Written triggers seldom loop, and a recursion on constants comes to an end.
+        let is_cheap = if is_definition { is_concrete } else { shape.has_written_triggers };
+        let fuel = if is_cheap { self.reach.fuel * 6 } else { self.reach.fuel };
+        let (family, theme) =
+            (self.terms.family(quantifier), if is_definition { Obstacle::Recursion } else { Obstacle::Quantifiers });
+        let instance = self.instance(shape.binder.body, &shape.binder.variables, binding);
+        if self.has_fuel(family, origin, fuel) || self.truth(instance) == Some(false) {
+            let origin = self.step(family, origin);
+            self.conclude(quantifier, instance, origin, theme);
+        } else if self.truth(instance).is_none() || self.terms.is_quantified(instance) {
+            self.findings.ran_dry = true;
+            // Trying every value of the range makes up for this.
+            if shape.has_written_triggers || !self.is_enumerable(&shape) {
+                self.doubt(theme);
+            }
+        }
+    }
+
+    /// Uses the valid formula `premise => conclusion`, whose premise is needed true.
+    fn conclude(&mut self, premise: Id, conclusion: Id, origin: Origin, theme: Obstacle) {
+        if self.truth(conclusion) != Some(true) {
+            let lemma = self.terms.implies(premise, conclusion);
+            self.propose(lemma, theme);
+        }
+        self.need(conclusion, true, origin);
+    }
+
+    fn propose(&mut self, lemma: Id, theme: Obstacle) {
+        let is_new = lemma != Id::TRUE && !self.library.asserted.contains(&lemma);
+        if is_new && self.proposed.insert(lemma) {
+            self.findings.lemmas.push(lemma);
+            self.findings.theme = self.findings.theme.max(Some(theme));
+        }
+    }
+}

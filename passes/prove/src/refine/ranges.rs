@@ -1,0 +1,100 @@
+//! The ranges of quantified variables in a model: their ends, and all their values where there are few.
+
+use jvouch_wp::{Id, Linear};
+
+use super::shape::{Shape, root_of};
+use super::{Binding, Breadth, Round};
+use crate::Obstacle;
+
+const MOST_VALUES: i128 = 400;
+/// Ends beyond this are those of a type rather than of a range.
+const LARGEST_EDGE: i128 = 1 << 30;
+
+/// The lowest and highest value of a variable, each as a term and as the model has it.
+type Ends = [Option<(Id, i128)>; 2];
+
+impl Round<'_> {
+    /// The tightest bounds in the model. A bound on one variable may come through those of the others.
+    fn ends(&mut self, shape: &Shape) -> Vec<Ends> {
+        let variables = &shape.binder.variables;
+        let mut ends: Vec<Ends> = vec![[None; 2]; variables.len()];
+        for guard in shape.guards.iter().cycle().take(shape.guards.len() * variables.len()) {
+            for (at, variable) in variables.iter().enumerate() {
+                let Some(bound) = self.bound_from(guard, *variable, variables, &ends) else { continue };
+                let is_upper = guard.coefficient(*variable) > 0;
+                // A bound that the model does not know is taken for a tight one.
+                let unknown = if is_upper { LARGEST_EDGE - 1 } else { 1 - LARGEST_EDGE };
+                let value = self.model.integer(self.terms, bound).unwrap_or(unknown);
+                let end = &mut ends[at][usize::from(is_upper)];
+                if end.is_none_or(|(_, old)| if is_upper { value < old } else { value > old }) {
+                    *end = Some((bound, value));
+                }
+            }
+        }
+        ends
+    }
+
+    fn bound_from(&mut self, guard: &Linear, variable: Id, variables: &[Id], ends: &[Ends]) -> Option<Id> {
+        let mut weakest = guard.clone();
+        for (other, ends) in variables.iter().zip(ends).filter(|it| *it.0 != variable) {
+            let coefficient = guard.coefficient(*other);
+            if coefficient != 0 {
+                let end = ends[usize::from(coefficient < 0)]?.0;
+                weakest = weakest.without(*other).plus_scaled(coefficient, &self.terms.linear(end))?;
+            }
+        }
+        root_of(self.terms, &weakest, variable)
+    }
+
+    pub(super) fn edges(&mut self, shape: &Shape) -> Vec<Vec<Id>> {
+        if self.reach.breadth == Breadth::Matches && shape.binder.variables.len() == 1 && !shape.triggers[0].is_empty()
+        {
+            return vec![Vec::new()];
+        }
+        let ends = self.ends(shape);
+        let is_edge = |end: &Id| self.terms.as_int(*end).is_none_or(|it| it.abs() < LARGEST_EDGE);
+        ends.into_iter().map(|ends| ends.into_iter().flatten().map(|it| it.0).filter(is_edge).collect()).collect()
+    }
+
+    /// Each variable's lowest value and number of values, if they are few in all.
+    fn small_ranges(ends: &[Ends]) -> Option<Vec<(Id, i128)>> {
+        let length =
+            |[low, high]: &Ends| Some(((*low)?.0, (*high)?.1.checked_sub((*low)?.1)?.clamp(-1, MOST_VALUES) + 1));
+        let ranges: Vec<(Id, i128)> = ends.iter().map(length).collect::<Option<_>>()?;
+        (ranges.iter().fold(1i128, |all, it| all.saturating_mul(it.1)) <= MOST_VALUES).then_some(ranges)
+    }
+
+    pub(super) fn is_enumerable(&mut self, shape: &Shape) -> bool {
+        self.reach.breadth == Breadth::Values && Self::small_ranges(&self.ends(shape)).is_some()
+    }
+
+    /// All the values of the variables if the round checks a model, noting what would make that possible.
+    pub(super) fn range_bindings(&mut self, shape: &Shape) -> Vec<Binding> {
+        if self.reach.breadth == Breadth::Matches {
+            return Vec::new();
+        }
+        let ends = self.ends(shape);
+        for ends in &ends {
+            if let [Some(low), Some(high)] = ends {
+                let length = self.terms.minus(high.0, low.0);
+                self.findings.lengths.push(length);
+            }
+        }
+        let ranges = Self::small_ranges(&ends).filter(|_| self.reach.breadth == Breadth::Values);
+        let Some(ranges) = ranges else {
+            if !shape.is_local {
+                self.doubt(if shape.induction.is_some() { Obstacle::Recursion } else { Obstacle::Quantifiers });
+            }
+            return Vec::new();
+        };
+        let mut bindings = vec![Binding::new()];
+        for (low, count) in ranges {
+            let values: Vec<Id> = (0..count).map(|step| self.terms.offset(low, step)).collect();
+            let extend = |binding: &Binding| {
+                values.iter().map(|it| binding.iter().chain([it]).copied().collect()).collect::<Vec<_>>()
+            };
+            bindings = bindings.iter().flat_map(extend).collect();
+        }
+        bindings
+    }
+}

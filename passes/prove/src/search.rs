@@ -1,0 +1,249 @@
+//! The conversation with the solver: ask, refute the model with lemmas, and ask again.
+
+use std::fmt::Write;
+use std::time::Instant;
+
+use jvouch_solve::{Error, Session, Solvers};
+use jvouch_wp::{Defined, Id, Terms};
+use rustc_hash::FxHashSet;
+
+use crate::refine::{Breadth, Findings, Library, Reach, basic_lemmas, refine};
+use crate::smt::{Model, Printer, Theories};
+use crate::{Cost, Obstacle, Options};
+
+/// The solver's own count of steps, for one query.
+const STEPS_PER_QUERY: u64 = 150_000;
+const QUERIES_PER_PROCEDURE: u32 = 1500;
+/// After this many queries that use up their steps, a procedure gets no more.
+const EXHAUSTIONS_PER_PROCEDURE: u32 = 12;
+const FIRST_REACH: Reach = Reach { fuel: 1, most_lemmas: 60, breadth: Breadth::Matches };
+pub const USUAL_REACH: Reach = Reach { fuel: 2, most_lemmas: 80, breadth: Breadth::Matches };
+
+/// Can one of the cases hold, together with all the assumptions?
+#[derive(Clone, Copy)]
+pub struct Question<'a> {
+    pub assumptions: &'a [Id],
+    pub cases: &'a [Id],
+    /// Cases with the same number are checked together, when the model makes them true.
+    pub groups: Option<&'a [Id]>,
+    /// The search widens through these as each finds no more lemmas.
+    pub reaches: &'a [Reach],
+    pub rounds: u32,
+}
+
+pub enum Answer {
+    Impossible,
+    /// No lemma within reach refutes this model, which makes the case at this index true.
+    Possible(usize, Box<(Model, Findings)>),
+    /// With the case that the last model made true.
+    Unknown(Option<usize>, Obstacle),
+}
+
+/// One solver, and what it has been told.
+struct Conversation<'a> {
+    session: Session<'a>,
+    printer: Printer,
+    theories: Theories,
+    /// The formulas that have a literal to assume them by.
+    named: FxHashSet<Id>,
+    lemmas_sent: usize,
+    natives_sent: usize,
+}
+
+pub struct Search<'a> {
+    pub terms: Terms,
+    solvers: &'a Solvers,
+    pub options: &'a Options,
+    conversation: Option<Conversation<'a>>,
+    library: Library,
+    lemmas: Vec<Id>,
+    natives: Vec<Id>,
+    /// The cases whose plain instances have been added.
+    prepared: FxHashSet<Id>,
+    exhaustions: u32,
+    pub cost: Cost,
+    /// Whether the clock stopped a query, so that the verdicts may not be the same next time.
+    pub stalled: bool,
+    pub transcript: Option<String>,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(solvers: &'a Solvers, options: &'a Options) -> Self {
+        Search {
+            terms: Terms::default(),
+            solvers,
+            options,
+            conversation: None,
+            library: Library::default(),
+            lemmas: Vec::new(),
+            natives: Vec::new(),
+            prepared: FxHashSet::default(),
+            exhaustions: 0,
+            cost: Cost::default(),
+            stalled: false,
+            transcript: None,
+        }
+    }
+
+    pub fn define(&mut self, definitions: &[Defined]) {
+        self.library.definitions = definitions.iter().map(|it| (it.function, it.clone())).collect();
+    }
+
+    /// Starts afresh if more than this many lemmas would weigh on the next question.
+    pub fn shed_lemmas(&mut self, tolerated: usize) {
+        if self.lemmas.len() > tolerated || !self.natives.is_empty() {
+            self.conversation = None;
+            self.lemmas.clear();
+            self.natives.clear();
+            self.prepared.clear();
+            self.library.asserted.clear();
+            self.library.corrections.clear();
+        }
+    }
+
+    pub fn is_spent(&self) -> bool {
+        let effort = self.options.effort.max(1);
+        self.cost.queries / effort >= QUERIES_PER_PROCEDURE || self.exhaustions / effort >= EXHAUSTIONS_PER_PROCEDURE
+    }
+
+    /// Whether any of it is new.
+    fn adopt(&mut self, findings: &Findings) -> bool {
+        let before = self.lemmas.len() + self.natives.len();
+        self.lemmas.extend(findings.lemmas.iter().filter(|it| self.library.asserted.insert(**it)));
+        for native in &findings.natives {
+            if !self.natives.contains(native) {
+                self.natives.push(*native);
+            }
+        }
+        self.lemmas.len() + self.natives.len() > before
+    }
+
+    pub fn ask(&mut self, question: Question) -> Result<Answer, Error> {
+        let fresh: Vec<Id> = question.cases.iter().copied().filter(|it| self.prepared.insert(*it)).collect();
+        if !fresh.is_empty() {
+            let most_lemmas = FIRST_REACH.most_lemmas + 4 * fresh.len();
+            let reach = Reach { most_lemmas, ..FIRST_REACH };
+            let findings = refine(&mut self.terms, &mut Model::default(), &mut self.library, &fresh, reach);
+            self.adopt(&findings);
+        }
+        let (mut blamed, mut theme, mut widest) = (None, Obstacle::Budget, 0);
+        for _ in 0..question.rounds.saturating_mul(self.options.effort.max(1)) {
+            let mut model = match self.check(&question)? {
+                Some(Ok(model)) => model,
+                Some(Err(())) => return Ok(Answer::Impossible),
+                None => return Ok(Answer::Unknown(blamed, theme)),
+            };
+            let mut holds = |at: &usize| model.truth(&self.terms, question.cases[*at]) == Some(true);
+            let Some(case) = blamed.filter(&mut holds).or_else(|| (0..question.cases.len()).find(&mut holds)) else {
+                return Ok(Answer::Unknown(blamed, theme));
+            };
+            blamed = Some(case);
+            let is_fellow = |at: &usize| *at == case || question.groups.is_some_and(|it| it[*at] == it[case]);
+            let roots: Vec<Id> =
+                (0..question.cases.len()).filter(is_fellow).filter(holds).map(|at| question.cases[at]).collect();
+            loop {
+                let findings = refine(&mut self.terms, &mut model, &mut self.library, &roots, question.reaches[widest]);
+                if self.adopt(&findings) {
+                    theme = findings.theme.unwrap_or(theme);
+                    break;
+                }
+                if widest + 1 == question.reaches.len() {
+                    return Ok(Answer::Possible(case, Box::new((model, findings))));
+                }
+                widest += 1;
+            }
+        }
+        Ok(Answer::Unknown(blamed, theme))
+    }
+
+    /// A model, an error if there is none, or nothing if the solver gave up.
+    fn check(&mut self, question: &Question) -> Result<Option<Result<Model, ()>>, Error> {
+        if self.is_spent() {
+            return Ok(None);
+        }
+        self.cost.queries += 1;
+        match self.converse(question) {
+            Err(Error::Stalled) => {
+                (self.stalled, self.conversation, self.exhaustions) = (true, None, u32::MAX);
+                Ok(None)
+            }
+            Ok(None) => {
+                // cvc5 does not promise to be usable after it has run out of steps.
+                (self.conversation, self.exhaustions) = (None, self.exhaustions + 1);
+                Ok(None)
+            }
+            other => other,
+        }
+    }
+
+    fn converse(&mut self, question: &Question) -> Result<Option<Result<Model, ()>>, Error> {
+        let mut script = String::new();
+        let mut conversation = self.resume(&mut script)?;
+        let some_case = self.terms.or(question.cases);
+        let assumed: Vec<Id> = question.assumptions.iter().copied().chain([some_case]).collect();
+        let mut formulas = Vec::new();
+        for &formula in assumed.iter().filter(|it| conversation.named.insert(**it)) {
+            let _ = writeln!(script, "(declare-fun p{} () Bool)", formula.index());
+            formulas.push((Some(format!("p{}", formula.index())), formula));
+        }
+        formulas.extend(self.lemmas[conversation.lemmas_sent..].iter().map(|it| (None, *it)));
+        // A case that simplification dropped from the disjunction must still have a value in the model.
+        let mut undeclared: Vec<Id> = formulas.iter().map(|it| it.1).chain(self.natives.iter().copied()).collect();
+        undeclared.extend(question.cases.iter().filter(|_| some_case == Id::TRUE));
+        while let Some(formula) = undeclared.pop() {
+            for term in conversation.printer.declare(&self.terms, formula, &mut script) {
+                let lemmas = basic_lemmas(&mut self.terms, term);
+                formulas.extend(lemmas.iter().filter(|it| **it != Id::TRUE).map(|it| (None, *it)));
+                undeclared.extend(lemmas);
+            }
+        }
+        if !formulas.is_empty() || conversation.natives_sent < self.natives.len() {
+            conversation.printer.assert(
+                &self.terms,
+                &formulas,
+                &self.natives[conversation.natives_sent..],
+                &mut script,
+            );
+        }
+        (conversation.lemmas_sent, conversation.natives_sent) = (self.lemmas.len(), self.natives.len());
+        script.push_str("(check-sat-assuming (");
+        script.extend(assumed.iter().map(|it| format!(" p{}", it.index())));
+        script.push_str("))\n");
+
+        let started = Instant::now();
+        let verdict = conversation.session.run(&script)?;
+        if let Some(transcript) = &mut self.transcript {
+            let _ = write!(transcript, "{script}; {verdict}");
+        }
+        let printed = if verdict == "sat\n" { Some(conversation.session.run("(get-model)")?) } else { None };
+        self.cost.solver_time += started.elapsed();
+        let model = printed.map(|it| Ok(Model::read(&it, &conversation.printer, &self.terms)));
+        self.conversation = Some(conversation);
+        Ok(model.or((verdict == "unsat\n").then_some(Err(()))))
+    }
+
+    /// The conversation so far, or a new one if there is none whose logic will do.
+    fn resume(&mut self, script: &mut String) -> Result<Conversation<'a>, Error> {
+        let plain = Theories { floats: self.terms.has_floats, ..Theories::default() };
+        let theories = self.natives.iter().fold(plain, |all, it| all.with_meaning_of(self.terms.op(*it)));
+        if let Some(conversation) = self.conversation.take().filter(|it| it.theories == theories) {
+            return Ok(conversation);
+        }
+        if let Some(transcript) = self.transcript.as_mut().filter(|it| !it.is_empty()) {
+            transcript.push_str("(reset)\n");
+        }
+        let steps = STEPS_PER_QUERY * u64::from(self.options.effort.max(1));
+        let _ = writeln!(script, "(set-option :produce-models true)\n(set-option :incremental true)");
+        let _ = writeln!(script, "(set-option :dag-thresh 0)\n(set-option :rlimit-per {steps})");
+        if self.options.seed != 0 {
+            let _ = writeln!(script, "(set-option :seed {0})\n(set-option :sat-random-seed {0})", self.options.seed);
+        }
+        if let Ok(extra) = std::env::var("XOPT") {
+            script.push_str(&extra);
+        }
+        let _ = writeln!(script, "(set-logic {})", theories.logic());
+        let (session, printer, named) =
+            (self.solvers.session(&self.options.cancel)?, Printer::default(), FxHashSet::default());
+        Ok(Conversation { session, printer, theories, named, lemmas_sent: 0, natives_sent: 0 })
+    }
+}

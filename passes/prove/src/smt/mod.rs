@@ -1,0 +1,10 @@
+//! SMT-LIB: formulas out, models in. The solver sees no quantifier, map or nonlinear term unless it has to.
+
+mod model;
+mod native;
+mod printer;
+mod reply;
+
+pub use model::Model;
+pub use native::Theories;
+pub use printer::{Printer, is_abstracted};

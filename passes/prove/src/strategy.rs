@@ -1,0 +1,142 @@
+//! The order of attempts at a procedure, from the cheapest loop invariants to the costliest.
+
+use jvouch_ir::{ObligationId, Procedure, Statement, walk};
+use jvouch_solve::Error;
+use jvouch_wp::{Condition, Guess, GuessKey, Id, Owner, generate};
+
+use crate::decide::OnFailure;
+use crate::guess::{Guesses, Tier};
+use crate::search::{Answer, Question, Search, USUAL_REACH};
+use crate::{Failure, Obstacle, Outcome, Verdict};
+
+/// How often a condition is made again without the firm guesses that failed, before none is taken for firm.
+const MOST_REGENERATIONS: u32 = 12;
+const GUESS_ROUNDS: u32 = 12;
+
+/// A condition whose guesses are all proved if these selectors are assumed.
+struct Attempt {
+    condition: Condition,
+    selectors: Vec<Id>,
+}
+
+fn obligations(procedure: &Procedure, reachability: bool) -> Vec<ObligationId> {
+    let mut ids = indexmap::IndexSet::new();
+    walk(&procedure.body, &mut |statement| match statement {
+        Statement::Reachable(id) if reachability => ids.extend([*id]),
+        Statement::Assert(id, _) | Statement::Check(id, _) if !reachability => ids.extend([*id]),
+        Statement::Loop(it) if !reachability => {
+            ids.extend(it.invariants.iter().flat_map(|it| [it.on_entry, it.maintained]))
+        }
+        _ => {}
+    });
+    ids.into_iter().collect()
+}
+
+impl Search<'_> {
+    pub fn run(&mut self, procedure: &Procedure) -> Result<Outcome, Error> {
+        let mut guesses = Guesses::new(self.options.report_invariants);
+        let mut attempt = self.attempt(procedure, &mut guesses, Tier::Free)?;
+        if attempt.condition.too_deep {
+            let undecided = |obligation| Failure { obligation, verdict: Verdict::Undecided(Obstacle::Budget) };
+            return Ok(Outcome {
+                failures: obligations(procedure, false).into_iter().map(undecided).collect(),
+                ..Outcome::default()
+            });
+        }
+        let mut is_proved = false;
+        for tier in [Tier::Linear, Tier::Quantified].into_iter().filter(|_| guesses.has_loops).collect::<Vec<_>>() {
+            is_proved = !self.options.report_invariants
+                && self.decide(&attempt.condition, &attempt.selectors, OnFailure::Stop)?.is_empty();
+            if is_proved {
+                break;
+            }
+            guesses.aim_at(&attempt.condition);
+            attempt = self.attempt(procedure, &mut guesses, tier)?;
+        }
+        let Attempt { condition, selectors } = attempt;
+        let failures = if is_proved { Vec::new() } else { self.decide(&condition, &selectors, OnFailure::Explain)? };
+        // A failed assertion is assumed afterwards, which may be the very contradiction.
+        let points = if failures.is_empty() { obligations(procedure, true) } else { Vec::new() };
+        let vacuous = self.unreachable(points, &condition, &selectors)?;
+        let invariants = guesses.report(&mut self.terms, procedure, &condition);
+        Ok(Outcome { failures, vacuous, invariants, cost: self.cost })
+    }
+
+    fn attempt(&mut self, procedure: &Procedure, guesses: &mut Guesses, tier: Tier) -> Result<Attempt, Error> {
+        guesses.begin(tier);
+        for regeneration in 0.. {
+            if self.options.cancel.is_cancelled() {
+                return Err(Error::Cancelled);
+            }
+            guesses.allows_firm = regeneration < MOST_REGENERATIONS;
+            let condition = generate(procedure, &mut self.terms, guesses);
+            self.define(&condition.definitions);
+            let failed = match tier {
+                Tier::Free => condition.goals.iter().filter_map(|it| guess_of(it.owner)).collect(),
+                _ => self.failing_guesses(&condition)?,
+            };
+            let is_void = condition.guesses.iter().any(|(key, guess)| *guess == Guess::Firm && failed.contains(key));
+            guesses.record(&condition, &failed, is_void);
+            if !is_void {
+                let selectors = selectors(&condition, &failed);
+                return Ok(Attempt { condition, selectors });
+            }
+        }
+        unreachable!("a condition with no firm guess is never void")
+    }
+
+    /// Drops guesses until the rest prove each other.
+    fn failing_guesses(&mut self, condition: &Condition) -> Result<Vec<GuessKey>, Error> {
+        let goals: Vec<_> = condition.goals.iter().filter_map(|it| Some((guess_of(it.owner)?, *it))).collect();
+        let (mut failed, mut proved_alone, mut suspect) = (Vec::new(), Vec::new(), None);
+        self.shed_lemmas(50);
+        loop {
+            let is_open = |at: &usize| !failed.contains(&goals[*at].0) && !proved_alone.contains(at);
+            let open: Vec<usize> =
+                suspect.take().map_or_else(|| (0..goals.len()).filter(is_open).collect(), |at| vec![at]);
+            if open.is_empty() {
+                return Ok(failed);
+            }
+            let cases: Vec<Id> = open.iter().map(|at| self.failing(&goals[*at].1)).collect();
+            let groups: Vec<Id> = open.iter().map(|at| self.terms.condition(goals[*at].1.path)).collect();
+            let assumptions = &selectors(condition, &failed);
+            let question = Question {
+                assumptions,
+                cases: &cases,
+                groups: Some(&groups),
+                reaches: &[USUAL_REACH],
+                rounds: GUESS_ROUNDS,
+            };
+            let dropped: Vec<usize> = match self.ask(question)? {
+                Answer::Impossible => {
+                    proved_alone.extend(open);
+                    continue;
+                }
+                Answer::Possible(case, mut found) => {
+                    let is_checked = |at: &usize| groups[*at] == groups[case] || !self.terms.is_quantified(cases[*at]);
+                    (0..open.len())
+                        .filter(is_checked)
+                        .filter(|at| found.0.truth(&self.terms, cases[*at]) == Some(true))
+                        .collect()
+                }
+                Answer::Unknown(Some(case), _) if open.len() > 1 => {
+                    suspect = Some(open[case]);
+                    continue;
+                }
+                Answer::Unknown(..) => (0..open.len()).collect(),
+            };
+            failed.extend(dropped.into_iter().map(|at| goals[open[at]].0));
+            proved_alone.clear();
+            self.shed_lemmas(600);
+        }
+    }
+}
+
+fn guess_of(owner: Owner) -> Option<GuessKey> {
+    if let Owner::Guess(key) = owner { Some(key) } else { None }
+}
+
+fn selectors(condition: &Condition, failed: &[GuessKey]) -> Vec<Id> {
+    let kept = condition.guesses.iter().filter(|it| !failed.contains(&it.0));
+    kept.filter_map(|it| if let Guess::Selected(selector) = it.1 { Some(selector) } else { None }).collect()
+}

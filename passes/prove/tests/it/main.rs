@@ -1,0 +1,6 @@
+//! The prover against concrete runs of random procedures, and on chosen ones.
+
+mod builder;
+mod chosen;
+mod interpreter;
+mod random;

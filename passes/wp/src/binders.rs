@@ -1,0 +1,158 @@
+//! Quantifiers, folds and substitution.
+
+use jvouch_ir::Fold;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::{Function, Id, Meaning, Op, Sort, Terms};
+
+/// The parts of a universal formula.
+#[derive(Clone, Debug)]
+pub struct Binder {
+    pub body: Id,
+    pub variables: SmallVec<[Id; 4]>,
+    pub triggers: SmallVec<[Id; 2]>,
+}
+
+impl Terms {
+    pub fn bound(&mut self, level: u8, sort: Sort) -> Id {
+        self.intern(Op::Bound(level), &[], sort)
+    }
+
+    pub fn trigger(&mut self, patterns: &[Id]) -> Id {
+        self.intern(Op::Trigger, patterns, Sort::BOOL)
+    }
+
+    pub fn binder(&self, id: Id) -> Option<Binder> {
+        let Op::ForAll(count) = *self.op(id) else { return None };
+        let (body, rest) = self.operands(id).split_first()?;
+        let (variables, triggers) = rest.split_at(count as usize);
+        Some(Binder { body: *body, variables: variables.into(), triggers: triggers.into() })
+    }
+
+    pub fn for_all(&mut self, variables: &[Id], triggers: &[Id], body: Id) -> Id {
+        let mut operands: SmallVec<[Id; 8]> = smallvec::smallvec![body];
+        operands.extend(variables.iter().copied().filter(|it| self.free(*it) & self.free(body) != 0));
+        let count = operands.len() - 1;
+        if count == 0 {
+            return body;
+        }
+        operands.extend_from_slice(triggers);
+        let quantifier = self.intern(Op::ForAll(count as u8), &operands, Sort::BOOL);
+        self.settle(quantifier)
+    }
+
+    /// Combines `body` over `from <= index < to`.
+    pub fn fold(&mut self, fold: Fold, from: Id, to: Id, index: Id, body: Id) -> Id {
+        if self.free(body) & !self.free(index) != 0 {
+            return self.intern(Op::Fold(fold), &[from, to, index, body], Sort::INT);
+        }
+        let lowest = self.bound(0, Sort::INT);
+        let body = self.substitute(body, &[index], &[lowest]);
+        let function = self.function(Meaning::Fold(fold, body));
+        self.apply(function, &[from, to], Sort::INT)
+    }
+
+    /// Replaces free variables. No value may have a free level that a binder inside the term uses.
+    pub fn substitute(&mut self, term: Id, variables: &[Id], values: &[Id]) -> Id {
+        let levels = variables.iter().fold(0, |all, it| all | self.free(*it));
+        let mut done = FxHashMap::with_capacity_and_hasher(32, Default::default());
+        done.extend(variables.iter().copied().zip(values.iter().copied()));
+        self.substitute_levels(term, levels, &mut done)
+    }
+
+    fn substitute_levels(&mut self, term: Id, levels: u64, done: &mut FxHashMap<Id, Id>) -> Id {
+        if self.free(term) & levels == 0 {
+            return term;
+        }
+        if let Some(result) = done.get(&term) {
+            return *result;
+        }
+        let operands: SmallVec<[Id; 4]> =
+            self.children(term).into_iter().map(|it| self.substitute_levels(it, levels, done)).collect();
+        let result = self.rebuild(term, &operands);
+        done.insert(term, result);
+        result
+    }
+
+    /// Replaces terms, and the maps that they name where their entries are read. Simplifies under the current path.
+    /// The values must be closed, or else use only levels below all those that the term binds.
+    pub fn replace(&mut self, term: Id, replacements: &[(Id, Id)]) -> Id {
+        self.replace_all(&[term], replacements)[0]
+    }
+
+    pub fn replace_all(&mut self, terms: &[Id], replacements: &[(Id, Id)]) -> Vec<Id> {
+        let named = replacements.iter().filter(|(old, _)| self.operands(*old).is_empty());
+        let maps = named.filter_map(|&(old, new)| Some((self.head(old)?, new))).collect();
+        let mut done = replacements.iter().copied().collect();
+        terms.iter().map(|term| self.replace_in(*term, &maps, &mut done)).collect()
+    }
+
+    fn replace_in(&mut self, term: Id, maps: &FxHashMap<Function, Id>, done: &mut FxHashMap<Id, Id>) -> Id {
+        if let Some(result) = done.get(&term) {
+            return *result;
+        }
+        let operands: SmallVec<[Id; 4]> =
+            self.children(term).into_iter().map(|it| self.replace_in(it, maps, done)).collect();
+        let head = self.head(term);
+        let result = if let Some(map) = head.and_then(|it| maps.get(&self.root(it).0)) {
+            operands.iter().fold(*map, |map, key| self.select(map, *key))
+        } else if let Some(&Meaning::Fold(fold, body)) = head.map(|it| self.meaning(it)) {
+            let (index, body) = (self.bound(0, Sort::INT), self.replace_in(body, maps, done));
+            self.fold(fold, operands[0], operands[1], index, body)
+        } else {
+            self.rebuild(term, &operands)
+        };
+        let result = self.settle(result);
+        done.insert(term, result);
+        result
+    }
+
+    /// The term with its operator and other operands.
+    pub fn rebuild(&mut self, term: Id, operands: &[Id]) -> Id {
+        let sort = self.sort(term);
+        match *self.op(term) {
+            Op::Bool(_) | Op::Float(_) | Op::Bound(_) => term,
+            Op::Sum(..) => {
+                let sum = self.linear(term);
+                let constant = self.int(sum.constant);
+                sum.parts.iter().zip(operands).fold(constant, |total, (part, it)| self.plus_scaled(total, part.1, *it))
+            }
+            Op::Not => self.not(operands[0]),
+            Op::And => self.and(operands),
+            Op::IfThenElse => self.choose(operands[0], operands[1], operands[2]),
+            Op::Equal => self.equal(operands[0], operands[1]),
+            Op::AtMost(bound) => {
+                let bound = self.int(bound);
+                self.at_most(operands[0], bound)
+            }
+            Op::Is(value) => {
+                let value = self.int(value);
+                self.equal(operands[0], value)
+            }
+            Op::Either => self.either(operands[0], operands[1]),
+            Op::Apply(function) => self.apply(function, operands, sort),
+            Op::Select => self.select(operands[0], operands[1]),
+            Op::Store => self.store(operands[0], operands[1], operands[2]),
+            Op::ConstantMap | Op::Trigger => self.intern(self.op(term).clone(), operands, sort),
+            Op::Wrap { low, size } => self.wrap(operands[0], low, size),
+            Op::Floor(divisor) => self.floor(operands[0], divisor),
+            Op::Product => operands[1..].iter().fold(operands[0], |product, it| self.times(product, *it)),
+            Op::Quotient => self.quotient(operands[0], operands[1]),
+            Op::Remainder => self.remainder(operands[0], operands[1]),
+            Op::Bits(op, width) => self.bits(op, width, operands[0], operands[1]),
+            Op::Floating(op) => self.floating(op, operands, sort),
+            Op::Fold(fold) => self.fold(fold, operands[0], operands[1], operands[2], operands[3]),
+            Op::ForAll(count) => {
+                let known_before = self.count();
+                let (variables, triggers) = operands[1..].split_at(count as usize);
+                let copy = self.for_all(variables, triggers, operands[0]);
+                if copy.index() >= known_before {
+                    self.info[copy.index()].family = self.family(term);
+                    self.info[copy.index()].role = self.role(term);
+                }
+                copy
+            }
+        }
+    }
+}

@@ -1,0 +1,261 @@
+//! Runs statements over symbolic values, and collects what must be proved.
+
+use jvouch_ir::{Label, ObligationId, Procedure, Statement, Term, Variable, WatchId};
+
+use crate::loops::{Guess, GuessKey, Guesser};
+use crate::state::{Slot, State, Values};
+use crate::translate::{Defined, Translator};
+use crate::{Id, Meaning, Path, Role, Terms};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Owner {
+    Obligation(ObligationId),
+    Guess(GuessKey),
+}
+
+/// Holds unless some run meets the path's condition and breaks the formula.
+#[derive(Clone, Copy, Debug)]
+pub struct Goal {
+    pub owner: Owner,
+    pub path: Path,
+    pub formula: Id,
+    /// How many observations come before it.
+    pub observed: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Observation {
+    pub watch: WatchId,
+    pub path: Path,
+    pub terms: Vec<Id>,
+}
+
+/// What is left to prove of a procedure, in its order, once simplification has done its part.
+#[derive(Debug, Default)]
+pub struct Condition {
+    pub goals: Vec<Goal>,
+    /// The `Reachable` statements, apart from those that are plainly not.
+    pub reached: Vec<(ObligationId, Path)>,
+    pub observations: Vec<Observation>,
+    pub guesses: Vec<(GuessKey, Guess)>,
+    pub definitions: Vec<Defined>,
+    /// Set if binders nest too deeply. Nothing may then be concluded.
+    pub too_deep: bool,
+}
+
+/// The procedure must be well sorted: see [`jvouch_ir::check`].
+pub fn generate(procedure: &Procedure, terms: &mut Terms, guesser: &mut dyn Guesser) -> Condition {
+    terms.enter(Path::ROOT);
+    let mut generator = Generator {
+        procedure,
+        terms,
+        guesser,
+        values: Values::default(),
+        slots: vec![Slot::default(); procedure.variables.len()],
+        is_live: true,
+        blocks: Vec::new(),
+        enclosing: Vec::new(),
+        is_rehearsal: false,
+        condition: Condition::default(),
+    };
+    generator.axioms();
+    generator.statements(&procedure.body);
+    generator.terms.enter(Path::ROOT);
+    generator.condition
+}
+
+/// Identifies a statement within its procedure.
+pub fn site_of(statement: &Statement) -> usize {
+    std::ptr::from_ref(statement) as usize
+}
+
+pub(crate) struct Generator<'a> {
+    pub procedure: &'a Procedure,
+    pub terms: &'a mut Terms,
+    pub guesser: &'a mut dyn Guesser,
+    pub values: Values,
+    pub slots: Vec<Slot>,
+    /// Whether any run gets to the current statement.
+    pub is_live: bool,
+    /// The enclosing blocks, each with the states that have left it so far.
+    blocks: Vec<(Label, Vec<State>)>,
+    pub enclosing: Vec<crate::loops::Enclosing>,
+    /// A loop's body is first run only to see what it changes, and that run records nothing.
+    pub is_rehearsal: bool,
+    pub condition: Condition,
+}
+
+impl Generator<'_> {
+    fn translator(&mut self) -> Translator<'_> {
+        Translator::new(self.terms, &mut self.values, &self.slots, &mut self.condition.too_deep)
+    }
+
+    pub fn translate(&mut self, term: &Term) -> Id {
+        self.translator().term(term)
+    }
+
+    fn axioms(&mut self) {
+        let procedure = self.procedure;
+        // Frames are used apart from any path, so nothing is assumed until they are all translated.
+        let translated: Vec<_> = procedure.definitions.iter().map(|it| self.translator().definition(it)).collect();
+        for (defined, axiom) in translated {
+            self.condition.definitions.push(defined);
+            self.assume(axiom);
+        }
+        procedure.axioms.iter().for_each(|axiom| self.assume_term(axiom));
+    }
+
+    pub fn assume(&mut self, formula: Id) {
+        self.is_live = self.is_live && self.terms.assume(formula);
+    }
+
+    /// Each conjunct simplifies under those before it.
+    pub fn assume_term(&mut self, formula: &Term) {
+        if let jvouch_ir::Node::Op(jvouch_ir::Op::And, conjuncts) = formula.node() {
+            conjuncts.iter().for_each(|it| self.assume_term(it));
+        } else if self.is_live {
+            let formula = self.translate(formula);
+            self.assume(formula);
+        }
+    }
+
+    pub fn require(&mut self, owner: Owner, formula: Id) {
+        if self.is_live && !self.is_rehearsal && self.terms.truth(formula) != Some(true) {
+            let observed = self.condition.observations.len();
+            self.condition.goals.push(Goal { owner, path: self.terms.path(), formula, observed });
+        }
+    }
+
+    /// Proves the conjuncts in order, and assumes each.
+    pub fn assert(&mut self, obligation: ObligationId, formula: &Term) {
+        if let jvouch_ir::Node::Op(jvouch_ir::Op::And, conjuncts) = formula.node() {
+            conjuncts.iter().for_each(|it| self.assert(obligation, it));
+        } else if self.is_live {
+            let formula = self.translate(formula);
+            for conjunct in self.terms.conjuncts(formula) {
+                self.require(Owner::Obligation(obligation), conjunct);
+                self.assume(conjunct);
+            }
+        }
+    }
+
+    pub fn assign(&mut self, variable: &Variable, value: Id) {
+        self.slots[variable.index as usize] = self.values.slot_for(self.terms, value);
+    }
+
+    pub fn value_of(&mut self, variable: &Variable) -> Id {
+        self.values.read(self.terms, variable, self.slots[variable.index as usize])
+    }
+
+    /// An arbitrary value, which is the same each time that the statement at `site` is run.
+    pub fn arbitrary(&mut self, site: usize, variable: &Variable) -> Id {
+        let sort = self.terms.sort_of(&variable.sort);
+        self.terms.symbol(Meaning::Forgotten(site, variable.index), sort)
+    }
+
+    pub fn state(&self) -> Option<State> {
+        self.is_live.then(|| State { path: self.terms.path(), slots: self.slots.clone() })
+    }
+
+    pub fn resume(&mut self, state: Option<State>) {
+        self.is_live = state.is_some();
+        if let Some(state) = state {
+            self.terms.enter(state.path);
+            self.slots = state.slots;
+        }
+    }
+
+    /// Goes on with the runs of the current state and of the others. Late exits fork late, so they are joined first.
+    fn join(&mut self, mut others: Vec<State>) {
+        if others.is_empty() {
+            return;
+        }
+        let last = self.state().or_else(|| others.pop());
+        let join = |later: State, earlier: State| self.values.join(self.terms, earlier, &later);
+        let joined = last.map(|last| others.into_iter().rev().fold(last, join));
+        self.resume(joined);
+    }
+
+    pub fn statements(&mut self, statements: &[Statement]) {
+        for statement in statements {
+            if self.is_live {
+                self.statement(statement);
+            }
+        }
+    }
+
+    fn statement(&mut self, statement: &Statement) {
+        let site = site_of(statement);
+        match statement {
+            Statement::Assign(variable, value) => {
+                let value = self.translate(value);
+                self.assign(variable, value);
+            }
+            Statement::Havoc(variable) => {
+                let value = self.arbitrary(site, variable);
+                self.assign(variable, value);
+            }
+            Statement::Assume(formula) => self.assume_term(formula),
+            Statement::Background(formula) => {
+                let formula = self.translate(formula);
+                for conjunct in self.terms.conjuncts(formula) {
+                    self.terms.info[conjunct.index()].role = Role::Background;
+                }
+                self.assume(formula);
+            }
+            Statement::Assert(obligation, formula) => self.assert(*obligation, formula),
+            Statement::Check(obligation, formula) => {
+                let path = self.terms.path();
+                self.assert(*obligation, formula);
+                self.is_live = true;
+                self.terms.enter(path);
+            }
+            Statement::Reachable(_) | Statement::Watch(_) if self.is_rehearsal => {}
+            Statement::Reachable(obligation) => self.condition.reached.push((*obligation, self.terms.path())),
+            Statement::Watch(watch) => {
+                let terms = watch.terms.iter().map(|it| self.translate(it)).collect();
+                self.condition.observations.push(Observation { watch: watch.id, path: self.terms.path(), terms });
+            }
+            Statement::If(condition, then, otherwise) => self.branch(condition, then, otherwise),
+            Statement::Block(label, body) => {
+                self.blocks.push((*label, Vec::new()));
+                self.statements(body);
+                let exits = self.blocks.pop().map(|block| block.1);
+                self.join(exits.unwrap_or_default());
+            }
+            Statement::Exit(label) => {
+                let state = self.state();
+                self.blocks.iter_mut().rfind(|block| block.0 == *label).expect("an enclosing block").1.extend(state);
+                self.is_live = false;
+            }
+            Statement::Loop(repeated) => self.repeat(site, repeated),
+        }
+    }
+
+    fn branch(&mut self, condition: &Term, then: &[Statement], otherwise: &[Statement]) {
+        let condition = self.translate(condition);
+        if let Some(holds) = self.terms.truth(condition) {
+            return self.statements(if holds { then } else { otherwise });
+        }
+        let before = self.state();
+        self.assume(condition);
+        self.statements(then);
+        let after_then = self.state();
+        self.resume(before);
+        let negation = self.terms.not(condition);
+        self.assume(negation);
+        self.statements(otherwise);
+        self.join(Vec::from_iter(after_then));
+    }
+
+    /// Runs `action` without recording goals or exits, and comes back to the present state.
+    pub fn rehearse<T>(&mut self, action: impl FnOnce(&mut Self) -> T) -> T {
+        let (before, was_rehearsal) = (self.state(), std::mem::replace(&mut self.is_rehearsal, true));
+        let exits: Vec<usize> = self.blocks.iter().map(|block| block.1.len()).collect();
+        let result = action(self);
+        self.blocks.iter_mut().zip(exits).for_each(|(block, count)| block.1.truncate(count));
+        self.is_rehearsal = was_rehearsal;
+        self.resume(before);
+        result
+    }
+}
