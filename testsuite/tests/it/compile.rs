@@ -1,6 +1,6 @@
 //! Compiles, beside javac's own.
 
-use crate::project::{BAD_CLIENT, GOOD_CLIENT, Project, SHARE};
+use crate::project::{BAD_CLIENT, GOOD_CLIENT, Project, Run, SHARE};
 
 #[test]
 fn without_specs_the_output_is_javacs() {
@@ -131,4 +131,19 @@ fn a_killed_build_leaves_no_class_file_and_the_next_is_right() {
     build.wait().unwrap();
     project.jvouch("-d out src").rejected("[precondition]");
     assert!(!project.has("out"));
+}
+
+#[test]
+fn javac_starts_from_an_archive_and_survives_its_damage() {
+    let project = Project::new(&[SHARE]);
+    let compile = || {
+        let mut command = project.command("-d out src");
+        let run = Run::of(command.env_remove("JVOUCH_CACHE_DIR").env("XDG_CACHE_HOME", project.root.join("cache")));
+        assert_eq!((run.status, run.stdout.as_str(), run.stderr.as_str()), (0, "", ""));
+    };
+    compile();
+    let (name, archive) = project.tree("cache/jvouch/javac").pop_first().unwrap();
+    compile();
+    project.write(&format!("cache/jvouch/javac/{name}"), &archive[..archive.len() / 2]);
+    compile();
 }

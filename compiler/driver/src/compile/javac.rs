@@ -5,13 +5,14 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 
 use camino::{Utf8Path, Utf8PathBuf};
 
+use super::class_archive::ClassArchive;
 use super::scratch::Scratch;
 use crate::options::{JavacArguments, argument_files};
 use crate::{Error, Options, Result, Status};
 
 /// Up to this much source, javac ends before the JVM's optimising compiler has paid for itself.
 const QUICK_START_LIMIT: usize = 100 << 20;
-const QUICK_START_FLAGS: [&str; 2] = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"];
+pub(super) const QUICK_START_FLAGS: [&str; 2] = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"];
 
 /// How javac ended, and what it wrote.
 #[derive(Default)]
@@ -38,7 +39,11 @@ impl Running {
     ) -> Result<Running> {
         let javac = options.jdk.tool("javac");
         let mut command = tool_command(&javac);
-        command.args(jvm_flags(arguments, source_bytes).iter().map(|flag| format!("-J{flag}")));
+        let mut flags: Vec<_> = jvm_flags(arguments, source_bytes).into_iter().map(str::to_owned).collect();
+        if flags == QUICK_START_FLAGS {
+            flags.extend(ClassArchive::of(options).iter().flat_map(ClassArchive::jvm_flags));
+        }
+        command.args(flags.iter().map(|flag| format!("-J{flag}")));
         command.arg(format!("@{}", write_argument_file(arguments, scratch.path())?));
         let captured = capture.then(|| scratch.path().to_owned());
         if let Some(folder) = &captured {

@@ -1,5 +1,6 @@
 //! A compile: javac runs beside the proofs, and its output is published only if all is proved.
 
+mod class_archive;
 mod incremental;
 mod javac;
 mod messages;
@@ -19,6 +20,7 @@ use crate::options::javac_arguments::join_path;
 use crate::options::{Format, JavacArguments, Verify};
 use crate::session::{self, Depth, Progress, Request};
 use crate::{Error, Options, Report, Result, Session, Status, contracts, erase};
+use class_archive::ClassArchive;
 pub(crate) use incremental::Builder;
 use javac::{Finished, Running};
 pub(crate) use messages::parse_messages;
@@ -51,6 +53,8 @@ pub fn compile(options: Options, progress: Option<&dyn Progress>) -> Result<Repo
         report.phases.splice(..0, earlier);
         if report.status() == Status::Accepted {
             report.timed("publishing", || publish::publish(&session, &staging))?;
+            // A cache that cannot be written costs only speed.
+            let _ = ClassArchive::of(&options).map(|archive| archive.create_if_missing(&options));
         }
     }
     report.write_baseline(&options.run);
@@ -67,6 +71,8 @@ impl Finished {
 fn javac_arguments(options: &Options, inputs: &Inputs) -> JavacArguments {
     let mut arguments = options.javac.clone();
     arguments.sources = inputs.sources.keys().cloned().collect();
+    // Its files are among the sources now, and javac would find them again without their erasure.
+    arguments.remove("--module");
     if arguments.value("--class-path").is_some_and(|path| path.contains('*')) {
         // A wildcard that matches nothing must not become the empty path, which is the working folder.
         let entries = Some(options.class_path()).filter(|entries| !entries.is_empty());
