@@ -7,6 +7,7 @@ use crate::db::Db;
 use crate::declared::{annotation_nodes, annotation_rules, name_of, own_annotations};
 use crate::model::*;
 use crate::names::{Resolver, Scope};
+use crate::tree::ExprKind;
 use crate::types::KNOWN;
 
 /// Checks the annotations that stand directly in a type node.
@@ -187,7 +188,15 @@ impl Checker<'_, '_> {
 
     /// None if the value has an error, or cannot be judged.
     fn typed_value(&mut self, scope: &Scope, value: &SyntaxNode, expected: &Type) -> Option<ValueKind> {
-        None // BODY
+        let typed = crate::type_expression(self.db, scope, value, expected, &mut self.errors);
+        match typed.kind {
+            _ if typed.ty.is_error() => None,
+            ExprKind::Constant(_) => Some(ValueKind::Constant),
+            ExprKind::Field { field, .. } if self.types.field(field).flags.contains(Flags::ENUM_CONSTANT) => {
+                Some(ValueKind::EnumConstant)
+            }
+            _ => Some(ValueKind::Other),
+        }
     }
 }
 

@@ -35,7 +35,7 @@ pub fn file_diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
         let is_here = |owner| crate::name_span(db, owner).is_some_and(|span| span.anchor.file() == file);
         let has_sidecar = crate::class_declarations(db, class).len() > 1 || file.role(db).is_sidecar();
         for member in owners(db, class).iter().filter(|member| !has_sidecar || is_here(member.owner)) {
-            // BODY errors.extend_from_slice(crate::body_diagnostics(db, member.owner));
+            errors.extend_from_slice(crate::body_diagnostics(db, member.owner));
         }
     }
     for &class in classes_with_specs(db, file) {

@@ -133,7 +133,7 @@ pub fn classes_in(db: &dyn Db, file: File) -> Vec<ClassId> {
             if !node.kind().is_type_decl() && local::collect_classes(db, id, member, &mut classes).is_none() {
                 classes.truncate(known);
                 for owner in owners::owners_at(db, id, member) {
-                    let _ = owner; // BODY
+                    classes.extend(&crate::body(db, owner).classes);
                 }
             }
         }

@@ -141,13 +141,14 @@ impl Types<'_> {
         }
         match (self.without_variables(from), to) {
             (Type::Array(one), Type::Array(other)) => self.is_checked_cast(&one, other),
-            (from, Type::Class(class)) => {
-                let from = self.capture(from);
-                let implied = self.class_variables(class.class).map(|it| self.implied_argument(&from, class.class, it));
-                self.is_subtype(&Type::Class(ClassType::new(class.class, implied)), to)
-            }
+            (from, Type::Class(class)) => self.is_subtype(&Type::Class(self.narrowed(&from, class.class)), to),
             _ => false,
         }
+    }
+
+    /// The type that a value of type `from` has if it is an instance of `class`.
+    pub fn narrowed(&self, from: &Type, class: ClassId) -> ClassType {
+        ClassType::new(class, self.class_variables(class).map(|it| self.implied_argument(from, class, it)))
     }
 
     /// What a value of type `from` that is an instance of `class` is known to have for one of its parameters.
@@ -177,11 +178,15 @@ impl Types<'_> {
     }
 }
 
-fn matching_argument(declared: &[Type], actual: &[Type], variable: TypeVariable) -> Option<Type> {
+/// What stands in `actual` where the variable stands in `declared`.
+pub(super) fn matching_argument(declared: &[Type], actual: &[Type], variable: TypeVariable) -> Option<Type> {
     declared.iter().zip(actual).find_map(|pair| match pair {
         (Type::Variable(it), actual) if *it == variable => Some(actual.clone()),
         (Type::Class(declared), Type::Class(actual)) if declared.class == actual.class => {
             matching_argument(declared.arguments(), actual.arguments(), variable)
+        }
+        (Type::Wildcard(declared), Type::Wildcard(actual)) => {
+            matching_argument(declared.bound()?.parts(), actual.bound()?.parts(), variable)
         }
         (Type::Array(declared), Type::Array(actual)) => matching_argument(declared.parts(), actual.parts(), variable),
         _ => None,

@@ -1,5 +1,6 @@
 //! Functional interfaces and their function types.
 
+use super::casts::matching_argument;
 use super::{KNOWN, Substitution, Types};
 use crate::model::{ClassId, ClassKind, ClassType, Flags, Method, MethodId, Type, Wildcard};
 use crate::{ClassKey, Db};
@@ -94,6 +95,15 @@ impl<'db> Types<'db> {
             }
         });
         ClassType::new(class.class, arguments)
+    }
+
+    /// The interface with the arguments that a lambda's parameters of these types decide.
+    pub fn taking_parameters(&self, interface: &ClassType, parameters: &[Type]) -> ClassType {
+        let declared = self.function_type(&self.this_type(interface.class)).map(|it| it.parameters).unwrap_or_default();
+        let pairs = self.class_variables(interface.class).zip(interface.arguments());
+        let decided = pairs
+            .map(|(variable, own)| matching_argument(&declared, parameters, variable).unwrap_or_else(|| own.clone()));
+        ClassType::new(interface.class, decided)
     }
 
     /// None unless the type is a functional interface. Its wildcards are removed first.

@@ -109,6 +109,13 @@ impl Types<'_> {
 
     /// A type inherits a generic class only once, so two upper bounds must give it the same arguments.
     fn upper_bounds_agree(&self, one: &Type, other: &Type) -> bool {
+        let is_class = |it: &Type| !self.is_interface_type(it) && self.is_proper(it);
+        if is_class(one)
+            && is_class(other)
+            && self.greatest_lower_bound(&[self.resolved(one), self.resolved(other)]).is_none()
+        {
+            return false;
+        }
         self.common_generic_classes(one, other).into_iter().all(|class| {
             let Some((one, other)) = self.as_super(one, class).zip(self.as_super(other, class)) else { return true };
             let mut pairs = one.arguments().iter().zip(other.arguments());

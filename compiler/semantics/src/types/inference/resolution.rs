@@ -141,14 +141,12 @@ impl Types<'_> {
                 if is_thrown && bounds.iter().all(|it| self.is_subtype(&unchecked, it)) {
                     return Some(Some(unchecked));
                 }
+                // A bound of `Object` is left out of the table.
                 let is_unbounded = || {
                     let declared = self.inferred_parameter(variable).map_or(&[][..], |it| self.declared_bounds(it));
+                    let upper = self.bounds(variable, |it| it == stage);
                     declared.iter().all(|it| it.is_class(KNOWN.object))
-                        || !self.dependencies(variable).iter().all(|it| *it == variable)
-                            && self
-                                .bounds(variable, |it| it == stage)
-                                .iter()
-                                .all(|it| self.as_open_variable(it).is_some())
+                        || upper.iter().all(|it| self.as_open_variable(it).is_some())
                 };
                 (!bounds.is_empty() || is_unbounded()).then(|| self.greatest_lower_bound(&bounds))
             }

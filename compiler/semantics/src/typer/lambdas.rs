@@ -1,0 +1,256 @@
+//! Lambda expressions.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use super::completion::LambdaShape;
+use super::jumps::{Exits, Returns};
+use super::operands::Function;
+use super::*;
+use crate::types::FunctionType;
+
+pub(super) struct PendingLambda {
+    node: SyntaxNode,
+    env: Env,
+    pub span: Span,
+    arity: usize,
+    /// The types of its parameters, if they are written.
+    pub declared: Option<Vec<Type>>,
+    /// Typed as soon as the types of the parameters are known.
+    body: RefCell<Option<LambdaBody>>,
+    pub is_checked: Cell<bool>,
+}
+
+struct LambdaBody {
+    parameters: Vec<Variable>,
+    /// Its `return` statements wait for the results, in order. None where an expression is the one result.
+    block: Option<Block>,
+    results: Vec<Operand>,
+}
+
+impl PendingLambda {
+    /// There are none until the body is typed.
+    pub fn with_results<T>(&self, read: impl FnOnce(&[Operand]) -> T) -> T {
+        read(self.body.borrow().as_ref().map_or(&[], |it| &it.results))
+    }
+
+    pub fn has_error(&self) -> bool {
+        self.declared.iter().flatten().any(Type::has_error) || self.with_results(|it| it.iter().any(Operand::has_error))
+    }
+}
+
+impl<'db> Typer<'db> {
+    pub(super) fn lambda(&mut self, node: &SyntaxNode) -> Operand {
+        let parameters = parameter_nodes(node);
+        let written = |parameter: &SyntaxNode| parameter.ty().filter(|it| it.kind() != Kind::VarType);
+        let declared = parameters.iter().all(|it| written(it).is_some()).then(|| {
+            parameters.iter().map(|it| crate::with_dimensions(self.child_type(it), it)).collect::<Vec<Type>>()
+        });
+        let (env, span, arity) = (self.env.clone(), self.span(node), parameters.len());
+        let lambda = PendingLambda {
+            node: node.clone(),
+            env,
+            span,
+            arity,
+            declared,
+            body: RefCell::new(None),
+            is_checked: Cell::new(false),
+        };
+        if let Some(declared) = &lambda.declared {
+            self.type_lambda_body(&lambda, declared);
+        }
+        Operand::Function(Function::Lambda(Rc::new(lambda)))
+    }
+
+    fn type_lambda_body(&mut self, lambda: &PendingLambda, types: &[Type]) {
+        if lambda.body.borrow().is_some() {
+            return;
+        }
+        let outer_exits = std::mem::replace(&mut self.exits, Exits::returning(Returns::Collected(Vec::new())));
+        let body = self.in_env(lambda.env.clone(), |typer| {
+            let nodes = parameter_nodes(&lambda.node);
+            let types = types.iter().map(|it| typer.types.resolved(it)).chain(std::iter::repeat(Type::Error));
+            let typed: Vec<_> = nodes.iter().zip(types).collect();
+            let parameters = typed.into_iter().map(|(node, ty)| typer.declare_param(node, ty)).collect();
+            match lambda.node.child(Kind::Block) {
+                Some(block) => {
+                    LambdaBody { parameters, block: Some(typer.block(&block)), results: typer.exits.take_results() }
+                }
+                None => LambdaBody {
+                    parameters,
+                    block: None,
+                    results: vec![typer.optional_operand(lambda.node.expr(), &lambda.node)],
+                },
+            }
+        });
+        self.exits = outer_exits;
+        lambda.body.replace(Some(body));
+    }
+
+    /// The functional interface in `target`, with its function type.
+    pub(super) fn function_of<'a>(
+        &self,
+        target: &'a Type,
+        span: Span,
+    ) -> Result<(&'a ClassType, FunctionType<'db>), Mismatch> {
+        let found = self.types.functional_part(target).and_then(|it| Some((it, self.types.function_type(it)?)));
+        found.map_or_else(|| self.mismatch(span, || format!("{} is not a functional interface", self.show(target))), Ok)
+    }
+
+    /// The parameterization of its target that the lambda implements.
+    fn lambda_function(
+        &self,
+        lambda: &PendingLambda,
+        target: &Type,
+    ) -> Result<(ClassType, FunctionType<'db>), Mismatch> {
+        let (interface, function) = self.function_of(target, lambda.span)?;
+        if function.parameters.len() != lambda.arity {
+            let reason =
+                || format!("a lambda for {} takes {} parameters", self.show(target), function.parameters.len());
+            return self.mismatch(lambda.span, reason);
+        }
+        match &lambda.declared {
+            Some(declared) if interface.has_wildcards() && !declared.is_empty() => {
+                let ground = self.types.without_wildcards(&self.types.taking_parameters(interface, declared));
+                let function = self.types.function_type(&ground).unwrap_or(function);
+                Ok((ground, function))
+            }
+            _ => Ok((self.types.without_wildcards(interface), function)),
+        }
+    }
+
+    /// What can be checked without typing the body.
+    pub(super) fn lambda_shape_fits(&self, lambda: &PendingLambda, target: &Type) -> Fit {
+        let (_, function) = self.lambda_function(lambda, target)?;
+        self.body_shape_fits(lambda, &function.result)
+    }
+
+    fn body_shape_fits(&self, lambda: &PendingLambda, result: &Type) -> Fit {
+        let LambdaShape { value, bare_return, can_complete } = self.lambda_shape(&lambda.node, lambda.span.anchor);
+        match result {
+            Type::Error => Ok(()),
+            Type::Void => {
+                value.map_or(Ok(()), |span| self.mismatch(span, || "the lambda must not give a value".into()))
+            }
+            _ => bare_return.or(can_complete).map_or(Ok(()), |span| {
+                self.mismatch(span, || format!("the lambda must return a value of type {}", self.show(result)))
+            }),
+        }
+    }
+
+    /// Checks a lambda whose body is typed. False if what it throws has still to be inferred.
+    pub(super) fn lambda_fits(
+        &self,
+        lambda: &PendingLambda,
+        target: &Type,
+        deferred: &mut Vec<Deferred>,
+    ) -> Result<bool, Mismatch> {
+        let (ground, function) = self.lambda_function(lambda, target)?;
+        if function.is_generic {
+            return self.mismatch(lambda.span, || {
+                format!("a lambda cannot implement the generic method of {}", self.show(target))
+            });
+        }
+        if let Some(declared) = lambda.declared.as_ref().filter(|it| !it.is_empty()) {
+            let are_same =
+                declared.iter().zip(&function.parameters).all(|(own, wanted)| self.types.is_same_type(own, wanted));
+            let is_within =
+                |it: &Type| !it.is_class(ground.class) || self.types.is_subtype(&Type::Class(ground.clone()), it);
+            if !are_same || !target.parts().iter().all(is_within) {
+                return self.mismatch(lambda.span, || {
+                    format!("the lambda's parameters are not those of {}", self.show(target))
+                });
+            }
+        }
+        self.body_shape_fits(lambda, &function.result)?;
+        if !function.result.is_void() {
+            lambda.with_results(|it| {
+                it.iter().try_for_each(|it| self.fits(it, &function.result, Context::Assignment, deferred))
+            })?;
+        }
+        Ok(function.throws.iter().all(|it| self.types.is_proper(it)))
+    }
+
+    /// Checks a lambda that had to wait, now that the types of its parameters are known.
+    pub(super) fn check_lambda(&mut self, lambda: &PendingLambda, target: &Type, deferred: &mut Vec<Deferred>) -> Fit {
+        let (_, function) = self.lambda_function(lambda, target)?;
+        self.type_lambda_body(lambda, &function.parameters);
+        if lambda.has_error() {
+            self.types.abandon(&function.result);
+        }
+        self.committing(lambda.span, || {
+            if !self.lambda_fits(lambda, target, deferred)? {
+                self.constrain_thrown(&self.thrown_by_lambda(lambda), &function.throws);
+            }
+            Ok(())
+        })
+    }
+
+    fn thrown_by_lambda(&self, lambda: &PendingLambda) -> Vec<Type> {
+        let Some(body) = &*lambda.body.borrow() else { return Vec::new() };
+        let previews = body.results.iter().map(|it| self.preview(it)).collect();
+        let block = filled(body.block.clone(), previews, true, lambda.span);
+        spec_hooks::uncaught(&self.types, &block)
+    }
+
+    /// The variables in a `throws` clause must cover the checked exceptions that its other types do not.
+    pub(super) fn constrain_thrown(&self, thrown: &[Type], allowed: &[Type]) {
+        let (proper, open): (Vec<&Type>, Vec<&Type>) = allowed.iter().partition(|it| self.types.is_proper(it));
+        let is_unhandled = |ty: &&Type| {
+            !self.types.is_proper(ty)
+                || (self.types.is_checked_exception(ty) && !proper.iter().any(|it| self.types.is_subtype(ty, it)))
+        };
+        for variable in open {
+            thrown.iter().filter(is_unhandled).for_each(|it| _ = self.types.is_subtype(it, variable));
+            self.types.mark_thrown(variable);
+        }
+    }
+
+    pub(super) fn finish_lambda(&mut self, lambda: &PendingLambda, target: &Type) -> Expr {
+        let found = self.lambda_function(lambda, target).ok();
+        self.type_lambda_body(lambda, found.as_ref().map_or(&[], |it| &it.1.parameters));
+        let Some(LambdaBody { parameters, block, results }) = lambda.body.take() else {
+            return Expr::error(lambda.span);
+        };
+        let Some((ground, function)) = found else {
+            results.into_iter().for_each(|it| drop(self.discard(it)));
+            return Expr::error(lambda.span);
+        };
+        let is_void = function.result.is_void();
+        let finish =
+            |typer: &mut Self, it| if is_void { typer.finish_alone(it) } else { typer.finish(it, &function.result) };
+        let results =
+            self.in_env(lambda.env.clone(), |typer| results.into_iter().map(|it| finish(typer, it)).collect());
+        let body = filled(block, results, is_void, lambda.span);
+        let FunctionType { methods, result, throws, .. } = function;
+        let tree = Lambda {
+            implements: methods.to_vec(),
+            parameters,
+            result,
+            throws,
+            body,
+            bound_receiver: None,
+            is_reference: false,
+        };
+        let ty = if target.as_class().is_some() { Type::Class(ground) } else { target.clone() };
+        Expr::new(ExprKind::Lambda(Box::new(tree)), ty, lambda.span)
+    }
+}
+
+fn parameter_nodes(lambda: &SyntaxNode) -> Vec<SyntaxNode> {
+    lambda.child(Kind::Params).iter().flat_map(|it| it.children_of(Kind::Param)).collect()
+}
+
+/// The body of a lambda with its results in place.
+pub(super) fn filled(block: Option<Block>, results: Vec<Expr>, is_void: bool, span: Span) -> Block {
+    let mut results = results.into_iter();
+    let mut next = || results.next().unwrap_or(Expr::error(span));
+    let Some(mut block) = block else {
+        let result = next();
+        let span = result.span;
+        let kind = if is_void { StmtKind::Expr(result) } else { StmtKind::Return(Some(result)) };
+        return Block { statements: vec![Stmt { kind, span }], end: end_of(span) };
+    };
+    jumps::fill_returns(&mut block, &mut next);
+    block
+}
