@@ -2,6 +2,8 @@
 
 pub mod jdk;
 pub mod maven;
+pub mod watcher;
+pub mod workload;
 
 use std::process::Command;
 
@@ -68,4 +70,47 @@ pub fn unzip(archive: &Utf8Path, prefix: &str, destination: &Utf8Path) -> Result
         std::io::copy(&mut entry, &mut std::fs::File::create(path)?)?;
     }
     Ok(())
+}
+
+/// The executable that the user has named, or else a new build.
+pub fn jvouch_or_build(named: Option<&Utf8Path>, profile: &str) -> Result<Utf8PathBuf> {
+    named.map_or_else(|| build_jvouch(profile), |path| path.canonicalize_utf8().with_context(|| format!("no {path}")))
+}
+
+/// The folder `target/NAME`, emptied.
+pub fn fresh_folder(name: &str) -> Result<Utf8PathBuf> {
+    let folder = target().join(name);
+    remove_folder(&folder)?;
+    std::fs::create_dir_all(&folder)?;
+    Ok(folder)
+}
+
+pub fn remove_folder(folder: &Utf8Path) -> Result<()> {
+    if folder.exists() {
+        std::fs::remove_dir_all(folder).with_context(|| format!("cannot remove {folder}"))
+    } else {
+        Ok(())
+    }
+}
+
+pub fn read(file: &Utf8Path) -> Result<String> {
+    std::fs::read_to_string(file).with_context(|| format!("cannot read {file}"))
+}
+
+/// Writes a file, and the folders above it.
+pub fn write(file: &Utf8Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    file.parent().map(std::fs::create_dir_all).transpose()?;
+    std::fs::write(file, bytes).with_context(|| format!("cannot write {file}"))
+}
+
+/// Copies a file, or all files below a folder, with their permissions.
+pub fn copy(from: &Utf8Path, to: &Utf8Path) -> Result<()> {
+    if from.is_dir() {
+        return from.read_dir_utf8()?.try_for_each(|entry| {
+            let entry = entry?;
+            copy(entry.path(), &to.join(entry.file_name()))
+        });
+    }
+    to.parent().map(std::fs::create_dir_all).transpose()?;
+    std::fs::copy(from, to).map(drop).with_context(|| format!("cannot copy {from}"))
 }

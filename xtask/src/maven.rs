@@ -5,6 +5,7 @@ use std::process::Command;
 use anyhow::{Context, Result};
 use camino::Utf8PathBuf;
 
+pub const COMMONS_LANG: &str = "org.apache.commons:commons-lang3:3.17.0";
 const COPY_GOAL: &str = "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy";
 
 /// One jar, without its dependencies.

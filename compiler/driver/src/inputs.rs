@@ -96,7 +96,7 @@ fn on_demand(path: &Utf8Path, class: String, encoding: Encoding) -> Input {
 }
 
 /// The files on the command line, below the folders on it, and in the modules of `--module`.
-fn named_sources(options: &Options) -> Result<Vec<Utf8PathBuf>> {
+pub(crate) fn named_sources(options: &Options) -> Result<Vec<Utf8PathBuf>> {
     let modules: Vec<_> = options.javac.values("--module").flat_map(|list| list.split(',')).collect();
     let roots = options.module_source_roots().into_iter().filter(|(module, _)| modules.contains(&module.as_str()));
     let mut sources = Vec::new();

@@ -1,49 +1,22 @@
 //! Watch mode, through edits of every kind.
 
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Stdio};
-use std::sync::mpsc::{Receiver, channel};
-use std::time::Duration;
-
 use crate::project::{BAD_CLIENT, GOOD_CLIENT, Project, SHARE};
 
-/// Only a watcher that hangs takes this long.
-const GIVE_UP: Duration = Duration::from_secs(120);
-
-pub struct Watcher {
-    child: Child,
-    lines: Receiver<String>,
-}
+pub struct Watcher(xtask::watcher::Watcher);
 
 impl Watcher {
     pub fn start(project: &Project, arguments: &str) -> Watcher {
-        let mut child = project.command(&format!("watch {arguments}")).stderr(Stdio::piped()).spawn().unwrap();
-        let (sender, lines) = channel();
-        let stderr = BufReader::new(child.stderr.take().unwrap());
-        std::thread::spawn(move || stderr.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
-        Watcher { child, lines }
+        Watcher(xtask::watcher::Watcher::start(&mut project.command(&format!("watch {arguments}"))).unwrap())
     }
 
-    /// What is printed until the state has been rejected or its files are written.
     pub fn round(&self) -> String {
-        let mut printed = String::new();
-        while !printed.contains("jvouch: rejected") && !printed.contains("jvouch: wrote") {
-            printed += &(self.lines.recv_timeout(GIVE_UP).unwrap_or_else(|error| panic!("{error}:\n{printed}")) + "\n");
-        }
-        printed
+        self.0.round().unwrap().printed
     }
 
     #[track_caller]
     fn expect(&self, part: &str) {
         let printed = self.round();
         assert!(printed.contains(part), "wanted {part:?}, got:\n{printed}");
-    }
-}
-
-impl Drop for Watcher {
-    fn drop(&mut self) {
-        let _ = self.child.kill();
-        let _ = self.child.wait();
     }
 }
 

@@ -1,18 +1,27 @@
 //! The commands.
 
+mod bench;
 mod corpus;
+mod dist;
+mod integrations;
 
 /// Set-up, packaging, benchmarks and long tests
 #[derive(clap::Parser)]
 #[command(bin_name = "cargo xtask")]
 pub enum Command {
+    Bench(bench::Bench),
     Corpus(corpus::Corpus),
+    Dist(dist::Dist),
+    Integrations(integrations::Integrations),
 }
 
 impl Command {
     pub fn run(self) -> anyhow::Result<()> {
         match self {
+            Command::Bench(command) => command.run(),
             Command::Corpus(command) => command.run(),
+            Command::Dist(command) => command.run(),
+            Command::Integrations(command) => command.run(),
         }
     }
 }

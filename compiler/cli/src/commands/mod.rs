@@ -5,6 +5,7 @@ pub mod compile;
 mod completions;
 mod erase;
 mod explain;
+mod fingerprint;
 mod watch;
 
 use std::io::Write;
@@ -18,6 +19,7 @@ pub enum Command {
     Watch(watch::Watch),
     Erase(erase::Erase),
     Explain(explain::Explain),
+    Fingerprint(fingerprint::Fingerprint),
     Completions(completions::Completions),
 }
 
@@ -28,6 +30,7 @@ impl Command {
             Command::Watch(command) => command.run(),
             Command::Erase(command) => command.run(),
             Command::Explain(command) => command.run(),
+            Command::Fingerprint(command) => command.run(),
             Command::Completions(command) => command.run(),
         }
     }

@@ -1,0 +1,62 @@
+//! The benchmarks on real libraries, which have no specs.
+
+use anyhow::{Result, ensure};
+use camino::{Utf8Path, Utf8PathBuf};
+use xtask::{jdk, maven};
+
+use super::Context;
+use super::measure::{self, Job};
+use super::table::{Goal, Row};
+
+const GUAVA: &str = "com.google.guava:guava:33.3.1-jre";
+const GUAVA_NEEDS: [&str; 5] = [
+    "com.google.guava:failureaccess:1.0.2",
+    "com.google.code.findbugs:jsr305:3.0.2",
+    "org.checkerframework:checker-qual:3.43.0",
+    "com.google.errorprone:error_prone_annotations:2.28.0",
+    "com.google.j2objc:j2objc-annotations:3.0.0",
+];
+
+pub fn no_specs(context: &Context) -> Result<Vec<Row>> {
+    let http = jdk::module_sources(&context.jdk, "java.net.http")?;
+    let jars = GUAVA_NEEDS.iter().map(|needed| Ok(maven::jar(needed)?.into_string())).collect::<Result<Vec<_>>>()?;
+    let libraries = [
+        ("java.net.http", &http, vec![format!("--patch-module=java.net.http={http}")]),
+        ("Guava", &maven::sources(GUAVA)?, vec![format!("--class-path={}", jars.join(":"))]),
+        ("Commons Lang", &maven::sources(maven::COMMONS_LANG)?, vec![]),
+    ];
+    let rows = libraries.iter().map(|(name, root, options)| compare(context, name, root, options));
+    Ok(rows.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+}
+
+fn compare(context: &Context, name: &str, root: &Utf8Path, options: &[String]) -> Result<[Row; 2]> {
+    let compilers = [context.jvouch.clone(), context.jdk.tool("javac")];
+    let outputs = compilers.each_ref().map(|compiler| context.output(compiler));
+    let mut jobs = compilers.map(|compiler| {
+        let mut command = context.command(&compiler);
+        command.arg("-d").arg(context.output(&compiler)).args(["-encoding", "UTF-8", "-nowarn"]).args(options);
+        command.args(xtask::files_below(root, "java"));
+        Job::from(command)
+    });
+    let clean = || outputs.iter().try_for_each(|output| xtask::remove_folder(output));
+    let times = measure::take_turns(context.runs, &mut jobs, clean)?;
+    ensure!(class_files(&outputs[0])? == class_files(&outputs[1])?, "the class files of {name} are not javac's");
+    Ok([
+        Row::times(format!("{name}, no specs: build, against javac (same bytes)"), times, Goal::AtMost(1.05)),
+        Row::memory(format!("{name}, no specs: memory, against javac"), measure::peaks(&mut jobs)?, Goal::AtMost(1.2)),
+    ])
+}
+
+fn class_files(folder: &Utf8Path) -> Result<Vec<(Utf8PathBuf, Vec<u8>)>> {
+    let read = |file: Utf8PathBuf| Ok((file.strip_prefix(folder)?.to_owned(), std::fs::read(&file)?));
+    xtask::files_below(folder, "class").into_iter().map(read).collect()
+}
+
+/// Code with no contracts has faults that are possible, so it is rejected.
+pub fn verify_all(context: &Context) -> Result<Vec<Row>> {
+    let root = maven::sources(maven::COMMONS_LANG)?;
+    let mut check = context.check(&root);
+    check.arg("--verify=all");
+    let times = measure::times(1, &mut [Job::ending_with(1, check), context.javac(&root).into()])?;
+    Ok(vec![Row::times("Commons Lang: `check --verify=all`, against javac (one run)", times, Goal::None)])
+}

@@ -1,0 +1,66 @@
+//! The benchmarks on one file at a time.
+
+use anyhow::{Result, ensure};
+use camino::{Utf8Path, Utf8PathBuf};
+
+use super::Context;
+use super::measure::{self, Job};
+use super::table::{Amount, Goal, Row};
+
+fn benchmark(name: &str) -> Utf8PathBuf {
+    xtask::root().join("testsuite/benchmarks").join(name)
+}
+
+/// `jvouch check` on a file, and javac on its erased twin.
+fn beside_javac(context: &Context, file: &Utf8Path, status: i32) -> Result<[Job; 2]> {
+    let twin = context.folder.join("erased").join(file.file_name().unwrap_or_default());
+    xtask::write(&twin, xtask::run(context.command(&context.jvouch).arg("erase").arg(file))?)?;
+    Ok([Job::ending_with(status, context.check(file)), context.javac(&twin).into()])
+}
+
+pub fn small(context: &Context) -> Result<Vec<Row>> {
+    const MEMORY_LIMIT: u64 = 150_000_000;
+    let mut jobs = beside_javac(context, &benchmark("Valve.java"), 0)?;
+    let (times, peaks) = (measure::times(context.runs, &mut jobs)?, measure::peaks(&mut jobs)?);
+    Ok(vec![
+        Row::times("Small file: `check`, against javac", times, Goal::AtMost(0.2)),
+        Row::memory("Small file: memory, against javac", peaks, Goal::None),
+        Row::memory("Small file: memory, against the limit", [peaks[0], MEMORY_LIMIT], Goal::AtMost(1.0)),
+    ])
+}
+
+pub fn search(context: &Context) -> Result<Vec<Row>> {
+    let times = measure::times(context.runs, &mut beside_javac(context, &benchmark("BinarySearch.java"), 0)?)?;
+    Ok(vec![Row::times("Binary search: `check`, against javac", times, Goal::AtMost(0.2))])
+}
+
+/// A file may hold wrong twins, so it may be rejected.
+pub fn heap(context: &Context, folder: &Utf8Path) -> Result<Vec<Row>> {
+    let files = xtask::files_below(folder, "java");
+    ensure!(!files.is_empty(), "{folder} holds no Java files");
+    let row = |file: &Utf8PathBuf| {
+        let status = i32::from(!context.check(file).output()?.status.success());
+        let times = measure::times(context.runs, &mut beside_javac(context, file, status)?)?;
+        let (name, verdict) = (file.file_name().unwrap_or_default(), if status == 0 { "proved" } else { "rejected" });
+        Ok(Row::times(format!("{name} ({verdict}): `check`, against javac"), times, Goal::AtMost(3.0)))
+    };
+    files.iter().map(row).collect()
+}
+
+pub fn chain_of_ifs(context: &Context, length: usize) -> Result<Utf8PathBuf> {
+    let file = context.folder.join(format!("chain-{length}/Chain.java"));
+    xtask::write(&file, xtask::workload::chain_of_ifs(length))?;
+    Ok(file)
+}
+
+pub fn condition_size(context: &Context) -> Result<Vec<Row>> {
+    let size = |length| -> Result<Amount> {
+        let mut check = context.check(&chain_of_ifs(context, length)?);
+        let script = xtask::run(check.args(["--dump=smt", "--dump-method=run"]))?;
+        let first_query = script.split_once("(check-sat").map(|(query, _)| query);
+        let symbols = first_query.unwrap_or_default().split(['(', ')', ' ', '\n']).filter(|word| !word.is_empty());
+        ensure!(first_query.is_some(), "{length} ifs were proved with no query, so there is nothing to measure");
+        Ok(Amount::Count(symbols.count()))
+    };
+    Ok(vec![Row::new("Symbols in the query for 30 `if`s, against 10", [size(30)?, size(10)?], Goal::AtMost(3.3))])
+}
