@@ -34,12 +34,15 @@ pub fn file_diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
     for &class in named_classes_in(db, file) {
         let is_here = |owner| crate::name_span(db, owner).is_some_and(|span| span.anchor.file() == file);
         let has_sidecar = crate::class_declarations(db, class).len() > 1 || file.role(db).is_sidecar();
+        if !file.role(db).is_sidecar() {
+            errors.extend(crate::flow::class_diagnostics(db, class));
+        }
         for member in owners(db, class).iter().filter(|member| !has_sidecar || is_here(member.owner)) {
             errors.extend_from_slice(crate::body_diagnostics(db, member.owner));
         }
     }
     for &class in classes_with_specs(db, file) {
-        // SPECS errors.extend(crate::specs::diagnostics(db, class).into_iter().filter(|it| it.span.anchor.file() == file));
+        errors.extend(crate::specs::diagnostics(db, class).into_iter().filter(|it| it.span.anchor.file() == file));
     }
     errors.sort_by_cached_key(|error| crate::locate(db, error.span).1.start());
     errors.dedup();

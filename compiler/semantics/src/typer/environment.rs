@@ -158,6 +158,10 @@ impl Typer<'_> {
         }
     }
 
+    pub fn is_ghost_local(&self, id: LocalId) -> bool {
+        self.visible().any(|(kind, _)| matches!(kind, EntryKind::Local(local) if local.id == id && local.is_ghost))
+    }
+
     pub(super) fn update_local(&mut self, id: LocalId, update: impl FnOnce(&mut Local)) {
         let is_it = |index: &u32| matches!(&self.entries[*index as usize].kind, EntryKind::Local(it) if it.id == id);
         let index = self.visible_indices().find(is_it);

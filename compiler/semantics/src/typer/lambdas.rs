@@ -190,7 +190,7 @@ impl<'db> Typer<'db> {
         let Some(body) = &*lambda.body.borrow() else { return Vec::new() };
         let previews = body.results.iter().map(|it| self.preview(it)).collect();
         let block = filled(body.block.clone(), previews, true, lambda.span);
-        spec_hooks::uncaught(&self.types, &block)
+        crate::flow::uncaught(&self.types, &block)
     }
 
     /// The variables in a `throws` clause must cover the checked exceptions that its other types do not.

@@ -35,7 +35,11 @@ impl Typer<'_> {
     }
 
     fn specs_of_loop(&mut self, node: &SyntaxNode) -> LoopSpecs {
-        if node.has(Kind::LoopSpec) { self.loop_specs(node) } else { LoopSpecs::default() }
+        if node.has(Kind::LoopSpec) || node.parent().is_some_and(|it| it.kind() == Kind::LabeledStmt) {
+            self.loop_specs(node)
+        } else {
+            LoopSpecs::default()
+        }
     }
 
     fn for_loop(&mut self, node: &SyntaxNode) -> Loop {

@@ -55,17 +55,6 @@ impl Typer<'_> {
         context
     }
 
-    /// Brings the parameters into scope, by the names that they have in the declaration being typed.
-    pub fn declare_parameters(&mut self, method: MethodId) -> Vec<Variable> {
-        let root = crate::syntax(self.db, self.env.scope.anchor);
-        let span = self.token_span(&root, Kind::Ident);
-        self.parameters(
-            method,
-            Some(&root).filter(|it| matches!(it.kind(), Kind::MethodDecl | Kind::ConstructorDecl)),
-            span,
-        )
-    }
-
     fn parameters(&mut self, method: MethodId, node: Option<&SyntaxNode>, name_span: Span) -> Vec<Variable> {
         let list = node.and_then(|it| it.child(Kind::Params));
         let mut written = list.iter().flat_map(|it| it.children_of(Kind::Param));
@@ -134,6 +123,7 @@ impl Typer<'_> {
         let (field, span) = (self.types.field(id), self.span(node));
         let value = match node.kind() {
             Kind::EnumConstant => self.enum_constant(node),
+            _ if self.is_in_spec() => self.query(|typer| typer.child_expr_to(node, &field.ty)),
             _ => self.child_expr_to(node, &field.ty),
         };
         let receiver = (!field.flags.contains(Flags::STATIC)).then(|| Box::new(self.this_of(id.class, name_span)));

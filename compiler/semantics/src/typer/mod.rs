@@ -23,7 +23,7 @@ mod patterns;
 mod queries;
 mod references;
 mod reporting;
-mod spec_hooks;
+
 mod statements;
 mod switches;
 
@@ -35,9 +35,9 @@ pub(crate) use environment::Env;
 pub(crate) use names::Meaning;
 use operands::{Context, Deferred, Fit, Mismatch, Operand};
 pub use queries::*;
-use spec_hooks::SpecContext;
 
 use crate::model::*;
+use crate::specs::SpecContext;
 use crate::tree::*;
 use crate::types::{KNOWN, Types};
 use crate::{Db, Scope};
@@ -50,7 +50,7 @@ pub(crate) struct Typer<'db> {
     /// The links of every [`Env`].
     entries: Vec<environment::Entry>,
     exits: jumps::Exits,
-    next_local: u32,
+    pub next_local: u32,
     next_target: u32,
     /// Whether a pattern has declared a variable yet. Most bodies have none to look for.
     has_bindings: bool,

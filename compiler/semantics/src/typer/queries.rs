@@ -57,7 +57,10 @@ fn typed_body(db: &dyn Db, key: OwnerKey) -> Body {
 
 #[salsa::tracked(returns(deref))]
 fn checked_body(db: &dyn Db, key: OwnerKey) -> Vec<Diagnostic> {
-    members::type_body(db, key.id(db)).diagnostics
+    let mut body = members::type_body(db, key.id(db));
+    let of_flow = crate::flow::diagnostics(&Types::new(db), &body);
+    body.diagnostics.extend(of_flow);
+    body.diagnostics
 }
 
 #[salsa::tracked(cycle_result = no_constant)]

@@ -15,7 +15,9 @@ impl Typer<'_> {
         let kind = match node.kind() {
             Kind::ExprStmt => StmtKind::Expr(self.child_expr(node)),
             Kind::LocalDecl if node.has_spec_modifier("ghost") || node.has_spec_modifier("model") => {
-                return self.in_spec(self.code_in_spec(false), |typer| typer.local_declaration(node, out));
+                let first = out.len();
+                self.in_spec(self.code_in_spec(false), |typer| typer.local_declaration(node, out));
+                return self.check_ghost_values(&mut out[first..]);
             }
             Kind::LocalDecl => return self.local_declaration(node, out),
             Kind::SpecStmt => return self.spec_statement(node, out),
