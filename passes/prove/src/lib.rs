@@ -8,6 +8,7 @@ mod decide;
 mod examine;
 mod guess;
 mod outcome;
+mod quick;
 mod refine;
 mod search;
 mod smt;
@@ -30,8 +31,10 @@ pub fn prove(procedure: &Procedure, solvers: &Solvers, options: &Options) -> Res
     check(procedure)?;
     let mut search = Search::new(solvers, options);
     let outcome = search.run(procedure)?;
-    // What needed no solver is proved again sooner than a file is written.
-    if let Some((cache, key)) = entry.filter(|_| outcome.cost.queries > 0 && !search.stalled) {
+    // What simplification settles is proved again sooner than a file is written.
+    if let Some((cache, key)) =
+        entry.filter(|_| outcome.cost.queries + outcome.cost.quick_queries > 0 && !search.stalled)
+    {
         cache.put(&key, &stored::save(&outcome));
     }
     Ok(outcome)
@@ -49,7 +52,8 @@ pub fn dump_ir(procedure: &Procedure) -> String {
 /// The SMT-LIB that proving the procedure sends to the solver, with its answers as comments.
 pub fn dump_smt(procedure: &Procedure, solvers: &Solvers, options: &Options) -> Result<String, Error> {
     check(procedure)?;
-    let mut search = Search::new(solvers, options);
+    let options = Options { solver_only: true, ..options.clone() };
+    let mut search = Search::new(solvers, &options);
     search.transcript = Some(String::new());
     search.run(procedure)?;
     let transcript = search.transcript.filter(|it| !it.is_empty());

@@ -16,6 +16,8 @@ pub struct Options {
     pub counterexamples: bool,
     /// Whether to try every loop guess and fill [`Outcome::invariants`], even if the proof needs none.
     pub report_invariants: bool,
+    /// Whether easy queries go to the solver too, rather than being settled in this process.
+    pub solver_only: bool,
     pub cache: Option<Cache>,
     pub cancel: Cancel,
 }
@@ -23,7 +25,15 @@ pub struct Options {
 impl Default for Options {
     fn default() -> Options {
         let cancel = Cancel::default();
-        Options { effort: 1, seed: 0, counterexamples: true, report_invariants: false, cache: None, cancel }
+        Options {
+            effort: 1,
+            seed: 0,
+            counterexamples: true,
+            report_invariants: false,
+            solver_only: false,
+            cache: None,
+            cancel,
+        }
     }
 }
 
@@ -111,5 +121,7 @@ pub struct Cost {
     pub queries: u32,
     /// The time spent waiting for it.
     pub solver_time: Duration,
+    /// How many queries were easy enough to do without it.
+    pub quick_queries: u32,
     pub cached: bool,
 }

@@ -4,15 +4,18 @@ use std::fmt::Write;
 use std::time::Instant;
 
 use jvouch_solve::{Error, Session, Solvers};
-use jvouch_wp::{Defined, Id, Terms};
+use jvouch_wp::{Defined, Id, Terms, Value};
 use rustc_hash::FxHashSet;
 
+use crate::quick::{GaveUp, Quick};
 use crate::refine::{Breadth, Findings, Library, Reach, basic_lemmas, refine};
 use crate::smt::{Model, Printer, Theories};
 use crate::{Cost, Obstacle, Options};
 
 /// The solver's own count of steps, for one query.
 const STEPS_PER_QUERY: u64 = 150_000;
+/// About what a small query costs the solver.
+const QUICK_WORK: u64 = 400_000;
 const QUERIES_PER_PROCEDURE: u32 = 1500;
 /// After this many queries that use up their steps, a procedure gets no more.
 const EXHAUSTIONS_PER_PROCEDURE: u32 = 12;
@@ -55,6 +58,8 @@ pub struct Search<'a> {
     solvers: &'a Solvers,
     pub options: &'a Options,
     conversation: Option<Conversation<'a>>,
+    /// With how many lemmas it has. None once it has given up on them.
+    quick: Option<(Quick, usize)>,
     library: Library,
     lemmas: Vec<Id>,
     natives: Vec<Id>,
@@ -74,6 +79,7 @@ impl<'a> Search<'a> {
             solvers,
             options,
             conversation: None,
+            quick: Some(Default::default()),
             library: Library::default(),
             lemmas: Vec::new(),
             natives: Vec::new(),
@@ -92,7 +98,7 @@ impl<'a> Search<'a> {
     /// Starts afresh if more than this many lemmas would weigh on the next question.
     pub fn shed_lemmas(&mut self, tolerated: usize) {
         if self.lemmas.len() > tolerated || !self.natives.is_empty() {
-            self.conversation = None;
+            (self.conversation, self.quick) = (None, Some(Default::default()));
             self.lemmas.clear();
             self.natives.clear();
             self.prepared.clear();
@@ -103,7 +109,8 @@ impl<'a> Search<'a> {
 
     pub fn is_spent(&self) -> bool {
         let effort = self.options.effort.max(1);
-        self.cost.queries / effort >= QUERIES_PER_PROCEDURE || self.exhaustions / effort >= EXHAUSTIONS_PER_PROCEDURE
+        (self.cost.queries + self.cost.quick_queries / 2) / effort >= QUERIES_PER_PROCEDURE
+            || self.exhaustions / effort >= EXHAUSTIONS_PER_PROCEDURE
     }
 
     /// Whether any of it is new.
@@ -158,10 +165,19 @@ impl<'a> Search<'a> {
 
     /// A model, an error if there is none, or nothing if the solver gave up.
     fn check(&mut self, question: &Question) -> Result<Option<Result<Model, ()>>, Error> {
+        if self.options.cancel.is_cancelled() {
+            return Err(Error::Cancelled);
+        }
         if self.is_spent() {
             return Ok(None);
         }
-        self.cost.queries += 1;
+        match self.check_quickly(question) {
+            Ok(values) => {
+                self.cost.quick_queries += 1;
+                return Ok(Some(values.map(|it| Model::of(&it, &self.terms)).ok_or(())));
+            }
+            Err(GaveUp) => self.cost.queries += 1,
+        }
         match self.converse(question) {
             Err(Error::Stalled) => {
                 (self.stalled, self.conversation, self.exhaustions) = (true, None, u32::MAX);
@@ -174,6 +190,16 @@ impl<'a> Search<'a> {
             }
             other => other,
         }
+    }
+
+    fn check_quickly(&mut self, question: &Question) -> Result<Option<Vec<(Id, Value)>>, GaveUp> {
+        let is_possible = self.natives.is_empty() && !self.options.solver_only;
+        let (mut quick, known) = self.quick.take().filter(|_| is_possible).ok_or(GaveUp)?;
+        self.lemmas[known..].iter().try_for_each(|lemma| quick.assert(&mut self.terms, *lemma))?;
+        let assumed = [question.assumptions, &[self.terms.or(question.cases)]].concat();
+        let values = quick.solve(&mut self.terms, &assumed, QUICK_WORK)?;
+        self.quick = Some((quick, self.lemmas.len()));
+        Ok(values)
     }
 
     fn converse(&mut self, question: &Question) -> Result<Option<Result<Model, ()>>, Error> {

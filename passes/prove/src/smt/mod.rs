@@ -7,4 +7,4 @@ mod reply;
 
 pub use model::Model;
 pub use native::Theories;
-pub use printer::{Printer, is_abstracted};
+pub use printer::{Printer, is_abstracted, is_opaque};

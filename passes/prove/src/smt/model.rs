@@ -36,6 +36,18 @@ impl Model {
         model
     }
 
+    /// From the values of some applications, each after those in its arguments.
+    pub fn of(applications: &[(Id, Value)], terms: &Terms) -> Model {
+        let mut model = Model { values: vec![None; terms.count()], is_real: true, ..Model::default() };
+        applications.iter().for_each(|(id, value)| model.values[id.index()] = Some(Some(*value)));
+        for &(id, value) in applications {
+            if let Some((function, arguments)) = terms.head(id).and_then(|it| Some((it, model.arguments(terms, id)?))) {
+                model.entries.insert((function, arguments), value);
+            }
+        }
+        model
+    }
+
     fn arguments(&mut self, terms: &Terms, id: Id) -> Option<Arguments> {
         terms.operands(id).iter().map(|it| self.value(terms, *it)).collect()
     }

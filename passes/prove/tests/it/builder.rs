@@ -10,6 +10,7 @@ pub static SOLVERS: LazyLock<Solvers> = LazyLock::new(|| Solvers::new(2));
 #[derive(Default)]
 pub struct Builder {
     pub procedure: Procedure,
+    pub options: Options,
     labels: u32,
     obligations: u32,
 }
@@ -52,8 +53,7 @@ impl Builder {
 
     pub fn prove(&mut self, body: Vec<Statement>) -> Outcome {
         self.procedure.body = body;
-        prove(&self.procedure, &SOLVERS, &Options::default())
-            .unwrap_or_else(|error| panic!("{error}\n{}", self.procedure))
+        prove(&self.procedure, &SOLVERS, &self.options).unwrap_or_else(|error| panic!("{error}\n{}", self.procedure))
     }
 }
 

@@ -210,6 +210,7 @@ fn check(seed: u64, flavour: Flavour) -> bool {
     let (result, is_upper) = (generator.integer(2), generator.rng.bool());
     let mut builder = generator.builder;
 
+    builder.options.solver_only = seed % 8 == 7;
     let count = builder.procedure.variables.len();
     let run = |inputs: [i64; 2]| {
         let mut machine = machine(inputs, count);
