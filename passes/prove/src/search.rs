@@ -264,9 +264,7 @@ impl<'a> Search<'a> {
         if self.options.seed != 0 {
             let _ = writeln!(script, "(set-option :seed {0})\n(set-option :sat-random-seed {0})", self.options.seed);
         }
-        if let Ok(extra) = std::env::var("XOPT") {
-            script.push_str(&extra);
-        }
+
         let _ = writeln!(script, "(set-logic {})", theories.logic());
         let (session, printer, named) =
             (self.solvers.session(&self.options.cancel)?, Printer::default(), FxHashSet::default());

@@ -148,7 +148,6 @@ impl Terms {
                 let (variables, triggers) = operands[1..].split_at(count as usize);
                 let copy = self.for_all(variables, triggers, operands[0]);
                 if copy.index() >= known_before {
-                    self.info[copy.index()].family = self.family(term);
                     self.info[copy.index()].role = self.role(term);
                 }
                 copy

@@ -123,8 +123,6 @@ pub(crate) struct Info {
     pub quantified: bool,
     pub is_argument: bool,
     pub role: Role,
-    /// The term that this one was first made from by substitution, or itself.
-    pub family: Id,
     /// Holds on every path, unlike the three below.
     pub own_range: Interval,
     pub range: Interval,
@@ -191,17 +189,7 @@ impl Terms {
         let range = self.range_by_shape(id);
         self.has_floats |= self.sort(id).is_float();
         let (role, own_range) = (Role::Plain, range);
-        self.info.push(Info {
-            free,
-            quantified,
-            is_argument: false,
-            role,
-            family: id,
-            own_range,
-            range,
-            known,
-            alias: None,
-        });
+        self.info.push(Info { free, quantified, is_argument: false, role, own_range, range, known, alias: None });
     }
 
     /// How many terms there are.
@@ -241,11 +229,6 @@ impl Terms {
 
     pub fn role(&self, id: Id) -> Role {
         self.info[id.index()].role
-    }
-
-    /// The same for all the copies that substitution makes of one quantifier.
-    pub fn family(&self, id: Id) -> Id {
-        self.info[id.index()].family
     }
 
     /// The range of an integer on every path.

@@ -126,7 +126,7 @@ impl Proposer<'_> {
         if let Some(&clock) = quantities.iter().find(|it| it.step.is_some_and(|it| it.abs() == 1)) {
             self.per_round(clock);
         }
-        self.from_aims();
+        self.aim_guesses();
     }
 
     fn pair(&mut self, one: Quantity, other: Quantity) {
@@ -195,7 +195,7 @@ impl Proposer<'_> {
     }
 
     /// The obligations themselves, and with a counter in the place of the bound that it runs to.
-    fn from_aims(&mut self) {
+    fn aim_guesses(&mut self) {
         let mut swaps = Vec::new();
         for (test, step) in self.tests() {
             let sum = self.terms.linear(test);

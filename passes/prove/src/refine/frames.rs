@@ -56,7 +56,8 @@ impl Round<'_> {
         let classes = other.iter().chain(parameters).map(|it| self.class(*it)).collect();
         let has_counterpart = self.congruent.contains(&(function, classes));
         let may_create = (is_awaited && self.model.is_real) || self.reach.breadth >= Breadth::Edges;
-        if !has_counterpart && !(may_create && self.has_fuel(law, origin, 1)) {
+        let is_worthwhile = has_counterpart || (may_create && self.has_fuel(law, origin, 1));
+        if !is_worthwhile {
             return false;
         }
         if self.is_full() {

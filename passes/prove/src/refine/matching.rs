@@ -63,12 +63,12 @@ impl Round<'_> {
             if count == 1 || partials.is_empty() {
                 partials.push(empty);
             }
-            for at in 0..count {
+            for (at, edges) in edges.iter().enumerate() {
                 let is_unmatched = shape.triggers.iter().all(Vec::is_empty)
                     || (count > 1 && partials.iter().all(|it| it.values[at].is_none()));
                 let mut others = shape.equals[at].clone();
                 if is_unmatched || self.reach.breadth >= Breadth::Edges {
-                    others.extend(&edges[at]);
+                    others.extend(edges);
                 }
                 if is_unmatched && self.reach.breadth >= Breadth::Edges {
                     others.extend(self.symbols_of(self.terms.sort(shape.binder.variables[at])));

@@ -101,7 +101,7 @@ struct Round<'a> {
     model: &'a mut Model,
     library: &'a mut Library,
     reach: Reach,
-    /// The family of the quantifier that each step instantiated, and the step before. Later ones are deeper.
+    /// The quantifier or law that each step instantiated, and the step before. Later ones are deeper.
     origins: Vec<(Id, Origin)>,
     /// Two bits a term: whether it was needed true, and false.
     visited: Vec<u8>,
@@ -185,18 +185,18 @@ impl Round<'_> {
         self.model.truth(self.terms, formula)
     }
 
-    fn has_fuel(&self, family: Id, mut origin: Origin, fuel: u32) -> bool {
+    fn has_fuel(&self, law: Id, mut origin: Origin, fuel: u32) -> bool {
         let mut used = 0;
         while origin != Origin(0) {
             let step = self.origins[origin.0 as usize];
-            used += u32::from(step.0 == family);
+            used += u32::from(step.0 == law);
             origin = step.1;
         }
         used < fuel
     }
 
-    fn step(&mut self, family: Id, from: Origin) -> Origin {
-        self.origins.push((family, from));
+    fn step(&mut self, law: Id, from: Origin) -> Origin {
+        self.origins.push((law, from));
         Origin(self.origins.len() as u32 - 1)
     }
 
@@ -221,11 +221,10 @@ impl Round<'_> {
         // Written triggers seldom loop, and a recursion on constants comes to an end.
         let is_cheap = if is_definition { is_concrete } else { shape.has_written_triggers };
         let fuel = if is_cheap { self.reach.fuel * 6 } else { self.reach.fuel };
-        let (family, theme) =
-            (self.terms.family(quantifier), if is_definition { Obstacle::Recursion } else { Obstacle::Quantifiers });
+        let theme = if is_definition { Obstacle::Recursion } else { Obstacle::Quantifiers };
         let instance = self.instance(shape.binder.body, &shape.binder.variables, binding);
-        if self.has_fuel(family, origin, fuel) || self.truth(instance) == Some(false) {
-            let origin = self.step(family, origin);
+        if self.has_fuel(quantifier, origin, fuel) || self.truth(instance) == Some(false) {
+            let origin = self.step(quantifier, origin);
             self.conclude(quantifier, instance, origin, theme);
         } else if self.truth(instance).is_none() || self.terms.is_quantified(instance) {
             self.findings.ran_dry = true;

@@ -67,3 +67,8 @@ pub fn each(from: &Term, to: &Term, body: impl Fn(&Term) -> Term) -> Term {
     let (variable, k) = bound(0);
     Term::for_all(vec![variable], k.within(from, to).implies(&body(&k)))
 }
+
+/// `JVOUCH_TEST_SCALE` multiplies the number of seeds.
+pub fn scaled(seeds: u64) -> u64 {
+    seeds * std::env::var("JVOUCH_TEST_SCALE").map_or(1, |it| it.parse().unwrap())
+}

@@ -2,5 +2,6 @@
 
 mod builder;
 mod chosen;
+mod differential;
 mod interpreter;
 mod random;

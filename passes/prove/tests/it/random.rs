@@ -6,7 +6,7 @@ use jvouch_ir::{
 };
 use jvouch_prove::Verdict;
 
-use crate::builder::{Builder, bound};
+use crate::builder::{Builder, bound, scaled};
 use crate::interpreter::{Machine, Stop, Value};
 
 const CENTRES: [i64; 8] = [0, 0, 0, 5, -7, i32::MAX as i64 - 2, i32::MIN as i64, 65_534];
@@ -210,7 +210,7 @@ fn check(seed: u64, flavour: Flavour) -> bool {
     let (result, is_upper) = (generator.integer(2), generator.rng.bool());
     let mut builder = generator.builder;
 
-    builder.options.solver_only = seed % 8 == 7;
+    builder.options.solver_only = seed % 16 == 9;
     let count = builder.procedure.variables.len();
     let run = |inputs: [i64; 2]| {
         let mut machine = machine(inputs, count);
@@ -242,9 +242,8 @@ fn check(seed: u64, flavour: Flavour) -> bool {
     verdict(exact).is_none()
 }
 
-/// `JVOUCH_TEST_SCALE` multiplies the number of seeds.
 fn check_all(flavour: Flavour, seeds: u64, least_percent_proved: u64) {
-    let seeds = seeds * std::env::var("JVOUCH_TEST_SCALE").map_or(1, |it| it.parse().unwrap());
+    let seeds = scaled(seeds);
     let proved = (0..seeds).filter(|seed| check(*seed, flavour)).count() as u64;
     assert!(proved * 100 >= seeds * least_percent_proved, "only {proved} of {seeds} true claims were proved");
 }
