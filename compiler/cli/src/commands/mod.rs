@@ -65,7 +65,9 @@ fn clean_up_on_signals() {
         use signal_hook::consts::{SIGINT, SIGTERM};
         if let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGINT, SIGTERM]) {
             std::thread::spawn(move || {
-                signals.forever().for_each(|signal| jvouch_driver::Scratch::remove_all_and_exit(128 + signal));
+                if let Some(signal) = signals.forever().next() {
+                    jvouch_driver::Scratch::remove_all_and_exit(128 + signal);
+                }
             });
         }
     }

@@ -106,5 +106,5 @@ pub(super) fn write_contracts(session: &Session, classes: &[(&'static str, (Utf8
 fn sidecars(db: &Database, class: ClassId, source: File) -> Vec<String> {
     let of_user = semantics::all_files(db).iter().copied().filter(|file| file.role(db) == FileRole::Sidecar(class));
     let parses = std::iter::once(source).chain(of_user).map(|file| semantics::parse(db, file));
-    parses.filter(|parse| parse.has_specs).map(|parse| jvouch_syntax::render_sidecar(&parse)).collect()
+    parses.filter(|parse| parse.has_specs).map(jvouch_syntax::render_sidecar).collect()
 }
