@@ -4,6 +4,7 @@ mod bench;
 mod corpus;
 mod dist;
 mod integrations;
+mod parity;
 
 /// Set-up, packaging, benchmarks and long tests
 #[derive(clap::Parser)]
@@ -13,6 +14,7 @@ pub enum Command {
     Corpus(corpus::Corpus),
     Dist(dist::Dist),
     Integrations(integrations::Integrations),
+    Parity(parity::Parity),
 }
 
 impl Command {
@@ -22,6 +24,7 @@ impl Command {
             Command::Corpus(command) => command.run(),
             Command::Dist(command) => command.run(),
             Command::Integrations(command) => command.run(),
+            Command::Parity(command) => command.run(),
         }
     }
 }

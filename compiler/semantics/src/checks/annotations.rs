@@ -186,9 +186,26 @@ impl Checker<'_, '_> {
         self.error_at(scope, value, format!("an element value of type {} {fault}", self.types.display(expected)));
     }
 
+    /// The local variables around an annotation are not in its scope here, so such a value is left to javac.
+    fn may_use_local_constant(&self, scope: &Scope, value: &SyntaxNode) -> bool {
+        let names: Vec<_> =
+            value.descendants().filter(|it| it.kind() == SyntaxKind::NameExpr).map(|it| name_of(&it)).collect();
+        let is_in_code = scope.anchor.nested != 0 || value.ancestors().any(|it| it.kind() == SyntaxKind::Block);
+        let declares_one = |local: SyntaxNode| {
+            local.kind() == SyntaxKind::LocalDecl
+                && local.has_modifier(SyntaxKind::FinalKw)
+                && local.children_of(SyntaxKind::Declarator).any(|it| names.contains(&name_of(&it)))
+        };
+        let member = Anchor { nested: 0, ..scope.anchor };
+        is_in_code && !names.is_empty() && crate::syntax(self.db, member).descendants().any(declares_one)
+    }
+
     /// None if the value has an error, or cannot be judged.
     fn typed_value(&mut self, scope: &Scope, value: &SyntaxNode, expected: &Type) -> Option<ValueKind> {
-        let typed = crate::type_expression(self.db, scope, value, expected, &mut self.errors);
+        if self.may_use_local_constant(scope, value) {
+            return None;
+        }
+        let typed = crate::type_expression(self.db, scope, value, expected, self.errors);
         match typed.kind {
             _ if typed.ty.is_error() => None,
             ExprKind::Constant(_) => Some(ValueKind::Constant),
