@@ -41,6 +41,18 @@ impl Checker<'_, '_> {
         }
     }
 
+    /// Those before `...`, and in the brackets after a name.
+    pub(super) fn dimension_annotations(&mut self, scope: &Scope, declaration: &SyntaxNode) {
+        if declaration.has(SyntaxKind::Ellipsis) {
+            self.annotations(scope, &own_annotations(declaration), &["TYPE_USE"]);
+        }
+        if declaration.has(SyntaxKind::Dim) {
+            for dimension in declaration.children_of(SyntaxKind::Dim) {
+                self.annotations(scope, &own_annotations(&dimension), &["TYPE_USE"]);
+            }
+        }
+    }
+
     /// Whether an annotation before the type has a type to apply to, which a package or a mere qualifier is not.
     fn takes_annotation(&self, scope: &Scope, ty: &SyntaxNode) -> bool {
         let mut parts = std::iter::successors(Some(ty.clone()), NodeExt::ty);

@@ -187,9 +187,16 @@ impl<'db> Checker<'_, 'db> {
                     || (types.is_interface(method.id.class)
                         && types.is_subsignature_in(family.site, candidate, method)))
         };
+        let returns_enough = |candidate: &Method, method: &Method| {
+            let view = |method| types.method_view(family.site, method);
+            candidate.result == method.result
+                || types.is_result_substitutable((candidate, &view(candidate)), (method, &view(method)))
+        };
         family.methods.iter().copied().filter(|method| is_abstract(method)).find(|method| {
-            !family.methods.iter().any(|candidate| implements(candidate, method))
-                && types.implementation(family.class.id, method.id).is_none()
+            match family.methods.iter().find(|candidate| implements(candidate, method)) {
+                Some(candidate) => !returns_enough(candidate, method),
+                None => types.implementation(family.class.id, method.id).is_none(),
+            }
         })
     }
 

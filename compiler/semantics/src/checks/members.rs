@@ -56,6 +56,7 @@ impl Checker<'_, '_> {
         self.declared_type(&scope, node);
         for declarator in node.children_of(SyntaxKind::Declarator) {
             self.variable_name(&scope, &declarator);
+            self.dimension_annotations(&scope, &declarator);
             if class.kind == ClassKind::Record && !is_static && !is_spec {
                 self.error_at_name(
                     &scope,
@@ -73,6 +74,7 @@ impl Checker<'_, '_> {
     }
 
     fn declared_type(&mut self, scope: &Scope, declaration: &SyntaxNode) -> Type {
+        self.dimension_annotations(scope, declaration);
         declaration.ty().map_or(Type::Error, |ty| self.resolve(scope, &ty))
     }
 

@@ -59,7 +59,7 @@ impl Type {
     }
 
     pub fn object() -> Type {
-        Type::class(ClassId::named("java/lang/Object"))
+        Type::class(crate::types::KNOWN.object)
     }
 
     pub fn array(element: Type) -> Type {

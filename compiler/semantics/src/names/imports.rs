@@ -24,6 +24,18 @@ fn imported_packages(db: &dyn Db, file: File) -> [Vec<String>; 2] {
     ]
 }
 
+#[salsa::interned(unsafe(no_lifetime), revisions = usize::MAX)]
+struct NameInFile {
+    #[returns(copy)]
+    place: (File, Name),
+}
+
+#[salsa::tracked(returns(copy))]
+fn type_in_file(db: &dyn Db, key: NameInFile) -> Found {
+    let (file, name) = key.place(db);
+    Finder::new(db).find_through(file, name)
+}
+
 fn dotted(path: &[Name]) -> String {
     itertools::join(path, ".")
 }
@@ -39,17 +51,22 @@ impl Finder<'_> {
     }
 
     pub(super) fn find_in_file(&self, scope: &Scope, name: Name) -> Found {
+        let find = |file| match self.unsettled {
+            Some(_) => self.find_through(file, name),
+            None => type_in_file(self.db, NameInFile::new(self.db, (file, name))),
+        };
         let file = scope.anchor.file();
-        let found = self.find_through(scope, file, name);
+        let found = find(file);
         if found.is_final() || !file.role(self.db).is_sidecar() {
             return found;
         }
         // A sidecar's spec may name whatever the source could.
         let source = scope.class.and_then(|class| enclosing_headers(self.db, class).last()?.anchor);
-        source.map_or(found, |source| found.or_else(|| self.find_through(scope, source.file(), name)))
+        source.map_or(found, |source| found.or_else(|| find(source.file())))
     }
 
-    fn find_through(&self, scope: &Scope, file: File, name: Name) -> Found {
+    fn find_through(&self, file: File, name: Name) -> Found {
+        let scope = &Scope::in_file(file.anchor(0));
         let packages = imported_packages(self.db, file);
         let in_packages = |packages: &[String]| {
             let found = packages.iter().map(|package| self.in_package(scope, package, name));

@@ -31,6 +31,7 @@ class Test {
     @Override int field; // error: not applicable
     @Typed void nothing() {} // error: not applicable
     List<@Named("a") String> argument; // error: not applicable
+    int brackets @Named("a") []; // error: not applicable
     @String int plain; // error: not an annotation
     @SafeVarargs <T> void open(T... values) {} // error: SafeVarargs
     @FunctionalInterface interface Empty {} // error: not a functional interface

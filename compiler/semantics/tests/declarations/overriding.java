@@ -30,6 +30,9 @@ class Covariant extends Base {
 }
 
 class Unfinished implements Runnable {} // error: does not override abstract method run()
+class Misfit implements Runnable { // error: does not override abstract method run()
+    public int run() { return 0; } // error: return type
+}
 class Declares { abstract void run(); } // error: is not abstract
 class Weak extends Base implements Runnable {} // error: weaker access
 class Bridged implements Comparable<Bridged> { // error: is not abstract
