@@ -91,7 +91,13 @@ impl Finder<'_> {
                 (ImportKind::Single, Some(class)) => return Found::Class(class),
                 (ImportKind::Single, None) => Found::Unknown,
                 (ImportKind::Module, _) | (_, None) => Found::Nothing,
-                (ImportKind::OnDemand, Some(class)) => self.member(&scope, class, name),
+                // As in javac, inherited member classes are left out.
+                (ImportKind::OnDemand, Some(class)) => {
+                    let is_declared = |it| header(self.db, it).is_some_and(|it| it.outer == Some(class));
+                    Some(self.member(&scope, class, name))
+                        .filter(|it| it.class().is_some_and(is_declared))
+                        .unwrap_or(Found::Nothing)
+                }
                 (ImportKind::StaticSingle | ImportKind::StaticOnDemand, Some(class)) => {
                     let is_static = |it| header(self.db, it).is_some_and(|it| it.flags.contains(Flags::STATIC));
                     Some(self.member(&scope, class, name))

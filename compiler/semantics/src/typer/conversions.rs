@@ -17,9 +17,20 @@ impl Typer<'_> {
     }
 
     pub(super) fn value_fits(&self, expr: &Expr, target: &Type, context: Context) -> Fit {
+        if context != Context::Assignment && matches!(expr.ty, Type::Captured(_)) && expr.ty != *target {
+            return self.type_fits(&self.passed_type(&expr.ty), target, context, expr.span);
+        }
         self.type_fits(&expr.ty, target, context, expr.span).or_else(|mismatch| {
             if context == Context::Assignment && self.narrows_to(expr, target) { Ok(()) } else { Err(mismatch) }
         })
+    }
+
+    /// As in javac, an argument whose type is a capture is passed as its upper bound.
+    fn passed_type(&self, ty: &Type) -> Type {
+        match ty {
+            Type::Captured(_) => self.passed_type(&self.types.upper_bound(ty)),
+            _ => self.types.capture(ty.clone()),
+        }
     }
 
     pub(super) fn type_fits(&self, ty: &Type, target: &Type, context: Context, span: Span) -> Fit {

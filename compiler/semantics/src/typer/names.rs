@@ -82,7 +82,7 @@ impl Typer<'_> {
         }
         match self.meaning(&qualifier) {
             Meaning::Value(receiver) => {
-                Meaning::Value(self.select(receiver, name, span, qualifier.kind() == Kind::SuperExpr))
+                Meaning::Value(self.selected_field(receiver, name, span, qualifier.kind() == Kind::SuperExpr, usage))
             }
             Meaning::Type(ty) => self.select_in_type(&ty, name, span, usage, may_be_type),
             Meaning::Package(package) if may_be_type => {
@@ -288,7 +288,8 @@ impl Typer<'_> {
             Type::Error => return None,
             Type::Class(_) | Type::Array(_) | Type::Intersection(_) => {}
             Type::Variable(_) | Type::Captured(_) => {
-                return Some(self.types.capture(self.types.without_variables(&receiver.ty))).filter(|it| !it.is_error());
+                return Some(self.types.capture(self.types.without_variables(&receiver.ty)))
+                    .filter(|it| !it.is_error());
             }
             ty => {
                 self.error_in(span, format!("{} cannot be dereferenced", self.show(ty)));
@@ -300,6 +301,10 @@ impl Typer<'_> {
 
     /// `receiver.name`, as a field.
     pub fn select(&mut self, receiver: Expr, name: Name, span: Span, is_super: bool) -> Expr {
+        self.selected_field(receiver, name, span, is_super, Usage::Read)
+    }
+
+    fn selected_field(&mut self, receiver: Expr, name: Name, span: Span, is_super: bool, usage: Usage) -> Expr {
         if matches!(receiver.ty, Type::Spec(_)) {
             return self.spec_select(receiver, name, span);
         }
@@ -309,13 +314,13 @@ impl Typer<'_> {
         }
         let lookup = self.types.field_of(&site, name, self.is_in_spec());
         let id = match self.accessible_field(lookup, Some(&site).filter(|_| !is_super)) {
-            FieldLookup::Found(id) if self.is_member_of(&receiver.ty, id.class, self.types.field(id).flags) => id,
+            FieldLookup::Found(id) if self.is_member_of(&receiver.ty, self.types.field(id).flags) => id,
             FieldLookup::Found(id) => {
                 return self.unusable_field(FieldLookup::NotInherited(id), name, span, Some(&site));
             }
             lookup => return self.unusable_field(lookup, name, span, Some(&site)),
         };
-        let ty = self.types.capture(self.types.field_type(&site, id));
+        let ty = self.as_used(self.types.field_type(&site, id), usage);
         if self.types.field(id).flags.contains(Flags::STATIC) {
             self.check_enum_initialization(id, span);
             return after(receiver, Expr::new(ExprKind::Field { receiver: None, field: id }, ty, span));
@@ -324,17 +329,17 @@ impl Typer<'_> {
     }
 
     /// A declared type variable does not have the private members of its bound.
-    pub(super) fn is_member_of(&self, receiver: &Type, owner: ClassId, flags: Flags) -> bool {
+    pub(super) fn is_member_of(&self, receiver: &Type, flags: Flags) -> bool {
         let is_hidden = flags.contains(Flags::PRIVATE) && matches!(receiver, Type::Variable(_)) && !self.is_in_spec();
-        !is_hidden && (self.is_in_spec() || self.is_site_accessible(receiver, owner))
+        !is_hidden && (self.is_in_spec() || self.is_site_accessible(receiver))
     }
 
-    fn is_site_accessible(&self, receiver: &Type, _owner: ClassId) -> bool {
+    fn is_site_accessible(&self, receiver: &Type) -> bool {
         match receiver {
             Type::Class(class) => {
                 class.class == self.class() || self.types.is_class_accessible(self.class(), class.class)
             }
-            Type::Array(element) => self.is_site_accessible(element, _owner),
+            Type::Array(element) => self.is_site_accessible(element),
             _ => true,
         }
     }

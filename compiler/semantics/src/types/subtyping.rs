@@ -113,7 +113,8 @@ impl Types<'_> {
             (Type::Class(one), Type::Class(other)) => {
                 one.class == other.class
                     && one.arguments.is_some() == other.arguments.is_some()
-                    && one.arguments().iter().zip(other.arguments()).all(|(one, other)| self.is_same_type(one, other))
+                    && (0..one.arguments().len().min(other.arguments().len()))
+                        .all(|it| self.is_same_argument(one, other, it))
             }
             (Type::Array(one), Type::Array(other)) => self.is_same_type(one, other),
             (Type::Captured(one), Type::Captured(other)) => one.id == other.id,
@@ -133,6 +134,16 @@ impl Types<'_> {
                 one.len() == other.len() && one.iter().all(has)
             }
             _ => one == other,
+        }
+    }
+
+    /// A wildcard may repeat the bound of its parameter or leave it out.
+    fn is_same_argument(&self, one: &ClassType, other: &ClassType, index: usize) -> bool {
+        let (own, theirs) = (&one.arguments()[index], &other.arguments()[index]);
+        match (own.as_wildcard(), theirs.as_wildcard()) {
+            (Some(Wildcard::Extends(_)), Some(Wildcard::Unbounded)) => self.contains(own, other, index),
+            (Some(Wildcard::Unbounded), Some(Wildcard::Extends(_))) => self.contains(theirs, one, index),
+            _ => self.is_same_type(own, theirs),
         }
     }
 

@@ -135,12 +135,8 @@ impl<'db> Typer<'db> {
             return written;
         }
         let is_member = declared.nesting == Nesting::Member;
-        let has_it = |class: ClassId| {
-            class == outer
-                || (is_member && self.types.is_subclass(class, outer) && !declared.flags.contains(Flags::PRIVATE))
-        };
+        let has_it = |class: ClassId| class == outer || (is_member && self.types.is_subclass(class, outer));
         let frame = self.frames().skip(skipped).find(|it| has_it(it.class));
-        let frame = frame.or_else(|| self.frames().skip(skipped).find(|it| self.types.is_subclass(it.class, outer)));
         Some(match frame {
             Some(frame) => self.instance_of_frame(frame, span, || {
                 format!("this, which an object of inner class {} needs,", declared.name)

@@ -55,8 +55,7 @@ impl<'db> Typer<'db> {
     pub(in crate::typer) fn can_call_on(&self, method: &Method, receiver: &Type, site: &Type) -> bool {
         let is_array_clone = site.element().is_some() && method.name == "clone";
         is_array_clone
-            || (self.can_access(method.id.class, method.flags, Some(site))
-                && self.is_member_of(receiver, method.id.class, method.flags))
+            || (self.can_access(method.id.class, method.flags, Some(site)) && self.is_member_of(receiver, method.flags))
     }
 
     fn qualified_search(
