@@ -141,12 +141,45 @@ impl Types<'_> {
         }
         match (self.without_variables(from), to) {
             (Type::Array(one), Type::Array(other)) => self.is_checked_cast(&one, other),
-            (from, Type::Class(class)) => // As in javac, the arguments of enclosing classes are taken on trust where they are their own variables.
+            (from, Type::Class(class)) => {
+                // As in javac, the arguments of enclosing classes are taken on trust where they are their own variables.
                 let own = self.class(class.class).type_parameters.len();
                 let (narrowed, generic) = (self.narrowed(&from, class.class), self.this_type(class.class));
                 let trusting = narrowed.arguments().iter().take(own).chain(generic.arguments().iter().skip(own));
                 let trusting = ClassType::new(class.class, trusting.cloned());
                 [narrowed, trusting].into_iter().any(|it| self.is_subtype(&Type::Class(it), to))
+            }
+            _ => false,
+        }
+    }
+
+    /// The type that a value of type `from` has if it is an instance of `class`.
+    pub fn narrowed(&self, from: &Type, class: ClassId) -> ClassType {
+        ClassType::new(class, self.class_variables(class).map(|it| self.implied_argument(from, class, it)))
+    }
+
+    /// What a value of type `from` that is an instance of `class` is known to have for one of its parameters.
+    fn implied_argument(&self, from: &Type, class: ClassId, variable: TypeVariable) -> Type {
+        let views = self.supertypes(class).iter().cloned().chain([self.this_type(class)]);
+        let mut pairs = views.filter_map(|declared| Some((self.as_super(from, declared.class)?, declared)));
+        let found =
+            pairs.find_map(|(actual, declared)| matching_argument(declared.arguments(), actual.arguments(), variable));
+        found.unwrap_or_else(Type::unbounded)
+    }
+
+    /// The first argument of the type that its parameter's bounds exclude, with its index.
+    pub fn argument_out_of_bounds(&self, class: &ClassType) -> Option<usize> {
+        let substitution = Substitution::of_class(class.clone());
+        class.arguments().iter().zip(self.class_variables(class.class)).position(|(argument, parameter)| {
+            !self.declared_bounds(parameter).iter().filter(|it| !it.is_class(KNOWN.object)).all(|bound| {
+                let bound = self.substitute(&substitution, bound);
+                match argument.as_wildcard() {
+                    Some(Wildcard::Unbounded) => true,
+                    Some(Wildcard::Extends(upper)) => self.is_castable(&self.loosened(&bound), upper),
+                    Some(Wildcard::Super(lower)) => self.may_extend(lower, &bound),
+                    None if bound.is_wildcard() => self.may_extend(argument, &bound),
+                    None => self.is_subtype(argument, &bound),
+                }
             })
         })
     }

@@ -1,5 +1,6 @@
 //! The front end, against the installed JDK.
 
+mod bodies;
 mod declarations;
 mod fixture;
 mod incremental;

@@ -1,0 +1,103 @@
+import java.io.IOException;
+import java.util.*;
+import java.util.concurrent.*;
+import java.util.function.*;
+import java.util.stream.*;
+
+class Test {
+    interface Action<X extends Throwable> { void run() throws X; }
+    interface Generic { <T> T apply(T value); }
+    static <T> T same(T value) { return value; }
+    static <T> T either(T one, T other) { return one; }
+    static <T extends Comparable<T>> T largest(List<T> values) { return null; }
+    static <E extends Enum<E>> E anyConstant() { return null; }
+    static <X extends Throwable> void attempt(Action<X> action) throws X {}
+    static <T> T make(Supplier<T> maker) { return maker.get(); }
+    static void both(Integer one, Object other) {}
+    static void both(Object one, Integer other) {}
+    static String pick(long value) { return ""; }
+    static int pick(Integer value) { return 0; }
+    static char pick(int... values) { return 0; }
+    static int apply(ToIntFunction<String> function) { return 0; }
+    static String apply(Function<String, Integer> function) { return ""; }
+
+    void overloads(ExecutorService pool) {
+        String widened = pick(1);
+        int boxed = pick(Integer.valueOf(1));
+        char spread = pick(1, 2);
+        both(1, 2); // error: ambiguous
+        pick("text"); // error: no suitable method
+        same(1, 2); // error: cannot be applied
+        int primitive = apply((String it) -> it.length());
+        int exact = apply(String::length);
+        apply(it -> it.length()); // error: ambiguous
+        Future<String> called = pool.submit(() -> "value");
+        Future<?> run = pool.submit(() -> {});
+        "text".charAt(
+            "index"); // error: String cannot be converted to int
+    }
+
+    void generics(List<? extends Number> numbers, List<Object> objects, List raw, int[] ints) {
+        long widened = same(1);
+        List<Number> target = Arrays.asList(1, 2.0);
+        List<String> wrong = Arrays.asList(1, 2); // error: no type for T
+        Comparable<?> common = either(1, "text");
+        largest(objects); // error: cannot be applied
+        String erased = largest(raw); // error: Comparable
+        Object recursive = anyConstant();
+        numbers.add(1); // error: cannot be converted
+        Test.<String>same(1); // error: cannot be converted
+        Test.<Object>largest(objects); // error: not within the bounds
+        Map<String, List<Integer>> nested = new HashMap<>(Map.of("a", new ArrayList<>(List.of(1))));
+        Object notGeneric = new Object<>(); // error: '<>'
+        Comparator<String> anonymous = new Comparator<>() {
+            public int compare(String one, String other) { return 0; }
+        };
+        List<int[]> wrapped = Arrays.asList(ints);
+    }
+
+    void lambdas(List<String> names, boolean flag) {
+        Object untargeted = () -> {}; // error: not a functional interface
+        Runnable arity = it -> {}; // error: parameters
+        Runnable value = () -> 1; // error: must not give a value
+        Supplier<String> missing = () -> { }; // error: must return a value
+        Supplier<String> endless = () -> { while (true) {} };
+        Supplier<Byte> narrowed = () -> 1;
+        Function<String, String> explicit = (Integer it) -> ""; // error: parameters
+        Comparator<? super String> wildcard = (CharSequence one, CharSequence other) -> 0;
+        Generic generic = it -> it; // error: generic method
+        Function<Integer, Function<Integer, Integer>> curried = one -> other -> one + other;
+        Supplier<Runnable> chosen = flag ? () -> () -> {} : null;
+        long length = make(() -> names.size());
+        Map<Integer, List<String>> grouped =
+            names.stream().collect(Collectors.groupingBy(it -> it.length(), TreeMap::new, Collectors.mapping(it -> it.trim(), Collectors.toList())));
+        names.sort(Comparator.comparing(String::length).thenComparing(Comparator.reverseOrder()));
+        names.sort(Comparator.comparing(it -> it.length()).reversed()); // error: cannot find symbol
+        names.stream().map(it -> it.nothing()).forEach(it -> {}); // error: cannot find symbol
+        names.removeIf(it -> {
+            return it; // error: String cannot be converted to boolean
+        });
+    }
+
+    void thrown() {
+        attempt(() -> {});
+        attempt(() -> { try { throw new IOException(); } catch (IOException handled) {} });
+        attempt(() -> { throw new IOException(); }); // error: unreported exception IOException
+    }
+
+    void references(List<String> names) {
+        Function<String, Integer> parsed = Integer::parseInt;
+        Function<Integer, String> ambiguous = Integer::toString; // error: both a static and an instance
+        Supplier<Integer> noReceiver = String::length; // error: invalid method reference
+        Supplier<String> result = names::size; // error: bad return type
+        Supplier<String> unknown = names::nothing; // error: cannot find symbol
+        Function<List<String>, String> raw = List::toString;
+        BiFunction<List<String>, Integer, String> element = List::get;
+        IntFunction<String[]> array = String[]::new;
+        Supplier<List<String>> diamond = ArrayList::new;
+        Supplier<List<String>> abstractly = List::new; // error: abstract
+        Function<String, List<String>> spread = Arrays::asList;
+        Generic generic = Test::same;
+        Supplier<String> inherited = super::toString;
+    }
+}
