@@ -81,8 +81,8 @@ const CLAUSES: &[(ClauseKind, &[&str])] = &[
     (OtherStatement, &["halt", "use", "refining", "begin", "end", "merge_point", "comment"]),
 ];
 
-/// Words of unmodelled clauses that are also common in prose and Javadoc, and so never make a comment a spec alone.
-const EVERYDAY_WORDS: &[&str] =
+/// Words of unmodelled clauses that are also common in prose and Javadoc, and so start a spec only before a semicolon.
+pub(crate) const EVERYDAY_WORDS: &[&str] =
     &["when", "returns", "breaks", "continues", "duration", "comment", "debug", "begin", "end", "initializer"];
 
 impl ClauseKind {

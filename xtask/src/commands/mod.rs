@@ -5,6 +5,7 @@ mod corpus;
 mod dist;
 mod integrations;
 mod parity;
+mod round_trip;
 
 /// Set-up, packaging, benchmarks and long tests
 #[derive(clap::Parser)]
@@ -15,6 +16,7 @@ pub enum Command {
     Dist(dist::Dist),
     Integrations(integrations::Integrations),
     Parity(parity::Parity),
+    RoundTrip(round_trip::RoundTrip),
 }
 
 impl Command {
@@ -25,6 +27,7 @@ impl Command {
             Command::Dist(command) => command.run(),
             Command::Integrations(command) => command.run(),
             Command::Parity(command) => command.run(),
+            Command::RoundTrip(command) => command.run(),
         }
     }
 }

@@ -85,7 +85,7 @@ fn variable_type(ty: Type) -> Type {
 pub(super) fn read_method(db: &dyn Db, class: &Class, id: MethodId, anchor: Anchor, node: &SyntaxNode) -> Method {
     let is_constructor = node.kind() == SyntaxKind::ConstructorDecl;
     let parameter_nodes = parameter_nodes(node);
-    let mut flags = written_flags(node) | varargs_flag(&parameter_nodes);
+    let mut flags = written_flags(node) | varargs_flag(&parameter_nodes) | class.flags & Flags::MODEL;
     flags.set(Flags::HAS_DEFAULT, node.has(SyntaxKind::DefaultValue));
     flags.set(Flags::COMPACT_CONSTRUCTOR, is_constructor && !node.has(SyntaxKind::Params));
     if is_constructor && class.kind == ClassKind::Enum {

@@ -46,7 +46,7 @@ fn signature(word: &str) -> Option<(BuiltIn, &'static [Operand], Type, Surplus)>
         "\\new_elems_fresh" => (BuiltIn::NewElemsFresh, &[Set], BOOLEAN, Each),
         "\\invariant_for" => (BuiltIn::InvariantFor, &[Object], BOOLEAN, Each),
         "\\nonnullelements" => (BuiltIn::NonNullElements, &[Object], BOOLEAN, Each),
-        "\\typeof" => (BuiltIn::TypeOf, &[Object], TYPE, Nothing),
+
         "\\elemtype" => (BuiltIn::ElemType, &[Type], TYPE, Nothing),
         "\\all_fields" => (BuiltIn::AllFields, &[Object], LOC_SET, Nothing),
         "\\set_union" => (BuiltIn::SetUnion, &[Set, Set], LOC_SET, Fold),
@@ -133,6 +133,10 @@ impl Typer<'_> {
             ("\\nothing" | "\\strictly_nothing" | "\\empty", []) | ("\\locset" | "\\storeref", _) => {
                 self.location_list(&arguments, span)
             }
+            ("\\typeof", [value]) => match self.expr(value) {
+                Expr { ty: ty @ Type::Primitive(_), .. } => spec(SpecExpr::Type(ty), TYPE, span),
+                object => apply(BuiltIn::TypeOf, vec![self.object(object)], &TYPE, span),
+            },
             ("\\everything", []) => self.everything(span),
             ("\\singleton", [variable]) => {
                 let variable = self.expr(variable);
@@ -156,12 +160,17 @@ impl Typer<'_> {
         let Some((operation, kinds, ty, surplus)) = signature(word) else {
             return match unmodelled(word) {
                 Some(ty) => spec(SpecExpr::Unsupported(word.into()), ty, span),
-                None => self.spec_error(span, format!("there is no `{word}` with {} operands", arguments.len())),
+                None => {
+                    self.spec_error(span, format!("`{word}` is no word of JML, or has the wrong number of operands"))
+                }
             };
         };
         let most = if surplus == Surplus::Nothing { kinds.len() } else { MAX_PAIRED };
         if !(kinds.len()..=most).contains(&arguments.len()) {
-            return self.spec_error(span, format!("`{word}` takes {} operands, not {}", kinds.len(), arguments.len()));
+            return self.spec_error(
+                span,
+                format!("the number of operands of `{word}` is {}, not {}", kinds.len(), arguments.len()),
+            );
         }
         let operands: Vec<_> =
             arguments.iter().zip(kinds.iter().cycle()).map(|(node, &kind)| self.built_in_operand(kind, node)).collect();

@@ -203,9 +203,14 @@ impl Typer<'_> {
                 let receiver = (!self.env.scope.is_static).then(|| self.spec_this(span));
                 vec![Location { kind: LocationKind::Field { receiver, field }, span }]
             };
-            for (group, _) in groups.iter().filter_map(|it| self.designated_field(it, Flags::empty(), "a data group")) {
+            // A static field may join the group of an instance.
+            let scope = Scope::in_class(self.db, field.class, self.env.scope.anchor, false);
+            let mut names = Typer::for_spec(self.db, scope);
+            for (group, _) in groups.iter().filter_map(|it| names.designated_field(it, Flags::empty(), "a data group"))
+            {
                 clauses.extend(members.iter().map(|member| ClassClauseKind::InGroup { member: member.clone(), group }));
             }
+            self.diagnostics.append(&mut names.diagnostics);
         }
         clauses
     }

@@ -7,7 +7,7 @@ use jvouch_syntax::{ClauseKind as Word, NodeExt, SyntaxKind, SyntaxNode};
 use super::{SpecContext, clause_kind, is_malformed, method_modifiers, modifiers};
 use crate::model::{Flags, Method, MethodId, Name, Type};
 use crate::tree::{
-    Behavior, Clause, ClauseKind, Expr, ExprKind, MethodSpecs, Part, SpecCase, SpecModifiers, SpecSource,
+    Behavior, Clause, ClauseKind, Expr, ExprKind, MethodSpecs, Part, SpecCase, SpecExpr, SpecModifiers, SpecSource,
 };
 use crate::typer::Typer;
 use crate::types::KNOWN;
@@ -179,8 +179,17 @@ impl Reader<'_, '_> {
 
     fn check_before_construction(&mut self, clause: &mut Clause) {
         let (ClauseKind::Requires(expr) | ClauseKind::Old(_, expr)) = &mut clause.kind else { return };
-        if Part::Expr(expr).has_expr(&mut |it| it.kind == ExprKind::This(self.method.id.class)) {
-            *expr = self.typer.spec_error(expr.span, "before a constructor runs there is no `this` to speak of");
+        let is_this = |it: Option<&Expr>| it.is_some_and(|it| it.kind == ExprKind::This(self.method.id.class));
+        let mut reads_this = |it: &Expr| match &it.kind {
+            ExprKind::Field { receiver, .. } => is_this(receiver.as_deref()),
+            ExprKind::Call(call) => is_this(call.receiver.as_ref()),
+            ExprKind::Spec(spec) => {
+                matches!(&**spec, SpecExpr::Description(all) if all.atoms().iter().any(|(target, _)| is_this(Some(target))))
+            }
+            _ => false,
+        };
+        if Part::Expr(expr).has_expr(&mut reads_this) {
+            *expr = self.typer.spec_error(expr.span, "before a constructor runs, its object has no state to speak of");
         }
     }
 }

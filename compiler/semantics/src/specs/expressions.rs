@@ -31,7 +31,11 @@ impl Typer<'_> {
             let operands = [left, right].map(|it| self.type_value(&it));
             return Some(spec(SpecExpr::BuiltIn(BuiltIn::Subtype, operands.into()), BOOLEAN, span));
         }
-        let (left, mut right) = (self.condition(&left), self.condition(&right));
+        let left = self.condition(&left);
+        let mut right = match node.operator()? {
+            Implies => self.assuming(&left, true, |typer| typer.condition(&right)),
+            _ => self.condition(&right),
+        };
         let operator = match node.operator()? {
             Implies => BinaryOp::Implies,
             Equivalent => BinaryOp::Equal,

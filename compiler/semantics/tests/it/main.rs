@@ -3,5 +3,7 @@
 mod bodies;
 mod declarations;
 mod fixture;
+mod flow;
 mod incremental;
 mod model;
+mod specs;

@@ -169,7 +169,8 @@ fn starts_spec(content: &str, dialect: Dialect) -> bool {
         return rest.starts_with("{|") || rest.is_empty() && JAVA_MODIFIERS.contains(&split_word(content).0);
     }
     let is_label = rest.strip_prefix(':').is_some_and(|after| matches!(after.trim(), ";" | "{}" | "{ }"));
-    is_label || words::jml_words().any(|it| it == word) && is_whole_word(rest)
+    let is_clause = words::EVERYDAY_WORDS.contains(&word) && rest.trim_end().ends_with(';');
+    is_label || (is_clause || words::jml_words().any(|it| it == word)) && is_whole_word(rest)
 }
 
 /// The spec word that a comment misspells, if the rest of it reads like a spec and not like prose.
