@@ -1,20 +1,148 @@
 //! The passes that follow typing, in their order. No other part of the driver names one.
+//!
+//! effects (for the whole build) → lowering (for each method) → proof → explanation
 
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
+
+use jvouch_diagnostics::{Diagnostic, Severity};
+use jvouch_ir::Procedure;
+use jvouch_lower::{Lowered, Unit};
+use jvouch_prove::{Error, Outcome, Solvers};
 use jvouch_semantics::model::ClassId;
-use jvouch_semantics::{Database, File};
+use jvouch_semantics::{self as semantics, Database, File};
 
-use super::check::{Cancelled, Check};
+use super::check::{Cancelled, Check, internal_error};
+use super::jobs::{Interruption, guarded};
+use super::{Converter, Shared};
+use crate::options::Dump;
+use crate::report::ProofRecord;
+use crate::{Report, Status};
 
+/// The last outcome of each method, which stands for as long as its procedure does.
 #[derive(Default)]
-pub(super) struct Verdicts;
+pub(super) struct Verdicts(Mutex<HashMap<Unit, Arc<(Procedure, Outcome)>>>);
+
+impl Verdicts {
+    fn lock(&self) -> MutexGuard<'_, HashMap<Unit, Arc<(Procedure, Outcome)>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
 
 impl Check<'_> {
-    pub(super) fn prove(&mut self, _sources: &[File], _proved: &[File]) -> Result<(), Cancelled> {
-        let _ = &self.snapshot.shared.verdicts;
+    pub(super) fn prove(&mut self, sources: &[File], proved: &[File]) -> Result<(), Cancelled> {
+        self.for_files("bodies", sources, type_bodies)?;
+        if self.phase("effects", &[()], |()| None, |db, ()| _ = jvouch_effects::prepare(db))?.is_empty() {
+            return Ok(());
+        }
+        let units_of = |db: &Database, file| jvouch_lower::units(db, file).iter().map(|&unit| (file, unit)).collect();
+        let units: Vec<(File, Unit)> = self.for_files::<Vec<_>>("listing", proved, units_of)?.concat();
+        let options = self.snapshot.prover_options();
+        let prover = Prover { shared: &self.snapshot.shared, converter: self.converter, options };
+        for report in self.phase("proving", &units, |(file, _)| Some(*file), |db, (_, unit)| prover.unit(db, *unit))? {
+            self.report.append(report?);
+        }
+        if self.request.only.is_none() {
+            let mut verdicts = self.snapshot.shared.verdicts.lock();
+            *verdicts = units.iter().filter_map(|(_, unit)| verdicts.remove_entry(unit)).collect();
+        }
         Ok(())
     }
 }
 
-pub(crate) fn exported_effects(_db: &Database, _class: ClassId) -> String {
+/// Effects are one query, so the bodies that it reads are typed in parallel first.
+fn type_bodies(db: &Database, file: File) {
+    for &class in semantics::named_classes_in(db, file) {
+        for member in semantics::owners(db, class) {
+            semantics::body(db, member.owner);
+        }
+    }
+}
+
+/// The inferred frames and throws of a top-level class, for the builds that depend on it.
+pub(crate) fn exported_effects(db: &Database, class: ClassId) -> String {
+    let _ = (db, class);
     String::new()
+}
+
+struct Prover<'a> {
+    shared: &'a Shared,
+    converter: &'a Converter,
+    options: jvouch_prove::Options,
+}
+
+impl Prover<'_> {
+    fn unit(&self, db: &Database, unit: Unit) -> Result<Report, Cancelled> {
+        let lowered = jvouch_lower::lower(db, unit);
+        let mut report = Report::default();
+        report.diagnostics.extend(lowered.diagnostics.iter().map(|found| self.converter.diagnostic(db, found)));
+        report.diagnostics.extend(lowered.assumptions.iter().map(|(span, what)| {
+            Diagnostic::new(Severity::Note, what).with_code("assumption").at(self.converter.location(db, *span))
+        }));
+        if let Some(procedure) = &lowered.procedure {
+            let failure = match guarded(|| self.decide(db, unit, lowered, procedure, &mut report)) {
+                Ok(Ok(())) => None,
+                Ok(Err(Error::Cancelled)) | Err(Interruption::Cancelled) => return Err(Cancelled),
+                Ok(Err(error @ Error::Refused(_))) => Some((Status::Internal, internal_error(&error.to_string()))),
+                Ok(Err(error)) => Some((Status::System, Diagnostic::error(error.to_string()))),
+                Err(Interruption::Panic(reason)) => Some((Status::Internal, internal_error(&reason))),
+            };
+            if let Some((fault, diagnostic)) = failure {
+                report.fault = fault;
+                report.diagnostics.push(diagnostic.at(self.converter.location(db, lowered.span)));
+            }
+        }
+        for diagnostic in &mut report.diagnostics {
+            diagnostic.subject = Some(lowered.subject.as_str().into());
+        }
+        Ok(report)
+    }
+
+    fn decide(
+        &self,
+        db: &Database,
+        unit: Unit,
+        lowered: &Lowered,
+        procedure: &Procedure,
+        report: &mut Report,
+    ) -> Result<(), Error> {
+        let start = Instant::now();
+        report.output = self.dump(&lowered.subject, procedure, &self.shared.solvers)?;
+        let remembered = self.shared.verdicts.lock().get(&unit).cloned();
+        let (verdict, fresh) = match remembered.filter(|verdict| verdict.0 == *procedure) {
+            Some(verdict) => (verdict, false),
+            None => {
+                let outcome = jvouch_prove::prove(procedure, &self.shared.solvers, &self.options)?;
+                let verdict = Arc::new((procedure.clone(), outcome));
+                self.shared.verdicts.lock().insert(unit, verdict.clone());
+                (verdict, true)
+            }
+        };
+        let outcome = &verdict.1;
+        let explained = jvouch_explain::explain(db, lowered, outcome);
+        let proved = outcome.failures.is_empty();
+        assert!(proved || explained.iter().any(|found| !found.code.is_warning()), "a failed proof has no diagnostic");
+        report.diagnostics.extend(explained.iter().map(|found| self.converter.diagnostic(db, found)));
+        report.proofs.push(ProofRecord {
+            subject: lowered.subject.as_str().into(),
+            proved,
+            reused: !fresh || outcome.cost.cached,
+            queries: if fresh { outcome.cost.queries } else { 0 },
+            time: start.elapsed(),
+        });
+        Ok(())
+    }
+
+    fn dump(&self, subject: &str, procedure: &Procedure, solvers: &Solvers) -> Result<String, Error> {
+        let flags = &self.shared.options.run;
+        Ok(match flags.dump.filter(|_| flags.dump_method.as_ref().is_none_or(|part| subject.contains(part))) {
+            None => String::new(),
+            Some(Dump::Ir) => jvouch_prove::dump_ir(procedure) + "\n",
+            Some(Dump::Smt) => {
+                let script = jvouch_prove::dump_smt(procedure, solvers, &self.options)?;
+                format!("; {}\n{script}\n(reset)\n", subject.escape_debug())
+            }
+        })
+    }
 }

@@ -1,0 +1,111 @@
+//! Conversions that the JVM does not check, and those that lose a precondition.
+
+use jvouch_semantics::model::{ClassId, MethodId, Type, Wildcard};
+use jvouch_semantics::tree::*;
+use jvouch_semantics::{ClassKey, Db, class, is_subtype, owners};
+
+use crate::{code_of, contract, extends, is_source, is_specified, lineage};
+
+fn innermost(ty: &Type) -> &Type {
+    ty.element().map_or(ty, innermost)
+}
+
+/// Whether the conversion claims type arguments that nothing vouches for.
+pub fn claims_type_arguments(db: &dyn Db, from: &Type, to: &Type) -> bool {
+    let claims = |ty: &Type| {
+        ty.as_class().is_some_and(|it| it.arguments().iter().any(|it| it.as_wildcard() != Some(&Wildcard::Unbounded)))
+    };
+    let is_exact = |it: &Type| !matches!(it, Type::Wildcard(_) | Type::Captured(_));
+    let fixes_them = claims(from)
+        && from.as_class().is_some_and(|it| it.arguments().iter().all(is_exact))
+        && is_subtype(db, to, from);
+    claims(innermost(to)) && *from != Type::Null && !fixes_them && !is_subtype(db, from, to)
+}
+
+/// Whether specified code in the class casts to a type variable, so that its generic results may have any class.
+pub fn has_unchecked_casts(db: &dyn Db, id: ClassId) -> bool {
+    #[salsa::tracked(returns(copy))]
+    fn unchecked_casts_query(db: &dyn Db, key: ClassKey) -> bool {
+        let is_unchecked = |expr: &Expr| match &expr.kind {
+            ExprKind::Convert { conversion: Conversion::Cast, operand, written: true } => {
+                innermost(&expr.ty).is_variable() && !is_subtype(db, &operand.ty, &expr.ty) && operand.ty != Type::Null
+            }
+            _ => false,
+        };
+        let specified =
+            owners(db, key.id(db)).iter().filter(|it| matches!(it.owner, Owner::Method(id) if is_specified(db, id)));
+        let statements = specified.filter_map(|it| code_of(db, it.owner)).flat_map(|it| &it.block.statements);
+        statements
+            .filter(|it| !matches!(it.kind, StmtKind::Spec(_)))
+            .any(|it| Part::Stmt(it).has_expr(&mut |it| is_unchecked(it)))
+    }
+    is_source(db, id) && unchecked_casts_query(db, id.key(db))
+}
+
+/// The methods of `from` whose preconditions a caller who only knows `to` would not see.
+pub fn preconditions_lost(db: &dyn Db, from: ClassId, to: ClassId) -> Vec<MethodId> {
+    #[salsa::tracked(returns(deref))]
+    fn unguarded_query(db: &dyn Db, key: ClassKey) -> Vec<(MethodId, ClassId)> {
+        let classes = lineage(db, key.id(db)).iter().filter_map(|it| class(db, *it));
+        let methods = classes.filter(|it| it.origin != jvouch_semantics::model::Origin::Jdk).flat_map(|it| &it.methods);
+        methods.flat_map(|it| contract(db, it.id).unguarded.iter().map(|above| (it.id, above.class))).collect()
+    }
+    let unguarded = unguarded_query(db, from.key(db)).iter();
+    unguarded
+        .filter(|(id, above)| !extends(db, to, id.class) && (extends(db, to, *above) || extends(db, *above, to)))
+        .map(|it| it.0)
+        .collect()
+}
+
+/// The one class of array that a private field is ever given.
+pub fn exact_array_type(db: &dyn Db, id: jvouch_semantics::model::FieldId) -> Option<Type> {
+    let mut types = Vec::new();
+    for code in crate::exposure::nest_code(db, id)? {
+        code.block.walk(&mut |part| {
+            if let Part::Expr(Expr { kind: ExprKind::Assign { target, value }, .. }) = part
+                && matches!(target.kind, ExprKind::Field { field, .. } if field == id)
+            {
+                types.extend(made_array_types(db, value, id, &code.block));
+            }
+            true
+        });
+    }
+    let first = types.first()?.clone()?;
+    types.iter().all(|it| it.as_ref() == Some(&first)).then_some(first)
+}
+
+/// None stands for an array of unknown class. A copy of the field's own array adds nothing.
+fn made_array_types(
+    db: &dyn Db,
+    value: &Expr,
+    id: jvouch_semantics::model::FieldId,
+    block: &Block,
+) -> Vec<Option<Type>> {
+    let is_field = |it: &Expr| matches!(it.kind, ExprKind::Field { field, .. } if field == id);
+    match &value.kind {
+        ExprKind::Null => Vec::new(),
+        ExprKind::NewArray { .. } | ExprKind::ArrayLiteral(_) => vec![Some(jvouch_semantics::erasure(db, &value.ty))],
+        ExprKind::Convert { operand, .. } => made_array_types(db, operand, id, block),
+        ExprKind::ArrayClone(original) if is_field(original) => Vec::new(),
+        ExprKind::Call(call)
+            if call.method.class.0 == "java/util/Arrays"
+                && call.arguments.len() == 2
+                && is_field(&call.arguments[0]) =>
+        {
+            Vec::new()
+        }
+        ExprKind::Local(local) if !block.statements.iter().any(|it| crate::assigns_local(Part::Stmt(it), *local)) => {
+            let mut types = vec![None];
+            block.walk(&mut |part| {
+                if let Part::Stmt(Stmt { kind: StmtKind::Local(variable, Some(start)), .. }) = part
+                    && variable.id == *local
+                {
+                    types = made_array_types(db, start, id, block);
+                }
+                true
+            });
+            types
+        }
+        _ => vec![None],
+    }
+}

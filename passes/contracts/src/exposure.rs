@@ -1,0 +1,208 @@
+//! Whether an array or object stays in the one variable that was given it when it was made.
+
+use jvouch_semantics::model::{FieldId, Flags, Span, Type};
+use jvouch_semantics::tree::*;
+use jvouch_semantics::{Db, FieldKey, class, field, name_span, owners};
+
+use crate::{code_of, contract, enclosing_classes, is_immutable};
+
+/// A place where the object in a field may get another name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exposure {
+    NotPrivate(Option<Span>),
+    TakenIn(Span),
+    LetOut(Span),
+}
+
+/// None if only this field ever refers to its object.
+pub fn exposure(db: &dyn Db, id: FieldId) -> Option<Exposure> {
+    #[salsa::tracked(returns(copy))]
+    fn exposure_query(db: &dyn Db, key: FieldKey) -> Option<Exposure> {
+        let id = key.id(db);
+        let Some(nest) = nest_code(db, id) else { return Some(Exposure::NotPrivate(name_span(db, Owner::Field(id)))) };
+        nest.into_iter().find_map(|code| {
+            let is_field = |expr: &Expr| matches!(expr.kind, ExprKind::Field { field, .. } if field == id);
+            let mut uses = Uses { db, is_subject: &is_field, found: None, donors: Some(Vec::new()) };
+            uses.block(&code.block);
+            let donors = uses.donors.take().unwrap_or_default();
+            uses.found
+                .or_else(|| donors.into_iter().find_map(|donor| donor_exposure(db, &code.block, donor, &is_field)))
+        })
+    }
+    exposure_query(db, id.key(db))
+}
+
+/// All the code that can name a field, if it is private.
+pub(crate) fn nest_code(db: &dyn Db, id: FieldId) -> Option<Vec<&MemberCode>> {
+    let is_private = field(db, id).flags.contains(Flags::PRIVATE) && crate::is_source(db, id.class);
+    let top = enclosing_classes(db, id.class).last().filter(|_| is_private)?;
+    let nest = jvouch_semantics::classes_in(db, class(db, top)?.anchor?.file()).iter();
+    let members = nest.filter(|it| enclosing_classes(db, **it).last() == Some(top)).flat_map(|it| owners(db, *it));
+    Some(members.filter_map(|member| code_of(db, member.owner)).collect())
+}
+
+/// A local whose object a field takes over must have been made here, and go nowhere else.
+fn donor_exposure(db: &dyn Db, block: &Block, donor: &Expr, is_field: &dyn Fn(&Expr) -> bool) -> Option<Exposure> {
+    let ExprKind::Local(local) = donor.kind else { return Some(Exposure::TakenIn(donor.span)) };
+    if !made_locals(db, block).contains(&local) {
+        return Some(Exposure::TakenIn(donor.span));
+    }
+    let is_either = |expr: &Expr| expr.kind == ExprKind::Local(local) || is_field(expr);
+    let mut uses = Uses { db, is_subject: &is_either, found: None, donors: None };
+    uses.block(block);
+    uses.found
+}
+
+/// The locals whose objects no other code can reach.
+pub fn confined_locals(db: &dyn Db, block: &Block) -> Vec<LocalId> {
+    let mut locals = made_locals(db, block);
+    locals.retain(|local| {
+        let is_local = |expr: &Expr| expr.kind == ExprKind::Local(*local);
+        let mut uses = Uses { db, is_subject: &is_local, found: None, donors: None };
+        uses.block(block);
+        let mut is_captured = false;
+        block.walk(&mut |part| {
+            is_captured |= match part {
+                Part::Expr(Expr { kind: ExprKind::Lambda(_), .. }) => part.has_expr(&mut |it| is_local(it)),
+                Part::Expr(Expr { kind: ExprKind::New(new), .. }) => new.anonymous.is_some(),
+                Part::Stmt(Stmt { kind: StmtKind::LocalClass(_), .. }) => true,
+                _ => false,
+            };
+            true
+        });
+        uses.found.is_none() && !is_captured
+    });
+    locals
+}
+
+fn made_locals(db: &dyn Db, block: &Block) -> Vec<LocalId> {
+    let mut locals = Vec::new();
+    block.walk(&mut |part| {
+        if let Part::Stmt(Stmt { kind: StmtKind::Local(variable, Some(value)), .. }) = part
+            && is_made_here(db, value)
+            && !is_immutable(&variable.ty)
+        {
+            locals.push(variable.id);
+        }
+        true
+    });
+    locals
+}
+
+fn is_made_here(db: &dyn Db, value: &Expr) -> bool {
+    match &value.kind {
+        ExprKind::Null | ExprKind::NewArray { .. } | ExprKind::ArrayLiteral(_) | ExprKind::ArrayClone(_) => true,
+        ExprKind::New(new) => crate::is_source(db, new.constructor.class) || contract(db, new.constructor).has_frame(),
+        ExprKind::Convert { operand, .. } => is_made_here(db, operand),
+        ExprKind::Conditional { then, otherwise, .. } => is_made_here(db, then) && is_made_here(db, otherwise),
+        ExprKind::Call(call) => {
+            let called = contract(db, call.method);
+            let is_copy = called.built_in && matches!(value.ty, Type::Array(_));
+            is_copy && called.cases.iter().flat_map(|it| it.ensures()).any(crate::promises_fresh_result)
+        }
+        _ => false,
+    }
+}
+
+/// Looks for a use of the subject that may give its object another name.
+struct Uses<'a> {
+    db: &'a dyn Db,
+    is_subject: &'a dyn Fn(&Expr) -> bool,
+    found: Option<Exposure>,
+    /// If wanted, the values that are assigned to the subject and not made on the spot.
+    donors: Option<Vec<&'a Expr>>,
+}
+
+impl<'a> Uses<'a> {
+    fn block(&mut self, block: &'a Block) {
+        block.statements.iter().for_each(|stmt| self.part(Part::Stmt(stmt)));
+    }
+
+    fn part(&mut self, part: Part<'a>) {
+        match part {
+            Part::Stmt(stmt) => self.statement(stmt),
+            Part::Expr(expr) if (self.is_subject)(expr) => {
+                self.found = self.found.or(Some(Exposure::LetOut(expr.span)))
+            }
+            Part::Expr(expr) => self.expression(expr, true),
+        }
+    }
+
+    /// The expression is used in place, and its value goes nowhere.
+    fn borrowed(&mut self, expr: &'a Expr) {
+        self.expression(expr, false);
+    }
+
+    fn statement(&mut self, stmt: &'a Stmt) {
+        match &stmt.kind {
+            StmtKind::Spec(_) => {}
+            StmtKind::Expr(expr) => self.borrowed(expr),
+            StmtKind::Loop(it) => {
+                let source = if let LoopKind::ForEach(each) = &it.kind { Some(&each.source) } else { None };
+                let is_clause = |expr: &Expr| {
+                    it.specs.invariants.iter().chain(&it.specs.decreases).any(|it| std::ptr::eq(it, expr))
+                };
+                Part::Stmt(stmt).for_each_child(&mut |child| match child {
+                    Part::Expr(expr) if is_clause(expr) => {}
+                    Part::Expr(expr) if source.is_some_and(|it| std::ptr::eq(it, expr)) => self.borrowed(expr),
+                    _ => self.part(child),
+                });
+            }
+            _ => Part::Stmt(stmt).for_each_child(&mut |child| self.part(child)),
+        }
+    }
+
+    fn expression(&mut self, expr: &'a Expr, is_value_used: bool) {
+        match &expr.kind {
+            ExprKind::Assign { target, value } if (self.is_subject)(target) => {
+                self.borrowed(target);
+                if is_value_used {
+                    self.found = self.found.or(Some(Exposure::LetOut(expr.span)));
+                }
+                match &mut self.donors {
+                    _ if is_made_here(self.db, value) => self.borrowed(value),
+                    Some(donors) => donors.push(value),
+                    None if (self.is_subject)(value) => {}
+                    None => self.found = self.found.or(Some(Exposure::TakenIn(value.span))),
+                }
+            }
+            ExprKind::Call(call) => {
+                let called = contract(self.db, call.method);
+                let declared = jvouch_semantics::method(self.db, call.method);
+                let is_element = matches!(declared.result, Type::Variable(_));
+                let may_return_it =
+                    is_value_used && !is_immutable(&expr.ty) && !is_element && !is_made_here(self.db, expr);
+                let keeps_receiver = may_return_it && called.built_in
+                    || !called.has_frame() && !crate::is_source(self.db, call.method.class);
+                call.receiver
+                    .iter()
+                    .for_each(|it| if keeps_receiver { self.part(Part::Expr(it)) } else { self.borrowed(it) });
+                let is_lent = |it: &Expr| {
+                    called.is_pure
+                        || called.built_in
+                            && called.has_frame()
+                            && call.receiver.is_none()
+                            && matches!(it.ty, Type::Array(_))
+                };
+                for argument in &call.arguments {
+                    let may_keep = is_value_used && !is_immutable(&expr.ty) && !is_made_here(self.db, expr);
+                    if is_lent(argument) && !may_keep {
+                        self.borrowed(argument)
+                    } else {
+                        self.part(Part::Expr(argument))
+                    }
+                }
+            }
+            ExprKind::Field { .. }
+            | ExprKind::Length(_)
+            | ExprKind::Element { .. }
+            | ExprKind::ArrayClone(_)
+            | ExprKind::Concat(_)
+            | ExprKind::Binary(..) => Part::Expr(expr).for_each_child(&mut |child| match child {
+                Part::Expr(operand) if (self.is_subject)(operand) => self.borrowed(operand),
+                _ => self.part(child),
+            }),
+            _ => Part::Expr(expr).for_each_child(&mut |child| self.part(child)),
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! The classes above and below a class, and what is known of the JDK's value classes.
+
+use jvouch_semantics::model::{ClassId, Flags, MethodId, Origin, Primitive, Type};
+use jvouch_semantics::{ClassKey, Db, class, direct_subclasses, erasure};
+
+pub const OBJECT: &str = "java/lang/Object";
+pub const STRING: &str = "java/lang/String";
+pub const THROWABLE: &str = "java/lang/Throwable";
+pub const RUNTIME_EXCEPTION: &str = "java/lang/RuntimeException";
+pub const ERROR: &str = "java/lang/Error";
+
+const BOXES: [(&str, Primitive); 8] = [
+    ("java/lang/Boolean", Primitive::Boolean),
+    ("java/lang/Byte", Primitive::Byte),
+    ("java/lang/Short", Primitive::Short),
+    ("java/lang/Character", Primitive::Char),
+    ("java/lang/Integer", Primitive::Int),
+    ("java/lang/Long", Primitive::Long),
+    ("java/lang/Float", Primitive::Float),
+    ("java/lang/Double", Primitive::Double),
+];
+
+/// The class and all its supertypes, nearest first.
+pub fn lineage(db: &dyn Db, id: ClassId) -> &[ClassId] {
+    #[salsa::tracked(returns(deref))]
+    fn lineage_query(db: &dyn Db, key: ClassKey) -> Vec<ClassId> {
+        reachable(key.id(db), |id| {
+            let supertypes = class(db, id).into_iter().flat_map(|it| it.superclass.iter().chain(&it.interfaces));
+            supertypes.map(|supertype| supertype.class).collect()
+        })
+    }
+    lineage_query(db, id.key(db))
+}
+
+/// The classes in the build's sources that lie strictly below the class.
+pub fn descendants(db: &dyn Db, id: ClassId) -> &[ClassId] {
+    #[salsa::tracked(returns(deref))]
+    fn descendants_query(db: &dyn Db, key: ClassKey) -> Vec<ClassId> {
+        let id = key.id(db);
+        match class(db, id) {
+            Some(it) if it.flags.contains(Flags::FINAL) => Vec::new(),
+            Some(it) if it.origin == Origin::Source => {
+                reachable(id, |id| direct_subclasses(db, id).to_vec()).split_off(1)
+            }
+            // The way down from a library class may lead through other library classes.
+            _ => source_classes(db).iter().copied().filter(|it| *it != id && extends(db, *it, id)).collect(),
+        }
+    }
+    descendants_query(db, id.key(db))
+}
+
+#[salsa::tracked(returns(deref))]
+pub fn source_classes(db: &dyn Db) -> Vec<ClassId> {
+    let files = jvouch_semantics::source_files(db).iter();
+    files.flat_map(|file| jvouch_semantics::classes_in(db, *file)).copied().collect()
+}
+
+fn reachable(start: ClassId, neighbours: impl Fn(ClassId) -> Vec<ClassId>) -> Vec<ClassId> {
+    let mut found = vec![start];
+    let mut next = 0;
+    while let Some(&id) = found.get(next) {
+        for neighbour in neighbours(id) {
+            if !found.contains(&neighbour) {
+                found.push(neighbour);
+            }
+        }
+        next += 1;
+    }
+    found
+}
+
+pub fn extends(db: &dyn Db, subclass: ClassId, superclass: ClassId) -> bool {
+    subclass == superclass || lineage(db, subclass).contains(&superclass)
+}
+
+pub fn is_source(db: &dyn Db, id: ClassId) -> bool {
+    class(db, id).is_some_and(|it| it.origin == Origin::Source)
+}
+
+/// The class that the type erases to.
+pub fn class_of(db: &dyn Db, ty: &Type) -> Option<ClassId> {
+    match ty {
+        Type::Class(it) => Some(it.class),
+        Type::Variable(_) | Type::Captured(_) | Type::Intersection(_) | Type::Wildcard(_) => match erasure(db, ty) {
+            Type::Class(it) => Some(it.class),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+pub fn unboxed(id: ClassId) -> Option<Primitive> {
+    BOXES.iter().find(|(name, _)| id.0 == *name).map(|(_, primitive)| *primitive)
+}
+
+pub fn box_class(primitive: Primitive) -> ClassId {
+    let (name, _) = BOXES.iter().find(|(_, it)| *it == primitive).expect("each primitive has a box");
+    ClassId::named(name)
+}
+
+pub fn is_reference(ty: &Type) -> bool {
+    !matches!(ty, Type::Primitive(_) | Type::Void | Type::Spec(_))
+}
+
+/// Whether a value of the type has no state, and no methods that a user could have written.
+pub fn is_immutable(ty: &Type) -> bool {
+    match ty {
+        Type::Class(it) => it.class.0 == STRING || it.class.0 == "java/lang/Class" || unboxed(it.class).is_some(),
+        Type::Null => true,
+        _ => !is_reference(ty),
+    }
+}
+
+/// The nearest instance method with this name and no parameters.
+pub fn nullary_method(db: &dyn Db, owner: ClassId, name: &str) -> Option<MethodId> {
+    let methods = lineage(db, owner).iter().filter_map(|id| class(db, *id)).flat_map(|it| &it.methods);
+    methods.filter(|it| it.name == name && it.parameters.is_empty() && !it.is_static()).map(|it| it.id).next()
+}

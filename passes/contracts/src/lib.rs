@@ -1,0 +1,21 @@
+//! One contract model for both spec dialects, with inheritance and defaults applied.
+
+mod casts;
+mod class;
+mod exposure;
+mod hierarchy;
+mod method;
+mod nullness;
+mod scrutiny;
+mod shapes;
+mod slot;
+
+pub use casts::*;
+pub use class::*;
+pub use exposure::{Exposure, confined_locals, exposure};
+pub use hierarchy::*;
+pub use method::{Arithmetic, Contract, ContractCase, arithmetic, contract};
+pub use nullness::is_non_null_field;
+pub use scrutiny::*;
+pub use shapes::*;
+pub use slot::{ElementKind, Slot, slots_of};

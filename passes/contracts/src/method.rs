@@ -1,0 +1,239 @@
+//! The contract of a method: its own spec cases and those that it inherits.
+
+use jvouch_semantics::model::{ClassId, Flags, MethodId, Origin};
+use jvouch_semantics::tree::*;
+use jvouch_semantics::{
+    Arith, Db, MethodKey, class, class_specs, field, method, method_specs, options, overridden_methods,
+};
+
+use crate::nullness::{Nullness, method_nullness};
+use crate::shapes::enclosing_classes;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ContractCase {
+    /// The method that it was written for.
+    pub owner: MethodId,
+    pub spec: SpecCase,
+    /// Whether its precondition is one of those that let a caller in.
+    pub admits: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Contract {
+    /// The method's own first.
+    pub cases: Vec<ContractCase>,
+    /// Whether a user wrote any of it, here or on a method that this one overrides.
+    pub by_user: bool,
+    /// Whether it is the built-in contract of a JDK method.
+    pub built_in: bool,
+    /// Declared to write nothing, which its code must keep to.
+    pub is_pure: bool,
+    pub is_helper: bool,
+    /// Its result depends on its arguments alone.
+    pub is_stateless: bool,
+    /// Some clause has an error, so nothing follows from it.
+    pub is_broken: bool,
+    pub nullness: Nullness,
+    /// The overridden methods whose callers do not see this one's precondition.
+    pub unguarded: Vec<MethodId>,
+    /// The overridden JDK methods whose contracts speak of ghost state, which this one is trusted to keep.
+    pub modelled: Vec<MethodId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Arithmetic {
+    pub code: Arith,
+    pub spec: Arith,
+}
+
+pub fn contract(db: &dyn Db, id: MethodId) -> &Contract {
+    contract_query(db, id.key(db))
+}
+
+#[salsa::tracked]
+fn contract_query(db: &dyn Db, key: MethodKey) -> Contract {
+    let id = key.id(db);
+    let own = method_specs(db, id);
+    let family: Vec<MethodId> = [id].into_iter().chain(overridden_methods(db, id).iter().copied()).collect();
+    let by_user = family.iter().any(|it| has_user_spec(db, *it));
+    let in_jdk = class(db, id.class).is_some_and(|it| it.origin == Origin::Jdk);
+    let binding = || family.iter().filter(|it| in_jdk || has_user_spec(db, **it)).map(|it| method_specs(db, *it));
+    let inherits = |modifier| binding().any(|specs| specs.modifiers.contains(modifier));
+
+    let mut cases = Vec::new();
+    let mut modelled = Vec::new();
+    for &owner in &family {
+        let specs = method_specs(db, owner);
+        for spec in &specs.cases {
+            let is_built_in = spec.source == SpecSource::BuiltIn;
+            if is_built_in && !in_jdk && mentions_ghost_state(db, spec) {
+                modelled.push(owner);
+            } else {
+                cases.push(ContractCase { owner, spec: spec.clone(), admits: !is_built_in || (in_jdk && !by_user) });
+            }
+        }
+        if let Some(span) = jvouch_semantics::name_span(db, Owner::Method(owner))
+            && owner != id
+            && admits_every_call(db, owner)
+        {
+            let spec = SpecCase { behavior: Behavior::Any, clauses: Vec::new(), source: SpecSource::Source, span };
+            cases.push(ContractCase { owner, spec, admits: true });
+        }
+    }
+    modelled.dedup();
+    let asks = cases.iter().any(|case| case.admits && !case.is_built_in() && case.requires().next().is_some());
+    Contract {
+        by_user,
+        built_in: in_jdk && binding().any(|specs| specs.source == Some(SpecSource::BuiltIn) && says_anything(specs)),
+        is_pure: family.iter().any(|it| (in_jdk || has_user_spec(db, *it)) && is_marked_pure(db, *it)),
+        is_helper: own.modifiers.contains(SpecModifiers::HELPER),
+        is_stateless: inherits(SpecModifiers::NO_STATE),
+        is_broken: family.iter().any(|it| !method_specs(db, *it).diagnostics.iter().all(|it| it.code.is_warning())),
+        nullness: method_nullness(db, id, &family[1..]),
+        unguarded: family[1..].iter().copied().filter(|it| asks && !inherits_user_spec(db, *it)).collect(),
+        modelled,
+        cases,
+    }
+}
+
+fn is_marked_pure(db: &dyn Db, id: MethodId) -> bool {
+    let is_pure_class =
+        || !method(db, id).is_static() && class_specs(db, id.class).modifiers.contains(SpecModifiers::PURE);
+    method_specs(db, id).modifiers.contains(SpecModifiers::PURE) || is_pure_class()
+}
+
+fn says_anything(specs: &MethodSpecs) -> bool {
+    !specs.cases.is_empty() || specs.modifiers.contains(SpecModifiers::PURE)
+}
+
+fn has_user_spec(db: &dyn Db, id: MethodId) -> bool {
+    let specs = method_specs(db, id);
+    if specs.source.is_none() && crate::is_source(db, id.class) && is_marked_pure(db, id) {
+        return true;
+    }
+    let is_written = says_anything(specs) || !specs.diagnostics.is_empty();
+    is_written
+        && (specs.source != Some(SpecSource::BuiltIn) || specs.cases.iter().any(|it| it.source != SpecSource::BuiltIn))
+}
+
+fn inherits_user_spec(db: &dyn Db, id: MethodId) -> bool {
+    has_user_spec(db, id) || overridden_methods(db, id).iter().any(|it| has_user_spec(db, *it))
+}
+
+/// A method that is only `pure` has the precondition `true`, which its overriders inherit.
+fn admits_every_call(db: &dyn Db, id: MethodId) -> bool {
+    let has_cases = |id| method_specs(db, id).cases.iter().any(|it| it.source != SpecSource::BuiltIn);
+    has_user_spec(db, id) && !has_cases(id) && !overridden_methods(db, id).iter().any(|it| has_cases(*it))
+}
+
+fn mentions_ghost_state(db: &dyn Db, case: &SpecCase) -> bool {
+    let is_ghost = |id| field(db, id).flags.intersects(Flags::GHOST | Flags::MODEL);
+    let writes = |clause: &Clause| matches!(&clause.kind, ClauseKind::Assignable(locations) if !locations.is_empty());
+    case.clauses.iter().any(writes)
+        || case.clauses.iter().flat_map(Clause::expressions).any(|expr| {
+            Part::Expr(expr).has_expr(&mut |it| match &it.kind {
+                ExprKind::Field { field, .. } => is_ghost(*field),
+                ExprKind::Call(_) => true,
+                ExprKind::Spec(spec) => matches!(**spec, SpecExpr::BuiltIn(BuiltIn::Key | BuiltIn::Fresh, _)),
+                _ => false,
+            })
+        })
+}
+
+/// The arithmetic of a method, or else of the rest of a class.
+pub fn arithmetic(db: &dyn Db, class: ClassId, method: Option<MethodId>) -> Arithmetic {
+    use SpecModifiers as M;
+    let of_classes = enclosing_classes(db, class).map(|it| class_specs(db, it).modifiers);
+    let nearest_first: Vec<M> = method.map(|it| method_specs(db, it).modifiers).into_iter().chain(of_classes).collect();
+    let pick = |modes: [(M, Arith); 3]| {
+        nearest_first.iter().find_map(|written| modes.iter().find(|(it, _)| written.contains(*it))).map(|it| it.1)
+    };
+    let code = [(M::CODE_JAVA_MATH, Arith::Java), (M::CODE_SAFE_MATH, Arith::Safe), (M::CODE_BIGINT_MATH, Arith::Math)];
+    let spec = [(M::SPEC_JAVA_MATH, Arith::Java), (M::SPEC_SAFE_MATH, Arith::Safe), (M::SPEC_BIGINT_MATH, Arith::Math)];
+    Arithmetic { code: pick(code).unwrap_or(options(db).arith), spec: pick(spec).unwrap_or(Arith::Math) }
+}
+
+impl ContractCase {
+    pub fn is_built_in(&self) -> bool {
+        self.spec.source == SpecSource::BuiltIn
+    }
+
+    pub fn is_exceptional(&self) -> bool {
+        self.spec.behavior == Behavior::Exceptional
+    }
+
+    pub fn kinds(&self) -> impl Iterator<Item = &ClauseKind> {
+        self.spec.clauses.iter().map(|clause| &clause.kind)
+    }
+
+    pub fn requires(&self) -> impl Iterator<Item = &Expr> {
+        self.kinds().filter_map(|kind| if let ClauseKind::Requires(it) = kind { Some(it) } else { None })
+    }
+
+    pub fn ensures(&self) -> impl Iterator<Item = &Expr> {
+        self.kinds().filter_map(|kind| if let ClauseKind::Ensures(it) = kind { Some(it) } else { None })
+    }
+
+    /// What all its `assignable` clauses list, if it has any.
+    pub fn assignable(&self) -> Option<Vec<&Location>> {
+        self.locations(|kind| if let ClauseKind::Assignable(it) = kind { Some(it) } else { None })
+    }
+
+    pub fn accessible(&self) -> Option<Vec<&Location>> {
+        self.locations(|kind| if let ClauseKind::Accessible(it) = kind { Some(it) } else { None })
+    }
+
+    fn locations(&self, pick: fn(&ClauseKind) -> Option<&Vec<Location>>) -> Option<Vec<&Location>> {
+        let mut lists = self.kinds().filter_map(pick).peekable();
+        lists.peek().is_some().then(|| lists.flatten().collect())
+    }
+
+    pub fn measure(&self) -> Option<&[Expr]> {
+        self.kinds().find_map(|kind| if let ClauseKind::MeasuredBy(it) = kind { Some(&it[..]) } else { None })
+    }
+
+    /// The exceptions that its `signals_only` and `signals` clauses name.
+    pub fn named_exceptions(&self) -> impl Iterator<Item = &jvouch_semantics::model::Type> {
+        self.kinds().flat_map(|kind| match kind {
+            ClauseKind::SignalsOnly(types) => &types[..],
+            ClauseKind::Signals { exception, .. } => std::slice::from_ref(exception),
+            _ => &[],
+        })
+    }
+
+    /// The objects that its linear parts name, each with whether it stands in a postcondition.
+    pub fn linear_targets(&self) -> Vec<(&Expr, bool)> {
+        let conditions = self.requires().map(|it| (it, false)).chain(self.ensures().map(|it| (it, true)));
+        let mut targets = Vec::new();
+        for (condition, is_post) in conditions {
+            let atoms = crate::as_description(condition).into_iter().flat_map(|it| &it.linear).flat_map(Formula::atoms);
+            targets.extend(atoms.filter(|(it, _)| !crate::is_immutable(&it.ty)).map(|(it, _)| (it, is_post)));
+        }
+        targets
+    }
+}
+
+impl Contract {
+    /// The topmost one, which is all that some callers see.
+    pub fn measure(&self) -> Option<(&ContractCase, &[Expr])> {
+        self.cases.iter().rev().find_map(|case| Some((case, case.measure()?)))
+    }
+
+    /// Whether every way to call it has a written frame.
+    pub fn has_frame(&self) -> bool {
+        let mut admitting = self.cases.iter().filter(|case| case.admits).peekable();
+        self.is_pure || admitting.peek().is_some() && admitting.all(|case| self.frame_of(case).is_some())
+    }
+
+    /// The frame of a case. Misuse of the JDK writes nothing.
+    pub fn frame_of<'a>(&self, case: &'a ContractCase) -> Option<Vec<&'a Location>> {
+        if case.is_built_in() && !self.built_in {
+            return None;
+        }
+        case.assignable().or_else(|| (self.is_pure || case.is_built_in() && case.is_exceptional()).then(Vec::new))
+    }
+
+    pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
+        self.cases.iter().flat_map(|case| &case.spec.clauses).flat_map(Clause::expressions)
+    }
+}

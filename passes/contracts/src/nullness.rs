@@ -1,0 +1,100 @@
+//! Which fields, parameters and results are never null.
+
+use jvouch_semantics::model::{ClassId, FieldId, Flags, MethodId, Origin, Type};
+use jvouch_semantics::tree::{SpecModifiers, SpecSource};
+use jvouch_semantics::{Db, FieldKey, class, class_specs, field, has_specs, method, method_specs, options};
+
+use crate::hierarchy::is_reference;
+use crate::shapes::enclosing_classes;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Nullness {
+    pub parameters: Vec<bool>,
+    pub result: bool,
+    /// Whether only a JDK method that this one overrides says so, which binds no unspecified code.
+    pub result_is_trusted: bool,
+}
+
+pub fn is_non_null_field(db: &dyn Db, id: FieldId) -> bool {
+    #[salsa::tracked(returns(copy))]
+    fn non_null_field_query(db: &dyn Db, key: FieldKey) -> bool {
+        let id = key.id(db);
+        let declared = field(db, id);
+        let written = class_specs(db, id.class).field_modifiers.get(id.index as usize).copied().unwrap_or_default();
+        let is_unlisted = in_jdk(db, id.class) && jvouch_semantics::field_declarations(db, id).is_empty();
+        let stated = declared_non_null(db, id.class, &declared.ty, written, SpecModifiers::empty());
+        declared.flags.contains(Flags::ENUM_CONSTANT) || !is_unlisted && stated == Some(true)
+    }
+    non_null_field_query(db, id.key(db))
+}
+
+/// An overrider takes what it does not state from the methods that it overrides, and cannot contradict them.
+pub(crate) fn method_nullness(db: &dyn Db, id: MethodId, overridden: &[MethodId]) -> Nullness {
+    let parameter = |index: usize| {
+        let inherited = || overridden.iter().map(|it| (*it, stated(db, *it, Some(index))));
+        let is_specified = |it: MethodId| method_specs(db, it).source.is_some();
+        let admits_null = inherited().any(|(it, said)| said == Some(false) || said.is_none() && is_specified(it));
+        let inherits_non_null = || {
+            !overridden.is_empty()
+                && inherited().all(|(it, said)| said == Some(true) && in_jdk(db, it.class) == in_jdk(db, id.class))
+        };
+        !admits_null && stated(db, id, Some(index)).unwrap_or_else(inherits_non_null)
+    };
+    let promising: Vec<&MethodId> =
+        [&id].into_iter().chain(overridden).filter(|it| stated(db, **it, None) == Some(true)).collect();
+    Nullness {
+        parameters: (0..method(db, id).parameters.len()).map(parameter).collect(),
+        result: !promising.is_empty(),
+        result_is_trusted: promising.iter().all(|it| in_jdk(db, it.class)),
+    }
+}
+
+/// What the method's own declaration and defaults say of a parameter, or else of its result.
+fn stated(db: &dyn Db, id: MethodId, parameter: Option<usize>) -> Option<bool> {
+    let (declared, specs) = (method(db, id), method_specs(db, id));
+    // The JDK's specs speak only of the members that they list.
+    let is_listed = || jvouch_semantics::method_declarations(db, id).iter().any(|it| it.source != SpecSource::Source);
+    if in_jdk(db, id.class) && !is_listed() {
+        return None;
+    }
+    let (ty, written) = match parameter {
+        Some(index) => {
+            (&declared.parameters.get(index)?.ty, specs.parameter_modifiers.get(index).copied().unwrap_or_default())
+        }
+        None => (&declared.result, specs.modifiers),
+    };
+    declared_non_null(db, id.class, ty, written, specs.modifiers)
+}
+
+fn declared_non_null(
+    db: &dyn Db,
+    owner: ClassId,
+    ty: &Type,
+    written: SpecModifiers,
+    member: SpecModifiers,
+) -> Option<bool> {
+    use SpecModifiers as M;
+    if !is_reference(ty) {
+        return None;
+    }
+    // Annotations alone ask for no proof, so nothing may rest on those of a source file that has no specs.
+    let source_file = class(db, owner).and_then(|it| it.anchor).map(|anchor| anchor.file());
+    if source_file.is_some_and(|file| !has_specs(db, file)) && options(db).verify != jvouch_semantics::Verify::All {
+        return None;
+    }
+    if written.intersects(M::NULLABLE | M::NON_NULL) {
+        return Some(!written.contains(M::NULLABLE));
+    }
+    let has_jml = class_specs(db, owner).has_jml;
+    let mut scopes = [member].into_iter().chain(enclosing_classes(db, owner).map(|it| class_specs(db, it).modifiers));
+    match scopes.find(|it| it.intersects(M::NULLABLE_BY_DEFAULT | M::NON_NULL_BY_DEFAULT)) {
+        // Under JSpecify, a type variable is as nullable as its argument.
+        Some(scope) if !has_jml && matches!(ty, Type::Variable(_)) && scope.contains(M::NON_NULL_BY_DEFAULT) => None,
+        Some(scope) => Some(scope.contains(M::NON_NULL_BY_DEFAULT)),
+        None => (has_jml && !jvouch_semantics::is_nullable_by_default(db, owner)).then_some(true),
+    }
+}
+
+fn in_jdk(db: &dyn Db, id: ClassId) -> bool {
+    class(db, id).is_some_and(|it| it.origin == Origin::Jdk)
+}

@@ -1,0 +1,180 @@
+//! Small questions about the form of specs and declarations.
+
+use jvouch_semantics::model::{ClassId, FieldId, Flags, MethodId, StateId};
+use jvouch_semantics::tree::*;
+use jvouch_semantics::{Db, class, method};
+
+/// The class, then those around it.
+pub fn enclosing_classes(db: &dyn Db, id: ClassId) -> impl Iterator<Item = ClassId> {
+    std::iter::successors(Some(id), move |it| class(db, *it)?.outer)
+}
+
+pub fn is_this(expr: &Expr) -> bool {
+    matches!(expr.kind, ExprKind::This(_))
+}
+
+pub fn as_spec(expr: &Expr) -> Option<&SpecExpr> {
+    if let ExprKind::Spec(spec) = &expr.kind { Some(spec) } else { None }
+}
+
+pub fn as_description(expr: &Expr) -> Option<&Description> {
+    if let SpecExpr::Description(description) = as_spec(expr)? { Some(description) } else { None }
+}
+
+/// The operands of the outermost `&&`s.
+pub fn conjuncts(expr: &Expr) -> Vec<&Expr> {
+    match &expr.kind {
+        ExprKind::Binary(BinaryOp::And, left, right) => [conjuncts(left), conjuncts(right)].concat(),
+        _ => vec![expr],
+    }
+}
+
+/// Whether it is `\result`, perhaps widened to compare with an integer.
+pub fn is_result(expr: &Expr) -> bool {
+    use jvouch_semantics::model::{Primitive, Type};
+    match &expr.kind {
+        ExprKind::Convert { conversion: Conversion::Numeric, operand, written: false } => {
+            !matches!(expr.ty, Type::Primitive(Primitive::Float | Primitive::Double)) && is_result(operand)
+        }
+        ExprKind::Convert { conversion: Conversion::Element, operand, .. } => {
+            crate::is_reference(&operand.ty) && is_result(operand)
+        }
+        _ => matches!(as_spec(expr), Some(SpecExpr::Result)),
+    }
+}
+
+/// The `e` of a postcondition `\result == e` that fixes the result. IEEE equality does not fix a float.
+pub fn defining_value(postcondition: &Expr) -> Option<&Expr> {
+    use jvouch_semantics::model::{Primitive, Type};
+    conjuncts(postcondition).into_iter().find_map(|conjunct| {
+        let ExprKind::Binary(BinaryOp::Equal, left, right) = &conjunct.kind else { return None };
+        let value = if is_result(left) { right } else { is_result(right).then_some(left)? };
+        let is_float = matches!(value.ty, Type::Primitive(Primitive::Float | Primitive::Double));
+        (!is_float && !Part::Expr(value).has_expr(&mut is_result)).then_some(&**value)
+    })
+}
+
+/// Whether the postcondition has the conjunct `\fresh(\result)`.
+pub fn promises_fresh_result(postcondition: &Expr) -> bool {
+    conjuncts(postcondition).into_iter().any(|conjunct| {
+        matches!(as_spec(conjunct), Some(SpecExpr::BuiltIn(BuiltIn::Fresh, operands)) if operands.iter().any(is_result))
+    })
+}
+
+/// The values that an `assume` gives to abstract states of `this`, if that is all that it does.
+pub fn state_settings(db: &dyn Db, assumed: &Expr, this: ClassId) -> Option<Vec<(StateId, bool)>> {
+    fn collect(formula: &Formula, value: bool, this: ClassId, into: &mut Vec<(StateId, bool)>) -> Option<()> {
+        match formula {
+            Formula::Atom { target, state: State::Declared(state), .. } if target.kind == ExprKind::This(this) => {
+                into.push((*state, value))
+            }
+            Formula::Not(operand) => collect(operand, !value, this, into)?,
+            Formula::And(left, right) if value => {
+                [left, right].iter().try_for_each(|it| collect(it, true, this, into))?
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+    let description = as_description(assumed).filter(|it| matches!(it.pure, None | Some(Formula::Constant(true))))?;
+    let mut settings = Vec::new();
+    description.linear.iter().try_for_each(|it| collect(it, true, this, &mut settings))?;
+    let is_abstract =
+        |state| crate::state_definitions(db, state, this).iter().all(|(it, _)| !crate::extends(db, this, *it));
+    let is_consistent = settings.iter().all(|(state, value)| !settings.contains(&(*state, !value)));
+    (!settings.is_empty() && is_consistent && settings.iter().all(|(state, _)| is_abstract(*state))).then_some(settings)
+}
+
+/// The field that an implicit accessor of a record returns.
+pub fn accessed_component(db: &dyn Db, id: MethodId) -> Option<FieldId> {
+    let (record, accessor) = (class(db, id.class)?, method(db, id));
+    let index = record.components.iter().find(|it| record.fields[**it as usize].name == accessor.name)?;
+    (accessor.flags.contains(Flags::IMPLICIT) && accessor.parameters.is_empty())
+        .then_some(FieldId { class: id.class, index: *index })
+}
+
+/// The fields that a record's constructor assigns implicitly, one for each parameter.
+pub fn implicitly_assigned(db: &dyn Db, id: MethodId) -> Vec<FieldId> {
+    let constructor = method(db, id);
+    let is_implicit =
+        constructor.is_constructor() && constructor.flags.intersects(Flags::IMPLICIT | Flags::COMPACT_CONSTRUCTOR);
+    let components = class(db, id.class).filter(|_| is_implicit).into_iter().flat_map(|it| &it.components);
+    components.map(|index| FieldId { class: id.class, index: *index }).collect()
+}
+
+/// Whether the part assigns to the local variable.
+pub fn assigns_local(part: Part<'_>, local: LocalId) -> bool {
+    part.has_expr(&mut |expr| match &expr.kind {
+        ExprKind::Assign { target, .. } | ExprKind::Update { target, .. } => target.kind == ExprKind::Local(local),
+        _ => false,
+    })
+}
+
+/// Whether a call may run another method than the one that it names.
+pub fn is_virtual(db: &dyn Db, call: &Call) -> bool {
+    let callee = method(db, call.method);
+    call.receiver.is_some()
+        && !call.is_super
+        && !callee.is_constructor()
+        && !callee.flags.intersects(Flags::PRIVATE | Flags::FINAL)
+}
+
+pub fn class_of_owner(owner: Owner) -> ClassId {
+    match owner {
+        Owner::Method(id) => id.class,
+        Owner::Field(id) => id.class,
+        Owner::Initializer(class, _) => class,
+    }
+}
+
+/// The methods whose calls may run the lambda.
+pub fn implemented_methods(db: &dyn Db, lambda: &Lambda) -> Vec<MethodId> {
+    let overridden =
+        lambda.implements.iter().flat_map(|it| jvouch_semantics::overridden_methods(db, *it).iter().copied());
+    lambda.implements.iter().copied().chain(overridden).collect()
+}
+
+/// The constructor that this one calls with `this(...)` or `super(...)`.
+pub fn delegation(db: &dyn Db, constructor: MethodId) -> Option<MethodId> {
+    crate::code_of(db, Owner::Method(constructor))?.block.statements.iter().find_map(|stmt| match &stmt.kind {
+        StmtKind::Expr(Expr { kind: ExprKind::Call(call), .. }) if method(db, call.method).is_constructor() => {
+            Some(call.method)
+        }
+        _ => None,
+    })
+}
+
+/// The `iterator`, `hasNext` and `next` that a for-each over this type calls. None for an array.
+pub fn iteration_methods(db: &dyn Db, source: &jvouch_semantics::model::Type) -> Option<[MethodId; 3]> {
+    let iterable = ClassId::named("java/lang/Iterable");
+    let source = crate::class_of(db, source)?;
+    let source = if crate::extends(db, source, iterable) { source } else { iterable };
+    let cursor = ClassId::named("java/util/Iterator");
+    let find = |owner, name| crate::nullary_method(db, owner, name);
+    Some([find(source, "iterator")?, find(cursor, "hasNext")?, find(cursor, "next")?])
+}
+
+/// Whether only a write to the fields of `this` can change the condition.
+pub fn reads_only_own_fields(db: &dyn Db, condition: &Expr) -> bool {
+    !Part::Expr(condition).has_expr(&mut |expr| match &expr.kind {
+        ExprKind::Field { receiver, field } => {
+            let is_model = jvouch_semantics::field(db, *field).flags.contains(Flags::MODEL);
+            is_model || !receiver.as_deref().is_some_and(is_this) && !crate::Slot::Field(*field).is_final(db)
+        }
+        ExprKind::Element { .. } => true,
+        ExprKind::Call(call) => call.receiver.iter().chain(&call.arguments).any(|it| !crate::is_immutable(&it.ty)),
+        ExprKind::Spec(spec) => match &**spec {
+            SpecExpr::Description(it) => it.atoms().iter().any(|(target, state)| {
+                let is_defined = |state| {
+                    crate::state_definitions(db, state, state.class)
+                        .iter()
+                        .any(|(_, it)| it.atoms().iter().any(|it| matches!(it.1, State::Declared(_))))
+                };
+                matches!(state, State::Declared(state) if !is_this(target) || is_defined(*state))
+            }),
+            SpecExpr::BuiltIn(built_in, _) => matches!(built_in, BuiltIn::InvariantFor | BuiltIn::NonNullElements),
+            _ => false,
+        },
+        _ => false,
+    })
+}

@@ -1,0 +1,88 @@
+//! The kinds of mutable location.
+
+use jvouch_semantics::model::{FieldId, Flags, Origin, Primitive, StateId, Type};
+use jvouch_semantics::{Db, class, field};
+
+/// Arrays of different kinds never alias.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum ElementKind {
+    Primitive(Primitive),
+    Reference,
+}
+
+/// A part that each object of some class has, or a static field.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Slot {
+    Field(FieldId),
+    Elements(ElementKind),
+    State(StateId),
+    /// Every abstract state of the object, as a call consumes them.
+    AllStates,
+    /// Whatever an object keeps in fields that the build cannot see.
+    Hidden,
+}
+
+impl ElementKind {
+    pub fn all() -> Vec<ElementKind> {
+        use Primitive::*;
+        let primitives = [Boolean, Byte, Short, Char, Int, Long, Float, Double].map(ElementKind::Primitive);
+        primitives.into_iter().chain([ElementKind::Reference]).collect()
+    }
+
+    pub fn of_element(element: &Type) -> ElementKind {
+        match element {
+            Type::Primitive(primitive) => ElementKind::Primitive(*primitive),
+            _ => ElementKind::Reference,
+        }
+    }
+
+    /// A type variable never stands for an array of primitives where it is indexed.
+    pub fn of_array(array: &Type) -> ElementKind {
+        match array {
+            Type::Array(element) => ElementKind::of_element(element),
+            _ => ElementKind::Reference,
+        }
+    }
+}
+
+impl Slot {
+    pub fn is_static(self, db: &dyn Db) -> bool {
+        matches!(self, Slot::Field(id) if field(db, id).flags.contains(Flags::STATIC))
+    }
+
+    pub fn is_final(self, db: &dyn Db) -> bool {
+        matches!(self, Slot::Field(id) if field(db, id).flags.contains(Flags::FINAL))
+    }
+
+    /// Whether code with neither source nor spec can write it by itself.
+    pub fn is_open_to_libraries(self, db: &dyn Db) -> bool {
+        let is_library = |id| class(db, id).is_none_or(|it| it.origin != Origin::Source);
+        match self {
+            Slot::Field(id) => is_library(id.class) && !self.is_final(db),
+            Slot::State(state) => is_library(state.class),
+            Slot::Elements(_) | Slot::Hidden => true,
+            Slot::AllStates => false,
+        }
+    }
+
+    /// Whether a write to this slot is a write to `other`.
+    pub fn covers(self, other: Slot) -> bool {
+        self == other || (self == Slot::AllStates && matches!(other, Slot::State(_)))
+    }
+}
+
+/// Every slot that a value of the type may have, as far as the build can see.
+pub fn slots_of(db: &dyn Db, ty: &Type) -> Vec<Slot> {
+    let Some(id) = crate::class_of(db, ty) else {
+        return vec![Slot::Elements(ElementKind::of_array(ty))];
+    };
+    let below = crate::descendants(db, id).iter().flat_map(|it| crate::lineage(db, *it));
+    let classes = crate::lineage(db, id).iter().chain(below).filter_map(|it| class(db, *it));
+    let fields =
+        classes.flat_map(|it| (0..it.fields.len() as u32).map(|index| Slot::Field(FieldId { class: it.id, index })));
+    let mut slots: Vec<Slot> =
+        fields.filter(|it| !it.is_static(db) && !it.is_final(db)).chain([Slot::AllStates, Slot::Hidden]).collect();
+    slots.sort();
+    slots.dedup();
+    slots
+}

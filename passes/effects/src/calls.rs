@@ -1,0 +1,166 @@
+//! The code that a call may run.
+
+use jvouch_contracts::*;
+use jvouch_semantics::model::{ClassId, Flags, MethodId, Span, Type};
+use jvouch_semantics::tree::{Call, ClauseKind, New, Owner};
+use jvouch_semantics::{Db, class, method};
+
+/// Something that has a summary.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Node {
+    /// This very method, with its contract.
+    Method(MethodId),
+    /// The build's overriders and lambdas for a method, on instances of a class.
+    Overriders(MethodId, ClassId),
+    Lambda(Owner, Span),
+    InstanceInitializers(ClassId),
+    /// With those of its superclasses.
+    StaticInitializers(ClassId),
+    Invariants(ClassId),
+    /// The build's `equals`, `hashCode`, `toString` and `compareTo` for instances of a class.
+    ObjectMethods(ClassId),
+    /// All that the build has written for libraries to call.
+    Callbacks,
+}
+
+#[salsa::interned(unsafe(no_lifetime), revisions = usize::MAX, debug)]
+pub(crate) struct NodeKey {
+    #[returns(copy)]
+    pub node: Node,
+}
+
+bitflags::bitflags! {
+    /// Which parts of a summary reach the caller.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub struct Carry: u8 {
+        const WRITES = 1;
+        const READS = 1 << 1;
+        const ASSUMES = 1 << 2;
+        const THROWS = 1 << 3;
+    }
+}
+
+/// What a step's `this` and parameters are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Binding {
+    /// Those of the call.
+    Call,
+    /// Its `this` is this argument, and its parameters are anything.
+    Argument(usize),
+    Any,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Step {
+    pub node: Node,
+    pub binding: Binding,
+    pub carry: Carry,
+    /// Whether the callee's written frame, if it has one, covers this step's writes.
+    pub obeys_frame: bool,
+}
+
+/// A call as its caller sees it.
+#[derive(Clone, Debug)]
+pub struct Site<'a> {
+    pub method: MethodId,
+    /// The receiver's static class, if an overrider may run.
+    pub dispatch: Option<ClassId>,
+    pub arguments: Vec<&'a Type>,
+}
+
+const OBJECT_METHODS: [&str; 4] = ["equals", "hashCode", "toString", "compareTo"];
+
+pub(crate) fn is_object_method(name: &str) -> bool {
+    OBJECT_METHODS.contains(&name)
+}
+
+impl<'a> Site<'a> {
+    pub fn of_call(db: &dyn Db, call: &'a Call) -> Site<'a> {
+        let arguments = call.arguments.iter().map(|it| &it.ty).collect();
+        match &call.receiver {
+            Some(receiver) if is_virtual(db, call) => Site { arguments, ..Site::on(db, call.method, &receiver.ty) },
+            _ => Site { method: call.method, dispatch: None, arguments },
+        }
+    }
+
+    pub fn of_new(new: &'a New) -> Site<'a> {
+        Site { method: new.constructor, dispatch: None, arguments: new.arguments.iter().map(|it| &it.ty).collect() }
+    }
+
+    /// A virtual call with no arguments.
+    pub fn on(db: &dyn Db, method: MethodId, receiver: &Type) -> Site<'a> {
+        let receiver = class_of(db, receiver).filter(|it| extends(db, *it, method.class)).unwrap_or(method.class);
+        Site { method, dispatch: Some(receiver), arguments: Vec::new() }
+    }
+
+    pub fn steps(&self, db: &dyn Db, caller: ClassId) -> Vec<Step> {
+        let (callee, called) = (method(db, self.method), contract(db, self.method));
+        let own =
+            Step { node: Node::Method(self.method), binding: Binding::Call, carry: Carry::all(), obeys_frame: true };
+        let mut steps = vec![own];
+        if let Some(receiver) =
+            self.dispatch.filter(|it| class(db, *it).is_some_and(|it| !it.flags.contains(Flags::FINAL)))
+        {
+            steps.push(Step { node: Node::Overriders(self.method, receiver), obeys_frame: called.by_user, ..own });
+        }
+        if callee.is_static() || callee.is_constructor() {
+            steps.extend(class_start(db, caller, self.method.class));
+        }
+        let calls_nothing = called.cases.iter().flat_map(ContractCase::kinds).any(|it| *it == ClauseKind::CallsNothing);
+        if called.built_in && called.has_frame() && !calls_nothing {
+            self.add_callbacks(db, &mut steps);
+        }
+        steps
+    }
+
+    /// A specified JDK method may compare, hash or print what it is given as a mere object, and what that contains.
+    fn add_callbacks(&self, db: &dyn Db, steps: &mut Vec<Step>) {
+        let callee = method(db, self.method);
+        let has_contents = !callee.is_static() && !is_immutable(&Type::class(self.method.class));
+        let mut reaches_any =
+            has_contents && is_object_method(&callee.name) && self.dispatch.is_none_or(|it| !is_source(db, it));
+        for (index, (parameter, argument)) in callee.parameters.iter().zip(&self.arguments).enumerate() {
+            let is_plain = |ty: &Type| is_immutable(ty) || matches!(ty, Type::Array(element) if is_immutable(element));
+            if is_plain(&parameter.ty) {
+                continue;
+            }
+            if has_contents && !steps.iter().any(|it| it.carry == Carry::WRITES) {
+                steps.extend(comparators(db));
+            }
+            match class_of(db, argument).filter(|it| is_source(db, *it)) {
+                Some(own) => steps.push(callback(Node::ObjectMethods(own), Binding::Argument(index))),
+                None => reaches_any |= !is_plain(argument),
+            }
+        }
+        if reaches_any {
+            steps.push(callback(Node::ObjectMethods(ClassId::named(OBJECT)), Binding::Any));
+        }
+    }
+}
+
+fn comparators(db: &dyn Db) -> Option<Step> {
+    let comparator = class(db, ClassId::named("java/util/Comparator"))?;
+    let compare = comparator.methods.iter().find(|it| it.name == "compare")?;
+    Some(Step { carry: Carry::WRITES, ..callback(Node::Overriders(compare.id, comparator.id), Binding::Any) })
+}
+
+fn callback(node: Node, binding: Binding) -> Step {
+    Step { node, binding, carry: Carry::all(), obeys_frame: false }
+}
+
+/// What runs when the first argument, of this type, is turned into a string.
+pub fn string_conversion(db: &dyn Db, operand: &Type) -> Option<Step> {
+    let receiver = class_of(db, operand).filter(|_| !is_immutable(operand))?;
+    Some(match nullary_method(db, receiver, "toString").filter(|_| is_source(db, receiver)) {
+        Some(_) => callback(Node::ObjectMethods(receiver), Binding::Argument(0)),
+        None => callback(Node::ObjectMethods(ClassId::named(OBJECT)), Binding::Any),
+    })
+}
+
+/// The initialization that code in `caller` may start by using a static member or constructor of `used`.
+pub fn class_start(db: &dyn Db, caller: ClassId, used: ClassId) -> Option<Step> {
+    let is_interface = class(db, used).is_some_and(|it| it.kind == jvouch_semantics::model::ClassKind::Interface);
+    let has_started = caller == used || !is_interface && extends(db, caller, used);
+    let step = Step { carry: Carry::WRITES | Carry::ASSUMES, ..callback(Node::StaticInitializers(used), Binding::Any) };
+    (is_source(db, used) && !has_started).then_some(step)
+}

@@ -1,0 +1,43 @@
+//! What each method may write, read, throw and assume, inferred over the whole build.
+//!
+//! Each [`Node`] is compiled to flow-insensitive [`facts`], which are cached by body. One fixpoint over the call graph
+//! then gives every node its [`Summary`], and a query for each node keeps an edit from reaching the others' users.
+
+mod calls;
+mod collect;
+mod facts;
+mod nodes;
+mod solve;
+mod summary;
+
+use std::sync::Arc;
+
+pub use calls::{Binding, Carry, Node, Site, Step, class_start, string_conversion};
+use jvouch_semantics::model::MethodId;
+use jvouch_semantics::{Db, MethodKey};
+pub use solve::Standing;
+pub use summary::{Object, Objects, Root, Summary, Traits};
+
+use crate::calls::NodeKey;
+
+/// Runs the fixpoint. Call it before the other queries are used in parallel, so that no thread waits for it.
+pub fn prepare(db: &dyn Db) {
+    solve::solution(db);
+}
+
+pub fn summary(db: &dyn Db, node: Node) -> &Summary {
+    #[salsa::tracked(returns(deref))]
+    fn summary_query(db: &dyn Db, key: NodeKey) -> Arc<Summary> {
+        solve::solution(db).summary(db, key.node(db))
+    }
+    summary_query(db, NodeKey::new(db, node))
+}
+
+/// How the method stands in the call graph.
+pub fn standing(db: &dyn Db, method: MethodId) -> &Standing {
+    #[salsa::tracked]
+    fn standing_query(db: &dyn Db, key: MethodKey) -> Standing {
+        solve::solution(db).standing(key.id(db))
+    }
+    standing_query(db, method.key(db))
+}

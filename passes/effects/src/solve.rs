@@ -1,0 +1,338 @@
+//! The fixpoint over the call graph.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use jvouch_contracts::{Slot, extends, is_source, source_classes};
+use jvouch_semantics::model::MethodId;
+use jvouch_semantics::{Db, class};
+use petgraph::algo::tarjan_scc;
+use petgraph::graphmap::DiGraphMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::calls::{Carry, Node};
+use crate::facts::{CallFact, Edge, Fact, Facts, Start, Value};
+use crate::nodes::{facts, lambdas_in};
+use crate::summary::{Object, Objects, Root, Summary, Traits, add_to};
+
+/// Code that reads more slots than this is taken to read anything.
+const MOST_READS: usize = 48;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Standing {
+    /// Whether a spec calls it, directly or not, so that it must end and not throw.
+    pub is_relied_on: bool,
+    /// The methods that it calls and that call it, in code or specs. Empty unless it is recursive.
+    pub cycle: Arc<[MethodId]>,
+    /// The methods whose proofs may lead back to this one's, through the invariants that they assume too.
+    pub circle: Arc<[MethodId]>,
+}
+
+type Summaries = FxHashMap<Node, Arc<Summary>>;
+type Components = FxHashMap<MethodId, Arc<[MethodId]>>;
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Solution {
+    summaries: Summaries,
+    relied_on: FxHashSet<Node>,
+    cycles: Components,
+    circles: Components,
+}
+
+#[salsa::tracked]
+pub(crate) fn solution(db: &dyn Db) -> Solution {
+    let mut roots = Vec::new();
+    for declared in source_classes(db).iter().filter_map(|it| class(db, *it)) {
+        roots.extend(declared.methods.iter().map(|it| Node::Method(it.id)));
+        roots.extend(lambdas_in(db, declared.id.key(db)).iter().map(|(node, _)| *node));
+        roots.extend([Node::StaticInitializers(declared.id), Node::Invariants(declared.id)]);
+    }
+    let mut summaries = Summaries::default();
+    let graph = solve(db, roots, &Summaries::default(), &mut summaries);
+    let is_own = |node: Node| !matches!(node, Node::Method(id) if !is_source(db, id.class));
+    let direct = subgraph(&graph, |from, _, edge| edge != Edge::Indirect && is_own(from));
+    let assumed = subgraph(&graph, |_, to, edge| edge != Edge::Indirect || matches!(to, Node::Invariants(_)));
+    Solution { summaries, relied_on: relied_on(&direct), cycles: components(&direct), circles: components(&assumed) }
+}
+
+impl Solution {
+    pub fn summary(&self, db: &dyn Db, node: Node) -> Arc<Summary> {
+        self.summaries.get(&node).cloned().unwrap_or_else(|| {
+            let mut added = Summaries::default();
+            solve(db, vec![node], &self.summaries, &mut added);
+            added[&node].clone()
+        })
+    }
+
+    pub fn standing(&self, id: MethodId) -> Standing {
+        let of = |components: &Components| components.get(&id).cloned().unwrap_or_default();
+        let is_relied_on = self.relied_on.contains(&Node::Method(id));
+        Standing { is_relied_on, cycle: of(&self.cycles), circle: of(&self.circles) }
+    }
+}
+
+type Graph = DiGraphMap<Node, Edge, rustc_hash::FxBuildHasher>;
+
+/// Summarises what the roots reach and `known` lacks, callees first.
+fn solve(db: &dyn Db, mut pending: Vec<Node>, known: &Summaries, summaries: &mut Summaries) -> Graph {
+    let mut graph = Graph::default();
+    let mut all_facts = FxHashMap::default();
+    while let Some(node) = pending.pop() {
+        if all_facts.contains_key(&node) {
+            continue;
+        }
+        graph.add_node(node);
+        for call in all_facts.entry(node).or_insert(facts(db, node)).calls().filter(|it| !known.contains_key(&it.node))
+        {
+            let strongest = graph.edge_weight(node, call.node).map_or(call.edge, |it| call.edge.min(*it));
+            graph.add_edge(node, call.node, strongest);
+            pending.push(call.node);
+        }
+    }
+    for component in tarjan_scc(&graph) {
+        let members: FxHashSet<Node> = component.iter().copied().collect();
+        let mut queue: std::collections::VecDeque<Node> = component.into();
+        let mut queued = members.clone();
+        while let Some(node) = queue.pop_front() {
+            queued.remove(&node);
+            let lookup = |callee| summaries.get(&callee).or_else(|| known.get(&callee)).map(|it| &**it);
+            let summary = Evaluation::run(db, all_facts[&node], lookup(node), &lookup);
+            if summaries.get(&node).is_none_or(|old| **old != summary) {
+                summaries.insert(node, Arc::new(summary));
+                let callers = graph.neighbors_directed(node, petgraph::Incoming);
+                queue.extend(callers.filter(|it| members.contains(it) && queued.insert(*it)));
+            }
+        }
+    }
+    graph
+}
+
+fn subgraph(graph: &Graph, keep: impl Fn(Node, Node, Edge) -> bool) -> Graph {
+    Graph::from_edges(graph.all_edges().filter(|(from, to, edge)| keep(*from, *to, **edge)))
+}
+
+fn relied_on(direct: &Graph) -> FxHashSet<Node> {
+    let mut pending: Vec<Node> = direct.all_edges().filter(|it| *it.2 == Edge::Spec).map(|it| it.1).collect();
+    let mut found = FxHashSet::default();
+    while let Some(node) = pending.pop() {
+        if found.insert(node) {
+            pending.extend(direct.neighbors(node));
+        }
+    }
+    found
+}
+
+fn components(graph: &Graph) -> Components {
+    let mut components = Components::default();
+    for component in tarjan_scc(graph).into_iter().filter(|it| it.len() > 1 || graph.contains_edge(it[0], it[0])) {
+        let mut methods: Vec<MethodId> =
+            component.iter().filter_map(|it| if let Node::Method(id) = it { Some(*id) } else { None }).collect();
+        methods.sort();
+        let shared: Arc<[MethodId]> = methods.into();
+        components.extend(shared.iter().map(|it| (*it, shared.clone())));
+    }
+    components
+}
+
+/// Computes one node's summary from its callees' current ones.
+struct Evaluation<'a> {
+    db: &'a dyn Db,
+    facts: &'a Facts,
+    temporaries: Vec<Objects>,
+    summary: Summary,
+}
+
+impl<'a> Evaluation<'a> {
+    /// Starts from the earlier summary, so that summaries only grow.
+    fn run(
+        db: &'a dyn Db,
+        facts: &'a Facts,
+        earlier: Option<&Summary>,
+        lookup: &dyn Fn(Node) -> Option<&'a Summary>,
+    ) -> Summary {
+        let temporaries = vec![Objects::default(); facts.temporaries as usize];
+        let mut this = Evaluation { db, facts, temporaries, summary: earlier.cloned().unwrap_or_default() };
+        this.summary.traits |= facts.traits;
+        while facts.facts.iter().fold(false, |grew, fact| this.flow(fact, lookup) | grew) {}
+        facts.facts.iter().for_each(|fact| this.effect(fact, lookup));
+        this.finish()
+    }
+
+    fn objects(&self, value: Value) -> Objects {
+        match value {
+            Value::Inert => Objects::default(),
+            Value::Any => Object::Any.into(),
+            Value::Fresh => Object::Fresh.into(),
+            Value::Root(root) => Object::root(root).into(),
+            Value::Temporary(index) => self.temporaries[index as usize].clone(),
+        }
+    }
+
+    fn load(&self, objects: &Objects, slot: Slot, is_own: bool) -> Objects {
+        if objects.is_empty() {
+            return Objects::default();
+        }
+        if self.summary.traits.contains(Traits::WRITES_ANYTHING) {
+            return Object::Any.into();
+        }
+        let mut loaded = self.summary.stored.get(&slot).cloned().unwrap_or_default();
+        for object in objects.iter() {
+            let starts_here = match (object, self.facts.starts, slot) {
+                (Object::Fresh, ..) => true,
+                (Object::Path(Root::This, fields), Some(Start::Instance(_)), _) => fields.is_empty(),
+                (Object::Path(Root::Statics, _), Some(Start::Class(class)), Slot::Field(id)) => {
+                    id.class == class && slot.is_static(self.db)
+                }
+                _ => false,
+            };
+            match slot {
+                _ if starts_here && is_own => {}
+                Slot::Field(id) if is_own || !starts_here && slot.is_final(self.db) => {
+                    _ = loaded.insert(&object.field(id))
+                }
+                _ => _ = loaded.insert(&Object::Any),
+            }
+        }
+        loaded
+    }
+
+    /// A callee's objects, in the caller's terms.
+    fn translate(&self, objects: &Objects, call: &CallFact) -> Objects {
+        let mut translated = Objects::default();
+        for object in objects.iter() {
+            let Object::Path(root, fields) = object else {
+                translated.insert(object);
+                continue;
+            };
+            let start = self.objects(match root {
+                Root::This => call.this,
+                Root::Parameter(index) => call.arguments.get(*index as usize).copied().unwrap_or(Value::Any),
+                Root::Statics => Value::Root(Root::Statics),
+            });
+            translated.add(
+                &fields.iter().fold(start, |it, id| self.load(&it, Slot::Field(*id), is_source(self.db, id.class))),
+            );
+        }
+        translated
+    }
+
+    /// Propagates references, and returns whether anything grew.
+    fn flow(&mut self, fact: &Fact, lookup: &dyn Fn(Node) -> Option<&'a Summary>) -> bool {
+        let (to, objects) = match fact {
+            Fact::Copy { to, from } => (*to, self.objects(*from)),
+            Fact::Load { to, object, slot, is_own } => (*to, self.load(&self.objects(*object), *slot, *is_own)),
+            Fact::Store { slot, value } => {
+                let objects = self.objects(*value);
+                return add_to(&mut self.summary.stored, *slot, &objects);
+            }
+            Fact::Call(call) => {
+                let Some(callee) = lookup(call.node) else { return false };
+                let mut grew = false;
+                if call.edge != Edge::Spec && !call.carry.is_empty() {
+                    let anything = callee.traits & Traits::WRITES_ANYTHING;
+                    grew = call.carry.contains(Carry::WRITES) && !self.summary.traits.contains(anything);
+                    self.summary.traits |= if grew { anything } else { Traits::empty() };
+                    grew |= self.take(call, &callee.stored, |it| &mut it.stored);
+                }
+                let returned = self.translate(&callee.returns, call);
+                return call.result.is_some_and(|to| self.temporaries[to as usize].add(&returned)) | grew;
+            }
+            _ => return false,
+        };
+        self.temporaries[to as usize].add(&objects)
+    }
+
+    fn take<K: Ord + Copy>(
+        &mut self,
+        call: &CallFact,
+        of_callee: &BTreeMap<K, Objects>,
+        part: fn(&mut Summary) -> &mut BTreeMap<K, Objects>,
+    ) -> bool {
+        of_callee.iter().fold(false, |grew, (key, objects)| {
+            let objects = self.translate(objects, call);
+            add_to(part(&mut self.summary), *key, &objects) | grew
+        })
+    }
+
+    fn effect(&mut self, fact: &Fact, lookup: &dyn Fn(Node) -> Option<&'a Summary>) {
+        let objects = match fact {
+            Fact::Read { object, .. }
+            | Fact::Write { object, .. }
+            | Fact::Assume { object, .. }
+            | Fact::Return(object) => self.objects(*object),
+            _ => Objects::default(),
+        };
+        match fact {
+            Fact::Read { slot, .. } => _ = add_to(&mut self.summary.reads, *slot, &objects),
+            Fact::Write { slot, .. } => _ = add_to(&mut self.summary.writes, *slot, &objects),
+            Fact::Assume { class, .. } => _ = add_to(&mut self.summary.assumes, *class, &objects),
+            Fact::Need { object, field } => {
+                let objects = self.objects(*object);
+                add_to(&mut self.summary.needs, *field, &objects);
+            }
+            Fact::Return(_) => _ = self.summary.returns.add(&objects),
+            Fact::Throw(class) => _ = self.summary.throws.insert(*class),
+            Fact::Call(call) => lookup(call.node).into_iter().for_each(|callee| self.call(call, callee)),
+            Fact::Copy { .. } | Fact::Load { .. } | Fact::Store { .. } => {}
+        }
+    }
+
+    fn call(&mut self, call: &CallFact, callee: &Summary) {
+        let mut carried = Traits::empty();
+        if call.carry.contains(Carry::WRITES) {
+            self.take(call, &callee.writes, |it| &mut it.writes);
+            carried |= Traits::OPAQUE;
+        }
+        if call.carry.contains(Carry::READS) {
+            carried |= Traits::READS_ANYTHING | if call.edge == Edge::Spec { Traits::empty() } else { Traits::VARIES };
+            if !(self.summary.traits | callee.traits).contains(Traits::READS_ANYTHING) {
+                self.take(call, &callee.reads, |it| &mut it.reads);
+            }
+        }
+        if call.carry.contains(Carry::ASSUMES) {
+            self.take(call, &callee.assumes, |it| &mut it.assumes);
+            self.take(call, &callee.needs, |it| &mut it.needs);
+        }
+        if call.carry.contains(Carry::THROWS) {
+            let escapes = |thrown: &&_| !call.caught.iter().any(|it| extends(self.db, **thrown, *it));
+            self.summary.throws.extend(callee.throws.iter().filter(escapes));
+        }
+        if call.this == Value::Root(Root::This) && call.edge == Edge::Code {
+            carried |= Traits::LEAKS_THIS;
+        }
+        self.summary.traits |= callee.traits & carried;
+    }
+
+    fn finish(self) -> Summary {
+        let Evaluation { db, facts, mut summary, .. } = self;
+        let is_root = |object: &Object, root| *object == Object::root(root);
+        prune(&mut summary.reads, |_, object| *object == Object::Fresh);
+        prune(&mut summary.writes, |slot, object| {
+            let is_own_static = matches!((facts.starts, slot), (Some(Start::Class(class)), Slot::Field(id)) if id.class == class && slot.is_static(db));
+            *object == Object::Fresh || is_own_static
+        });
+        prune(&mut summary.assumes, |assumed, object| match facts.starts {
+            _ if *object == Object::Fresh => true,
+            Some(Start::Instance(class)) => is_root(object, Root::This) && extends(db, class, assumed),
+            Some(Start::Class(class)) => is_root(object, Root::Statics) && class == assumed,
+            None => facts.is_helper && is_root(object, Root::This),
+        });
+        prune(&mut summary.needs, |field, object| match facts.starts {
+            Some(Start::Instance(class)) if is_root(object, Root::This) => extends(db, class, field.class),
+            Some(Start::Class(class)) if is_root(object, Root::Statics) => class == field.class,
+            _ => *object == Object::Fresh,
+        });
+        if summary.reads.len() > MOST_READS || summary.traits.contains(Traits::READS_ANYTHING) {
+            summary.traits |= Traits::READS_ANYTHING;
+            summary.reads.clear();
+        }
+        summary
+    }
+}
+
+fn prune<K: Ord + Copy>(map: &mut BTreeMap<K, Objects>, unwanted: impl Fn(K, &Object) -> bool) {
+    map.retain(|key, objects| {
+        *objects = objects.without(|it| unwanted(*key, it));
+        !objects.is_empty()
+    });
+}

@@ -1,0 +1,137 @@
+//! What is known of a piece of code without its text.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use jvouch_contracts::Slot;
+use jvouch_semantics::model::{ClassId, FieldId};
+use smallvec::SmallVec;
+
+/// Longer paths and larger sets become [`Object::Any`], which keeps the fixpoint quick.
+const LONGEST_PATH: usize = 2;
+const MOST_OBJECTS: usize = 5;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Root {
+    This,
+    Parameter(u32),
+    /// The one object that holds all static fields.
+    Statics,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Object {
+    Any,
+    /// One that was made during the call.
+    Fresh,
+    /// The one that these fields lead to when the call starts.
+    Path(Root, SmallVec<[FieldId; LONGEST_PATH]>),
+}
+
+/// A sorted set.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Objects(SmallVec<[Object; 1]>);
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct Traits: u8 {
+        /// Runs code with neither source nor spec, which writes every slot that is open to libraries.
+        const OPAQUE = 1;
+        const WRITES_ANYTHING = 1 << 1;
+        const READS_ANYTHING = 1 << 2;
+        /// Two calls in the same state may give different results.
+        const VARIES = 1 << 3;
+        /// Uses `this` other than to reach its fields.
+        const LEAKS_THIS = 1 << 4;
+        /// Holds an operation that can fail at run time.
+        const MAY_FAULT = 1 << 5;
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Summary {
+    /// Never of fresh objects.
+    pub writes: BTreeMap<Slot, Objects>,
+    pub reads: BTreeMap<Slot, Objects>,
+    /// The references that it puts into each slot, of fresh objects too.
+    pub stored: BTreeMap<Slot, Objects>,
+    /// The objects for which it takes each class's invariants for granted.
+    pub assumes: BTreeMap<ClassId, Objects>,
+    /// The objects in which it takes each non-null field to be set.
+    pub needs: BTreeMap<FieldId, Objects>,
+    pub returns: Objects,
+    /// Beyond what it declares.
+    pub throws: BTreeSet<ClassId>,
+    pub traits: Traits,
+}
+
+impl Object {
+    pub fn root(root: Root) -> Object {
+        Object::Path(root, SmallVec::new())
+    }
+
+    pub(crate) fn field(&self, field: FieldId) -> Object {
+        match self {
+            Object::Path(root, fields) if fields.len() < LONGEST_PATH => {
+                Object::Path(*root, fields.iter().copied().chain([field]).collect())
+            }
+            _ => Object::Any,
+        }
+    }
+}
+
+impl From<Object> for Objects {
+    fn from(object: Object) -> Objects {
+        Objects(SmallVec::from_buf([object]))
+    }
+}
+
+impl Objects {
+    pub fn iter(&self) -> std::slice::Iter<'_, Object> {
+        self.0.iter()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn is_any(&self) -> bool {
+        self.0.first() == Some(&Object::Any)
+    }
+
+    pub fn may_be_fresh(&self) -> bool {
+        self.0.iter().any(|it| matches!(it, Object::Any | Object::Fresh))
+    }
+
+    /// Returns whether the set grew.
+    pub(crate) fn insert(&mut self, object: &Object) -> bool {
+        let Err(index) = self.0.binary_search(object) else { return false };
+        if self.is_any() {
+            return false;
+        }
+        if *object == Object::Any || self.0.len() == MOST_OBJECTS {
+            *self = Object::Any.into();
+        } else {
+            self.0.insert(index, object.clone());
+        }
+        true
+    }
+
+    pub(crate) fn add(&mut self, others: &Objects) -> bool {
+        others.iter().fold(false, |grew, it| self.insert(it) | grew)
+    }
+
+    pub(crate) fn without(&self, unwanted: impl Fn(&Object) -> bool) -> Objects {
+        Objects(self.0.iter().filter(|it| !unwanted(it)).cloned().collect())
+    }
+}
+
+impl Summary {
+    pub fn writes_nothing(&self) -> bool {
+        self.writes.is_empty() && !self.traits.intersects(Traits::OPAQUE | Traits::WRITES_ANYTHING)
+    }
+}
+
+/// Returns whether the map grew.
+pub(crate) fn add_to<K: Ord>(map: &mut BTreeMap<K, Objects>, key: K, objects: &Objects) -> bool {
+    !objects.is_empty() && map.entry(key).or_default().add(objects)
+}

@@ -1,0 +1,198 @@
+//! Possible loop invariants about references and the heap. The prover adds those about integers and elements.
+
+use jvouch_contracts::*;
+use jvouch_ir::{Node, Op, Sort, Statement, Term, Variable};
+use jvouch_semantics::field;
+use jvouch_semantics::model::{ClassId, Type};
+use jvouch_semantics::tree::ClassClauseKind;
+
+use super::loops::Source;
+use crate::builder::{is_null, mentions, non_null, null};
+use crate::lowerer::Lowerer;
+use crate::memory::{Cell, View};
+use crate::spec::Scope;
+
+/// A reference that is in scope at the loop's head.
+struct Known {
+    object: Term,
+    ty: Type,
+}
+
+impl Lowerer<'_> {
+    pub(super) fn guesses(
+        &mut self,
+        assigned: &[Variable],
+        round: &[Statement],
+        before: &View,
+        source: Option<&Source>,
+    ) -> Vec<Term> {
+        let objects = self.known_objects();
+        let mut guesses = Vec::new();
+        for Known { object, ty } in &objects {
+            guesses.push(non_null(object));
+            if self.vocabulary.allocates {
+                guesses.push(is_null(object).or(&self.is_fresh(&self.code_scope(), object)));
+            }
+            if let Some(class) = class_of(self.db, ty) {
+                self.guess_states(object, class, &mut guesses);
+                self.guess_fields(object, class, before, &mut guesses);
+            }
+        }
+        self.guess_fields(&null(), self.class, before, &mut guesses);
+        self.guess_invariants(&objects, &mut guesses);
+        self.guess_preconditions(&mut guesses);
+        self.guess_frames(&objects, assigned, round, before, &mut guesses);
+        guesses.extend(self.activation.has_escaped.iter().map(|it| Term::from(it).not()));
+        if let (Some(Source::Cursor { cursor, .. }), Some(position)) =
+            (source, self.native_field("java/util/Iterator", "position"))
+        {
+            let rounds = Term::from(self.locals.rounds.last().expect("the loop has a count"));
+            guesses.push(
+                self.load(position, cursor, &View::Current).equals(&self.load(position, cursor, before).plus(&rounds)),
+            );
+        }
+        let mut changing: Vec<Term> = Vec::new();
+        for guess in guesses {
+            if mentions(&guess, &|it| matches!(it, Node::Variable(it) if assigned.contains(it)))
+                && !changing.contains(&guess)
+            {
+                changing.push(guess);
+            }
+        }
+        changing
+    }
+
+    /// The locals and `this`, and the objects in the fields of `this`.
+    fn known_objects(&mut self) -> Vec<Known> {
+        let locals = self.locals.in_scope.iter().filter(|it| is_reference(&it.ty));
+        let mut objects: Vec<Known> =
+            locals.map(|it| Known { object: Term::from(&it.variable), ty: it.ty.clone() }).collect();
+        let Some(this) = self.activation.this.clone() else { return objects };
+        for slot in self.known_slots() {
+            if let Slot::Field(id) = slot
+                && extends(self.db, self.class, id.class)
+                && is_reference(&field(self.db, id).ty)
+            {
+                objects
+                    .push(Known { object: self.load(slot, &this, &View::Current), ty: field(self.db, id).ty.clone() });
+            }
+        }
+        objects.push(Known { object: this, ty: Type::class(self.class) });
+        objects
+    }
+
+    fn guess_states(&mut self, object: &Term, class: ClassId, guesses: &mut Vec<Term>) {
+        let scope = Scope { assumes_invariants: false, ..self.code_scope() };
+        for clause in lineage(self.db, class).iter().flat_map(|it| clauses(self.db, *it)) {
+            if let ClassClauseKind::Define { state, .. } = clause.kind {
+                let holds = self.state(&scope, state, object, class);
+                guesses.extend([is_null(object).or(&holds), is_null(object).or(&holds.not())]);
+            }
+        }
+    }
+
+    /// Of the static fields where `object` is null.
+    fn guess_fields(&mut self, object: &Term, class: ClassId, before: &View, guesses: &mut Vec<Term>) {
+        for slot in self.known_slots() {
+            let Slot::Field(id) = slot else { continue };
+            let is_static = slot.is_static(self.db);
+            if is_static != (*object == null())
+                || !is_static && !extends(self.db, class, id.class)
+                || slot.is_final(self.db)
+            {
+                continue;
+            }
+            let (now, then) = (self.load(slot, object, &View::Current), self.load(slot, object, before));
+            let is_absent = if is_static || self.activation.this.as_ref() == Some(object) {
+                Term::bool(false)
+            } else {
+                is_null(object)
+            };
+            let mut facts = vec![now.equals(&then)];
+            if is_reference(&field(self.db, id).ty) {
+                facts.push(non_null(&now));
+            } else if *now.sort() == Sort::Int {
+                facts.extend([null().at_most(&now), null().less(&now), then.at_most(&now), now.at_most(&then)]);
+            }
+            guesses.extend(facts.iter().map(|it| is_absent.or(it)));
+        }
+    }
+
+    fn guess_invariants(&mut self, objects: &[Known], guesses: &mut Vec<Term>) {
+        let own = self
+            .own_invariants(true, true)
+            .into_iter()
+            .map(|(owner, is_static, object)| (owner, is_static, object, Term::bool(false)));
+        let written = self
+            .written_objects()
+            .into_iter()
+            .map(|(site, object)| (site.owner, site.is_static, object.clone(), is_null(&object)));
+        for (owner, is_static, object, is_absent) in own.chain(written).collect::<Vec<_>>() {
+            let parts = self.invariant_parts(&self.code_scope(), owner, is_static, &object);
+            guesses.extend(parts.iter().map(|(_, meaning)| is_absent.or(meaning)));
+            let is_such = |it: &&Known| {
+                is_absent.as_bool().is_none() && class_of(self.db, &it.ty).is_some_and(|it| extends(self.db, it, owner))
+            };
+            guesses.extend(objects.iter().filter(is_such).map(|it| is_absent.or(&object.equals(&it.object))));
+        }
+    }
+
+    fn guess_preconditions(&mut self, guesses: &mut Vec<Term>) {
+        for open in self.activation.cases.clone() {
+            let scope = Scope { now: View::Current, assumes_invariants: false, ..open.scope.clone() };
+            guesses.extend(
+                self.conditions(&scope, open.case.requires()).iter().map(|(_, meaning)| open.applies.implies(meaning)),
+            );
+        }
+    }
+
+    /// For a slot that the loop writes in changing objects: that it leaves the old ones alone, or those in scope.
+    fn guess_frames(
+        &mut self,
+        objects: &[Known],
+        assigned: &[Variable],
+        round: &[Statement],
+        before: &View,
+        guesses: &mut Vec<Term>,
+    ) {
+        for slot in self.known_slots().into_iter().filter(|it| !it.is_static(self.db)).collect::<Vec<_>>() {
+            let variable = self.heap[&Cell::Slot(slot)].clone();
+            if !is_written_in_changing_objects(&variable, assigned, round) {
+                continue;
+            }
+            let (now, then) = (Term::from(&variable), self.cell(Cell::Slot(slot), before));
+            if let Slot::Elements(kind) = slot {
+                let arrays =
+                    objects.iter().filter(|it| it.ty.element().is_some_and(|it| ElementKind::of_element(it) == kind));
+                guesses.extend(arrays.map(|it| now.select(&it.object).equals(&then.select(&it.object))));
+            }
+            for since in [before.clone(), self.activation.entry.clone()]
+                .into_iter()
+                .filter(|_| self.vocabulary.allocates)
+                .collect::<Vec<_>>()
+            {
+                let (bound, object) = self.bound(Sort::Int);
+                let is_old = object.within(&Term::int(1), &self.allocation(&since));
+                guesses.push(Term::for_each(
+                    vec![bound],
+                    &now.select(&object),
+                    is_old.implies(&now.select(&object).equals(&then.select(&object))),
+                ));
+            }
+        }
+    }
+}
+
+fn is_written_in_changing_objects(map: &Variable, assigned: &[Variable], round: &[Statement]) -> bool {
+    let is_changing = |key: &Term| mentions(key, &|it| matches!(it, Node::Variable(it) if assigned.contains(it)));
+    let mut found = false;
+    jvouch_ir::walk(round, &mut |statement| {
+        found |= match statement {
+            Statement::Assign(variable, value) if variable == map => {
+                !matches!(value.node(), Node::Op(Op::Store, operands) if !is_changing(&operands[1]))
+            }
+            _ => false,
+        };
+    });
+    found
+}

@@ -1,0 +1,349 @@
+//! Class invariants.
+//!
+//! An object's invariant is assumed when code first looks at the object, unless it is a suspect: `this`, or an object
+//! that this activation has written. A suspect's invariant is proved before a call that assumes it, and on exit.
+
+use jvouch_contracts::*;
+use jvouch_effects::{Carry, Object, Objects, Root, summary};
+use jvouch_ir::{Sort, Term};
+use jvouch_semantics::model::{ClassId, Code, FieldId, Span};
+use jvouch_semantics::tree::{ClassClauseKind, Expr};
+
+use super::{Callee, Kind};
+use crate::builder::{is_null, null};
+use crate::lowerer::Lowerer;
+use crate::memory::{Region, View};
+use crate::report::Obligation;
+use crate::spec::{Query, Scope};
+
+/// A place that may break the invariants of one class, in an object other than `this`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Site {
+    activation: Option<Span>,
+    span: Span,
+    pub owner: ClassId,
+    pub is_static: bool,
+}
+
+/// That the invariants of one class hold for one object, under a condition.
+pub(crate) struct Need {
+    pub owner: ClassId,
+    pub is_static: bool,
+    pub object: Term,
+    pub when: Term,
+}
+
+/// Stands for a class, as the object that has its static invariants.
+pub(crate) fn statics() -> Term {
+    Term::int(-1)
+}
+
+impl<'db> Lowerer<'db> {
+    fn invariant_scope(&self, outer: &Scope, owner: ClassId, is_static: bool, object: &Term) -> Scope {
+        Scope { assumes_invariants: false, ..self.nested_scope(outer, owner, (!is_static).then_some(object)) }
+    }
+
+    /// The invariants that one class declares.
+    pub fn invariant(&mut self, scope: &Scope, owner: ClassId, is_static: bool, object: &Term) -> Term {
+        Term::all(self.invariant_parts(scope, owner, is_static, object).into_iter().map(|(_, meaning)| meaning))
+    }
+
+    pub fn invariant_parts(
+        &mut self,
+        scope: &Scope,
+        owner: ClassId,
+        is_static: bool,
+        object: &Term,
+    ) -> Vec<(Option<&'db Expr>, Term)> {
+        let query = Query::Invariant(owner);
+        if self.queries.is_expanding(query) && !is_static {
+            return vec![(None, self.recursive_predicate(scope, query, object))];
+        }
+        let inner = self.invariant_scope(scope, owner, is_static, object);
+        let parts = self.expanding(query, |this| this.conditions(&inner, invariants(this.db, owner, is_static)));
+        parts.into_iter().map(|(expr, meaning)| (Some(expr), meaning)).collect()
+    }
+
+    /// What an `accessible \inv` clause lists.
+    pub fn invariant_reads(&mut self, scope: &Scope, owner: ClassId, object: &Term) -> Option<Region> {
+        let listed = clauses(self.db, owner).iter().find_map(|clause| match &clause.kind {
+            ClassClauseKind::Accessible { field: None, locations } => Some(locations),
+            _ => None,
+        })?;
+        Some(self.locations(&self.invariant_scope(scope, owner, false, object), listed))
+    }
+
+    /// The invariants that the activation answers for because of where it stands.
+    pub fn own_invariants(&self, of_instance: bool, of_class: bool) -> Vec<(ClassId, bool, Term)> {
+        if self.activation.is_helper || self.activation.kind == Kind::Lambda {
+            return Vec::new();
+        }
+        let this = self.activation.this.iter().filter(|_| of_instance);
+        let instance = this
+            .flat_map(|this| invariant_owners(self.db, self.class).iter().map(|owner| (*owner, false, this.clone())));
+        let has_static = of_class && invariants(self.db, self.class, true).next().is_some();
+        instance.chain(has_static.then(|| (self.class, true, statics()))).collect()
+    }
+
+    /// `this` or the class, if no write is needed to make it a suspect.
+    fn standing_suspect(&self, owner: ClassId, is_static: bool) -> Option<Term> {
+        let activation = &self.activation;
+        match activation.kind {
+            Kind::Lambda => None,
+            _ if is_static => (owner == self.class).then(statics),
+            Kind::Method if !activation.is_helper => {
+                activation.this.clone().filter(|_| extends(self.db, self.class, owner))
+            }
+            _ => activation.this.clone(),
+        }
+    }
+
+    /// The variables that hold the objects last written at each site, or null.
+    pub fn written_objects(&self) -> Vec<(Site, Term)> {
+        let own = self.vocabulary.sites.iter().filter(|it| it.activation == self.activation.span);
+        own.filter_map(|site| Some((*site, Term::from(self.sites.get(site)?)))).collect()
+    }
+
+    pub fn start_sites(&mut self) {
+        for site in self
+            .vocabulary
+            .sites
+            .clone()
+            .into_iter()
+            .filter(|it| it.activation == self.activation.span)
+            .collect::<Vec<_>>()
+        {
+            let variable = self.variable("written", Sort::Int);
+            self.set(&variable, null());
+            self.sites.insert(site, variable);
+        }
+    }
+
+    fn suspects(&self, owner: ClassId, is_static: bool) -> Vec<Term> {
+        let written =
+            self.written_objects().into_iter().filter(|(site, _)| (site.owner, site.is_static) == (owner, is_static));
+        self.standing_suspect(owner, is_static).into_iter().chain(written.map(|(_, object)| object)).collect()
+    }
+
+    pub fn assume_invariants_on_read(&mut self, scope: &Scope, slot: Slot, object: &Term, receiver: ClassId) {
+        if scope.is_symbolic() || !scope.is_ground(object) {
+            return;
+        }
+        let is_static = slot.is_static(self.db);
+        for owner in assumed_on_read(self.db, slot, Some(receiver)) {
+            self.assume_invariant(
+                scope,
+                owner,
+                is_static,
+                &if is_static { statics() } else { object.clone() },
+                receiver,
+            );
+        }
+        let Slot::Field(FieldId { class, .. }) = slot else { return };
+        if !is_static
+            && !self.queries.is_expanding(Query::BuiltInInvariant(class))
+            && built_in_invariants(self.db, class).next().is_some()
+        {
+            let inner = self.invariant_scope(scope, class, false, object);
+            let holds = self.expanding(Query::BuiltInInvariant(class), |this| {
+                this.conjunction(&inner, built_in_invariants(this.db, class))
+            });
+            self.assume(null().less(object).implies(&holds));
+        }
+    }
+
+    pub fn assume_invariant(&mut self, scope: &Scope, owner: ClassId, is_static: bool, object: &Term, known: ClassId) {
+        let suspects = match scope.now {
+            _ if !scope.assumes_invariants || !scope.is_ground(object) => return,
+            View::Current => self.suspects(owner, is_static),
+            View::Entry(_) => self.standing_suspect(owner, is_static).into_iter().collect(),
+            View::Saved(_) | View::Symbolic(..) => return,
+        };
+        if suspects.contains(object) {
+            return;
+        }
+        let mut conditions: Vec<Term> = suspects.iter().map(|it| it.differs(object)).collect();
+        if !is_static {
+            conditions.push(object.within(&Term::int(1), &self.allocation(&scope.now)));
+            // In a spec, the static type may come from a cast that fails.
+            let is_sure = scope.in_code && scope.guards.is_empty() && !self.vocabulary.tests_types;
+            conditions.push(if is_sure {
+                self.is_instance_of(object, known, owner)
+            } else {
+                self.has_class_at_least(object, known, owner)
+            });
+        }
+        let holds = self.invariant(scope, owner, is_static, object);
+        self.assume(Term::all(conditions).implies(&holds));
+    }
+
+    fn has_class_at_least(&mut self, object: &Term, known: ClassId, owner: ClassId) -> Term {
+        let ty = jvouch_semantics::model::Type::class(owner);
+        if self.vocabulary.tests_types {
+            self.is_instance(object, &ty)
+        } else {
+            self.is_instance_of(object, known, owner)
+        }
+    }
+
+    /// Makes the object a suspect, before a write that may break the invariants of `owner`.
+    pub fn suspect(&mut self, owner: ClassId, is_static: bool, object: &Term, known: ClassId, span: Span) {
+        let object = if is_static { statics() } else { object.clone() };
+        if self.standing_suspect(owner, is_static).as_ref() == Some(&object) {
+            return;
+        }
+        self.assume_invariant(
+            &Scope { assumes_invariants: true, ..self.code_scope() },
+            owner,
+            is_static,
+            &object,
+            known,
+        );
+        self.record_write(owner, is_static, object, known, span);
+    }
+
+    fn record_write(&mut self, owner: ClassId, is_static: bool, object: Term, known: ClassId, span: Span) {
+        let site = Site { activation: self.activation.span, span, owner, is_static };
+        self.vocabulary.sites.insert(site);
+        let Some(variable) = self.sites.get(&site).cloned() else { return };
+        let previous = Term::from(&variable);
+        if !self.locals.rounds.is_empty() {
+            let need = Need {
+                owner,
+                is_static,
+                when: previous.differs(&null()).and(&previous.differs(&object)),
+                object: previous,
+            };
+            self.prove_invariant(&need, span, "when the loop moves on to another object");
+        }
+        let is_such = if is_static { Term::bool(true) } else { self.is_instance_of(&object, known, owner) };
+        self.set(&variable, is_such.choose(&object, &null()));
+    }
+
+    /// An object from a helper constructor, whose invariants were never established.
+    pub fn suspect_unfinished(&mut self, owner: ClassId, object: &Term, span: Span) {
+        self.record_write(owner, false, object.clone(), owner, span);
+    }
+
+    fn prove_invariant(&mut self, need: &Need, blame: Span, moment: &str) {
+        if need.when.as_bool() == Some(false) {
+            return;
+        }
+        for (expr, meaning) in self.invariant_parts(&self.code_scope(), need.owner, need.is_static, &need.object) {
+            let failure =
+                Obligation::new(Code::Invariant, blame, format!("the invariant `{{}}` may not hold {moment}"));
+            let span = expr.map_or(blame, |it| it.span);
+            self.prove(need.when.implies(&meaning), failure.quoting(span).of_clause(span));
+        }
+    }
+
+    pub fn prove_invariants_on_exit(&mut self, blame: Span, is_throw: bool) {
+        let moment = if is_throw { "when an exception leaves here" } else { "on exit" };
+        let is_unfinished = |kind| is_throw && self.activation.kind == kind;
+        for (owner, is_static, object) in
+            self.own_invariants(!is_unfinished(Kind::Constructor), !is_unfinished(Kind::StaticInitializer))
+        {
+            self.prove_invariant(&Need { owner, is_static, object, when: Term::bool(true) }, blame, moment);
+        }
+        for (site, object) in self.written_objects() {
+            // A helper leaves `this` to its caller, under any name.
+            let is_left =
+                self.activation.this.iter().filter(|_| self.activation.is_helper).map(|this| this.equals(&object));
+            let when = Term::any(is_left.chain([is_null(&object)])).not();
+            let need = Need { owner: site.owner, is_static: site.is_static, when, object };
+            self.prove_invariant(&need, blame, &format!("{moment}, for an object that this code writes"));
+        }
+    }
+
+    /// Whether one of the callee's objects may be this one.
+    fn may_be_among(&mut self, object: &Term, objects: &Objects, step: &jvouch_effects::Step, callee: &Callee) -> Term {
+        let is_unfinished =
+            self.activation.has_escaped.clone().filter(|_| self.activation.this.as_ref() == Some(object));
+        let mut ways = Vec::new();
+        for candidate in objects.iter() {
+            ways.push(match self.resolve(candidate, step, callee, &self.code_scope()) {
+                Some(_) if *candidate == Object::root(Root::Statics) => object.equals(&statics()),
+                Some(_) if *object == statics() => Term::bool(false),
+                Some(resolved) => resolved.equals(object),
+                None => is_unfinished.as_ref().map_or(Term::bool(true), Term::from),
+            });
+        }
+        Term::any(ways)
+    }
+
+    pub fn needed_invariants(&mut self, callee: &Callee) -> Vec<Need> {
+        let mut needs = Vec::new();
+        for step in callee.steps.iter().filter(|it| it.carry.contains(Carry::ASSUMES)) {
+            for (&owner, objects) in &summary(self.db, step.node).assumes {
+                for is_static in [false, true]
+                    .into_iter()
+                    .filter(|it| invariants(self.db, owner, *it).next().is_some())
+                    .collect::<Vec<_>>()
+                {
+                    for object in self.suspects(owner, is_static) {
+                        let is_this = self.activation.this.as_ref() == Some(&object);
+                        // The constructors of subclasses answer for their own invariants.
+                        if is_this && self.activation.kind == Kind::Constructor && !extends(self.db, self.class, owner)
+                        {
+                            continue;
+                        }
+                        let exists = if is_this {
+                            self.is_instance_of(&object, self.class, owner)
+                        } else {
+                            object.differs(&null())
+                        };
+                        let when = exists.and(&self.may_be_among(&object, objects, step, callee));
+                        needs.push(Need { owner, is_static, object, when });
+                    }
+                }
+            }
+        }
+        needs
+    }
+
+    /// Proves what the callee takes for granted, and returns the invariants among that.
+    pub fn prove_needs(&mut self, callee: &Callee, blame: Span, skips_this: bool) -> Vec<Need> {
+        let mut needs = self.needed_invariants(callee);
+        needs.retain(|need| !(skips_this && self.activation.this.as_ref() == Some(&need.object)));
+        for need in &mut needs {
+            need.when = self.pin_heap(&need.when);
+            self.prove_invariant(need, blame, "at this call, which may run code that assumes it");
+        }
+        let this = self.activation.this.clone().unwrap_or_else(statics);
+        for id in self.fields_to_set().into_iter().filter(|_| !skips_this) {
+            for step in callee.steps.iter().filter(|it| it.carry.contains(Carry::ASSUMES)) {
+                let Some(objects) = summary(self.db, step.node).needs.get(&id) else { continue };
+                let is_read = self.may_be_among(&this, objects, step, callee);
+                let is_set = self.load(Slot::Field(id), &this, &View::Current).differs(&null());
+                let message = format!(
+                    "this call may read the field `{}` before it is set",
+                    jvouch_semantics::field(self.db, id).name
+                );
+                self.prove(is_read.implies(&is_set), Obligation::new(Code::Null, blame, message));
+            }
+        }
+        needs
+    }
+
+    /// After a call, the invariants that it needed hold again, apart from what it may have changed beneath them.
+    pub fn assume_restored(&mut self, needs: &[Need], written: &Region, left_to_caller: Option<&Term>) {
+        for need in needs.iter().filter(|it| it.when.as_bool() != Some(false) && !written.parts().is_empty()) {
+            let is_restored = left_to_caller.map_or(need.when.clone(), |it| need.when.and(&it.differs(&need.object)));
+            for (expr, meaning) in self.invariant_parts(&self.code_scope(), need.owner, need.is_static, &need.object) {
+                if expr.is_some_and(|it| need.is_static || reads_only_own_fields(self.db, it)) {
+                    self.assume(is_restored.implies(&meaning));
+                }
+            }
+        }
+    }
+
+    /// Whether a non-null field of this object may not have been set yet.
+    pub fn may_be_unset(&self, id: FieldId, object: &Term) -> Term {
+        let is_inherited = id.class != self.class && extends(self.db, self.class, id.class);
+        match (self.activation.kind, &self.activation.this, Slot::Field(id).is_static(self.db)) {
+            (Kind::StaticInitializer, _, true) => Term::bool(id.class == self.class),
+            (Kind::Constructor, Some(this), false) if !is_inherited => this.equals(object),
+            _ => Term::bool(false),
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! Lambdas and method references. Each is proved where it is made, with the values that it captures and any heap.
+
+use jvouch_contracts::*;
+use jvouch_effects::standing;
+use jvouch_ir::Term;
+use jvouch_semantics::tree::{Expr, Lambda};
+
+use super::{Activation, Kind};
+use crate::builder::non_null;
+use crate::lowerer::Lowerer;
+use crate::memory::{Cell, View};
+
+impl<'db> Lowerer<'db> {
+    pub fn lambda(&mut self, lambda: &'db Lambda, expr: &'db Expr) -> Term {
+        self.scoped(|this| {
+            if let Some((variable, operand)) = &lambda.bound_receiver {
+                let receiver = this.expr(operand);
+                this.dereference(&receiver, operand);
+                let variable = this.declare(variable);
+                this.set(&variable, receiver);
+            }
+            if lambda
+                .body
+                .statements
+                .iter()
+                .any(|it| jvouch_semantics::tree::Part::Stmt(it).has_expr(&mut |it| is_this(it)))
+            {
+                this.let_this_escape();
+            }
+            this.allocate_some();
+            let object = this.any_value("lambda", &expr.ty);
+            this.assume(non_null(&object));
+            let obligations = this.out.obligations.len();
+            let (proof, ()) = this.capture(|this| this.lambda_body(lambda, &object, expr));
+            if this.out.obligations.len() > obligations {
+                this.maybe(|this| this.emit_all(proof));
+            }
+            object
+        })
+    }
+
+    fn lambda_body(&mut self, lambda: &'db Lambda, object: &Term, expr: &Expr) {
+        let inner = Activation {
+            kind: Kind::Lambda,
+            method: self.activation.method,
+            span: Some(expr.span),
+            contracts: lambda
+                .implements
+                .iter()
+                .map(|it| contract(self.db, *it))
+                .filter(|it| it.by_user || !it.built_in)
+                .collect(),
+            is_specified: is_specified_lambda(self.db, self.class, lambda),
+            is_relied_on: lambda
+                .implements
+                .iter()
+                .any(|it| is_source(self.db, it.class) && standing(self.db, *it).is_relied_on),
+            arithmetic: self.activation.arithmetic,
+            result: lambda.result.clone(),
+            this: self.activation.this.clone(),
+            confined: confined_locals(self.db, &lambda.body),
+            ..Activation::outside(self.db, self.class)
+        };
+        let (outer, outer_heap) = (std::mem::replace(&mut self.activation, inner), self.heap.clone());
+        let rounds = std::mem::take(&mut self.locals.rounds);
+        let made_before = self.allocation(&View::Current);
+        self.start_heap();
+        for (cell, variable) in &outer_heap {
+            if matches!(cell, Cell::Slot(slot) if slot.is_final(self.db) && !outer.is_starting()) {
+                self.heap.insert(*cell, variable.clone());
+            }
+        }
+        let next = self.allocation(&View::Current);
+        self.assume(made_before.at_most(&next));
+
+        self.start_sites();
+        let arguments = self.receive(&lambda.parameters, &lambda.body);
+        self.mark_entry();
+        self.take_on_contract(None, Some(object), &arguments);
+        self.block(&lambda.body);
+        if lambda.result.is_void() {
+            self.leave(None, lambda.body.end)
+        } else {
+            self.stop()
+        }
+
+        (self.activation, self.locals.rounds) = (outer, rounds);
+        self.heap = outer_heap;
+        self.vocabulary.cells.clone().into_iter().for_each(|cell| _ = self.cell_variable(cell));
+    }
+}

@@ -1,0 +1,28 @@
+//! Bodies as statements, between the assumptions of their entry and the obligations of their exits.
+
+mod activation;
+mod assignments;
+mod calls;
+mod creation;
+mod effects;
+mod entry;
+mod exceptions;
+mod exit;
+mod expressions;
+mod frames;
+mod guesses;
+mod invariants;
+mod lambdas;
+mod locals;
+mod loops;
+mod preconditions;
+mod statements;
+mod switches;
+mod termination;
+
+pub(crate) use activation::{Activation, Kind};
+pub(crate) use calls::Invocation;
+pub(crate) use effects::Callee;
+pub(crate) use frames::Limit;
+pub(crate) use invariants::Site;
+pub(crate) use locals::Locals;

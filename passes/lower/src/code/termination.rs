@@ -1,0 +1,167 @@
+//! Measures of loops and of recursion.
+
+use jvouch_contracts::{class_of, conjuncts, contract, extends, is_source};
+use jvouch_effects::standing;
+use jvouch_ir::{Sort, Term};
+use jvouch_semantics::model::{ClassId, Code, MethodId, Span};
+use jvouch_semantics::overridden_methods;
+use jvouch_semantics::tree::*;
+
+use super::Kind;
+use super::loops::Source;
+use crate::builder::null;
+use crate::lowerer::Lowerer;
+use crate::report::Obligation;
+use crate::spec::Scope;
+
+pub(super) enum Measure<'db> {
+    Written(&'db [Expr]),
+    /// The distance between the two sides of a comparison in the loop's condition.
+    Gap {
+        lower: &'db Expr,
+        upper: &'db Expr,
+    },
+}
+
+/// Whether `new` comes before `old`, in an order with no endless descent.
+fn is_smaller(new: &[Term], old: &[Term]) -> Term {
+    new.iter().zip(old).rfold(Term::bool(false), |later, (new, old)| {
+        null().at_most(old).and(&new.less(old)).or(&new.equals(old).and(&later))
+    })
+}
+
+impl<'db> Lowerer<'db> {
+    /// None if the loop need not be shown to end, or ends by its nature.
+    pub(super) fn loop_measure(&mut self, it: &'db Loop, source: Option<&Source>, span: Span) -> Option<Measure<'db>> {
+        if !it.specs.decreases.is_empty() {
+            return Some(Measure::Written(&it.specs.decreases));
+        }
+        let is_finite = match (&it.kind, source) {
+            (LoopKind::ForEach(each), Some(Source::Cursor { .. })) => class_of(self.db, &each.source.ty)
+                .is_some_and(|it| extends(self.db, it, ClassId::named("java/util/Collection"))),
+            _ => source.is_some(),
+        };
+        if !self.activation.is_relied_on || is_finite {
+            return None;
+        }
+        let is_plain = |it: &Expr| {
+            use ExprKind::*;
+            it.ty.is_integral()
+                && !Part::Expr(it).has_expr(&mut |it| match &it.kind {
+                    Call(call) => !contract(self.db, call.method).is_pure,
+                    kind => !matches!(
+                        kind,
+                        Constant(_)
+                            | This(_)
+                            | Local(_)
+                            | Field { .. }
+                            | Length(_)
+                            | Binary(..)
+                            | Unary(..)
+                            | Convert { .. }
+                    ),
+                })
+        };
+        let (LoopKind::For { condition: Some(condition), .. } | LoopKind::DoWhile(condition)) = &it.kind else {
+            return self.missing_measure(span);
+        };
+        let gap = conjuncts(condition).into_iter().find_map(|it| match &it.kind {
+            ExprKind::Binary(BinaryOp::Less | BinaryOp::LessOrEqual, lower, upper)
+            | ExprKind::Binary(BinaryOp::Greater | BinaryOp::GreaterOrEqual, upper, lower) => {
+                (is_plain(lower) && is_plain(upper)).then_some(Measure::Gap { lower, upper })
+            }
+            _ => None,
+        });
+        gap.or_else(|| self.missing_measure(span))
+    }
+
+    fn missing_measure(&mut self, span: Span) -> Option<Measure<'db>> {
+        let message = "a spec relies on this method, so this loop needs a `decreases` clause";
+        self.check(Term::bool(false), Obligation::new(Code::Termination, span, message));
+        None
+    }
+
+    pub(super) fn measure_now(&mut self, measure: &Measure<'db>) -> Vec<Term> {
+        let scope = self.code_scope();
+        match measure {
+            Measure::Written(parts) => parts.iter().map(|it| self.measure_part(&scope, it)).collect(),
+            Measure::Gap { lower, upper } => vec![self.spec(&scope, upper).minus(&self.spec(&scope, lower))],
+        }
+    }
+
+    fn measure_part(&mut self, scope: &Scope, part: &Expr) -> Term {
+        let value = if self.is_usable(part) { self.spec(scope, part) } else { null() };
+        match value.sort() {
+            Sort::Int => value,
+            sort if *sort == crate::memory::SEQUENCE => self.sequence_length(&value),
+            _ => self.unsupported(part.span, "a measure that is not an integer", Sort::Int),
+        }
+    }
+
+    pub(super) fn prove_progress(&mut self, measure: &Measure<'db>, at_start: &[Term], span: Span) {
+        let decreases = is_smaller(&self.measure_now(measure), at_start);
+        let obligation = match measure {
+            Measure::Written(parts) => Obligation::new(
+                Code::Termination,
+                parts[0].span,
+                "the measure `{}` may be negative, or fail to decrease",
+            )
+            .quoting(parts[0].span),
+            Measure::Gap { .. } => Obligation::new(
+                Code::Termination,
+                span,
+                "a spec relies on this method, and this loop may not end: give it a `decreases` clause",
+            ),
+        };
+        self.check(decreases, obligation);
+    }
+
+    /// Names the measure on entry by constants, so that definitions can mention it.
+    pub(super) fn fix_measure(&mut self, scope: &Scope) {
+        let Some(id) = self.activation.method.filter(|_| self.activation.kind != Kind::Lambda) else { return };
+        let Some(values) = self.measure_of(scope, id) else { return };
+        let constants: Vec<Term> =
+            (0..values.len()).map(|index| self.apply(&format!("measure {index}"), &[], Sort::Int)).collect();
+        self.assume(Term::all(constants.iter().zip(&values).map(|(constant, value)| constant.equals(value))));
+        self.activation.measure = Some(constants);
+    }
+
+    fn measure_of(&mut self, scope: &Scope, id: MethodId) -> Option<Vec<Term>> {
+        let (case, parts) = contract(self.db, id).measure()?;
+        let own = self.case_scope(&Scope { is_checked: false, ..scope.clone() }, case);
+        Some(parts.iter().map(|it| self.measure_part(&own, it)).collect())
+    }
+
+    /// Whether the callee's measure is below this activation's, if both have one. `scope` is that of its contract.
+    pub fn smaller_than_own(&mut self, scope: &Scope, callee: MethodId) -> Option<Term> {
+        let own = self.activation.measure.clone()?;
+        Some(is_smaller(&self.measure_of(scope, callee)?, &own))
+    }
+
+    /// What a call must show if it may lead back here and this activation must end.
+    pub fn recursion_step(&mut self, scope: &Scope, callee: MethodId, span: Span) -> Option<(Term, Obligation)> {
+        let own = self.activation.method.filter(|_| is_source(self.db, callee.class))?;
+        let is_recursive = if self.activation.kind == Kind::Lambda {
+            !standing(self.db, callee).cycle.is_empty()
+                || self.activation.contracts.iter().any(|it| std::ptr::eq(*it, contract(self.db, callee)))
+        } else {
+            standing(self.db, own)
+                .cycle
+                .iter()
+                .any(|it| *it == callee || overridden_methods(self.db, *it).contains(&callee))
+        };
+        if !is_recursive || !self.activation.is_relied_on && self.activation.measure.is_none() {
+            return None;
+        }
+        let failure = |message| Obligation::new(Code::Termination, span, message).quoting(span);
+        Some(match self.smaller_than_own(scope, callee) {
+            Some(decreases) => {
+                (decreases, failure("the measure may be negative, or fail to decrease, at the recursive call `{}`"))
+            }
+            None => (
+                Term::bool(false),
+                failure("`{}` is recursive and must end, so it and this method need a `measured_by` clause"),
+            ),
+        })
+    }
+}

@@ -1,0 +1,205 @@
+//! Constants, strings, boxes and enum constants.
+
+use std::sync::Arc;
+
+use jvouch_contracts::{STRING, Slot, box_class, class_of, unboxed};
+use jvouch_ir::{Node, Sort, Term};
+use jvouch_semantics::class;
+use jvouch_semantics::model::{ClassId, ClassKind, Constant, FieldId, Flags, Primitive, Type};
+
+use super::{Cell, SEQUENCE, View, sort_of};
+use crate::builder::{is_null, non_null, null};
+use crate::lowerer::Lowerer;
+
+/// Of a longer literal, only the length and identity are known.
+const LONGEST_SPELLED_STRING: usize = 40;
+
+pub(crate) fn default_value(sort: &Sort) -> Option<Term> {
+    match sort {
+        Sort::Bool => Some(Term::bool(false)),
+        Sort::Int => Some(null()),
+        Sort::Float32 | Sort::Float64 => Some(Term::new(Node::Float(0), sort.clone())),
+        Sort::Map(_) | Sort::Opaque(_) => None,
+    }
+}
+
+impl Lowerer<'_> {
+    pub fn constant(&mut self, constant: &Constant) -> Term {
+        match constant {
+            Constant::Boolean(value) => Term::bool(*value),
+            Constant::Integer(value) => Term::int(*value),
+            Constant::Float(bits) => Term::new(Node::Float(u64::from(*bits)), Sort::Float32),
+            Constant::Double(bits) => Term::new(Node::Float(*bits), Sort::Float64),
+            Constant::String(text) => self.string_literal(text),
+        }
+    }
+
+    /// An object that is as old as the program, as a literal or a cached box is.
+    fn assume_ancient(&mut self, object: &Term, ty: &Type) {
+        let entry = self.activation.entry.clone();
+        let facts = [object.within(&Term::int(1), &self.allocation(&entry)), self.has_exact_class(object, ty)];
+        self.assume(Term::all(facts));
+    }
+
+    /// A ghost field that the JDK's specs declare for the verifier's own use.
+    pub fn native_field(&self, owner: &str, name: &str) -> Option<Slot> {
+        let declared = class(self.db, ClassId::named(owner))?;
+        let index = declared.fields.iter().position(|it| it.name == name && it.flags.contains(Flags::GHOST))?;
+        Some(Slot::Field(FieldId { class: declared.id, index: index as u32 }))
+    }
+
+    /// The same, if the unit reads it. If not, nothing need be said of it.
+    fn wanted_field(&self, owner: &str, name: &str) -> Option<Slot> {
+        self.native_field(owner, name).filter(|it| self.vocabulary.cells.contains(&Cell::Slot(*it)))
+    }
+
+    pub fn wants_string_contents(&self) -> bool {
+        self.wanted_field(STRING, "chars").is_some()
+    }
+
+    pub fn string_contents(&mut self, string: &Term, view: &View) -> Term {
+        match self.native_field(STRING, "chars") {
+            Some(slot) => self.load(slot, string, view),
+            None => self.apply("chars", &[string], SEQUENCE),
+        }
+    }
+
+    pub fn string_literal(&mut self, text: &Arc<[u16]>) -> Term {
+        let number = Term::int(self.numbering.strings.insert_full(text.clone()).0);
+        let string = self.apply("literal", &[&number], Sort::Int);
+        self.assume_ancient(&string, &Type::class(ClassId::named(STRING)));
+        let mut facts = vec![self.apply("literal number", &[&string], Sort::Int).equals(&number)];
+        if self.wants_string_contents() {
+            let contents = self.string_contents(&string, &View::Current);
+            facts.push(self.apply("text number", &[&contents], Sort::Int).equals(&number));
+            facts.push(self.sequence_length(&contents).equals(&Term::int(text.len())));
+            for (index, unit) in text.iter().enumerate().filter(|_| text.len() <= LONGEST_SPELLED_STRING) {
+                facts.push(self.sequence_element(&contents, &Term::int(index)).equals(&Term::int(*unit)));
+            }
+        }
+        self.assume(Term::all(facts));
+        string
+    }
+
+    /// The characters that concatenation takes from a string or a `char`, or from null.
+    pub fn text_of(&mut self, value: &Term, ty: &Type, view: &View) -> Option<Term> {
+        if ty.as_primitive() == Some(Primitive::Char) {
+            return Some(self.singleton(value));
+        }
+        if !ty.is_class(ClassId::named(STRING)) && *ty != Type::Null {
+            return None;
+        }
+        let word = self.string_literal(&"null".encode_utf16().collect());
+        Some(self.string_contents(&is_null(value).choose(&word, value), view))
+    }
+
+    pub fn unbox(&mut self, object: &Term, primitive: Primitive) -> Term {
+        self.apply(&format!("{} value", primitive.keyword()), &[object], sort_of(&Type::Primitive(primitive)))
+    }
+
+    /// The primitive that a value of this reference type unboxes to.
+    pub fn boxed_primitive(&self, ty: &Type) -> Option<Primitive> {
+        class_of(self.db, ty).and_then(unboxed)
+    }
+
+    /// One box of the value, and what holds of it. Small values have no other.
+    pub fn canonical_box(&mut self, value: &Term, primitive: Primitive) -> (Term, Term) {
+        let object = self.apply(&format!("{} box", primitive.keyword()), &[value], Sort::Int);
+        let facts = self.is_box_of(&object, value, primitive);
+        (object, facts)
+    }
+
+    fn is_box_of(&mut self, object: &Term, value: &Term, primitive: Primitive) -> Term {
+        let class = self.has_exact_class(object, &Type::class(box_class(primitive)));
+        Term::all([null().less(object), class, self.unbox(object, primitive).equals(value)])
+    }
+
+    pub fn box_value(&mut self, value: &Term, primitive: Primitive) -> Term {
+        self.allocate_some();
+        let object = self.arbitrary("box", Sort::Int);
+        let is_cached = match primitive {
+            Primitive::Boolean => Term::bool(true),
+            Primitive::Float | Primitive::Double => Term::bool(false),
+            _ => value.within(&Term::int(-128), &Term::int(128)),
+        };
+        let cached = is_cached.implies(&object.equals(&self.canonical_box(value, primitive).0));
+        let facts = [self.is_box_of(&object, value, primitive), object.less(&self.allocation(&View::Current)), cached];
+        self.assume(Term::all(facts));
+        object
+    }
+
+    pub fn class_literal(&mut self, ty: &Type) -> Term {
+        let number = self.exact_class(ty);
+        let object = self.apply("class object", &[&number], Sort::Int);
+        self.assume_ancient(&object, &Type::class(ClassId::named("java/lang/Class")));
+        let inverse = self.apply("class number", &[&object], Sort::Int);
+        self.assume(inverse.equals(&number));
+        object
+    }
+
+    fn ordinal(&mut self, constant: &Term) -> Term {
+        match self.wanted_field("java/lang/Enum", "rank") {
+            Some(slot) => self.load(slot, constant, &View::Current),
+            None => self.apply("ordinal", &[constant], Sort::Int),
+        }
+    }
+
+    fn enum_member(&mut self, id: ClassId, ordinal: &Term) -> Term {
+        self.apply(&format!("{} constant", id.0), &[ordinal], Sort::Int)
+    }
+
+    pub fn enum_constant(&mut self, id: FieldId) -> Term {
+        let earlier = class(self.db, id.class).into_iter().flat_map(|it| &it.fields[..id.index as usize]);
+        let ordinal = Term::int(earlier.filter(|it| it.flags.contains(Flags::ENUM_CONSTANT)).count());
+        let constant = self.enum_member(id.class, &ordinal);
+        let entry = self.activation.entry.clone();
+        let valid = self.is_valid(&constant, &Type::class(id.class), &entry);
+        let facts = [non_null(&constant), valid, self.ordinal(&constant).equals(&ordinal)];
+        self.assume(Term::all(facts));
+        constant
+    }
+
+    /// For an enum type: that the object is one of its constants.
+    pub fn is_enum_constant(&mut self, object: &Term, ty: &Type) -> Term {
+        let declared = ty.class_id().and_then(|it| class(self.db, it)).filter(|it| it.kind == ClassKind::Enum);
+        let count =
+            declared.map_or(0, |it| it.fields.iter().filter(|it| it.flags.contains(Flags::ENUM_CONSTANT)).count());
+        // An enum's own constructors and initializer see it before its constants exist.
+        let Some(declared) = declared.filter(|it| count > 0 && !(it.id == self.class && self.activation.is_starting()))
+        else {
+            return Term::bool(true);
+        };
+        let ordinal = self.apply("ordinal", &[object], Sort::Int);
+        let is_ranked =
+            if self.queries.is_defining() { Term::bool(true) } else { self.ordinal(object).equals(&ordinal) };
+        Term::all([
+            is_ranked,
+            ordinal.within(&null(), &Term::int(count)),
+            self.enum_member(declared.id, &ordinal).equals(object),
+        ])
+    }
+
+    /// `\key(object)`, and the facts that make it exact for null, strings, boxes and enum constants.
+    pub fn key(&mut self, object: &Term, ty: &Type, view: &View) -> (Term, Term) {
+        let key = self.apply("key", &[object], Sort::Int);
+        let mut facts = vec![is_null(object).equals(&is_null(&key))];
+        let mut candidates: Vec<ClassId> =
+            self.vocabulary.types.iter().filter_map(Type::class_id).chain(class_of(self.db, ty)).collect();
+        candidates.sort();
+        candidates.dedup();
+        for id in candidates {
+            let value = match unboxed(id) {
+                Some(primitive) => self.unbox(object, primitive),
+                None if id.0 == STRING => self.string_contents(object, view),
+                None if class(self.db, id).is_some_and(|it| it.kind == ClassKind::Enum) => object.clone(),
+                None => continue,
+            };
+            let forward = self.apply(&format!("key of {}", id.0), &[&value], Sort::Int);
+            let backward = self.apply(&format!("{} of key", id.0), &[&key], value.sort().clone());
+            let is_such = non_null(object).and(&self.is_instance(object, &Type::class(id)));
+            facts.push(self.apply(&format!("is key of {}", id.0), &[&key], Sort::Bool).equals(&is_such));
+            facts.push(is_such.implies(&forward.equals(&key).and(&backward.equals(&value))));
+        }
+        (key, Term::all(facts))
+    }
+}

@@ -1,0 +1,326 @@
+//! Queries and recursive predicates as functions of the state that they read.
+
+use std::rc::Rc;
+
+use jvouch_contracts::{Slot, contract, is_source};
+use jvouch_effects::{Site, standing};
+use jvouch_ir::{Bound, Definition, Frame, Sort, Term};
+use jvouch_semantics::model::{ClassId, FieldId, MethodId, StateId, Type};
+use jvouch_semantics::tree::Owner;
+use jvouch_semantics::{erasure, method, overridden_methods};
+
+use super::{Application, Scope};
+use crate::builder::non_null;
+use crate::lowerer::{Lowerer, Map, Set};
+use crate::memory::{Cell, Region, View, sort_of};
+
+/// Something whose definition a spec makes use of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Query {
+    Method(MethodId),
+    State(StateId),
+    /// The objects that a state reads.
+    Footprint(StateId),
+    Invariant(ClassId),
+    BuiltInInvariant(ClassId),
+    Model(FieldId),
+    Group(FieldId),
+}
+
+#[derive(Default)]
+pub(crate) struct Queries {
+    expanding: Vec<Query>,
+    /// The functions that were applied, each with the overriders whose contracts describe it.
+    wanted: Set<(Query, Option<MethodId>)>,
+    is_defining: bool,
+}
+
+impl Queries {
+    pub fn is_expanding(&self, query: Query) -> bool {
+        self.expanding.contains(&query)
+    }
+
+    pub fn depth(&self) -> usize {
+        self.expanding.len()
+    }
+
+    pub fn is_defining(&self) -> bool {
+        self.is_defining
+    }
+}
+
+impl Lowerer<'_> {
+    pub fn expanding<T>(&mut self, query: Query, expand: impl FnOnce(&mut Self) -> T) -> T {
+        self.queries.expanding.push(query);
+        let value = expand(self);
+        self.queries.expanding.pop();
+        value
+    }
+
+    /// A method and its overriders are one function.
+    fn root(&self, id: MethodId) -> MethodId {
+        let is_pure = |it: &&MethodId| contract(self.db, **it).is_pure;
+        *overridden_methods(self.db, id)
+            .iter()
+            .filter(is_pure)
+            .find(|it| !overridden_methods(self.db, **it).iter().any(|it| is_pure(&it)))
+            .unwrap_or(&id)
+    }
+
+    pub(super) fn query_function(&mut self, scope: &Scope, application: &Application) -> Term {
+        let query = Query::Method(self.root(application.method));
+        self.queries.wanted.insert((query, Some(application.method)));
+        let mut operands: Vec<Term> = application.this().into_iter().chain(&application.arguments).cloned().collect();
+        if scope.binders.is_empty() {
+            operands = operands.into_iter().map(|it| self.storable(it)).collect();
+        }
+        self.function_of(query, &scope.now, operands)
+    }
+
+    pub fn recursive_predicate(&mut self, scope: &Scope, query: Query, object: &Term) -> Term {
+        self.queries.wanted.insert((query, None));
+        self.function_of(query, &scope.now, vec![object.clone()])
+    }
+
+    /// Whether the recursive state of `start` reads a slot of `object`.
+    pub(super) fn reaches(&mut self, scope: &Scope, state: StateId, start: &Term, object: &Term) -> Term {
+        self.queries.wanted.insert((Query::Footprint(state), None));
+        self.function_of(Query::Footprint(state), &scope.now, vec![start.clone(), object.clone()])
+    }
+
+    fn function_of(&mut self, query: Query, view: &View, operands: Vec<Term>) -> Term {
+        let cells = self.vocabulary.query_state.entry(query).or_default().clone();
+        let arguments: Vec<Term> = cells.into_iter().map(|it| self.cell(it, view)).chain(operands).collect();
+        let (name, result) = match query {
+            Query::Method(id) => (
+                format!("{}.{}#{}", id.class.0, method(self.db, id).name, id.index),
+                sort_of(&method(self.db, id).result),
+            ),
+            Query::State(state) => (format!("{}:{}", state.class.0, state.name), Sort::Bool),
+            Query::Footprint(state) => (format!("{}:{} reads", state.class.0, state.name), Sort::Bool),
+            other => (format!("{other:?}"), Sort::Bool),
+        };
+        // The state may grow during a pass that is then thrown away, so the name holds the count.
+        self.apply(&format!("{name}/{}", arguments.len()), &arguments.iter().collect::<Vec<_>>(), result)
+    }
+
+    /// Defines every function that was applied, and those that the definitions apply.
+    pub fn finish_queries(&mut self) {
+        self.queries.is_defining = true;
+        let mut definitions: Map<Query, Definition> = Map::default();
+        let mut next = 0;
+        while let Some(&(query, described_by)) = self.queries.wanted.get_index(next) {
+            next += 1;
+            let (facts, definition) = self.capture(|this| this.define(query, described_by, definitions.get(&query)));
+            self.keep_constant_facts(facts);
+            definitions.insert(query, definition);
+        }
+        self.out.procedure.definitions = definitions.into_values().collect();
+    }
+
+    /// Facts about the literals in a definition hold from the start.
+    fn keep_constant_facts(&mut self, facts: Vec<jvouch_ir::Statement>) {
+        let has_variable = |it: &Term| crate::builder::mentions(it, &|it| matches!(it, jvouch_ir::Node::Variable(_)));
+        for statement in facts {
+            let jvouch_ir::Statement::Assume(fact) = statement else { continue };
+            let conjuncts = match fact.node() {
+                jvouch_ir::Node::Op(jvouch_ir::Op::And, conjuncts) => conjuncts.clone(),
+                _ => vec![fact],
+            };
+            self.out.procedure.axioms.extend(conjuncts.into_iter().filter(|it| !has_variable(it)));
+        }
+    }
+
+    fn symbolic_state(&mut self, query: Query, reused: Option<&[Bound]>) -> (Vec<Bound>, View) {
+        let cells = self.vocabulary.query_state.entry(query).or_default().clone();
+        let bound: Vec<Bound> = match reused {
+            Some(bound) if bound.len() == cells.len() => bound.to_vec(),
+            _ => cells.iter().map(|it| self.bound(self.cell_sort(*it)).0).collect(),
+        };
+        let view = View::Symbolic(query, Rc::new(cells.into_iter().zip(bound.iter().map(Term::from)).collect()));
+        (bound, view)
+    }
+
+    /// Adds what one declaration says to the definition so far.
+    fn define(&mut self, query: Query, described_by: Option<MethodId>, earlier: Option<&Definition>) -> Definition {
+        let (state, view) = self.symbolic_state(query, earlier.map(|it| &it.state[..]));
+        let sorts: Vec<Sort> = match query {
+            Query::Method(id) => {
+                let declared = method(self.db, id);
+                let parameters = declared.parameters.iter().map(|it| sort_of(&erasure(self.db, &it.ty)));
+                (!declared.is_static()).then_some(Sort::Int).into_iter().chain(parameters).collect()
+            }
+            Query::Footprint(_) => vec![Sort::Int, Sort::Int],
+            _ => vec![Sort::Int],
+        };
+        let parameters =
+            earlier.map_or_else(|| sorts.into_iter().map(|it| self.bound(it).0).collect(), |it| it.parameters.clone());
+        let operands: Vec<Term> = parameters.iter().map(Term::from).collect();
+        let value = self.function_of(query, &view, operands.clone());
+        let binders = state.iter().chain(&parameters).cloned().collect();
+        let scope = Scope {
+            now: view.clone(),
+            old: view,
+            binders,
+            assumes_invariants: false,
+            ..self.class_scope(self.class, None)
+        };
+        let (fact, reads) = match (query, described_by) {
+            (Query::Method(root), Some(id)) => self.define_method(&scope, root, id, &operands, &value),
+            _ => self.define_predicate(&scope, query, &operands, &value),
+        };
+        let frame = earlier
+            .and_then(|it| it.frame.clone())
+            .or_else(|| reads.map(|(domain, region)| self.frame(query, &scope, &domain, &region)));
+        let jvouch_ir::Node::Op(jvouch_ir::Op::Apply(function), _) = value.node() else {
+            unreachable!("a function was applied")
+        };
+        let fact = earlier.map_or(fact.clone(), |it| it.fact.and(&fact));
+        Definition { function: function.clone(), state, parameters, fact, frame }
+    }
+
+    /// What is known of the result, and what the result depends on under which condition.
+    fn define_method(
+        &mut self,
+        outer: &Scope,
+        root: MethodId,
+        id: MethodId,
+        operands: &[Term],
+        value: &Term,
+    ) -> (Term, Option<(Term, Region)>) {
+        let receiver = (!method(self.db, id).is_static()).then(|| (operands[0].clone(), id.class));
+        let arguments = operands[usize::from(receiver.is_some())..].to_vec();
+        let application = Application { method: id, receiver, arguments };
+        let scope = self.query_scope(outer, &application);
+
+        let everywhere =
+            Site { method: root, dispatch: application.receiver.as_ref().map(|_| root.class), arguments: Vec::new() };
+        let inferred = self.inferred_reads(&scope, &everywhere);
+        let written = self.written_reads(&scope, id);
+        let is_unseen =
+            jvouch_contracts::code_of(self.db, Owner::Method(id)).is_none() && !self.is_defined_by_contract(id);
+        let mut reads_anything = is_unseen && written.as_ref().is_some_and(|it| !it.parts().is_empty());
+        for (_, part) in inferred.parts().into_iter().chain(written.iter().flat_map(Region::parts)) {
+            match part {
+                Region::Cell(slot, _) | Region::Slot(slot) if *slot != Slot::AllStates => {
+                    _ = self.cell(Cell::Slot(*slot), &scope.now)
+                }
+                Region::Everything => reads_anything = true,
+                _ => {}
+            }
+        }
+        if reads_anything {
+            // Within a written region, `Hidden` stands for the slots that this unit does not mention.
+            let slots = self.known_slots().into_iter().filter(|it| !it.is_final(self.db)).chain([Slot::Hidden]);
+            let cells = if written.is_some() { slots.map(Cell::Slot).collect() } else { vec![Cell::World] };
+            cells.into_iter().for_each(|cell| _ = self.cell(cell, &scope.now));
+        }
+        let is_usable = if self.is_circular(id) {
+            self.smaller_than_own(&scope, id).unwrap_or(Term::bool(false))
+        } else {
+            Term::bool(true)
+        };
+        let fact = self.expanding(Query::Method(id), |this| this.query_contract(&scope, id, value, None));
+        let reads = match written {
+            Some(region) => (is_usable.and(&self.query_domain(&scope, id)), region),
+            None => (Term::bool(true), inferred),
+        };
+        (is_usable.implies(&fact), Some(reads))
+    }
+
+    fn is_defined_by_contract(&self, id: MethodId) -> bool {
+        contract(self.db, id)
+            .cases
+            .iter()
+            .flat_map(|it| it.ensures())
+            .any(|it| jvouch_contracts::defining_value(it).is_some())
+    }
+
+    fn define_predicate(
+        &mut self,
+        scope: &Scope,
+        query: Query,
+        operands: &[Term],
+        value: &Term,
+    ) -> (Term, Option<(Term, Region)>) {
+        let object = &operands[0];
+        let (class, meaning, reads) = match query {
+            Query::State(state) => {
+                let (bound, read) = self.bound(Sort::Int);
+                let reached = Region::Object(read.clone()).guarded(&self.reaches(scope, state, object, &read));
+                (
+                    state.class,
+                    self.state(scope, state, object, state.class),
+                    Some(Region::Over(vec![bound], Box::new(reached))),
+                )
+            }
+            Query::Footprint(state) => {
+                let (bound, read) = self.bound(Sort::Int);
+                let reached = Region::Object(read.clone()).guarded(&self.reaches(scope, state, object, &read));
+                (
+                    state.class,
+                    self.reads_object(scope, state, object, &operands[1]),
+                    Some(Region::Over(vec![bound], Box::new(reached))),
+                )
+            }
+            Query::Invariant(class) => {
+                (class, self.invariant(scope, class, false, object), self.invariant_reads(scope, class, object))
+            }
+            _ => return (Term::bool(true), None),
+        };
+        let is_such = non_null(object).and(&self.has_type(object, &Type::class(class)));
+        let domain = if matches!(query, Query::Invariant(_)) { value.clone() } else { Term::bool(true) };
+        (is_such.implies(&value.equals(&meaning)), reads.map(|it| (domain, it)))
+    }
+
+    /// Two states give the same result if they agree on the region.
+    fn frame(&mut self, query: Query, scope: &Scope, domain: &Term, region: &Region) -> Frame {
+        let (other_state, other) = self.symbolic_state(query, None);
+        let mut agree = vec![domain.clone()];
+        for cell in self.vocabulary.query_state[&query].clone() {
+            let (here, there) = (self.cell(cell, &scope.now), self.cell(cell, &other));
+            let slot = match cell {
+                Cell::Slot(slot) if !slot.is_final(self.db) => slot,
+                _ => {
+                    agree.push(here.equals(&there));
+                    continue;
+                }
+            };
+            for (guard, part) in region.parts() {
+                let same = match part {
+                    Region::Cell(own, object) if own.covers(slot) && !slot.is_static(self.db) => {
+                        here.select(object).equals(&there.select(object))
+                    }
+                    Region::Slot(own) if own.covers(slot) => here.equals(&there),
+                    Region::Over(bound, inner)
+                        if matches!(&**inner, Region::Guarded(_, it) if matches!(**it, Region::Object(_)))
+                            && !slot.is_static(self.db) =>
+                    {
+                        let parts = inner.parts();
+                        let [(is_read, Region::Object(object))] = &parts[..] else {
+                            unreachable!("it was matched above")
+                        };
+                        Term::for_all(
+                            bound.clone(),
+                            is_read.implies(&here.select(object).equals(&there.select(object))),
+                        )
+                    }
+                    _ => {
+                        let (bound, place) = self.any_place_in(slot, None);
+                        let same = self.value_at(&here, &place).equals(&self.value_at(&there, &place));
+                        Term::for_all(bound, self.contains(part, &place).implies(&same))
+                    }
+                };
+                agree.push(guard.implies(&same));
+            }
+        }
+        Frame { other_state, agree: Term::all(agree) }
+    }
+
+    /// Whether the proof of this query may rest on the proof that is being lowered.
+    pub fn is_circular(&self, id: MethodId) -> bool {
+        let Some(own) = self.activation.method.filter(|_| is_source(self.db, id.class)) else { return false };
+        let circle = &standing(self.db, own).circle;
+        own == id || circle.iter().any(|it| *it == id || overridden_methods(self.db, *it).contains(&id))
+    }
+}

@@ -1,0 +1,18 @@
+//! Spec expressions as terms.
+//!
+//! Translating one may emit statements: facts that are true in any state, and the obligations that it is well defined.
+
+mod builtins;
+mod cases;
+mod definitions;
+mod expressions;
+mod locations;
+mod quantifiers;
+mod queries;
+mod reads;
+mod scope;
+mod states;
+
+pub(crate) use definitions::{Queries, Query};
+pub(crate) use queries::Application;
+pub(crate) use scope::Scope;

@@ -1,0 +1,187 @@
+//! Reads of fields and elements, with what is known of the values there. Code reads through here too.
+
+use jvouch_contracts::*;
+use jvouch_ir::{Sort, Statement, Term};
+use jvouch_semantics::field;
+use jvouch_semantics::model::{ClassId, FieldId, Flags, SpecType, Type};
+use jvouch_semantics::tree::Expr;
+
+use super::expressions::undefined;
+use super::{Query, Scope};
+use crate::builder::{is_null, non_null, null};
+use crate::lowerer::Lowerer;
+use crate::memory::{Cell, Place, Region, sort_of};
+
+impl Lowerer<'_> {
+    pub(super) fn spec_field(&mut self, scope: &Scope, receiver: Option<&Expr>, id: FieldId, expr: &Expr) -> Term {
+        let (object, class) = self.spec_receiver(scope, receiver, id.class);
+        if field(self.db, id).flags.contains(Flags::MODEL) {
+            return self.model_field(scope, id, &object, class, expr);
+        }
+        self.limit_read(scope, &Region::Cell(Slot::Field(id), object.clone()), expr.span);
+        let value = self.read_field(scope, id, &object, class);
+        self.learn_generic_type(scope, &value, &field(self.db, id).ty, &expr.ty);
+        value
+    }
+
+    /// The object of a field access, and the most that is known of its class.
+    pub fn spec_receiver(&mut self, scope: &Scope, receiver: Option<&Expr>, declaring: ClassId) -> (Term, ClassId) {
+        let Some(receiver) = receiver else { return (null(), declaring) };
+        let object = self.dereferenced(scope, receiver);
+        let known =
+            if Some(&object) == scope.this.as_ref() { Some(scope.this_class) } else { class_of(self.db, &receiver.ty) };
+        (object, known.filter(|it| extends(self.db, *it, declaring)).unwrap_or(declaring))
+    }
+
+    /// A value that erasure knows less of than the type checker does.
+    pub fn learn_generic_type(&mut self, scope: &Scope, value: &Term, declared: &Type, actual: &Type) {
+        if scope.is_ground(value)
+            && declared != actual
+            && is_reference(actual)
+            && !has_unchecked_casts(self.db, self.class)
+            && scope.guards.is_empty()
+            && scope.in_code
+        {
+            let typed = self.has_type(value, actual);
+            self.learn(scope, value, typed);
+        }
+    }
+
+    pub fn read_field(&mut self, scope: &Scope, id: FieldId, object: &Term, receiver: ClassId) -> Term {
+        let (declared, slot) = (field(self.db, id), Slot::Field(id));
+        if declared.flags.contains(Flags::ENUM_CONSTANT) && !(id.class == self.class && self.activation.is_starting()) {
+            return self.enum_constant(id);
+        }
+        let value = self.load(slot, object, &scope.now);
+        if scope.is_symbolic() {
+            return value;
+        }
+        if scope.is_ground(object) {
+            let known = self.field_facts(scope, id, object, &value);
+            self.assume(known);
+            self.assume_invariants_on_read(scope, slot, object, receiver);
+        } else {
+            let (bound, any) = self.bound(Sort::Int);
+            let value = self.load(slot, &any, &scope.now);
+            let known = any.less(&self.allocation(&scope.now)).implies(&self.field_facts(scope, id, &any, &value));
+            if known.as_bool().is_none() {
+                self.emit(Statement::Background(Term::for_each(vec![bound], &value, known)));
+            }
+        }
+        value
+    }
+
+    fn field_facts(&mut self, scope: &Scope, id: FieldId, object: &Term, value: &Term) -> Term {
+        let declared = field(self.db, id);
+        let valid = self.is_valid(value, &declared.ty, &scope.now);
+        // A final field of an object from a later state is not as old as this one.
+        let exists = if scope.in_old && !Slot::Field(id).is_static(self.db) {
+            object.less(&self.allocation(&scope.now))
+        } else {
+            Term::bool(true)
+        };
+        if !is_non_null_field(self.db, id) {
+            return exists.implies(&valid);
+        }
+        exists.implies(&valid.and(&self.may_be_unset(id, object).or(&non_null(value))))
+    }
+
+    pub(super) fn spec_element(&mut self, scope: &Scope, array: &Expr, index: &Expr, expr: &Expr) -> Term {
+        let (object, position) = (self.dereferenced(scope, array), self.spec(scope, index));
+        let (kind, length) = (ElementKind::of_array(&array.ty), self.length(&object));
+        if scope.is_checked {
+            self.learn(scope, &length, Self::length_range(&length));
+        }
+        self.require(
+            scope,
+            position.within(&null(), &length),
+            undefined(expr, "the index in `{}` may be out of bounds"),
+        );
+        let region = Region::Range {
+            kind: Some(kind),
+            array: object.clone(),
+            from: position.clone(),
+            to: position.plus(&Term::int(1)),
+        };
+        self.limit_read(scope, &region, expr.span);
+        self.read_element(scope, &array.ty, &object, &position)
+    }
+
+    pub fn read_element(&mut self, scope: &Scope, array_type: &Type, array: &Term, index: &Term) -> Term {
+        let slot = Slot::Elements(ElementKind::of_array(array_type));
+        let cell = self.cell(Cell::Slot(slot), &scope.now);
+        let value = cell.select(array).select(index);
+        if scope.is_symbolic() {
+            return value;
+        }
+        let declared = self.slot_type(slot);
+        let (bound, place) = match (scope.is_ground(array), scope.is_ground(index)) {
+            (true, true) => (Vec::new(), Place { slot: Some(slot), object: array.clone(), code: index.clone() }),
+            (true, false) => self.any_place_in(slot, Some(array)),
+            (false, _) => self.any_place_in(slot, None),
+        };
+        let element = self.value_at(&cell, &place);
+        let mut known = self.is_valid(&element, &declared, &scope.now);
+        if is_reference(&declared) {
+            // An array's static type may come from a cast that is guarded, so its class must vouch for the element's.
+            let is_such = if scope.in_code && scope.guards.is_empty() && bound.is_empty() {
+                Term::bool(true)
+            } else {
+                self.has_type(&place.object, array_type)
+            };
+            let typed = array_type.element().map_or(Term::bool(true), |it| self.has_type(&element, it));
+            let is_typed_array =
+                scope.is_ground(array) || self.vocabulary.tests_types || self.vocabulary.types.len() > 1;
+            known = known.and(&if is_typed_array { is_such.implies(&typed) } else { Term::bool(true) });
+            if self.vocabulary.tests_types {
+                let (array_class, class) = (self.class_of(&place.object), self.class_of(&element));
+                let component = self.component_of(&array_class);
+                known = known.and(&is_null(&element).or(&self.is_storable(&class, &component)));
+            }
+            known = place.object.less(&self.allocation(&scope.now)).implies(&known);
+        }
+        if bound.is_empty() {
+            self.assume(known);
+        } else if known.as_bool().is_none() {
+            self.emit(Statement::Background(Term::for_each(bound, &element, known)));
+        }
+        value
+    }
+
+    /// The representation that the object's class gives the field, or else a slot of its own.
+    fn model_field(&mut self, scope: &Scope, id: FieldId, object: &Term, receiver: ClassId, expr: &Expr) -> Term {
+        let (query, ty) = (Query::Model(id), &field(self.db, id).ty);
+        let representations = representations(self.db, id, receiver);
+        if self.queries.is_expanding(query) {
+            // Within its own `such_that`, the field is its slot.
+            return match representations.iter().any(|(_, (_, such_that))| *such_that) {
+                true => self.load(Slot::Field(id), object, &scope.now),
+                false => self.unsupported(expr.span, "a model field whose representation is recursive", sort_of(ty)),
+            };
+        }
+        let this = (!Slot::Field(id).is_static(self.db)).then_some(object);
+        self.assume_invariants_on_read(scope, Slot::Field(id), object, receiver);
+        let mut choices = Vec::new();
+        for (class, (value, such_that)) in representations {
+            if !self.is_usable(value) {
+                continue;
+            }
+            let applies = self.is_instance_of(object, receiver, class);
+            let mut inner = self.nested_scope(scope, class, this);
+            inner.this_class = if extends(self.db, receiver, class) { receiver } else { class };
+            let meaning = self.expanding(query, |this| this.spec(&inner, value));
+            if such_that {
+                self.trust(value.span, "some value meets this `\\such_that`");
+                let slot = self.load(Slot::Field(id), object, &scope.now);
+                self.learn(scope, &slot, applies.implies(&meaning));
+            } else if applies.as_bool() == Some(true) {
+                return choices.into_iter().rfold(meaning, |rest, (it, value): (Term, Term)| it.choose(&value, &rest));
+            } else {
+                choices.push((applies, meaning));
+            }
+        }
+        let own =
+            if *ty == Type::Spec(SpecType::DataGroup) { null() } else { self.read_field(scope, id, object, receiver) };
+        choices.into_iter().rfold(own, |rest, (applies, value)| applies.choose(&value, &rest))
+    }
+}

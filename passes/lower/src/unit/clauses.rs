@@ -1,0 +1,183 @@
+//! What a class must show apart from its own code.
+
+use jvouch_contracts::*;
+use jvouch_effects::{Node, Object, Root, summary};
+use jvouch_ir::{Sort, Term};
+use jvouch_semantics::model::{ClassId, Code, Diagnostic, FieldId, Flags, Span};
+use jvouch_semantics::tree::*;
+use jvouch_semantics::{Db, class, field, implementation, overridden_methods};
+
+use super::Unit;
+use crate::lowerer::Lowerer;
+use crate::memory::{Region, View};
+use crate::spec::Scope;
+
+/// The inherited methods whose own proofs did not know what this class asks of them.
+pub(super) fn inherited_units(db: &dyn Db, id: ClassId) -> Vec<Unit> {
+    let mut units = Vec::new();
+    let has_invariants = invariants(db, id, false).next().is_some();
+    let superclass = class(db, id).and_then(|it| it.superclass.as_ref()).map(|it| it.class);
+    for declared in lineage(db, id)[1..].iter().filter_map(|it| class(db, *it)) {
+        let is_new_interface = declared.is_interface() && superclass.is_none_or(|it| !extends(db, it, declared.id));
+        let may_promise = is_new_interface && declared.origin != jvouch_semantics::model::Origin::Jdk;
+        let is_unseen = has_invariants && !is_source(db, declared.id);
+        for required in
+            declared.methods.iter().filter(|it| (may_promise || is_unseen) && !it.is_static() && !it.is_constructor())
+        {
+            let Some(method) = implementation(db, id, required.id).filter(|it| it.class != id) else { continue };
+            let is_promised =
+                may_promise && method != required.id && !overridden_methods(db, method).contains(&required.id);
+            let breaks = |slot: &Slot| {
+                guardians(db, *slot, Some(id)).contains(&id)
+                    && matches!(slot, Slot::Field(_) | Slot::State(_) | Slot::AllStates)
+            };
+            let may_break = is_unseen
+                && method == required.id
+                && contract(db, method).by_user
+                && summary(db, Node::Method(method)).writes.keys().any(breaks);
+            let promises = contract(db, required.id);
+            if is_promised && (promises.by_user || promises.nullness.result || contract(db, method).by_user)
+                || may_break
+            {
+                units.push(Unit::Inherited { class: id, method, required: required.id });
+            }
+        }
+    }
+    units
+}
+
+impl Lowerer<'_> {
+    /// Each clause must be well defined, given the invariants before it.
+    pub(super) fn class_clauses(&mut self) {
+        self.receive_this();
+        self.mark_entry();
+        let (class, this) = (self.class, self.activation.this.clone());
+        let scope = Scope { assumes_invariants: false, ..self.class_scope(class, this.as_ref()) };
+        for (this, owner) in this
+            .iter()
+            .flat_map(|this| invariant_owners(self.db, class).iter().map(move |it| (this, *it)))
+            .filter(|it| it.1 != class)
+        {
+            let holds = self.invariant(&scope, owner, false, this);
+            self.assume(holds);
+        }
+        for clause in clauses(self.db, class) {
+            if let ClassClauseKind::Invariant(invariant) = &clause.kind {
+                let holds = self.conjunction(&scope.clone().checked(), [invariant]);
+                self.assume(holds);
+                self.warn_of_exposure(invariant);
+            }
+        }
+        for clause in clauses(self.db, class) {
+            match &clause.kind {
+                ClassClauseKind::Represents { value, .. } if self.is_usable(value) => {
+                    _ = self.spec(&scope.clone().checked(), value)
+                }
+                ClassClauseKind::Initially(condition) | ClassClauseKind::Axiom(condition) => {
+                    _ = self.conditions(&scope.clone().checked(), [condition])
+                }
+                ClassClauseKind::Accessible { field, locations } => {
+                    self.prove_reads(&scope, *field, locations, clause.span)
+                }
+                ClassClauseKind::Define { state, definition: Some(definition) }
+                    if recurs_negatively(self.db, *state, definition) =>
+                {
+                    self.diagnostics.push(Diagnostic::new(
+                        Code::Spec,
+                        clause.span,
+                        "a state may not be defined by its own negation",
+                    ));
+                }
+                ClassClauseKind::Unsupported(name) => {
+                    _ = self.unsupported(clause.span, &format!("`{name}`"), Sort::Bool)
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// That a model field's representation, or else the invariant, reads only these locations.
+    fn prove_reads(&mut self, scope: &Scope, model: Option<FieldId>, locations: &[Location], span: Span) {
+        let region: Region = self.locations(scope, locations);
+        self.activation.readable =
+            vec![crate::code::Limit { applies: Term::bool(true), region, since: View::Current, clause: Some(span) }];
+        let scope = Scope { limits_reads: true, ..scope.clone().checked() };
+        for clause in clauses(self.db, self.class) {
+            match (&clause.kind, model) {
+                (ClassClauseKind::Invariant(value), None) if !clause.is_static && self.is_usable(value) => {
+                    _ = self.spec(&scope, value)
+                }
+                (ClassClauseKind::Represents { field, value, .. }, Some(model))
+                    if *field == model && self.is_usable(value) =>
+                {
+                    _ = self.spec(&scope, value)
+                }
+                _ => {}
+            }
+        }
+        self.activation.readable.clear();
+    }
+
+    /// Warns where the invariant reads an array or object that other code may hold.
+    fn warn_of_exposure(&mut self, invariant: &Expr) {
+        let writes = summary(self.db, Node::Invariants(self.class));
+        let mut holders: Vec<FieldId> = Vec::new();
+        for (_, objects) in writes.reads.iter().filter(|(slot, _)| !slot.is_final(self.db)) {
+            holders.extend(objects.iter().filter_map(|it| {
+                if let Object::Path(Root::This | Root::Statics, path) = it { path.first().copied() } else { None }
+            }));
+        }
+        let is_named = |id: FieldId| {
+            Part::Expr(invariant).has_expr(&mut |it| matches!(it.kind, ExprKind::Field { field, .. } if field == id))
+        };
+        for id in holders.into_iter().filter(|it| is_named(*it) && !reads_only_own_fields(self.db, invariant)) {
+            let Some(found) =
+                exposure(self.db, id).filter(|_| !field(self.db, id).flags.intersects(Flags::GHOST | Flags::MODEL))
+            else {
+                continue;
+            };
+            let (place, why) = match found {
+                Exposure::NotPrivate(span) => (span.unwrap_or(invariant.span), "which is not private"),
+                Exposure::TakenIn(span) => (span, "which is taken in here"),
+                Exposure::LetOut(span) => (span, "which is let out here"),
+            };
+            let name = field(self.db, id).name;
+            let mut warning =
+                Diagnostic::new(Code::Exposed, place, format!("an invariant reads the object in `{name}`, {why}"));
+            if self.diagnostics.iter().all(|it| it.message != warning.message) {
+                warning.labels.push((invariant.span, "whoever else writes that object can break this".to_owned()));
+                self.diagnostics.push(warning);
+                self.trust(place, format!("no other code writes the object in `{name}`"));
+            }
+        }
+    }
+}
+
+/// Whether the definition leads back to the state under an odd number of negations, so that it may have no meaning.
+fn recurs_negatively(db: &dyn Db, state: jvouch_semantics::model::StateId, definition: &Description) -> bool {
+    fn uses(formula: &Formula, holds: bool, into: &mut Vec<(jvouch_semantics::model::StateId, bool)>) {
+        match formula {
+            Formula::Atom { state: State::Declared(state), .. } => into.push((*state, holds)),
+            Formula::Constant(_) | Formula::Atom { .. } => {}
+            Formula::Not(operand) => uses(operand, !holds, into),
+            Formula::And(a, b) | Formula::Or(a, b) => [a, b].iter().for_each(|it| uses(it, holds, into)),
+            Formula::Implies(a, b) => [(a, !holds), (b, holds)].iter().for_each(|(it, holds)| uses(it, *holds, into)),
+            Formula::Iff(a, b) => {
+                [(a, true), (a, false), (b, true), (b, false)].iter().for_each(|(it, holds)| uses(it, *holds, into))
+            }
+        }
+    }
+    let (mut pending, mut seen) = (Vec::new(), Vec::new());
+    definition.pure.iter().chain(&definition.linear).for_each(|it| uses(it, true, &mut pending));
+    while let Some((next, holds)) = pending.pop() {
+        if !seen.contains(&(next, holds)) {
+            seen.push((next, holds));
+            let definitions = state_definitions(db, next, next.class);
+            definitions
+                .iter()
+                .flat_map(|(_, it)| it.pure.iter().chain(&it.linear))
+                .for_each(|it| uses(it, holds, &mut pending));
+        }
+    }
+    seen.contains(&(state, false))
+}
