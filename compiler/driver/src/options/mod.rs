@@ -62,7 +62,7 @@ impl Options {
         let packages = |names: &[String]| names.iter().map(|name| name.trim_end_matches(".*").to_owned()).collect();
         let values = |option| javac.values(option).map(str::to_owned).collect();
         Ok(semantics::Options {
-            release: javac.release("--release")?.or(javac.release("-source")?).or(Some(self.jdk.feature)),
+            release: javac.release("--release")?.or(javac.release("-source")?),
             enable_preview: javac.has_flag("--enable-preview"),
             read_specs: self.reads_specs(),
             arith: match project.arith.unwrap_or_default() {
