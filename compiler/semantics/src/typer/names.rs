@@ -300,10 +300,6 @@ impl Typer<'_> {
     }
 
     /// `receiver.name`, as a field.
-    pub fn select(&mut self, receiver: Expr, name: Name, span: Span, is_super: bool) -> Expr {
-        self.selected_field(receiver, name, span, is_super, Usage::Read)
-    }
-
     fn selected_field(&mut self, receiver: Expr, name: Name, span: Span, is_super: bool, usage: Usage) -> Expr {
         if matches!(receiver.ty, Type::Spec(_)) {
             return self.spec_select(receiver, name, span);

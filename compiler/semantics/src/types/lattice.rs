@@ -86,9 +86,13 @@ impl Types<'_> {
         }
         let is_nearest = |class: &ClassId| !common.iter().any(|it| it != class && self.is_subclass(*it, *class));
         let mut nearest: Vec<ClassId> = common.iter().copied().filter(is_nearest).collect();
-        // The first part decides the erasure, so the order is javac's: deeper interfaces first, then by name.
-        nearest.sort_by_cached_key(|it| (std::cmp::Reverse(self.rank(*it)), it.0.as_str()));
+        nearest.sort_by_cached_key(|it| self.precedence(*it));
         if nearest.is_empty() { vec![KNOWN.object] } else { nearest }
+    }
+
+    /// Where the language leaves a choice of interface open, javac takes deeper ones first, and then goes by name.
+    pub fn precedence(&self, class: ClassId) -> impl Ord + use<> {
+        (std::cmp::Reverse(self.rank(class)), class.0.as_str())
     }
 
     /// The length of the longest path of supertypes up to `Object`.

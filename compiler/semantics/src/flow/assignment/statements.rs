@@ -141,6 +141,9 @@ impl Flow<'_, '_> {
             for statement in &case.body {
                 if let StmtKind::Local(variable, _) = &statement.kind {
                     selected.declare(Tracked::Local(variable.id).slot());
+                    if let Some(Some(local)) = self.locals.get_mut(variable.id.0 as usize) {
+                        local.is_blank |= !local.is_final;
+                    }
                 }
             }
         }

@@ -25,6 +25,9 @@ impl<'db> Typer<'db> {
         if let [only] = best[..] {
             return Ok((only, Vec::new()));
         }
+        // Any of several abstract methods will do. This order gives the one that javac names.
+        best.sort_by_cached_key(|it| self.types.is_interface(it.id.class).then(|| self.types.precedence(it.id.class)));
+        best.swap(0, 1);
         let chosen = self.preferred(&best, invocation.site).ok_or(Failure::Ambiguous(best[0].id, best[1].id))?;
         let others = best.iter().filter(|it| it.id != chosen.id && is_abstract(chosen));
         Ok((chosen, others.map(|it| it.id).collect()))
