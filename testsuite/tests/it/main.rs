@@ -6,6 +6,7 @@ mod cases;
 mod command_line;
 mod compile;
 mod dependencies;
+mod examples;
 mod project;
 mod snapshots;
 mod watch;

@@ -1,0 +1,71 @@
+//! The programs under `examples/` and in the manual. A line that ends in `// error: CODE` must draw that error, and no
+//! other line may draw any.
+
+use camino::{Utf8Path, Utf8PathBuf};
+
+use crate::project::Project;
+
+fn root() -> &'static Utf8Path {
+    Utf8Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+fn files_in(folder: &Utf8Path, extension: &str) -> Vec<Utf8PathBuf> {
+    let files = folder.read_dir_utf8().unwrap().map(|entry| entry.unwrap().into_path());
+    files.filter(|path| path.extension() == Some(extension)).collect()
+}
+
+/// Returns how many errors were marked.
+fn check_marks(name: &str, text: &str) -> usize {
+    let marks = text.lines().zip(1..).filter_map(|(line, number)| Some((number, line.split_once("// error: ")?.1)));
+    let wanted: Vec<String> = marks.map(|(line, code)| format!("{name}:{line}: error: [{code}]")).collect();
+    let run = Project::new(&[(name, text)]).jvouch(&format!("check {name}"));
+    let errors = run.stderr.lines().filter(|line| line.contains(": error: "));
+    let mut found: Vec<&str> = errors.map(|line| line.split_inclusive(']').next().unwrap()).collect();
+    found.dedup();
+    assert_eq!(found, wanted, "{}", run.stderr);
+    assert_eq!(run.status, i32::from(!wanted.is_empty()), "{}", run.stderr);
+    wanted.len()
+}
+
+#[test]
+fn each_example_is_proved_and_its_wrong_twin_is_rejected() {
+    for path in files_in(&root().join("examples"), "java") {
+        let name = path.file_name().unwrap();
+        assert_eq!(check_marks(name, &std::fs::read_to_string(&path).unwrap()), 0);
+        let twin = std::fs::read_to_string(root().join("examples/wrong").join(name)).unwrap();
+        assert!(check_marks(name, &twin) > 0, "the twin of {name} marks no error");
+    }
+}
+
+#[test]
+fn the_first_example_compiles_and_runs() {
+    let project = Project::new(&[("Files.java", include_str!("../../examples/Files.java"))]);
+    project.jvouch("-d out Files.java").accepted();
+    assert_eq!(project.tool("java", "-cp out Files").trim(), "memory holds 42");
+}
+
+#[test]
+fn the_textbook_abs_is_proved_over_unbounded_integers() {
+    let project = Project::new(&[("Abs.java", include_str!("../../examples/wrong/Abs.java"))]);
+    project.jvouch("check Abs.java").rejected("x = -2147483648");
+    project.jvouch("check --arith=math Abs.java").accepted();
+}
+
+/// A whole program in the manual starts with its file's name, as a comment.
+#[test]
+fn the_programs_in_the_manual_get_the_verdicts_that_it_shows() {
+    let pages = files_in(&root().join("../docs"), "md").into_iter().chain([root().join("../README.md")]);
+    let mut programs = 0;
+    for page in pages.map(|path| std::fs::read_to_string(path).unwrap()) {
+        for block in page.split("```java\n").skip(1).map(|rest| rest.split("```").next().unwrap()) {
+            let first_line = block.lines().next().unwrap_or_default();
+            if let Some(name) =
+                first_line.strip_prefix("// ").filter(|it| it.ends_with(".java") && !it.contains([' ', '/']))
+            {
+                check_marks(name, block);
+                programs += 1;
+            }
+        }
+    }
+    assert!(programs >= 8, "only {programs} programs were found");
+}
