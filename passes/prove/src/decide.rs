@@ -4,6 +4,7 @@ use jvouch_ir::ObligationId;
 use jvouch_solve::Error;
 use jvouch_wp::{Condition, Goal, Id, Owner, Path};
 
+use crate::log::log;
 use crate::refine::{Breadth, Reach};
 use crate::search::{Answer, Question, Search, USUAL_REACH};
 use crate::{Failure, Obstacle, Verdict};
@@ -55,6 +56,10 @@ impl Search<'_> {
                 TOLERATED_LEMMAS
             });
             let cases: Vec<Id> = group.iter().map(|at| self.failing(&condition.goals[*at])).collect();
+            group
+                .iter()
+                .for_each(|at| log!(3, "  goal {:?}: {}", obligation_of(*at), self.show(condition.goals[*at].formula)));
+            log!(2, " asking for {} goals from {:?} after {:?}", group.len(), obligation_of(group[0]), self.cost);
             let rounds = if group.len() == 1 { SINGLE_ROUNDS } else { JOINT_ROUNDS };
             let (at, verdict) =
                 match self.ask(Question { assumptions, cases: &cases, groups: None, reaches: &REACHES, rounds })? {

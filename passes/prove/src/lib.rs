@@ -7,6 +7,7 @@
 mod decide;
 mod examine;
 mod guess;
+mod log;
 mod outcome;
 mod quick;
 mod refine;
@@ -28,9 +29,18 @@ pub fn prove(procedure: &Procedure, solvers: &Solvers, options: &Options) -> Res
     if let Some(outcome) = entry.and_then(|(cache, key)| stored::load(&cache.get(&key)?)) {
         return Ok(outcome);
     }
+    let started = std::time::Instant::now();
     check(procedure)?;
-    let mut search = Search::new(solvers, options);
-    let outcome = search.run(procedure)?;
+    let mut search = Search::new(procedure, solvers, options);
+    let outcome = search.run()?;
+    log::log!(
+        1,
+        "{}: {} failures, {:?}, {:?}",
+        procedure.name,
+        outcome.failures.len(),
+        outcome.cost,
+        started.elapsed()
+    );
     // What simplification settles is proved again sooner than a file is written.
     if let Some((cache, key)) =
         entry.filter(|_| outcome.cost.queries + outcome.cost.quick_queries > 0 && !search.stalled)
@@ -53,9 +63,9 @@ pub fn dump_ir(procedure: &Procedure) -> String {
 pub fn dump_smt(procedure: &Procedure, solvers: &Solvers, options: &Options) -> Result<String, Error> {
     check(procedure)?;
     let options = Options { solver_only: true, ..options.clone() };
-    let mut search = Search::new(solvers, &options);
+    let mut search = Search::new(procedure, solvers, &options);
     search.transcript = Some(String::new());
-    search.run(procedure)?;
+    search.run()?;
     let transcript = search.transcript.filter(|it| !it.is_empty());
     Ok(transcript.unwrap_or_else(|| "; Simplification left nothing for the solver.\n".into()))
 }

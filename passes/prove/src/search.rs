@@ -3,10 +3,12 @@
 use std::fmt::Write;
 use std::time::Instant;
 
+use jvouch_ir::Procedure;
 use jvouch_solve::{Error, Session, Solvers};
 use jvouch_wp::{Defined, Id, Terms, Value};
 use rustc_hash::FxHashSet;
 
+use crate::log::{log, show};
 use crate::quick::{GaveUp, Quick};
 use crate::refine::{Breadth, Findings, Library, Reach, basic_lemmas, refine};
 use crate::smt::{Model, Printer, Theories};
@@ -54,6 +56,7 @@ struct Conversation<'a> {
 }
 
 pub struct Search<'a> {
+    pub procedure: &'a Procedure,
     pub terms: Terms,
     solvers: &'a Solvers,
     pub options: &'a Options,
@@ -73,8 +76,9 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(solvers: &'a Solvers, options: &'a Options) -> Self {
+    pub fn new(procedure: &'a Procedure, solvers: &'a Solvers, options: &'a Options) -> Self {
         Search {
+            procedure,
             terms: Terms::default(),
             solvers,
             options,
@@ -89,6 +93,10 @@ impl<'a> Search<'a> {
             stalled: false,
             transcript: None,
         }
+    }
+
+    pub fn show(&self, term: Id) -> String {
+        show(&self.terms, self.procedure, term, 12)
     }
 
     pub fn define(&mut self, definitions: &[Defined]) {
@@ -117,6 +125,7 @@ impl<'a> Search<'a> {
     fn adopt(&mut self, findings: &Findings) -> bool {
         let before = self.lemmas.len() + self.natives.len();
         self.lemmas.extend(findings.lemmas.iter().filter(|it| self.library.asserted.insert(**it)));
+        findings.lemmas.iter().for_each(|it| log!(4, "     {}", self.show(*it)));
         for native in &findings.natives {
             if !self.natives.contains(native) {
                 self.natives.push(*native);
@@ -150,6 +159,8 @@ impl<'a> Search<'a> {
                 (0..question.cases.len()).filter(is_fellow).filter(holds).map(|at| question.cases[at]).collect();
             loop {
                 let findings = refine(&mut self.terms, &mut model, &mut self.library, &roots, question.reaches[widest]);
+                let (new, all, by_solver) = (findings.lemmas.len(), self.lemmas.len(), self.quick.is_none());
+                log!(3, "   case {case}, reach {widest}: {new} lemmas on top of {all}, by solver: {by_solver}");
                 if self.adopt(&findings) {
                     theme = findings.theme.unwrap_or(theme);
                     break;

@@ -6,6 +6,7 @@ use jvouch_wp::{Condition, Guess, GuessKey, Id, Owner, generate};
 
 use crate::decide::OnFailure;
 use crate::guess::{Guesses, Tier};
+use crate::log::log;
 use crate::search::{Answer, Question, Search, USUAL_REACH};
 use crate::{Failure, Obstacle, Outcome, Verdict};
 
@@ -33,7 +34,8 @@ fn obligations(procedure: &Procedure, reachability: bool) -> Vec<ObligationId> {
 }
 
 impl Search<'_> {
-    pub fn run(&mut self, procedure: &Procedure) -> Result<Outcome, Error> {
+    pub fn run(&mut self) -> Result<Outcome, Error> {
+        let procedure = self.procedure;
         let mut guesses = Guesses::new(self.options.report_invariants);
         let mut attempt = self.attempt(procedure, &mut guesses, Tier::Free)?;
         if attempt.condition.too_deep {
@@ -75,6 +77,16 @@ impl Search<'_> {
                 Tier::Free => condition.goals.iter().filter_map(|it| guess_of(it.owner)).collect(),
                 _ => self.failing_guesses(&condition)?,
             };
+            log!(
+                2,
+                " {tier:?}: {} guesses, {} failed, {} goals",
+                condition.guesses.len(),
+                failed.len(),
+                condition.goals.len()
+            );
+            for (key, _) in &condition.guesses {
+                log!(3, "   {} {}", if failed.contains(key) { "dropped" } else { "kept" }, self.show(key.formula));
+            }
             let is_void = condition.guesses.iter().any(|(key, guess)| *guess == Guess::Firm && failed.contains(key));
             guesses.record(&condition, &failed, is_void);
             if !is_void {
