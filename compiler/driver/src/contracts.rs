@@ -22,8 +22,9 @@ pub(crate) struct Contract {
     /// Its inferred frames and throws, as the effects pass wrote them.
     pub effects: String,
     /// Whether it was compiled with `--nullable-by-default`.
-    #[serde(default)]
     pub nullable_by_default: bool,
+    /// Of all the above. Damage that leaves the JSON well formed would else change what the contract means.
+    pub digest: String,
 }
 
 /// A contract on the class path.
@@ -35,7 +36,14 @@ pub(crate) struct Shipped {
 
 impl Contract {
     pub fn new(sidecars: Vec<String>, effects: String, nullable_by_default: bool) -> Contract {
-        Contract { version: VERSION, sidecars, effects, nullable_by_default }
+        let digest = blake3::hash(serde_json::json!([sidecars, effects, nullable_by_default]).to_string().as_bytes());
+        Contract { version: VERSION, sidecars, effects, nullable_by_default, digest: digest.to_string() }
+    }
+
+    fn parse(bytes: &[u8]) -> Result<Contract, String> {
+        let Contract { sidecars, effects, nullable_by_default, digest, .. } = versioned::parse(bytes, VERSION)?;
+        let contract = Contract::new(sidecars, effects, nullable_by_default);
+        if contract.digest == digest { Ok(contract) } else { Err("it is damaged: its digest does not match".into()) }
     }
 
     pub fn write(&self, output: &Utf8Path, class: &str) -> Result<()> {
@@ -58,7 +66,7 @@ pub(crate) fn read_all(class_path: &ClassPath) -> Result<BTreeMap<String, Shippe
     let mut contracts = BTreeMap::new();
     for resource in class_path.resources_in(FOLDER)? {
         let Some(class) = class_of(resource.name.as_ref()) else { continue };
-        let contract = versioned::parse(&resource.bytes, VERSION).map_err(|reason| {
+        let contract = Contract::parse(&resource.bytes).map_err(|reason| {
             Error::rejected(format!("cannot read the contracts {} in {}: {reason}", resource.name, resource.container))
         })?;
         if class_path.container_of(&class) == Some(resource.container) {
@@ -82,16 +90,14 @@ pub(crate) fn remove_orphans(output: &Utf8Path) -> Result<()> {
 mod tests {
     use super::*;
 
-    const VERSION_1: &str = r#"{"version": 1, "sidecars": ["class A { /*: pure */ int f(); }"], "effects": ""}"#;
-
     #[test]
-    fn reads_version_1_and_no_later_one() {
-        let read = |text: &str| versioned::parse::<Contract>(text.as_bytes(), VERSION);
-        assert_eq!(
-            read(VERSION_1),
-            Ok(Contract::new(vec!["class A { /*: pure */ int f(); }".into()], "".into(), false))
-        );
+    fn damage_and_later_versions_are_refused() {
+        let contract = Contract::new(vec!["class A { /*: pure */ int f(); }".into()], "facts".into(), false);
+        let text = serde_json::to_string(&contract).unwrap();
+        let read = |text: &str| Contract::parse(text.as_bytes());
+        assert_eq!(read(&text), Ok(contract));
         assert!(read(r#"{"version": 2}"#).unwrap_err().contains("newer"));
-        assert!(read(&VERSION_1[..40]).unwrap_err().contains("damaged"));
+        assert!(read(&text[..40]).unwrap_err().contains("damaged"));
+        assert!(read(&text.replace("pure", "    ")).unwrap_err().contains("damaged"));
     }
 }

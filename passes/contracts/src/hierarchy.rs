@@ -77,6 +77,16 @@ pub fn is_source(db: &dyn Db, id: ClassId) -> bool {
     class(db, id).is_some_and(|it| it.origin == Origin::Source)
 }
 
+/// Whether jvouch has seen the class's code: in this build, or in the one that made a dependency.
+pub fn is_seen(db: &dyn Db, id: ClassId) -> bool {
+    is_source(db, id) || jvouch_semantics::shipped_effects(db, outermost(db, id)).is_some()
+}
+
+/// The top-level class that the class lies in, or is.
+pub fn outermost(db: &dyn Db, id: ClassId) -> ClassId {
+    std::iter::successors(Some(id), |id| class(db, *id)?.outer).last().unwrap_or(id)
+}
+
 /// The class that the type erases to.
 pub fn class_of(db: &dyn Db, ty: &Type) -> Option<ClassId> {
     match ty {

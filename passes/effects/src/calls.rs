@@ -21,6 +21,8 @@ pub enum Node {
     ObjectMethods(ClassId),
     /// All that the build has written for libraries to call.
     Callbacks,
+    /// A lambda, or a part of a local class, in a dependency's top-level class.
+    Shipped(ClassId, u32),
 }
 
 #[salsa::interned(unsafe(no_lifetime), revisions = usize::MAX, debug)]
@@ -118,7 +120,7 @@ impl<'a> Site<'a> {
         let callee = method(db, self.method);
         let has_contents = !callee.is_static() && !is_immutable(&Type::class(self.method.class));
         let mut reaches_any =
-            has_contents && is_object_method(&callee.name) && self.dispatch.is_none_or(|it| !is_source(db, it));
+            has_contents && is_object_method(&callee.name) && self.dispatch.is_none_or(|it| !is_seen(db, it));
         for (index, (parameter, argument)) in callee.parameters.iter().zip(&self.arguments).enumerate() {
             let is_plain = |ty: &Type| is_immutable(ty) || matches!(ty, Type::Array(element) if is_immutable(element));
             if is_plain(&parameter.ty) {
@@ -127,7 +129,7 @@ impl<'a> Site<'a> {
             if has_contents && !steps.iter().any(|it| it.carry == Carry::WRITES) {
                 steps.extend(comparators(db));
             }
-            match class_of(db, argument).filter(|it| is_source(db, *it)) {
+            match class_of(db, argument).filter(|it| is_seen(db, *it)) {
                 Some(own) => steps.push(callback(Node::ObjectMethods(own), Binding::Argument(index))),
                 None => reaches_any |= !is_plain(argument),
             }
@@ -151,7 +153,7 @@ fn callback(node: Node, binding: Binding) -> Step {
 /// What runs when the first argument, of this type, is turned into a string.
 pub fn string_conversion(db: &dyn Db, operand: &Type) -> Option<Step> {
     let receiver = class_of(db, operand).filter(|_| !is_immutable(operand))?;
-    Some(match nullary_method(db, receiver, "toString").filter(|_| is_source(db, receiver)) {
+    Some(match nullary_method(db, receiver, "toString").filter(|_| is_seen(db, receiver)) {
         Some(_) => callback(Node::ObjectMethods(receiver), Binding::Argument(0)),
         None => callback(Node::ObjectMethods(ClassId::named(OBJECT)), Binding::Any),
     })
@@ -162,5 +164,5 @@ pub fn class_start(db: &dyn Db, caller: ClassId, used: ClassId) -> Option<Step> 
     let is_interface = class(db, used).is_some_and(|it| it.kind == jvouch_semantics::model::ClassKind::Interface);
     let has_started = caller == used || !is_interface && extends(db, caller, used);
     let step = Step { carry: Carry::WRITES | Carry::ASSUMES, ..callback(Node::StaticInitializers(used), Binding::Any) };
-    (is_source(db, used) && !has_started).then_some(step)
+    (is_seen(db, used) && !has_started).then_some(step)
 }

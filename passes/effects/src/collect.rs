@@ -413,7 +413,7 @@ impl<'db> Collector<'db> {
             return Value::Inert;
         }
         let to = self.temporary();
-        let is_own = !matches!(slot, Slot::Field(id) if !is_source(self.db, id.class));
+        let is_own = !matches!(slot, Slot::Field(id) if !is_seen(self.db, id.class));
         self.push(Fact::Load { to, object, slot, is_own });
         Value::Temporary(to)
     }

@@ -2,12 +2,13 @@
 
 use jvouch_contracts::Slot;
 use jvouch_semantics::model::{ClassId, FieldId};
+use serde::{Deserialize, Serialize};
 
 use crate::calls::{Carry, Node};
 use crate::summary::{Root, Traits};
 
 /// A set of objects that the fixpoint computes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Value {
     /// Null, a primitive, or an object that cannot change.
     Inert,
@@ -17,8 +18,9 @@ pub(crate) enum Value {
     Temporary(u32),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Fact {
+/// The parameters are how slots, fields, classes and nodes are named, which differs in a stored fact.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Fact<S = Slot, F = FieldId, C = ClassId, N = Node> {
     Copy {
         to: u32,
         from: Value,
@@ -27,49 +29,49 @@ pub(crate) enum Fact {
     Load {
         to: u32,
         object: Value,
-        slot: Slot,
+        slot: S,
         is_own: bool,
     },
     Store {
-        slot: Slot,
+        slot: S,
         value: Value,
     },
     Read {
         object: Value,
-        slot: Slot,
+        slot: S,
     },
     Write {
         object: Value,
-        slot: Slot,
+        slot: S,
     },
     Assume {
         object: Value,
-        class: ClassId,
+        class: C,
     },
     Need {
         object: Value,
-        field: FieldId,
+        field: F,
     },
     Return(Value),
-    Throw(ClassId),
-    Call(Box<CallFact>),
+    Throw(C),
+    Call(Box<CallFact<C, N>>),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct CallFact {
-    pub node: Node,
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct CallFact<C = ClassId, N = Node> {
+    pub node: N,
     pub this: Value,
     /// Missing ones are anything.
     pub arguments: Vec<Value>,
     pub result: Option<u32>,
     pub carry: Carry,
     /// The exceptions that enclosing handlers catch.
-    pub caught: Vec<ClassId>,
+    pub caught: Vec<C>,
     pub edge: Edge,
 }
 
 /// Why one node leads to another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum Edge {
     Spec,
     Code,
@@ -77,21 +79,27 @@ pub(crate) enum Edge {
     Indirect,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Facts {
-    pub facts: Vec<Fact>,
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Facts<S = Slot, F = FieldId, C = ClassId, N = Node> {
+    pub facts: Vec<Fact<S, F, C, N>>,
     pub temporaries: u32,
     pub traits: Traits,
     /// The object or class whose slots hold nothing older than this code.
-    pub starts: Option<Start>,
+    pub starts: Option<Start<C>>,
     /// A helper proves what its callees assume of `this`.
     pub is_helper: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Start {
-    Instance(ClassId),
-    Class(ClassId),
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Start<C = ClassId> {
+    Instance(C),
+    Class(C),
+}
+
+impl Default for Facts {
+    fn default() -> Facts {
+        Facts { facts: Vec::new(), temporaries: 0, traits: Traits::empty(), starts: None, is_helper: false }
+    }
 }
 
 impl Facts {

@@ -7,6 +7,7 @@ mod calls;
 mod collect;
 mod facts;
 mod nodes;
+mod shipped;
 mod solve;
 mod summary;
 
@@ -15,6 +16,7 @@ use std::sync::Arc;
 pub use calls::{Binding, Carry, Node, Site, Step, class_start, string_conversion};
 use jvouch_semantics::model::MethodId;
 use jvouch_semantics::{Db, MethodKey};
+pub use shipped::export;
 pub use solve::Standing;
 pub use summary::{Object, Objects, Root, Summary, Traits};
 

@@ -3,11 +3,14 @@
 use jvouch_contracts::*;
 use jvouch_semantics::model::{ClassId, Flags, MethodId, Span, Type};
 use jvouch_semantics::tree::*;
-use jvouch_semantics::{ClassKey, Db, class, field, implementation, method, overridden_methods, owners};
+use jvouch_semantics::{
+    ClassKey, Db, class, field, implementation, method, method_declarations, overridden_methods, owners,
+};
 
 use crate::calls::{Carry, Node, NodeKey, is_object_method};
 use crate::collect::{Collector, has_simple_frame};
 use crate::facts::{Edge, Fact, Facts, Start, Value};
+use crate::shipped;
 use crate::summary::{Root, Traits};
 
 pub(crate) fn facts(db: &dyn Db, node: Node) -> &Facts {
@@ -23,10 +26,19 @@ fn facts_query(db: &dyn Db, key: NodeKey) -> Facts {
         Node::InstanceInitializers(id)
         | Node::StaticInitializers(id)
         | Node::Invariants(id)
-        | Node::ObjectMethods(id) => id,
+        | Node::ObjectMethods(id)
+        | Node::Shipped(id, _) => id,
         Node::Callbacks => ClassId::named(OBJECT),
     };
     let mut collector = Collector::new(db, class);
+    if let Some(facts) = shipped::facts(db, node) {
+        collector.out = facts;
+        // This build's sidecars may say more of the method.
+        if let Node::Method(id) = node {
+            collector.sidecar_contract(id);
+        }
+        return collector.out;
+    }
     match node {
         Node::Method(id) => collector.method(id),
         Node::Overriders(id, receiver) => collector.overriders(id, receiver),
@@ -42,6 +54,7 @@ fn facts_query(db: &dyn Db, key: NodeKey) -> Facts {
         }
         Node::ObjectMethods(_) => collector.object_methods(),
         Node::Callbacks => collector.callbacks(),
+        Node::Shipped(..) => collector.out.traits = Traits::all(),
     }
     collector.out
 }
@@ -89,6 +102,12 @@ impl Collector<'_> {
         match code_of(db, Owner::Method(id)) {
             Some(code) => self.body(id, code),
             None => self.missing_body(id),
+        }
+    }
+
+    fn sidecar_contract(&mut self, id: MethodId) {
+        if method_declarations(self.db, id).iter().any(|it| it.source == SpecSource::Sidecar) {
+            self.contract(id, contract(self.db, id));
         }
     }
 
@@ -278,7 +297,7 @@ impl Collector<'_> {
     fn static_initializers(&mut self) {
         self.out.starts = Some(Start::Class(self.class));
         self.initializers(true);
-        for &supertype in lineage(self.db, self.class)[1..].iter().filter(|it| is_source(self.db, **it)) {
+        for &supertype in lineage(self.db, self.class)[1..].iter().filter(|it| is_seen(self.db, **it)) {
             self.refer(Node::StaticInitializers(supertype), Value::Any, Carry::all(), Edge::Indirect);
         }
     }
@@ -315,6 +334,16 @@ impl Collector<'_> {
                 if keeps_contract { Carry::all() - Carry::THROWS } else { Carry::all() },
             );
         }
+        for overrider in
+            shipped::overriders_of(db, id).filter(|it| it.class().is_none_or(|own| extends(db, own, receiver)))
+        {
+            let keeps_contract = is_trusted && !overrider.is_specified();
+            self.delegate(
+                overrider.node(db),
+                parameters,
+                if keeps_contract { Carry::all() - Carry::THROWS } else { Carry::all() },
+            );
+        }
         if method(db, id).flags.contains(Flags::ABSTRACT) {
             for (lambda, _) in all_lambdas(db).iter().filter(|(_, implemented)| implemented.contains(&id)) {
                 self.delegate(
@@ -338,6 +367,12 @@ impl Collector<'_> {
                 self.refer(Node::Method(declared.id), self.this, carry, Edge::Indirect);
             }
         }
+        for overrider in shipped::all_overriders(db).iter().filter(|it| is_object_method(it.overridden().1)) {
+            if overrider.class().is_none_or(|own| extends(db, own, self.class) || extends(db, self.class, own)) {
+                let carry = if overrider.is_specified() { Carry::all() } else { Carry::all() - Carry::THROWS };
+                self.refer(overrider.node(db), self.this, carry, Edge::Indirect);
+            }
+        }
     }
 
     fn callbacks(&mut self) {
@@ -354,6 +389,8 @@ impl Collector<'_> {
         }
         let is_foreign = |implemented: &[MethodId]| implemented.iter().any(|it| !is_source(db, it.class));
         nodes.extend(all_lambdas(db).iter().filter(|(_, implemented)| is_foreign(implemented)).map(|(node, _)| *node));
+        let of_dependencies = shipped::all_overriders(db).iter().filter(|it| !is_seen(db, it.overridden().0));
+        nodes.extend(of_dependencies.map(|it| it.node(db)));
         nodes.sort();
         nodes.dedup();
         nodes.into_iter().for_each(|node| self.refer(node, Value::Any, Carry::all(), Edge::Indirect));

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use jvouch_contracts::{Slot, extends, is_source, source_classes};
+use jvouch_contracts::{Slot, extends, is_seen, is_source, source_classes};
 use jvouch_semantics::model::MethodId;
 use jvouch_semantics::{Db, class};
 use petgraph::algo::tarjan_scc;
@@ -209,9 +209,8 @@ impl<'a> Evaluation<'a> {
                 Root::Parameter(index) => call.arguments.get(*index as usize).copied().unwrap_or(Value::Any),
                 Root::Statics => Value::Root(Root::Statics),
             });
-            translated.add(
-                &fields.iter().fold(start, |it, id| self.load(&it, Slot::Field(*id), is_source(self.db, id.class))),
-            );
+            translated
+                .add(&fields.iter().fold(start, |it, id| self.load(&it, Slot::Field(*id), is_seen(self.db, id.class))));
         }
         translated
     }

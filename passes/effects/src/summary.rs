@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 const LONGEST_PATH: usize = 2;
 const MOST_OBJECTS: usize = 5;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub enum Root {
     This,
     Parameter(u32),

@@ -31,7 +31,7 @@ fn a_baseline_tolerates_old_failures_only() {
     project
         .jvouch("check --baseline known.json --assumptions src")
         .ends(0, "Main.java:5: note: [assumption] the baseline");
-    project.write(BAD_CLIENT.0, BAD_CLIENT.1.replace("); }", "); lib.Share.of(1, a.length); }"));
+    project.write(BAD_CLIENT.0, BAD_CLIENT.1.replace("System.out", "lib.Share.of(1, a.length); System.out"));
     project.jvouch("check --baseline known.json src").rejected("1 error");
 }
 

@@ -73,3 +73,81 @@ fn a_dependency_keeps_the_null_default_that_it_was_proved_with() {
     project.jvouch("check --nullable-by-default -cp strict Client.java").rejected("[null]");
     project.jvouch("check -cp lenient Client.java").accepted();
 }
+
+/// A client that relies on `call` to leave `Tally.count` alone.
+fn client_of(call: &str) -> String {
+    format!(
+        "class Client {{ int f(lib.Tally t, lib.Step s) requires !t:null && !s:null ensures return:pos {{ \
+         t.count = 1; {call}; return t.count; }} }}"
+    )
+}
+
+const TALLY: (&str, &str) = ("src/lib/Tally.java", "package lib; public class Tally { public int count, other; }");
+const STEP: (&str, &str) =
+    ("src/lib/Step.java", "package lib; public interface Step { void on(Tally t) ensures true; }");
+
+#[test]
+fn a_dependencys_overriders_and_lambdas_count() {
+    for maker in [
+        "class Maker implements Step { public void on(Tally t) { if (t != null) t.FIELD = 0; } }",
+        "class Maker { Step s = t -> { if (t != null) t.FIELD = 0; }; }",
+        "class Maker { Step s = new Step() { public void on(Tally t) { if (t != null) t.FIELD = 0; } }; }",
+    ] {
+        let project = Project::new(&[TALLY, STEP, ("Client.java", &client_of("s.on(t)"))]);
+        for (field, status) in [("other", 0), ("count", 1)] {
+            project.write("src/lib/Maker.java", format!("package lib; {}", maker.replace("FIELD", field)));
+            project.jvouch("-d lib src").accepted();
+            project.jvouch("check -cp lib Client.java").ends(status, ["", "[postcondition]"][status as usize]);
+        }
+    }
+}
+
+#[test]
+fn a_dependency_may_call_back_into_its_client() {
+    let runner = "package lib; public class Runner { public static void run(Step s, Tally t) { s.on(t); } }";
+    let project = Project::new(&[
+        TALLY,
+        STEP,
+        ("src/lib/Runner.java", runner),
+        ("Client.java", &client_of("lib.Runner.run(s, t)")),
+    ]);
+    project.jvouch("-d lib src").accepted();
+    project.jvouch("check -cp lib Client.java").accepted();
+    project.write("Reset.java", "class Reset { lib.Step step = t -> { if (t != null) t.count = 0; }; }");
+    project.jvouch("check -cp lib Client.java Reset.java").rejected("[postcondition]");
+}
+
+#[test]
+fn a_frame_follows_a_callee_that_was_recompiled_alone() {
+    let outer = "package lib; public class Outer { public static void run(Tally t) { Inner.run(t); } }";
+    let inner = "package lib; class Inner { static void run(Tally t) { t.other = 0; } }";
+    let client = client_of("lib.Outer.run(t)");
+    let project = Project::new(&[
+        TALLY,
+        STEP,
+        ("src/lib/Outer.java", outer),
+        ("src/lib/Inner.java", inner),
+        ("Client.java", &client),
+    ]);
+    project.jvouch("-d lib src").accepted();
+    project.jvouch("check -cp lib Client.java").accepted();
+    project.write("src/lib/Inner.java", inner.replace("other", "count"));
+    project.jvouch("-d lib -cp lib src/lib/Inner.java").accepted();
+    project.jvouch("check -cp lib Client.java").rejected("[postcondition]");
+}
+
+#[test]
+fn contracts_of_version_1_are_still_read() {
+    let client = "class Client { int f(Meter m) requires !m:null ensures return:pos { m.limit = 1; m.add(1); return m.limit; } }";
+    let project = Project::new(&[
+        ("Meter.java", include_str!("../samples/contracts-1/Meter.java")),
+        ("lib/META-INF/jvouch/Meter.json", include_str!("../samples/contracts-1/META-INF/jvouch/Meter.json")),
+        ("Client.java", client),
+    ]);
+    project.tool("javac", "-d lib Meter.java");
+    project.jvouch("check -cp lib Client.java").accepted();
+    project.write("Client.java", client.replace("limit", "total"));
+    project.jvouch("check -cp lib Client.java").rejected("[postcondition]");
+    project.write("Client.java", client.replace("add(1)", "add(0)"));
+    project.jvouch("check -cp lib Client.java").rejected("[precondition]");
+}

@@ -62,8 +62,7 @@ fn type_bodies(db: &Database, file: File) {
 
 /// The inferred frames and throws of a top-level class, for the builds that depend on it.
 pub(crate) fn exported_effects(db: &Database, class: ClassId) -> String {
-    let _ = (db, class);
-    String::new()
+    jvouch_effects::export(db, class).to_owned()
 }
 
 struct Prover<'a> {

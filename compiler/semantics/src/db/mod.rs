@@ -173,6 +173,13 @@ pub fn shipped_effects(db: &dyn Db, class: ClassId) -> Option<&str> {
     inputs(db).shipped(db).get(&class).map(|shipped| shipped.effects.as_str())
 }
 
+/// The top-level classes of the class path that came with contracts, in a fixed order.
+pub fn shipped_classes(db: &dyn Db) -> Vec<ClassId> {
+    let mut classes: Vec<_> = inputs(db).shipped(db).keys().copied().collect();
+    classes.sort();
+    classes
+}
+
 /// Whether `--nullable-by-default` holds for a class. A dependency keeps the meaning that it was proved with.
 pub fn is_nullable_by_default(db: &dyn Db, id: ClassId) -> bool {
     match crate::class(db, id) {

@@ -1,0 +1,55 @@
+//! Facts that travel with class files, so that the fixpoint sees a dependency's code as it sees the build's own.
+//!
+//! Facts are shipped and not summaries, because a class's facts depend on no other class's bodies: they stay true
+//! when only a part of a module is compiled again.
+
+mod export;
+mod import;
+mod names;
+mod rename;
+
+use jvouch_semantics::model::ClassId;
+use serde::{Deserialize, Serialize};
+
+use crate::calls::Carry;
+use crate::facts::Facts;
+use crate::summary::Traits;
+pub use export::export;
+pub(crate) use import::{all_overriders, facts, overriders_of};
+use names::{MethodName, NodeName, SlotName};
+
+/// The nodes of a top-level class. It is stored on the line after the [`StoredOverrider`]s, which all builds read.
+type StoredNodes = Vec<(NodeName, StoredFacts)>;
+type StoredFacts = Facts<SlotName, SlotName, String, NodeName>;
+
+/// Code that a call to another class's method may run.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+struct StoredOverrider {
+    of: MethodName,
+    /// The class of the instances, unless it is local or a lambda's.
+    class: Option<String>,
+    node: NodeName,
+    is_specified: bool,
+}
+
+macro_rules! stored_as_bits {
+    ($($flags:ty),*) => {$(
+        impl Serialize for $flags {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                self.bits().serialize(serializer)
+            }
+        }
+
+        impl<'de> Deserialize<'de> for $flags {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                Deserialize::deserialize(deserializer).map(Self::from_bits_retain)
+            }
+        }
+    )*};
+}
+
+stored_as_bits!(Carry, Traits);
+
+fn class_name(id: ClassId) -> String {
+    id.0.to_string()
+}
