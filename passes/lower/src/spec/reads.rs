@@ -10,7 +10,7 @@ use super::expressions::undefined;
 use super::{Query, Scope};
 use crate::builder::{is_null, non_null, null};
 use crate::lowerer::Lowerer;
-use crate::memory::{Cell, Place, Region, sort_of};
+use crate::memory::{Cell, Place, Region, View, sort_of};
 
 impl Lowerer<'_> {
     pub(super) fn spec_field(&mut self, scope: &Scope, receiver: Option<&Expr>, id: FieldId, expr: &Expr) -> Term {
@@ -59,6 +59,7 @@ impl Lowerer<'_> {
         if scope.is_ground(object) {
             let known = self.field_facts(scope, id, object, &value);
             self.assume(known);
+            self.recall_entry_value(scope, slot, object, None);
             self.assume_invariants_on_read(scope, slot, object, receiver);
         } else {
             let (bound, any) = self.bound(Sort::Int);
@@ -69,6 +70,20 @@ impl Lowerer<'_> {
             }
         }
         value
+    }
+
+    /// What a location held on entry is older than every object made since, which matters where it is unchanged.
+    fn recall_entry_value(&mut self, scope: &Scope, slot: Slot, object: &Term, index: Option<&Term>) {
+        let (ty, entry) = (self.slot_type(slot), self.activation.entry.clone());
+        let holds_objects = is_reference(&ty) && !is_immutable(&ty) || ty == Type::Spec(SpecType::LocSet);
+        if !holds_objects || !self.vocabulary.allocates || matches!(scope.now, View::Entry(_)) {
+            return;
+        }
+        let held = self.load(slot, object, &entry);
+        let held = index.map_or(held.clone(), |it| held.select(it));
+        let next = self.allocation(&entry);
+        let is_old = if is_reference(&ty) { held.less(&next) } else { self.is_valid(&held, &ty, &entry) };
+        self.assume(object.less(&next).implies(&is_old));
     }
 
     fn field_facts(&mut self, scope: &Scope, id: FieldId, object: &Term, value: &Term) -> Term {
@@ -142,6 +157,7 @@ impl Lowerer<'_> {
         }
         if bound.is_empty() {
             self.assume(known);
+            self.recall_entry_value(scope, slot, array, Some(index));
         } else if known.as_bool().is_none() {
             self.emit(Statement::Background(Term::for_each(bound, &element, known)));
         }

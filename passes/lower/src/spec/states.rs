@@ -87,6 +87,7 @@ impl Lowerer<'_> {
     pub fn state(&mut self, scope: &Scope, state: StateId, object: &Term, receiver: ClassId) -> Term {
         let query = Query::State(state);
         if self.queries.is_expanding(query) {
+            self.learn_footprint_exists(scope, state, object);
             return self.recursive_predicate(scope, query, object);
         }
         self.assume_invariants_on_read(scope, Slot::State(state), object, receiver);
@@ -104,6 +105,19 @@ impl Lowerer<'_> {
         }
         let otherwise = otherwise.unwrap_or_else(|| self.load(Slot::State(state), object, &scope.now));
         choices.into_iter().rfold(otherwise, |rest, (applies, meaning)| applies.choose(&meaning, &rest))
+    }
+
+    /// A recursive state reads no object that is yet to be made, so writing a new one keeps it.
+    fn learn_footprint_exists(&mut self, scope: &Scope, state: StateId, start: &Term) {
+        if !scope.is_symbolic() && scope.is_ground(start) && self.vocabulary.allocates {
+            let ((bound, object), next) = (self.bound(Sort::Int), self.allocation(&scope.now));
+            let is_read = self.reaches(scope, state, start, &object);
+            self.assume(Term::for_each(
+                vec![bound],
+                &is_read,
+                is_read.and(&start.less(&next)).implies(&object.less(&next)),
+            ));
+        }
     }
 
     fn footprint(&mut self, scope: &Scope, formula: &Formula) -> Footprint {
