@@ -16,6 +16,7 @@ mod libraries;
 pub mod options;
 mod report;
 mod session;
+mod trial;
 mod versioned;
 mod watch;
 
@@ -28,6 +29,7 @@ pub use options::Options;
 pub use report::{ProofRecord, Report};
 pub use session::jobs::{Interruption, STACK_BYTES, guarded, quiet_panics};
 pub use session::{Cancelled, Canceller, Converter, Depth, Progress, Refreshed, Request, Session, Snapshot};
+pub use trial::{TestFlags, replay, test};
 pub use watch::{Event, watch};
 
 /// Does what `jvouch check` does: it starts no JVM, and writes nothing but a baseline that was asked for.

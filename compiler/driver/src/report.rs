@@ -74,7 +74,8 @@ impl Report {
 
     /// Prints as the flags ask. A reader that has gone away changes no verdict, so write errors are dropped.
     pub fn print(&self, flags: &RunFlags) {
-        let ours = self.diagnostics.iter().filter(|found| flags.assumptions || found.severity != Severity::Note);
+        let is_assumption = |found: &Diagnostic| found.severity == Severity::Note && found.code.is_some();
+        let ours = self.diagnostics.iter().filter(|found| flags.assumptions || !is_assumption(found));
         let for_tools =
             || crate::compile::parse_messages(&self.javac_messages).into_iter().chain(ours.clone().cloned());
         let (output, mut messages) = match flags.format {

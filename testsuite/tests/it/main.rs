@@ -8,5 +8,6 @@ mod compile;
 mod dependencies;
 mod examples;
 mod project;
+mod runtime_checks;
 mod snapshots;
 mod watch;

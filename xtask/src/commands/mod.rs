@@ -3,6 +3,7 @@
 mod bench;
 mod corpus;
 mod dist;
+mod fuzz;
 mod integrations;
 mod parity;
 mod round_trip;
@@ -14,6 +15,7 @@ pub enum Command {
     Bench(bench::Bench),
     Corpus(corpus::Corpus),
     Dist(dist::Dist),
+    Fuzz(fuzz::Fuzz),
     Integrations(integrations::Integrations),
     Parity(parity::Parity),
     RoundTrip(round_trip::RoundTrip),
@@ -25,6 +27,7 @@ impl Command {
             Command::Bench(command) => command.run(),
             Command::Corpus(command) => command.run(),
             Command::Dist(command) => command.run(),
+            Command::Fuzz(command) => command.run(),
             Command::Integrations(command) => command.run(),
             Command::Parity(command) => command.run(),
             Command::RoundTrip(command) => command.run(),

@@ -6,6 +6,9 @@ use jvouch_driver::{Result, Status};
 #[derive(clap::Args)]
 #[command(about = "Type check and prove, with no JVM and no output files")]
 pub struct Check {
+    /// Run each counterexample on a JVM, to see whether the code really fails
+    #[arg(long)]
+    replay: bool,
     #[command(flatten)]
     arguments: Arguments,
 }
@@ -13,7 +16,11 @@ pub struct Check {
 impl Check {
     pub fn run(self) -> Result<Status> {
         super::report_on(self.arguments, |options| {
-            let (report, session) = crate::progress::with_bar(|progress| jvouch_driver::check(options, progress))?;
+            let (mut report, session) = crate::progress::with_bar(|progress| jvouch_driver::check(options, progress))?;
+            if self.replay {
+                super::clean_up_on_signals();
+                jvouch_driver::replay(&session, &mut report)?;
+            }
             // The process is about to end, which frees a large database far sooner than dropping it would.
             std::mem::forget(session);
             Ok(report)

@@ -6,6 +6,7 @@ mod completions;
 mod erase;
 mod explain;
 mod fingerprint;
+mod test;
 mod watch;
 
 use std::io::Write;
@@ -17,6 +18,7 @@ use jvouch_driver::{Options, Report, Result, Status};
 pub enum Command {
     Check(check::Check),
     Watch(watch::Watch),
+    Test(test::Test),
     Erase(erase::Erase),
     Explain(explain::Explain),
     Fingerprint(fingerprint::Fingerprint),
@@ -27,6 +29,7 @@ impl Command {
     pub fn run(self) -> Result<Status> {
         match self {
             Command::Check(command) => command.run(),
+            Command::Test(command) => command.run(),
             Command::Watch(command) => command.run(),
             Command::Erase(command) => command.run(),
             Command::Explain(command) => command.run(),

@@ -72,6 +72,8 @@ impl Builder {
     fn edited(&self, session: &Session) -> Option<Vec<Utf8PathBuf>> {
         let (built, now, options) = (self.built.as_ref()?, stamps(session), session.options());
         let is_simple = !options.is_modular() && options.javac.patches().is_empty() && !may_run_processors(session);
+        // A file's checks depend on the specs of its supertypes.
+        let is_simple = is_simple && !options.project.runtime_checks;
         let same_files = now.len() == built.len() && now.keys().all(|path| built.contains_key(path));
         let edited: Vec<_> = now.keys().filter(|&path| built.get(path) != now.get(path)).cloned().collect();
         let all_named = edited.iter().all(|path| session.inputs.sources.contains_key(path));

@@ -12,7 +12,7 @@ use crate::{Error, Options, Result, Status};
 
 /// Up to this much source, javac ends before the JVM's optimising compiler has paid for itself.
 const QUICK_START_LIMIT: usize = 100 << 20;
-pub(super) const QUICK_START_FLAGS: [&str; 2] = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"];
+pub(crate) const QUICK_START_FLAGS: [&str; 2] = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"];
 
 /// How javac ended, and what it wrote.
 #[derive(Default)]
@@ -84,7 +84,7 @@ fn status_of(exit: ExitStatus) -> Result<Status> {
 }
 
 /// A JDK program that does not outlive the thread that starts it.
-pub(super) fn tool_command(program: &Utf8Path) -> Command {
+pub(crate) fn tool_command(program: &Utf8Path) -> Command {
     let mut command = Command::new(program);
     // Its options are among the arguments already.
     command.env_remove(argument_files::OPTIONS_VARIABLE);

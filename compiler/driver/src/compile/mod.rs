@@ -1,5 +1,6 @@
 //! A compile: javac runs beside the proofs, and its output is published only if all is proved.
 
+mod checks;
 mod class_archive;
 mod incremental;
 mod javac;
@@ -20,9 +21,12 @@ use crate::options::javac_arguments::join_path;
 use crate::options::{Format, JavacArguments, Verify};
 use crate::session::{self, Depth, Progress, Request};
 use crate::{Error, Options, Report, Result, Session, Status, contracts, erase};
+pub(crate) use checks::Checked;
+use checks::Checks;
 use class_archive::ClassArchive;
 pub(crate) use incremental::Builder;
 use javac::{Finished, Running};
+pub(crate) use javac::{QUICK_START_FLAGS, tool_command};
 pub(crate) use messages::parse_messages;
 use publish::TopLevel;
 pub use scratch::Scratch;
@@ -120,20 +124,37 @@ fn may_run_processors(session: &Session) -> bool {
 /// Sets javac up to compile `arguments.sources` without their inline clauses, and to write nothing that counts.
 /// With `builds_on_output`, javac sees the earlier classes of a module, as it does when it writes to `-d` itself.
 fn stage(session: &Session, arguments: JavacArguments, builds_on_output: bool) -> Result<Staging> {
+    let checks = session.options().project.runtime_checks.then(|| Checks::weave(session)).transpose()?;
+    stage_with(session, arguments, builds_on_output, checks)
+}
+
+fn stage_with(
+    session: &Session,
+    arguments: JavacArguments,
+    builds_on_output: bool,
+    checks: Option<Checks>,
+) -> Result<Staging> {
     let (options, db) = (session.options(), session.db());
     let compiled: std::collections::HashSet<_> = arguments.sources.iter().collect();
-    let sources: Vec<_> =
-        semantics::source_files(db).iter().copied().filter(|it| compiled.contains(it.path(db))).collect();
+    let sources: Vec<_> = semantics::source_files(db)
+        .iter()
+        .copied()
+        .filter(|it| checks.is_some() || compiled.contains(it.path(db)))
+        .collect();
     let snapshot = session.snapshot();
     snapshot.try_map(semantics::source_files(db), |db, &file| semantics::load(db, file))?;
-    let erased =
-        snapshot.try_map(&sources, |db, &file| Some((file.path(db).clone(), erase::erased_text(db, file)?)))?;
+    let erased = snapshot.try_map(&sources, |db, &file| {
+        let text = checks.as_ref().map_or_else(|| erase::erased_text(db, file), |checks| checks.text(file));
+        Some((file.path(db).clone(), text?))
+    })?;
     let inputs = &session.inputs;
     let on_path: Vec<_> = session.pool().install(|| {
         let inline = specified_on_source_path(options, inputs).filter(|(_, parse)| parse.has_inline_specs);
         inline.map(|(path, parse)| (path.clone(), jvouch_syntax::erase(&parse.root(), |_| false))).collect()
     });
 
+    let copies_on_source_path =
+        !on_path.is_empty() || erased.iter().flatten().any(|(path, _)| !compiled.contains(path));
     let mut staging = Staging::new(arguments)?;
     if builds_on_output && (options.is_modular() || !options.javac.patches().is_empty()) {
         staging.seed(|_| true)?;
@@ -141,10 +162,11 @@ fn stage(session: &Session, arguments: JavacArguments, builds_on_output: bool) -
         staging.seed(|file| file.extension() != Some("class"))?;
     }
     let encoding = options.encoding()?;
-    for (path, text) in erased.iter().flatten().chain(&on_path) {
+    for (path, text) in on_path.iter().chain(erased.iter().flatten()) {
         staging.replace_source(path, &encoding.encode(text))?;
     }
-    staging.redirect_sources(options, !on_path.is_empty());
+    staging.redirect_sources(options, copies_on_source_path);
+    staging.checks = checks;
     Ok(staging)
 }
 
@@ -171,6 +193,9 @@ fn prove_beside(
         return Err(Error::rejected(format!("{path} changed while it was being compiled")));
     } else if let Some(path) = session.first_garbled() {
         return Err(Error::rejected(format!("{path} has an unmappable character: name its encoding with -encoding")));
+    }
+    if let Some(checks) = staging.checks.as_ref().filter(|_| !session.options().javac.has_flag("-nowarn")) {
+        report.diagnostics.extend(checks.skipped(session));
     }
     report.append(waiting);
     report.append(finished.into_report());

@@ -15,6 +15,8 @@ pub(crate) struct Staging {
     pub scratch: Scratch,
     /// javac's command line, redirected to here.
     pub arguments: JavacArguments,
+    /// Under `--runtime-checks`, what the sources were rewritten to.
+    pub checks: Option<super::Checks>,
     /// For `-d`, `-s` and `-h`: the staged folder, and the one that the user named.
     outputs: Vec<(Utf8PathBuf, Option<Utf8PathBuf>)>,
     /// The files that were copied in for javac to read.
@@ -34,8 +36,14 @@ pub(crate) struct Staged {
 
 impl Staging {
     pub fn new(arguments: JavacArguments) -> Result<Staging> {
-        let mut staging =
-            Staging { scratch: Scratch::new()?, arguments, outputs: vec![], seeds: <_>::default(), copies: vec![] };
+        let mut staging = Staging {
+            scratch: Scratch::new()?,
+            arguments,
+            checks: None,
+            outputs: vec![],
+            seeds: <_>::default(),
+            copies: vec![],
+        };
         for (option, name) in [("-d", "classes"), ("-s", "generated"), ("-h", "headers")] {
             let named = staging.arguments.value(option).map(Utf8PathBuf::from);
             if let Some(file) = named.as_ref().filter(|named| named.is_file()) {

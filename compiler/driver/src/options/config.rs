@@ -58,6 +58,7 @@ impl ProjectFlags {
             baseline: self.baseline.or(defaults.baseline),
             arith: self.arith.or(defaults.arith),
             nullable_by_default: self.nullable_by_default || defaults.nullable_by_default,
+            runtime_checks: self.runtime_checks || defaults.runtime_checks,
             spec_path: list_or(self.spec_path, defaults.spec_path),
         }
     }

@@ -71,6 +71,9 @@ pub struct ProjectFlags {
     /// Let references be null by default in classes with JML too
     #[arg(long)]
     pub nullable_by_default: bool,
+    /// Compile the specs into checks that throw an AssertionError
+    #[arg(long)]
+    pub runtime_checks: bool,
     /// Folders of .jml sidecar files
     #[arg(long, value_name = "PATH", value_delimiter = if cfg!(windows) { ';' } else { ':' })]
     pub spec_path: Vec<Utf8PathBuf>,

@@ -86,7 +86,7 @@ impl Options {
 
     /// Whether spec comments, sidecars and dependencies' contracts mean anything.
     pub fn reads_specs(&self) -> bool {
-        self.verify() != Verify::None
+        self.verify() != Verify::None || self.project.runtime_checks
     }
 
     /// The folder that `-d` names.

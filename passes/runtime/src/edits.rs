@@ -1,0 +1,82 @@
+//! Changes to a source text that keep each of its lines where it is.
+
+use std::ops::Range;
+
+use jvouch_syntax::{SyntaxKind, SyntaxNode};
+
+pub struct Edits {
+    /// The source, with blanks in place of what is dropped. Offsets into the source stay valid.
+    text: Vec<u8>,
+    /// Those at one offset come out in the order in which they were made.
+    insertions: Vec<(usize, String)>,
+}
+
+/// An insertion whose text is known only later.
+#[derive(Clone, Copy)]
+pub struct Slot(usize);
+
+impl Edits {
+    /// Starts from the source without its specs. `erased` is the source without its inline ones.
+    pub fn without_specs(root: &SyntaxNode, source: &str, erased: &str) -> Edits {
+        let mut edits = Edits { text: source.into(), insertions: Vec::new() };
+        let mut remaining = erased.chars();
+        for (offset, written) in source.char_indices() {
+            if remaining.next() != Some(written) {
+                edits.blank(offset..offset + written.len_utf8());
+                remaining.by_ref().take(written.len_utf16() - 1).for_each(drop);
+            }
+        }
+        let (mut in_line, mut in_block) = (false, false);
+        for token in root.descendants_with_tokens().filter_map(|it| it.into_token()) {
+            let (is_marker, text) = (token.kind() == SyntaxKind::SpecMarker, token.text());
+            in_line |= is_marker && !in_block && text.starts_with("//");
+            in_block |= is_marker && !in_line && text.starts_with("/*");
+            if in_line || in_block {
+                edits.blank(token.text_range().into());
+            }
+            in_line &= !text.contains(['\n', '\r']);
+            in_block &= !(is_marker && text.ends_with("*/"));
+        }
+        edits
+    }
+
+    pub fn blank(&mut self, range: Range<usize>) {
+        self.text[range].iter_mut().filter(|byte| !matches!(byte, b'\n' | b'\r')).for_each(|byte| *byte = b' ');
+    }
+
+    pub fn insert(&mut self, offset: impl Into<usize>, text: impl Into<String>) -> Slot {
+        self.insertions.push((offset.into(), text.into()));
+        Slot(self.insertions.len() - 1)
+    }
+
+    pub fn replace(&mut self, range: impl Into<Range<usize>>, text: impl Into<String>) {
+        let range = range.into();
+        self.insert(range.start, text);
+        self.blank(range);
+    }
+
+    pub fn fill(&mut self, slot: Slot, text: String) {
+        self.insertions[slot.0].1 = text;
+    }
+
+    pub fn count(&self) -> usize {
+        self.insertions.len()
+    }
+
+    /// All that was inserted since [`Edits::count`] gave this number.
+    pub fn inserted_since(&self, count: usize) -> String {
+        self.insertions[count..].iter().map(|(_, text)| text.as_str()).collect()
+    }
+
+    pub fn finish(mut self) -> String {
+        self.insertions.sort_by_key(|(offset, _)| *offset);
+        let mut output = String::new();
+        let mut done = 0;
+        for (offset, text) in &self.insertions {
+            output += &String::from_utf8_lossy(&self.text[done..*offset]);
+            output += &crate::java::ascii(text);
+            done = *offset;
+        }
+        output + &String::from_utf8_lossy(&self.text[done..])
+    }
+}
