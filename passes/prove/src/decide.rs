@@ -3,6 +3,7 @@
 use jvouch_ir::ObligationId;
 use jvouch_solve::Error;
 use jvouch_wp::{Condition, Goal, Id, Owner, Path};
+use rustc_hash::FxHashSet;
 
 use crate::log::log;
 use crate::refine::{Breadth, Reach};
@@ -22,8 +23,8 @@ const TOLERATED_LEMMAS: usize = 200;
 /// What to do about an obligation that is not proved.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum OnFailure {
-    /// Return it at once and unexamined, since better loop invariants may yet be found.
-    Stop,
+    /// Leave it unexamined, since better loop invariants may yet be found.
+    Note,
     Explain,
 }
 
@@ -34,63 +35,59 @@ impl Search<'_> {
         self.terms.link(self.terms.condition(goal.path), broken)
     }
 
+    /// Those of the open obligations that are not proved.
     pub fn decide(
         &mut self,
         condition: &Condition,
         assumptions: &[Id],
+        open: &[ObligationId],
         on_failure: OnFailure,
     ) -> Result<Vec<Failure>, Error> {
-        let obligation_of =
-            |at: usize| if let Owner::Obligation(id) = condition.goals[at].owner { Some(id) } else { None };
-        let mut pending =
-            vec![(0..condition.goals.len()).filter(|at| obligation_of(*at).is_some()).collect::<Vec<_>>()];
+        let open: FxHashSet<ObligationId> = open.iter().copied().collect();
+        let task = |(at, goal): (usize, &Goal)| match goal.owner {
+            Owner::Obligation(id) if open.contains(&id) => Some((at, id)),
+            _ => None,
+        };
+        let mut pending: Vec<Vec<_>> = vec![condition.goals.iter().enumerate().filter_map(task).collect()];
         let mut failures: Vec<(usize, Failure)> = Vec::new();
         while let Some(mut group) = pending.pop() {
-            group.retain(|at| failures.iter().all(|it| Some(it.1.obligation) != obligation_of(*at)));
+            group.retain(|task| failures.iter().all(|it| it.1.obligation != task.1));
             if group.is_empty() {
                 continue;
             }
-            self.shed_lemmas(if group.len() == 1 && pending.is_empty() && failures.is_empty() {
-                usize::MAX
-            } else {
-                TOLERATED_LEMMAS
-            });
-            let cases: Vec<Id> = group.iter().map(|at| self.failing(&condition.goals[*at])).collect();
-            group
-                .iter()
-                .for_each(|at| log!(3, "  goal {:?}: {}", obligation_of(*at), self.show(condition.goals[*at].formula)));
-            log!(2, " asking for {} goals from {:?} after {:?}", group.len(), obligation_of(group[0]), self.cost);
-            let rounds = if group.len() == 1 { SINGLE_ROUNDS } else { JOINT_ROUNDS };
-            let (at, verdict) =
-                match self.ask(Question { assumptions, cases: &cases, groups: None, reaches: &REACHES, rounds })? {
-                    Answer::Impossible => continue,
-                    Answer::Possible(case, _) if on_failure == OnFailure::Stop || !self.options.counterexamples => {
-                        (group.remove(case), Some(Verdict::Undecided(Obstacle::Quantifiers)))
-                    }
-                    Answer::Possible(case, found) => {
-                        let at = group.remove(case);
-                        (at, self.examine(condition, &condition.goals[at], assumptions, *found)?)
-                    }
-                    Answer::Unknown(_, obstacle) if group.len() == 1 || self.is_spent() => {
-                        (group.remove(0), Some(Verdict::Undecided(obstacle)))
-                    }
-                    Answer::Unknown(blamed, _) => {
-                        let part = blamed.map_or(0..group.len() / 2, |case| case..case + 1);
-                        let part = group.drain(part).collect();
-                        pending.extend([group, part]);
-                        continue;
-                    }
-                };
+            let goals: Vec<Goal> = group.iter().map(|task| condition.goals[task.0]).collect();
+            let (case, verdict) = match self.ask_about(&goals, assumptions)? {
+                Answer::Impossible => continue,
+                Answer::Possible(case, found) if on_failure == OnFailure::Explain && self.options.counterexamples => {
+                    (case, self.examine(condition, &goals[case], assumptions, *found)?)
+                }
+                Answer::Possible(case, found) => {
+                    (case, Some(Verdict::Undecided(found.1.doubt.unwrap_or(Obstacle::Quantifiers))))
+                }
+                Answer::Unknown(_, obstacle) if group.len() == 1 || self.is_spent() => {
+                    (0, Some(Verdict::Undecided(obstacle)))
+                }
+                Answer::Unknown(blamed, _) => {
+                    let part = group.drain(blamed.map_or(0..goals.len() / 2, |case| case..case + 1)).collect();
+                    pending.extend([group, part]);
+                    continue;
+                }
+            };
+            let (at, obligation) = group.remove(case);
+            failures.extend(verdict.map(|verdict| (at, Failure { obligation, verdict })));
             pending.push(group);
-            failures.extend(
-                obligation_of(at).zip(verdict).map(|(obligation, verdict)| (at, Failure { obligation, verdict })),
-            );
-            if on_failure == OnFailure::Stop {
-                break;
-            }
         }
         failures.sort_by_key(|it| it.0);
         Ok(failures.into_iter().map(|it| it.1).collect())
+    }
+
+    fn ask_about(&mut self, goals: &[Goal], assumptions: &[Id]) -> Result<Answer, Error> {
+        goals.iter().for_each(|goal| log!(4, "  goal {:?}: {}", goal.owner, self.show(goal.formula)));
+        log!(2, " asking for {} goals from {:?} after {:?}", goals.len(), goals[0].owner, self.cost);
+        self.shed_lemmas(TOLERATED_LEMMAS);
+        let cases: Vec<Id> = goals.iter().map(|goal| self.failing(goal)).collect();
+        let rounds = if goals.len() == 1 { SINGLE_ROUNDS } else { JOINT_ROUNDS };
+        self.ask(Question { assumptions, cases: &cases, groups: None, reaches: &REACHES, rounds })
     }
 
     /// Those of the points that no run reaches.

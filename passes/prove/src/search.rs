@@ -16,8 +16,8 @@ use crate::{Cost, Obstacle, Options};
 
 /// The solver's own count of steps, for one query.
 const STEPS_PER_QUERY: u64 = 150_000;
-/// About what a small query costs the solver.
-const QUICK_WORK: u64 = 400_000;
+/// About what a query that needs this much costs the solver.
+const QUICK_WORK: u64 = 3_000_000;
 const QUERIES_PER_PROCEDURE: u32 = 1500;
 /// After this many queries that use up their steps, a procedure gets no more.
 const EXHAUSTIONS_PER_PROCEDURE: u32 = 12;
@@ -159,8 +159,9 @@ impl<'a> Search<'a> {
                 (0..question.cases.len()).filter(is_fellow).filter(holds).map(|at| question.cases[at]).collect();
             loop {
                 let findings = refine(&mut self.terms, &mut model, &mut self.library, &roots, question.reaches[widest]);
-                let (new, all, by_solver) = (findings.lemmas.len(), self.lemmas.len(), self.quick.is_none());
-                log!(3, "   case {case}, reach {widest}: {new} lemmas on top of {all}, by solver: {by_solver}");
+                let (new, all, work) =
+                    (findings.lemmas.len(), self.lemmas.len(), self.quick.as_ref().map(|it| it.0.work()));
+                log!(3, "   case {case}, reach {widest}: {new} lemmas on top of {all}, quick work: {work:?}");
                 if self.adopt(&findings) {
                     theme = findings.theme.unwrap_or(theme);
                     break;

@@ -45,18 +45,23 @@ impl Search<'_> {
                 ..Outcome::default()
             });
         }
-        let mut is_proved = false;
-        for tier in [Tier::Linear, Tier::Quantified].into_iter().filter(|_| guesses.has_loops).collect::<Vec<_>>() {
-            is_proved = !self.options.report_invariants
-                && self.decide(&attempt.condition, &attempt.selectors, OnFailure::Stop)?.is_empty();
-            if is_proved {
+        let mut open = obligations(procedure, false);
+        let mut is_skimmed = false;
+        for tier in [Tier::Linear, Tier::Quantified] {
+            if guesses.has_loops && !is_skimmed && !self.options.report_invariants {
+                let failures = self.decide(&attempt.condition, &attempt.selectors, &open, OnFailure::Note)?;
+                open = failures.iter().map(|it| it.obligation).collect();
+            }
+            if !guesses.has_loops || (open.is_empty() && !self.options.report_invariants) {
                 break;
             }
-            guesses.aim_at(&attempt.condition);
+            let known = guesses.proved_count();
+            guesses.aim_at(&attempt.condition, &open);
             attempt = self.attempt(procedure, &mut guesses, tier)?;
+            is_skimmed = guesses.proved_count() == known;
         }
         let Attempt { condition, selectors } = attempt;
-        let failures = if is_proved { Vec::new() } else { self.decide(&condition, &selectors, OnFailure::Explain)? };
+        let failures = self.decide(&condition, &selectors, &open, OnFailure::Explain)?;
         // A failed assertion is assumed afterwards, which may be the very contradiction.
         let points = if failures.is_empty() { obligations(procedure, true) } else { Vec::new() };
         let vacuous = self.unreachable(points, &condition, &selectors)?;

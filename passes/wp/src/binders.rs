@@ -4,7 +4,7 @@ use jvouch_ir::Fold;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::{Function, Id, Meaning, Op, Sort, Terms};
+use crate::{Function, Id, Linear, Meaning, Op, Sort, Terms};
 
 /// The parts of a universal formula.
 #[derive(Clone, Debug)]
@@ -31,6 +31,12 @@ impl Terms {
     }
 
     pub fn for_all(&mut self, variables: &[Id], triggers: &[Id], body: Id) -> Id {
+        if triggers.is_empty()
+            && let Some((variable, value)) = self.only_value(variables, body)
+        {
+            let instance = self.substitute(body, &[variable], &[value]);
+            return self.for_all(variables, triggers, instance);
+        }
         let mut operands: SmallVec<[Id; 8]> = smallvec::smallvec![body];
         operands.extend(variables.iter().copied().filter(|it| self.free(*it) & self.free(body) != 0));
         let count = operands.len() - 1;
@@ -40,6 +46,31 @@ impl Terms {
         operands.extend_from_slice(triggers);
         let quantifier = self.intern(Op::ForAll(count as u8), &operands, Sort::BOOL);
         self.settle(quantifier)
+    }
+
+    /// A variable, and the one value of it for which the body can be false.
+    fn only_value(&mut self, variables: &[Id], body: Id) -> Option<(Id, Id)> {
+        let (broken, false) = self.literal(body) else { return None };
+        let (variable, sum) = self.conjuncts(broken).into_iter().find_map(|conjunct| {
+            let Op::Is(constant) = *self.op(conjunct) else { return None };
+            let sum = Linear { constant: -constant, ..self.linear(self.operands(conjunct)[0]) };
+            // A value with a binder of its own could capture the levels that it is put under.
+            let is_apart = |variable: Id, atom: Id| {
+                self.free(atom) & self.free(variable) == 0 && (self.is_closed(atom) || !self.has_binder(atom))
+            };
+            let is_solved = |it: &&Id| {
+                sum.coefficient(**it).abs() == 1
+                    && sum.parts.iter().all(|part| part.0 == **it || is_apart(**it, part.0))
+            };
+            Some((*variables.iter().find(is_solved)?, sum))
+        })?;
+        let rest = self.sum(&sum.without(variable));
+        Some((variable, self.scaled(-sum.coefficient(variable), rest)))
+    }
+
+    fn has_binder(&self, term: Id) -> bool {
+        self.is_quantified(term)
+            || self.subterms(&[term], |it| !self.is_closed(it)).iter().any(|it| matches!(self.op(*it), Op::Fold(_)))
     }
 
     /// Combines `body` over `from <= index < to`.

@@ -48,7 +48,11 @@ impl Terms {
         }
         operands.sort_unstable();
         operands.dedup();
-        let is_denied = |id: &Id| matches!(self.literal(*id), (atom, false) if operands.binary_search(&atom).is_ok());
+        let has = |id: &Id| operands.binary_search(id).is_ok();
+        let is_denied = |id: &Id| match self.literal(*id) {
+            (atom, false) => has(&atom) || (matches!(self.op(atom), Op::And) && self.operands(atom).iter().all(has)),
+            _ => false,
+        };
         match operands[..] {
             [] => Id::TRUE,
             [only] => only,

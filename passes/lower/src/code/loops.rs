@@ -247,7 +247,7 @@ impl<'db> Lowerer<'db> {
                 let value = self.value_at(&now, &place);
                 let is_kept = Term::all([
                     limit.applies.clone(),
-                    self.exists(&place, &limit.since),
+                    self.is_not_new(&place, &limit.since),
                     self.contains(&limit.region, &place).not(),
                 ]);
                 let fact = is_kept.implies(&value.equals(&self.value_at(&then, &place)));

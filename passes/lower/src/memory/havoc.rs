@@ -94,7 +94,7 @@ impl Lowerer<'_> {
         let old = self.cell(Cell::Slot(slot), &View::Current);
         let new = self.arbitrary("changed", old.sort().clone());
         let value = self.value_at(&new, &place);
-        let is_kept = self.exists(&place, &View::Current).and(&inside.not());
+        let is_kept = self.is_not_new(&place, &View::Current).and(&inside.not());
         let kept = is_kept.implies(&value.equals(&self.value_at(&old, &place)));
         self.assume(Term::for_each(bound, &value, kept));
         if slot.is_open_to_libraries(self.db) && !slot.is_static(self.db) {

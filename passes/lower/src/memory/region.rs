@@ -104,6 +104,15 @@ impl Lowerer<'_> {
         }
     }
 
+    /// Like [`Self::exists`], but also true of the places that no object will ever have, which nothing writes.
+    pub fn is_not_new(&mut self, place: &Place, view: &View) -> Term {
+        if place.slot.is_some_and(|it| it.is_static(self.db)) {
+            Term::bool(true)
+        } else {
+            place.object.less(&self.allocation(view))
+        }
+    }
+
     pub fn value_at(&mut self, cell: &Term, place: &Place) -> Term {
         match place.slot {
             Some(Slot::Elements(_)) => cell.select(&place.object).select(&place.code),

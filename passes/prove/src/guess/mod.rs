@@ -4,6 +4,7 @@ mod linear;
 mod quantified;
 mod report;
 
+use jvouch_ir::ObligationId;
 use jvouch_wp::{Condition, GuessKey, Guesser, Id, LoopSummary, Op, Owner, Sort, Terms};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -44,8 +45,13 @@ impl Guesses {
         self.tier = tier;
     }
 
-    pub fn aim_at(&mut self, condition: &Condition) {
-        let obligations = condition.goals.iter().filter(|it| matches!(it.owner, Owner::Obligation(_)));
+    pub fn proved_count(&self) -> usize {
+        self.proved.len()
+    }
+
+    pub fn aim_at(&mut self, condition: &Condition, open: &[ObligationId]) {
+        let obligations =
+            condition.goals.iter().filter(|it| matches!(it.owner, Owner::Obligation(id) if open.contains(&id)));
         self.aims = obligations.rev().map(|it| it.formula).collect::<indexmap::IndexSet<_>>().into_iter().collect();
     }
 
@@ -63,8 +69,13 @@ impl Guesser for Guesses {
         if let Some(heads) = &mut self.heads {
             heads.insert(summary.site, summary.variables.clone());
         }
-        let mut aims: Vec<Id> =
-            self.aims.iter().copied().filter(|it| summary.is_carried(terms, *it)).take(MOST_AIMS).collect();
+        let mut aims: Vec<Id> = self
+            .aims
+            .iter()
+            .copied()
+            .filter(|it| terms.is_quantified(*it) || summary.is_carried(terms, *it))
+            .take(MOST_AIMS)
+            .collect();
         aims.iter_mut().for_each(|aim| *aim = without_wraps(terms, *aim));
         let quantities = quantities(terms, summary);
         let mut proposer = Proposer { terms, summary, quantities, aims, guesses: summary.suggested.clone() };

@@ -70,6 +70,14 @@ impl Round<'_> {
                 if is_unmatched || self.reach.breadth >= Breadth::Edges {
                     others.extend(edges);
                 }
+                // Two facts about all of something may clash though no term names any of it.
+                if count == 1
+                    && edges.is_empty()
+                    && self.reach.breadth >= Breadth::Edges
+                    && self.terms.sort(shape.binder.variables[0]) == Sort::INT
+                {
+                    others.push(Id::ZERO);
+                }
                 if is_unmatched && self.reach.breadth >= Breadth::Edges {
                     others.extend(self.symbols_of(self.terms.sort(shape.binder.variables[at])));
                 }
