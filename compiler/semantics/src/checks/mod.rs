@@ -12,7 +12,7 @@ mod modifiers;
 mod modules;
 mod records;
 
-use jvouch_syntax::{NodeExt, SyntaxKind, SyntaxNode};
+use jvouch_syntax::{NodeExt, Parse, SyntaxError, SyntaxKind, SyntaxNode};
 
 pub(crate) use annotations::check_type_annotations;
 pub(crate) use generics::check_type_arguments;
@@ -62,7 +62,7 @@ fn classes_with_specs(db: &dyn Db, file: File) -> &[ClassId] {
 pub fn declaration_diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
     let syntax_errors = &parse(db, file).errors;
     let is_sidecar = file.role(db).is_sidecar();
-    let mut errors: Vec<_> = (syntax_errors.iter())
+    let mut errors: Vec<_> = (independent_errors(parse(db, file)).into_iter())
         .map(|error| {
             let code = if error.in_spec || is_sidecar { Code::Spec } else { Code::Java };
             Diagnostic::new(code, file.span(error.range), &error.message)
@@ -73,6 +73,14 @@ pub fn declaration_diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
         if is_sidecar { checker.in_spec(true, |checker| checker.sidecar(file)) } else { checker.source_file(file) }
     }
     errors
+}
+
+/// After a brace too few or too many, the parser misreads all that follows, so only the first error says anything.
+fn independent_errors(parse: &Parse) -> Vec<&SyntaxError> {
+    let first = parse.errors.iter().position(|error| !error.in_spec);
+    let count = |kind| parse.root().descendants_with_tokens().filter(|element| element.kind() == kind).count();
+    let last = first.filter(|_| count(SyntaxKind::LBrace) != count(SyntaxKind::RBrace));
+    parse.errors.iter().take(last.map_or(usize::MAX, |last| last + 1)).collect()
 }
 
 /// The errors in the declarations of a class and of its member classes.

@@ -25,6 +25,12 @@ fn a_release_rules_out_later_syntax() {
 }
 
 #[test]
+fn one_slip_is_one_syntax_error() {
+    assert_marked_errors(&database("class A {\n void f() // error: expected\n g(); }\n void g() {}\n}"));
+    assert_marked_errors(&database("import java.util List; // error: expected\nimport java.util.Map;\nclass A {}"));
+}
+
+#[test]
 fn a_compact_file_imports_the_base_module() {
     assert_marked_errors(&database("List<Path> paths;\nrecord Pair(Instant when) {}\nvoid main() {}"));
     assert_marked_errors(&database("int size() { return 0; } // error: needs a method void main"));

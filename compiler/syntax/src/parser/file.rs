@@ -27,7 +27,8 @@ impl Parser<'_> {
             } else if self.at_module() {
                 self.module();
             } else {
-                declared |= !self.at(Semicolon) && !self.spec_pending();
+                // The rest of a faulty import is no declaration.
+                declared |= !self.at(Semicolon) && !self.spec_pending() && self.failures == 0;
                 self.member(Owner { kind: SourceFile, name: "" });
             }
         }
