@@ -19,8 +19,9 @@ pub fn invariants(db: &dyn Db, class: ClassId, is_static: bool) -> impl Iterator
 }
 
 /// The invariants of a JDK class, which always hold.
-pub fn built_in_invariants(db: &dyn Db, class: ClassId) -> impl Iterator<Item = &Expr> {
-    let built_in = clauses(db, class).iter().filter(|it| !it.is_static && it.source == SpecSource::BuiltIn);
+pub fn built_in_invariants(db: &dyn Db, class: ClassId, is_static: bool) -> impl Iterator<Item = &Expr> {
+    let built_in =
+        clauses(db, class).iter().filter(move |it| it.is_static == is_static && it.source == SpecSource::BuiltIn);
     built_in.filter_map(ClassClauseExt::invariant)
 }
 

@@ -54,7 +54,8 @@ pub fn contract(db: &dyn Db, id: MethodId) -> &Contract {
 fn contract_query(db: &dyn Db, key: MethodKey) -> Contract {
     let id = key.id(db);
     let own = method_specs(db, id);
-    let family: Vec<MethodId> = [id].into_iter().chain(overridden_methods(db, id).iter().copied()).collect();
+    let mut family: Vec<MethodId> = [id].into_iter().chain(overridden_methods(db, id).iter().copied()).collect();
+    drop_replaced(db, &mut family);
     let by_user = family.iter().any(|it| has_user_spec(db, *it));
     let in_jdk = class(db, id.class).is_some_and(|it| it.origin == Origin::Jdk);
     let binding = || family.iter().filter(|it| in_jdk || has_user_spec(db, **it)).map(|it| method_specs(db, *it));
@@ -89,11 +90,18 @@ fn contract_query(db: &dyn Db, key: MethodKey) -> Contract {
         is_helper: own.modifiers.contains(SpecModifiers::HELPER),
         is_stateless: inherits(SpecModifiers::NO_STATE),
         is_broken: family.iter().any(|it| !method_specs(db, *it).diagnostics.iter().all(|it| it.code.is_warning())),
-        nullness: method_nullness(db, id, &family[1..]),
+        nullness: method_nullness(db, id, overridden_methods(db, id)),
         unguarded: family[1..].iter().copied().filter(|it| asks && !inherits_user_spec(db, *it)).collect(),
         modelled,
         cases,
     }
+}
+
+/// A built-in spec replaces those of the JDK methods that its method overrides.
+fn drop_replaced(db: &dyn Db, family: &mut Vec<MethodId>) {
+    let is_built_in = |id: MethodId| says_anything(method_specs(db, id)) && !has_user_spec(db, id);
+    let replacing: Vec<MethodId> = family.iter().copied().filter(|it| is_built_in(*it)).collect();
+    family.retain(|it| !is_built_in(*it) || !replacing.iter().any(|below| overridden_methods(db, *below).contains(it)));
 }
 
 fn is_marked_pure(db: &dyn Db, id: MethodId) -> bool {

@@ -178,3 +178,10 @@ pub fn reads_only_own_fields(db: &dyn Db, condition: &Expr) -> bool {
         _ => false,
     })
 }
+
+pub fn unconverted(expr: &Expr) -> &Expr {
+    match &expr.kind {
+        ExprKind::Convert { operand, .. } => unconverted(operand),
+        _ => expr,
+    }
+}

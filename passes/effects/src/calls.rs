@@ -5,6 +5,8 @@ use jvouch_semantics::model::{ClassId, Flags, MethodId, Span, Type};
 use jvouch_semantics::tree::{Call, ClauseKind, New, Owner};
 use jvouch_semantics::{Db, class, method};
 
+use crate::library::{handed_code, wrapped_streams};
+
 /// Something that has a summary.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Node {
@@ -68,6 +70,8 @@ pub struct Site<'a> {
     /// The receiver's static class, if an overrider may run.
     pub dispatch: Option<ClassId>,
     pub arguments: Vec<&'a Type>,
+    /// None if the language implies the call, or it makes an object.
+    pub written: Option<&'a Call>,
 }
 
 const OBJECT_METHODS: [&str; 4] = ["equals", "hashCode", "toString", "compareTo"];
@@ -80,19 +84,26 @@ impl<'a> Site<'a> {
     pub fn of_call(db: &dyn Db, call: &'a Call) -> Site<'a> {
         let arguments = call.arguments.iter().map(|it| &it.ty).collect();
         match &call.receiver {
-            Some(receiver) if is_virtual(db, call) => Site { arguments, ..Site::on(db, call.method, &receiver.ty) },
-            _ => Site { method: call.method, dispatch: None, arguments },
+            Some(receiver) if is_virtual(db, call) => {
+                Site { arguments, written: Some(call), ..Site::on(db, call.method, &receiver.ty) }
+            }
+            _ => Site { method: call.method, dispatch: None, arguments, written: Some(call) },
         }
     }
 
     pub fn of_new(new: &'a New) -> Site<'a> {
-        Site { method: new.constructor, dispatch: None, arguments: new.arguments.iter().map(|it| &it.ty).collect() }
+        Site {
+            written: None,
+            method: new.constructor,
+            dispatch: None,
+            arguments: new.arguments.iter().map(|it| &it.ty).collect(),
+        }
     }
 
     /// A virtual call with no arguments.
     pub fn on(db: &dyn Db, method: MethodId, receiver: &Type) -> Site<'a> {
         let receiver = class_of(db, receiver).filter(|it| extends(db, *it, method.class)).unwrap_or(method.class);
-        Site { method, dispatch: Some(receiver), arguments: Vec::new() }
+        Site { method, dispatch: Some(receiver), arguments: Vec::new(), written: None }
     }
 
     pub fn steps(&self, db: &dyn Db, caller: ClassId) -> Vec<Step> {
@@ -108,9 +119,16 @@ impl<'a> Site<'a> {
         if callee.is_static() || callee.is_constructor() {
             steps.extend(class_start(db, caller, self.method.class));
         }
-        let calls_nothing = called.cases.iter().flat_map(ContractCase::kinds).any(|it| *it == ClauseKind::CallsNothing);
-        if called.built_in && called.has_frame() && !calls_nothing {
-            self.add_callbacks(db, &mut steps);
+        let says = |kind| called.cases.iter().flat_map(ContractCase::kinds).any(|it| *it == kind);
+        if called.built_in && called.has_frame() && !says(ClauseKind::CallsNothing) {
+            let mut reached = wrapped_streams(db, self.method, self.written);
+            if says(ClauseKind::CallsAnything) {
+                reached.extend(handed_code(db, self.written, caller));
+                reached.push(Node::ObjectMethods(ClassId::named(OBJECT)));
+            } else {
+                self.add_callbacks(db, &mut steps);
+            }
+            steps.extend(reached.into_iter().map(|node| callback(node, Binding::Any)));
         }
         steps
     }

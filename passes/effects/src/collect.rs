@@ -63,6 +63,7 @@ impl<'db> Collector<'db> {
         for (parameter, index) in parameters.iter().zip(0..) {
             self.declare(parameter, Value::Root(Root::Parameter(index)));
         }
+        self.out.traits |= crate::views_made(self.db, block);
         self.block(block);
     }
 

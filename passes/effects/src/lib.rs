@@ -6,6 +6,7 @@
 mod calls;
 mod collect;
 mod facts;
+mod library;
 mod nodes;
 mod shipped;
 mod solve;
@@ -17,6 +18,7 @@ pub use calls::{Binding, Carry, Node, Site, Step, class_start, string_conversion
 use jvouch_semantics::model::MethodId;
 use jvouch_semantics::{Db, MethodKey};
 pub use shipped::export;
+pub use library::views_made;
 pub use solve::Standing;
 pub use summary::{Object, Objects, Root, Summary, Traits};
 
@@ -33,6 +35,12 @@ pub fn summary(db: &dyn Db, node: Node) -> &Summary {
         solve::solution(db).summary(db, key.node(db))
     }
     summary_query(db, NodeKey::new(db, node))
+}
+
+/// Whether the build makes a set or map that does not tell keys apart by `equals`.
+#[salsa::tracked(returns(copy))]
+pub fn has_irregular_containers(db: &dyn Db) -> bool {
+    solve::solution(db).methods().any(|it| jvouch_contracts::makes_irregular_container(db, it))
 }
 
 /// How the method stands in the call graph.

@@ -64,6 +64,11 @@ impl Solution {
         })
     }
 
+    /// Those of the build, and those that they call.
+    pub fn methods(&self) -> impl Iterator<Item = MethodId> {
+        self.summaries.keys().filter_map(|node| if let Node::Method(id) = node { Some(*id) } else { None })
+    }
+
     pub fn standing(&self, id: MethodId) -> Standing {
         let of = |components: &Components| components.get(&id).cloned().unwrap_or_default();
         let is_relied_on = self.relied_on.contains(&Node::Method(id));
@@ -277,7 +282,7 @@ impl<'a> Evaluation<'a> {
     }
 
     fn call(&mut self, call: &CallFact, callee: &Summary) {
-        let mut carried = Traits::empty();
+        let mut carried = Traits::VIEWS;
         if call.carry.contains(Carry::WRITES) {
             self.take(call, &callee.writes, |it| &mut it.writes);
             carried |= Traits::OPAQUE;

@@ -44,6 +44,10 @@ bitflags::bitflags! {
         const LEAKS_THIS = 1 << 4;
         /// Holds an operation that can fail at run time.
         const MAY_FAULT = 1 << 5;
+        /// Makes a collection or map that shows another, or an array.
+        const MAKES_VIEW = 1 << 6;
+        const MAKES_ARRAY_VIEW = 1 << 7;
+        const VIEWS = Self::MAKES_VIEW.bits() | Self::MAKES_ARRAY_VIEW.bits();
     }
 }
 

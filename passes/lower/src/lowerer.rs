@@ -24,6 +24,8 @@ pub(crate) struct Vocabulary {
     pub types: Set<Type>,
     pub tests_types: bool,
     pub allocates: bool,
+    /// The kinds of view that the unit and its callees make.
+    pub views: jvouch_effects::Traits,
     /// The places that may break another object's invariant.
     pub sites: Set<Site>,
     /// The cells that each query's function takes.
@@ -54,6 +56,7 @@ impl<'db> Lowerer<'db> {
         loop {
             let mut lowerer = Lowerer::new(db, class, vocabulary.clone());
             lowerer.start_heap();
+            lowerer.name_first_world();
             lower(&mut lowerer);
             lowerer.finish_queries();
             lowerer.finish_types();

@@ -123,7 +123,7 @@ fn matches(db: &dyn Db, key: ClassKey) -> Matches {
 }
 
 /// The members that the sidecars of a class list in vain.
-pub(crate) fn unmatched_members(db: &dyn Db, id: ClassId) -> &[Diagnostic] {
+pub fn unmatched_members(db: &dyn Db, id: ClassId) -> &[Diagnostic] {
     &matches(db, id.key(db)).unmatched
 }
 

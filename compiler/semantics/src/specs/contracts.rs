@@ -211,11 +211,8 @@ impl Typer<'_> {
                 ClauseKind::MeasuredBy(self.measures(node))
             }
             Word::MeasuredBy => ClauseKind::Unsupported("measured_by ... if".into()),
-            _ if node.spec_word() == Some("callable")
-                && node.tokens().nth(1).is_some_and(|it| it.text() == "\\nothing") =>
-            {
-                ClauseKind::CallsNothing
-            }
+            _ if is_callable(node, "\\nothing") => ClauseKind::CallsNothing,
+            _ if is_callable(node, "\\everything") => ClauseKind::CallsAnything,
             _ => ClauseKind::Unsupported(node.spec_word().unwrap_or_default().into()),
         };
         vec![kind]
@@ -261,4 +258,8 @@ impl Typer<'_> {
         }
         self.spec_error(self.span(node), format!("{} is not an exception", self.types.display(&ty))).ty
     }
+}
+
+fn is_callable(clause: &SyntaxNode, what: &str) -> bool {
+    clause.spec_word() == Some("callable") && clause.tokens().nth(1).is_some_and(|it| it.text() == what)
 }

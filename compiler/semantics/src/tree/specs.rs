@@ -217,6 +217,8 @@ pub enum ClauseKind {
     Diverges(Expr),
     /// `callable \nothing;`
     CallsNothing,
+    /// `callable \everything;`
+    CallsAnything,
     /// `old T x = e;`
     Old(Variable, Expr),
     Unsupported(String),

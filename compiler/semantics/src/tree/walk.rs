@@ -62,7 +62,10 @@ impl Clause {
                 locations.iter().flat_map(Location::expressions).collect()
             }
             ClauseKind::MeasuredBy(measures) => measures.iter().collect(),
-            ClauseKind::SignalsOnly(_) | ClauseKind::CallsNothing | ClauseKind::Unsupported(_) => Vec::new(),
+            ClauseKind::SignalsOnly(_)
+            | ClauseKind::CallsNothing
+            | ClauseKind::CallsAnything
+            | ClauseKind::Unsupported(_) => Vec::new(),
         }
     }
 }

@@ -120,6 +120,7 @@ impl<'db> Lowerer<'db> {
                 let slot = Slot::Elements(ElementKind::of_array(&operand.ty));
                 let elements = self.load(slot, &array, &View::Current).store(&index, &value);
                 self.store(slot, &array, elements);
+                self.forget_views_of(slot, &array);
                 value
             }
         }

@@ -356,6 +356,7 @@ impl<'db> Lowerer<'db> {
         if call.role != Role::Plain {
             self.assume_class_promises(id, &scope);
         }
+        self.assume_of_operands(call);
         scope.result = Some(result.clone());
         for (case, applies) in cases {
             let own = self.case_scope(&scope, case);
@@ -403,7 +404,10 @@ impl<'db> Lowerer<'db> {
         let application = Application { method: id, receiver, arguments: call.arguments.clone() };
         let before = Scope { now: scope.old.clone(), ..scope.clone() };
         let is_string = ty.is_class(ClassId::named(STRING));
+        // An element of a container is the same object each time, and so is a class.
+        let is_element = matches!(method(self.db, id).result, Type::Variable(_));
         if !is_reference(ty)
+            || called.built_in && (is_element || ty.is_class(ClassId::named("java/lang/Class")))
             || self.returns_no_new_object(id)
             || method(self.db, id).flags.contains(Flags::ABSTRACT) && called.by_user && !self.may_return_new(callee)
         {
@@ -413,6 +417,9 @@ impl<'db> Lowerer<'db> {
             let meant = self.query(&before, &application);
             let contents = [&result, &meant].map(|it| self.string_contents(it, &View::Current));
             self.assume(is_null(&result).equals(&is_null(&meant)).and(&contents[0].equals(&contents[1])));
+        } else if called.built_in && !called.nullness.result {
+            let meant = self.query(&before, &application);
+            self.assume(is_null(&result).equals(&is_null(&meant)));
         }
         result
     }

@@ -161,6 +161,7 @@ impl<'db> Lowerer<'db> {
             // Each member of a class that is not local numbers its variables from zero.
             let (outer, entry_values) =
                 (std::mem::take(&mut self.locals.all), std::mem::take(&mut self.activation.entry_values));
+            self.vocabulary.views |= jvouch_effects::views_made(self.db, &code.block);
             let confined = std::mem::replace(&mut self.activation.confined, confined_locals(self.db, &code.block));
             let in_scope = std::mem::take(&mut self.locals.in_scope);
             self.block(&code.block);

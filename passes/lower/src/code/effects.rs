@@ -68,6 +68,8 @@ impl Lowerer<'_> {
 
     /// Forgets what the callee may write, and returns the cells as they were.
     pub fn suffer(&mut self, callee: &Callee, written: &Region, starting: Option<&Term>) -> Rc<Map<Cell, Term>> {
+        callee.steps.iter().for_each(|it| self.vocabulary.views |= summary(self.db, it.node).traits & Traits::VIEWS);
+        let written = &Region::Union(vec![self.through_views(written), written.clone()]);
         let is_scattered = written
             .parts()
             .iter()

@@ -39,7 +39,7 @@ pub(crate) fn statics() -> Term {
 }
 
 impl<'db> Lowerer<'db> {
-    fn invariant_scope(&self, outer: &Scope, owner: ClassId, is_static: bool, object: &Term) -> Scope {
+    pub(super) fn invariant_scope(&self, outer: &Scope, owner: ClassId, is_static: bool, object: &Term) -> Scope {
         Scope { assumes_invariants: false, ..self.nested_scope(outer, owner, (!is_static).then_some(object)) }
     }
 
@@ -139,16 +139,12 @@ impl<'db> Lowerer<'db> {
                 receiver,
             );
         }
-        let Slot::Field(FieldId { class, .. }) = slot else { return };
-        if !is_static
-            && !self.queries.is_expanding(Query::BuiltInInvariant(class))
-            && built_in_invariants(self.db, class).next().is_some()
-        {
-            let inner = self.invariant_scope(scope, class, false, object);
-            let holds = self.expanding(Query::BuiltInInvariant(class), |this| {
-                this.conjunction(&inner, built_in_invariants(this.db, class))
-            });
-            self.assume(null().less(object).implies(&holds));
+        match slot {
+            Slot::Field(FieldId { class, .. }) if is_static => self.assume_built_in_static_invariants(scope, class),
+            Slot::Field(id) if !is_source(self.db, id.class) => {
+                self.assume_built_in_invariants(scope, object, receiver)
+            }
+            _ => {}
         }
     }
 
@@ -177,7 +173,7 @@ impl<'db> Lowerer<'db> {
         self.assume(Term::all(conditions).implies(&holds));
     }
 
-    fn has_class_at_least(&mut self, object: &Term, known: ClassId, owner: ClassId) -> Term {
+    pub(super) fn has_class_at_least(&mut self, object: &Term, known: ClassId, owner: ClassId) -> Term {
         let ty = jvouch_semantics::model::Type::class(owner);
         if self.vocabulary.tests_types {
             self.is_instance(object, &ty)

@@ -62,6 +62,7 @@ impl<'db> Lowerer<'db> {
             ..Activation::outside(self.db, self.class)
         };
         let (outer, outer_heap) = (std::mem::replace(&mut self.activation, inner), self.heap.clone());
+        self.vocabulary.views |= jvouch_effects::views_made(self.db, &lambda.body);
         let rounds = std::mem::take(&mut self.locals.rounds);
         let made_before = self.allocation(&View::Current);
         self.start_heap();

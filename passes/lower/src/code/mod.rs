@@ -13,6 +13,7 @@ mod frames;
 mod guesses;
 mod invariants;
 mod lambdas;
+mod library;
 mod locals;
 mod loops;
 mod preconditions;

@@ -43,9 +43,7 @@ impl Lowerer<'_> {
 
     /// A ghost field that the JDK's specs declare for the verifier's own use.
     pub fn native_field(&self, owner: &str, name: &str) -> Option<Slot> {
-        let declared = class(self.db, ClassId::named(owner))?;
-        let index = declared.fields.iter().position(|it| it.name == name && it.flags.contains(Flags::GHOST))?;
-        Some(Slot::Field(FieldId { class: declared.id, index: index as u32 }))
+        jvouch_contracts::ghost_field(self.db, owner, name).map(Slot::Field)
     }
 
     /// The same, if the unit reads it. If not, nothing need be said of it.
@@ -134,6 +132,10 @@ impl Lowerer<'_> {
         self.assume_ancient(&object, &Type::class(ClassId::named("java/lang/Class")));
         let inverse = self.apply("class number", &[&object], Sort::Int);
         self.assume(inverse.equals(&number));
+        if let Some(slot) = self.wanted_field("java/lang/Class", "denoted") {
+            let denoted = self.load(slot, &object, &View::Current);
+            self.assume(denoted.equals(&number));
+        }
         object
     }
 

@@ -193,8 +193,12 @@ impl Lowerer<'_> {
         let application = Application { method: id, receiver, arguments };
         let scope = self.query_scope(outer, &application);
 
-        let everywhere =
-            Site { method: root, dispatch: application.receiver.as_ref().map(|_| root.class), arguments: Vec::new() };
+        let everywhere = Site {
+            written: None,
+            method: root,
+            dispatch: application.receiver.as_ref().map(|_| root.class),
+            arguments: Vec::new(),
+        };
         let inferred = self.inferred_reads(&scope, &everywhere);
         let written = self.written_reads(&scope, id);
         let is_unseen =

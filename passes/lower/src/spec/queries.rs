@@ -96,6 +96,9 @@ impl<'db> Lowerer<'db> {
         if let (Some(component), Some((object, class))) = (accessed_component(self.db, id), &application.receiver) {
             return self.read_field(scope, component, object, *class);
         }
+        if let Some(value) = self.native_query(scope, id) {
+            return value;
+        }
         let inner = self.query_scope(scope, application);
         if let Some((object, class)) = application.receiver.as_ref().filter(|_| !contract(self.db, id).is_helper) {
             invariant_owners(self.db, *class)

@@ -52,6 +52,9 @@ impl Lowerer<'_> {
         if declared.flags.contains(Flags::ENUM_CONSTANT) && !(id.class == self.class && self.activation.is_starting()) {
             return self.enum_constant(id);
         }
+        if self.is_always_false(id) {
+            return Term::bool(false);
+        }
         let value = self.load(slot, object, &scope.now);
         if scope.is_symbolic() {
             return value;

@@ -73,6 +73,7 @@ impl<'db> Lowerer<'db> {
 
     fn method_body(&mut self, id: MethodId, code: &'db MemberCode) {
         self.activation.confined = confined_locals(self.db, &code.block);
+        self.vocabulary.views |= jvouch_effects::views_made(self.db, &code.block);
         let arguments = self.receive(&code.parameters, &code.block);
         self.mark_entry();
         if self.activation.kind == Kind::Constructor {
@@ -195,8 +196,12 @@ impl<'db> Lowerer<'db> {
         let this = self.activation.this.clone();
         self.take_on_contract(None, this.as_ref(), &arguments);
         let declared = method(self.db, id);
-        let site =
-            Site { method: id, dispatch: None, arguments: declared.parameters.iter().map(|it| &it.ty).collect() };
+        let site = Site {
+            written: None,
+            method: id,
+            dispatch: None,
+            arguments: declared.parameters.iter().map(|it| &it.ty).collect(),
+        };
         let call = Invocation::implicit(site, this.unwrap_or_else(crate::builder::null), span);
         let result = self.invoke(Invocation { arguments, throws: &declared.throws, ..call });
         self.leave((!declared.result.is_void()).then_some(result), span);

@@ -1,0 +1,114 @@
+//! What specified JDK methods do beyond their frames: the views that they make and the user's code that they run.
+
+use jvouch_contracts::*;
+use jvouch_semantics::model::{ClassId, MethodId, Span, Type};
+use jvouch_semantics::tree::*;
+use jvouch_semantics::{Db, class, field, method};
+
+use crate::calls::Node;
+use crate::nodes::lambdas_in;
+use crate::summary::Traits;
+
+/// The classes whose instances a reader, writer or stream of the JDK may wrap.
+const WRAPPED: [&str; 4] = ["java/io/InputStream", "java/io/OutputStream", "java/io/Reader", "java/io/Writer"];
+
+/// The views that the code makes and may keep. One that is only walked or read on the spot does not count.
+pub fn views_made(db: &dyn Db, block: &Block) -> Traits {
+    let (mut made, mut read_at_once): (_, Vec<&Expr>) = (Traits::empty(), Vec::new());
+    block.walk(&mut |part| {
+        match part {
+            Part::Stmt(Stmt { kind: StmtKind::Loop(it), .. }) => {
+                if let LoopKind::ForEach(each) = &it.kind
+                    && shows_a_map(db, &each.source)
+                {
+                    read_at_once.push(&each.source);
+                }
+            }
+            Part::Expr(Expr { kind: ExprKind::New(new), .. }) if only_reads(db, new.constructor) => {
+                read_at_once.extend(new.arguments.iter().map(unconverted));
+            }
+            Part::Expr(expr @ Expr { kind: ExprKind::Call(call), .. }) => {
+                let viewed = viewed_type(db, call.method);
+                if let Some(viewed) = viewed.filter(|_| !read_at_once.iter().any(|it| std::ptr::eq(*it, expr))) {
+                    made |= if viewed.element().is_some() { Traits::VIEWS } else { Traits::MAKES_VIEW };
+                } else if viewed.is_none() && only_reads(db, call.method) {
+                    let kept =
+                        |index: &usize| matches!(method(db, call.method).parameters[*index].ty, Type::Variable(_));
+                    let lent = (0..call.arguments.len()).filter(|it| !kept(it)).map(|it| &call.arguments[it]);
+                    read_at_once.extend(call.receiver.iter().chain(lent).map(unconverted));
+                }
+            }
+            _ => {}
+        }
+        true
+    });
+    made
+}
+
+/// The iterators of a map's own views watch the map.
+fn shows_a_map(db: &dyn Db, source: &Expr) -> bool {
+    let ExprKind::Call(call) = &source.kind else { return false };
+    extends(db, call.method.class, ClassId::named(MAP))
+        && matches!(&*method(db, call.method).name, "keySet" | "values" | "entrySet")
+}
+
+fn only_reads(db: &dyn Db, id: MethodId) -> bool {
+    contract(db, id).built_in && contract(db, id).is_pure
+}
+
+/// What a method with `callable \everything` runs: the lambdas written in the call, if it can reach no other code.
+pub(crate) fn handed_code(db: &dyn Db, call: Option<&Call>, caller: ClassId) -> Vec<Node> {
+    let mut spans = Vec::new();
+    let is_closed = call.is_some_and(|call| collect_lambdas(db, call, &mut spans));
+    let written = || lambdas_in(db, caller.key(db)).iter().map(|(node, _)| *node);
+    let nodes: Vec<Node> =
+        spans.iter().filter_map(|span| written().find(|it| matches!(it, Node::Lambda(_, at) if at == span))).collect();
+    if is_closed && nodes.len() == spans.len() {
+        return nodes;
+    }
+    let unknown_code = nullary_method(db, ClassId::named("java/lang/Runnable"), "run");
+    unknown_code.map(Node::Method).into_iter().collect()
+}
+
+/// Follows a pipeline back to its source, and says whether all of its code is written in place.
+fn collect_lambdas(db: &dyn Db, call: &Call, spans: &mut Vec<Span>) -> bool {
+    call.receiver.iter().chain(&call.arguments).map(unconverted).all(|operand| match &operand.kind {
+        ExprKind::Lambda(lambda) => {
+            spans.push(operand.span);
+            !carries_code(db, &lambda.result)
+        }
+        _ if !carries_code(db, &operand.ty) => true,
+        ExprKind::Call(inner) => {
+            let (declared, called) = (method(db, inner.method), contract(db, inner.method));
+            let is_made_here = carries_code(db, &declared.result) && (declared.is_static() || !called.is_pure);
+            called.built_in && called.has_frame() && is_made_here && collect_lambdas(db, inner, spans)
+        }
+        _ => false,
+    })
+}
+
+fn carries_code(db: &dyn Db, ty: &Type) -> bool {
+    let Some(id) = class_of(db, ty) else { return false };
+    lineage(db, id).iter().any(|it| match &*it.0 {
+        "java/lang/Iterable" => !extends(db, id, ClassId::named(COLLECTION)),
+        "java/lang/Runnable" | "java/util/Comparator" => true,
+        name => name.starts_with("java/util/function/") || name.starts_with("java/util/stream/"),
+    })
+}
+
+/// The methods of the user's own streams, which a call on a stream of the JDK may reach through it.
+pub(crate) fn wrapped_streams(db: &dyn Db, id: MethodId, call: Option<&Call>) -> Vec<Node> {
+    let is_stream =
+        id.class.0 == "java/util/Scanner" || WRAPPED.iter().any(|it| extends(db, id.class, ClassId::named(it)));
+    let is_standard = |it: &Expr| matches!(it.kind, ExprKind::Field { field: id, .. } if id.class.0 == "java/lang/System" && field(db, id).ty.class_id().is_some());
+    if !is_stream
+        || method(db, id).is_constructor()
+        || call.is_some_and(|it| it.is_super || it.receiver.as_ref().is_some_and(is_standard))
+    {
+        return Vec::new();
+    }
+    let subclassed =
+        WRAPPED.iter().filter_map(|it| class(db, ClassId::named(it))).filter(|it| !descendants(db, it.id).is_empty());
+    let methods = subclassed.flat_map(|it| &it.methods).filter(|it| !it.is_static() && !it.is_constructor());
+    methods.map(|it| Node::Overriders(it.id, it.id.class)).collect()
+}

@@ -1,0 +1,150 @@
+//! The parts of the JDK's model that its specs cannot say.
+
+use jvouch_contracts::*;
+use jvouch_effects::Traits;
+use jvouch_ir::{Sort, Term};
+use jvouch_semantics::method;
+use jvouch_semantics::model::{ClassId, FieldId, MethodId};
+
+use super::Invocation;
+use super::calls::Role;
+use crate::builder::null;
+use crate::lowerer::Lowerer;
+use crate::memory::{Cell, Region, View};
+use crate::spec::{Query, Scope};
+
+const REFERENCES: Slot = Slot::Elements(ElementKind::Reference);
+
+impl Lowerer<'_> {
+    /// The invariants of the JDK's classes among `known` and its supertypes, which always hold.
+    pub fn assume_built_in_invariants(&mut self, scope: &Scope, object: &Term, known: ClassId) {
+        let owners =
+            lineage(self.db, known).iter().filter(|it| built_in_invariants(self.db, **it, false).next().is_some());
+        let owners: Vec<ClassId> = owners.copied().collect();
+        if owners.iter().any(|it| self.queries.is_expanding(Query::BuiltInInvariant(*it))) {
+            return;
+        }
+        for &class in &owners {
+            let inner = self.invariant_scope(scope, class, false, object);
+            let clauses = built_in_invariants(self.db, class, false);
+            let holds = self.expanding(Query::BuiltInInvariant(class), |this| this.conjunction(&inner, clauses));
+            let is_such = self.has_class_at_least(object, known, class);
+            self.assume(null().less(object).and(&is_such).implies(&holds));
+        }
+    }
+
+    pub fn assume_built_in_static_invariants(&mut self, scope: &Scope, class: ClassId) {
+        let query = Query::BuiltInInvariant(class);
+        if !self.queries.is_expanding(query) && built_in_invariants(self.db, class, true).next().is_some() {
+            let (inner, clauses) =
+                (self.invariant_scope(scope, class, true, &null()), built_in_invariants(self.db, class, true));
+            let holds = self.expanding(query, |this| this.conjunction(&inner, clauses));
+            self.assume(holds);
+        }
+    }
+
+    /// What the static types of a call's arguments, and the class of what it makes, say to a built-in contract.
+    pub(super) fn assume_of_operands(&mut self, call: &Invocation<'_>) {
+        let classes = call.operands.iter().map(|it| class_of(self.db, &unconverted(it).ty));
+        let made = call.receiver.as_ref().filter(|_| call.role != Role::Plain);
+        let mut objects: Vec<_> =
+            call.arguments.iter().zip(classes).filter_map(|(it, class)| Some((it, class?))).collect();
+        objects.retain(|(_, class)| lineage(self.db, *class).iter().any(|it| is_container(*it)));
+        for (object, class) in objects.into_iter().chain(made.map(|it| (it, call.site.method.class))) {
+            self.assume_built_in_invariants(&self.code_scope(), object, class);
+        }
+    }
+
+    /// In a build that makes no irregular set or map, there is none.
+    pub fn is_always_false(&self, id: FieldId) -> bool {
+        is_container_field(self.db, id, "irregular") && !jvouch_effects::has_irregular_containers(self.db)
+    }
+
+    /// The value of a model method that only the verifier can define.
+    pub fn native_query(&mut self, scope: &Scope, id: MethodId) -> Option<Term> {
+        let is_on_entry = id.class.0 == "java/util/Objects" && method(self.db, id).name == "isAsOnEntry";
+        is_on_entry.then(|| self.cell(Cell::World, &scope.now).equals(&self.first_world()))
+    }
+
+    pub fn name_first_world(&mut self) {
+        if let Some(world) = self.heap.get(&Cell::World).map(Term::from) {
+            let first = self.first_world();
+            self.assume(world.equals(&first));
+        }
+    }
+
+    fn first_world(&mut self) -> Term {
+        self.apply("first world", &[], Sort::Int)
+    }
+
+    /// What else changes with the region, in a unit that makes views: all that has the same store.
+    pub fn through_views(&mut self, written: &Region) -> Region {
+        if self.vocabulary.views.is_empty() {
+            return Region::EMPTY;
+        }
+        let has_arrays = self.vocabulary.views.contains(Traits::MAKES_ARRAY_VIEW);
+        let mut regions = Vec::new();
+        let mut seen = Vec::new();
+        for (guard, part) in written.parts() {
+            let stores = match part {
+                Region::Cell(Slot::Field(id), object) if is_container(id.class) => {
+                    vec![self.store_of(id.class, object)]
+                }
+                Region::Cell(REFERENCES, array)
+                | Region::Range { array, kind: None | Some(ElementKind::Reference), .. }
+                    if has_arrays =>
+                {
+                    vec![Some(array.clone())]
+                }
+                Region::Object(object) => {
+                    let of_containers = [COLLECTION, MAP].map(|it| self.store_of(ClassId::named(it), object));
+                    of_containers.into_iter().chain(has_arrays.then(|| Some(object.clone()))).collect()
+                }
+                Region::Slot(Slot::Field(id)) if is_container(id.class) => vec![None],
+                Region::Slot(REFERENCES) if has_arrays => vec![None],
+                Region::Cell(..) | Region::Range { .. } | Region::Slot(_) | Region::Libraries | Region::Everything => {
+                    continue;
+                }
+                _ => vec![None],
+            };
+            for store in stores {
+                if !seen.contains(&(guard.clone(), store.clone())) {
+                    regions.push(self.sharers(store.as_ref(), has_arrays).guarded(&guard));
+                    seen.push((guard.clone(), store));
+                }
+            }
+        }
+        Region::Union(regions)
+    }
+
+    fn store_of(&mut self, container: ClassId, object: &Term) -> Option<Term> {
+        let slot = Slot::Field(ghost_field(self.db, &container.0, "store")?);
+        Some(self.load(slot, object, &View::Current))
+    }
+
+    /// The state of each collection and map with this store, or with any, and the store itself if it is an array.
+    fn sharers(&mut self, store: Option<&Term>, has_arrays: bool) -> Region {
+        let mut regions = Vec::new();
+        for slot in self.known_slots() {
+            let Slot::Field(id) = slot else { continue };
+            if is_container(id.class) && !slot.is_final(self.db) {
+                let (bound, any) = self.bound(Sort::Int);
+                let shares = store.zip(self.store_of(id.class, &any)).map(|(store, its)| its.equals(store));
+                let over = |shares| Region::Over(vec![bound], Box::new(Region::Cell(slot, any).guarded(&shares)));
+                regions.push(shares.map_or(Region::Slot(slot), over));
+            }
+        }
+        regions.extend(
+            has_arrays.then(|| store.map_or(Region::Slot(REFERENCES), |it| Region::Cell(REFERENCES, it.clone()))),
+        );
+        Region::Union(regions)
+    }
+
+    /// After a write to an element, which a list may show.
+    pub fn forget_views_of(&mut self, slot: Slot, array: &Term) {
+        if slot == REFERENCES && self.vocabulary.views.contains(Traits::MAKES_ARRAY_VIEW) {
+            let lists = self.sharers(Some(array), false);
+            self.havoc(&lists, &[], None);
+        }
+    }
+}
