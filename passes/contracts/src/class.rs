@@ -243,3 +243,8 @@ pub fn history_clauses(db: &dyn Db, class: ClassId, is_constructor: bool, has_in
         })
         .collect()
 }
+
+pub fn has_calls_in_invariants(db: &dyn Db, class: ClassId) -> bool {
+    let mut all = invariants(db, class, false).chain(invariants(db, class, true));
+    all.any(|invariant| Part::Expr(invariant).has_expr(&mut |it| matches!(it.kind, ExprKind::Call(_))))
+}

@@ -82,7 +82,9 @@ fn contract_query(db: &dyn Db, key: MethodKey) -> Contract {
         }
     }
     modelled.dedup();
-    let asks = cases.iter().any(|case| case.admits && !case.is_built_in() && case.requires().next().is_some());
+    let nullness = method_nullness(db, id, overridden_methods(db, id));
+    let asks = cases.iter().any(|case| case.admits && !case.is_built_in() && case.requires().next().is_some())
+        || by_user && nullness.parameters.contains(&true);
     Contract {
         by_user,
         built_in: in_jdk && binding().any(|specs| specs.source == Some(SpecSource::BuiltIn) && says_anything(specs)),
@@ -90,7 +92,7 @@ fn contract_query(db: &dyn Db, key: MethodKey) -> Contract {
         is_helper: own.modifiers.contains(SpecModifiers::HELPER),
         is_stateless: inherits(SpecModifiers::NO_STATE),
         is_broken: family.iter().any(|it| !method_specs(db, *it).diagnostics.iter().all(|it| it.code.is_warning())),
-        nullness: method_nullness(db, id, overridden_methods(db, id)),
+        nullness,
         unguarded: family[1..].iter().copied().filter(|it| asks && !inherits_user_spec(db, *it)).collect(),
         modelled,
         cases,

@@ -32,7 +32,7 @@ pub fn is_non_null_field(db: &dyn Db, id: FieldId) -> bool {
 pub(crate) fn method_nullness(db: &dyn Db, id: MethodId, overridden: &[MethodId]) -> Nullness {
     let parameter = |index: usize| {
         let inherited = || overridden.iter().map(|it| (*it, stated(db, *it, Some(index))));
-        let is_specified = |it: MethodId| method_specs(db, it).source.is_some();
+        let is_specified = |it: MethodId| method_specs(db, it).source.is_some() || crate::is_source(db, it.class);
         let admits_null = inherited().any(|(it, said)| said == Some(false) || said.is_none() && is_specified(it));
         let inherits_non_null = || {
             !overridden.is_empty()

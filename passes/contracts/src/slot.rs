@@ -54,6 +54,10 @@ impl Slot {
         matches!(self, Slot::Field(id) if field(db, id).flags.contains(Flags::FINAL))
     }
 
+    pub fn is_model(self, db: &dyn Db) -> bool {
+        matches!(self, Slot::Field(id) if field(db, id).flags.contains(Flags::MODEL))
+    }
+
     /// Whether code with neither source nor spec can write it by itself.
     pub fn is_open_to_libraries(self, db: &dyn Db) -> bool {
         let is_library = |id| class(db, id).is_none_or(|it| it.origin != Origin::Source);

@@ -51,7 +51,10 @@ pub(crate) fn solution(db: &dyn Db) -> Solution {
     let graph = solve(db, roots, &Summaries::default(), &mut summaries);
     let is_own = |node: Node| !matches!(node, Node::Method(id) if !is_source(db, id.class));
     let direct = subgraph(&graph, |from, _, edge| edge != Edge::Indirect && is_own(from));
-    let assumed = subgraph(&graph, |_, to, edge| edge != Edge::Indirect || matches!(to, Node::Invariants(_)));
+    let mut assumed = subgraph(&graph, |_, to, edge| edge != Edge::Indirect || matches!(to, Node::Invariants(_)));
+    for (node, summary) in &summaries {
+        assumed.extend(summary.assumes.keys().map(|it| (*node, Node::Invariants(*it), Edge::Indirect)));
+    }
     Solution { summaries, relied_on: relied_on(&direct), cycles: components(&direct), circles: components(&assumed) }
 }
 

@@ -184,3 +184,11 @@ class Maker {
         };
     }
 }
+
+// case invariantReadsAStaticField: warning exposed
+final class Capped {
+    static int cap;
+    private int value;
+
+    //@ invariant value == 0 || value <= cap;
+}

@@ -98,3 +98,21 @@ final class Circular {
         return count;
     }
 }
+
+// case invariantThroughAStaticQuery: error invariant
+final class Span {
+    int low;
+    int high;
+
+    //@ invariant width(this) >= 0;
+
+    //@ ensures \result >= 0 && \result == span.high - span.low;
+    static /*@ pure code_bigint_math @*/ int width(Span span) {
+        return span.high - span.low;
+    }
+
+    void invert() {
+        low = 1;
+        high = 0;
+    }
+}

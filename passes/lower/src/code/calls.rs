@@ -357,6 +357,7 @@ impl<'db> Lowerer<'db> {
             self.assume_class_promises(id, &scope);
         }
         self.assume_of_operands(call);
+        self.learn_record_equality(&scope, id, call.receiver.as_ref(), &call.arguments, &result);
         scope.result = Some(result.clone());
         for (case, applies) in cases {
             let own = self.case_scope(&scope, case);

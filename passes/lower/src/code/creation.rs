@@ -249,22 +249,9 @@ impl<'db> Lowerer<'db> {
     }
 
     pub fn concatenate(&mut self, operands: &'db [Expr], span: Span) -> Term {
-        let values = self.operands(&operands.iter().collect::<Vec<_>>(), false);
-        let values: Vec<Term> = values.iter().map(|it| self.pin_heap(it)).collect();
-        for (operand, value) in operands.iter().zip(&values) {
-            if let Some(step) = string_conversion(self.db, &operand.ty) {
-                let callee = Callee { steps: vec![step], receiver: None, arguments: vec![value.clone()] };
-                self.run_implicitly(&callee, span, "the `toString` that this concatenation calls");
-            }
-        }
-        let texts: Vec<Term> = operands
-            .iter()
-            .zip(&values)
-            .filter(|_| self.wants_string_contents())
-            .collect::<Vec<_>>()
-            .into_iter()
-            .map(|(it, value)| self.text(value, &it.ty))
-            .collect();
+        let values = self.printed_operands(operands, span);
+        let spelled = if self.wants_string_contents() { operands } else { &[] };
+        let texts: Vec<Term> = spelled.iter().zip(&values).map(|(it, value)| self.text(value, &it.ty)).collect();
         // The JVM may give back an operand when the others are empty.
         self.allocate_some();
         let string = self.any_value("string", &Type::class(ClassId::named(STRING)));
@@ -275,6 +262,24 @@ impl<'db> Lowerer<'db> {
             self.assume(spelled);
         }
         string
+    }
+
+    /// Newer compilers call each `toString` at once and older ones at the end, so one that writes is run at both times.
+    fn printed_operands(&mut self, operands: &'db [Expr], span: Span) -> Vec<Term> {
+        let steps: Vec<Option<Step>> = operands.iter().map(|it| string_conversion(self.db, &it.ty)).collect();
+        let convert = |this: &mut Self, step: &Option<Step>, value: &Term| {
+            let callee = step.map(|it| Callee { steps: vec![it], receiver: None, arguments: vec![value.clone()] });
+            callee.iter().for_each(|it| this.run_implicitly(it, span, "the `toString` that this concatenation calls"));
+        };
+        let is_quiet = steps.iter().flatten().all(|it| summary(self.db, it.node).writes_nothing());
+        let mut values = Vec::new();
+        for (operand, step) in operands.iter().zip(&steps) {
+            let value = self.expr(operand);
+            values.push(self.pin("operand", &value));
+            convert(self, step, &values[values.len() - 1]);
+        }
+        steps.iter().zip(&values).filter(|_| !is_quiet).for_each(|(step, value)| convert(self, step, value));
+        values
     }
 
     /// Joins by halves, so that a long chain makes a shallow term.

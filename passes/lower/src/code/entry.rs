@@ -97,10 +97,9 @@ impl<'db> Lowerer<'db> {
     }
 
     pub fn assume_default(&mut self, slot: Slot, object: &Term) {
-        let is_model = matches!(slot, Slot::Field(id) if jvouch_semantics::field(self.db, id).flags.contains(jvouch_semantics::model::Flags::MODEL));
         let value = self.load(slot, object, &View::Current);
         let fact = match (default_value(value.sort()), value.sort()) {
-            _ if is_model => return,
+            _ if slot.is_model(self.db) => return,
             (Some(default), _) => value.equals(&default),
             (None, sort) if *sort == crate::memory::SEQUENCE => self.sequence_length(&value).equals(&null()),
             (None, sort) if *sort == crate::memory::LOCSET => {

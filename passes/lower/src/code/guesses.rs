@@ -1,10 +1,11 @@
 //! Possible loop invariants about references and the heap. The prover adds those about integers and elements.
 
 use jvouch_contracts::*;
+use jvouch_effects::{Node as Callable, summary};
 use jvouch_ir::{Node, Op, Sort, Statement, Term, Variable};
 use jvouch_semantics::field;
 use jvouch_semantics::model::{ClassId, Type};
-use jvouch_semantics::tree::ClassClauseKind;
+use jvouch_semantics::tree::{ClassClauseKind, Expr, ExprKind, Part};
 
 use super::loops::Source;
 use crate::builder::{is_null, mentions, non_null, null};
@@ -140,9 +141,13 @@ impl Lowerer<'_> {
     fn guess_preconditions(&mut self, guesses: &mut Vec<Term>) {
         for open in self.activation.cases.clone() {
             let scope = Scope { now: View::Current, assumes_invariants: false, ..open.scope.clone() };
-            guesses.extend(
-                self.conditions(&scope, open.case.requires()).iter().map(|(_, meaning)| open.applies.implies(meaning)),
-            );
+            // A query's contract may not be assumed where an invariant that it rests on is broken.
+            let is_safe = |condition: &&Expr| !Part::Expr(condition).has_expr(&mut |it| match &it.kind {
+                ExprKind::Call(call) => summary(self.db, Callable::Method(call.method)).assumes.values().any(|it| it.is_any()),
+                _ => false,
+            });
+            let conditions: Vec<&Expr> = open.case.requires().flat_map(conjuncts).filter(is_safe).collect();
+            guesses.extend(self.conditions(&scope, conditions).iter().map(|(_, meaning)| open.applies.implies(meaning)));
         }
     }
 

@@ -119,6 +119,13 @@ impl<'db> Lowerer<'db> {
         }
     }
 
+    /// Whether some object may fail the class's invariants at some point of this activation.
+    pub fn may_break_invariants_of(&self, owner: ClassId) -> bool {
+        let is_pure = self.activation.contracts.iter().any(|it| it.is_pure) && self.activation.kind == Kind::Method;
+        let is_standing = [false, true].iter().any(|it| self.standing_suspect(owner, *it).is_some());
+        is_standing && (!is_pure || self.activation.is_helper) || self.vocabulary.sites.iter().any(|it| it.owner == owner)
+    }
+
     fn suspects(&self, owner: ClassId, is_static: bool) -> Vec<Term> {
         let written =
             self.written_objects().into_iter().filter(|(site, _)| (site.owner, site.is_static) == (owner, is_static));

@@ -30,6 +30,10 @@ impl<'db> Lowerer<'db> {
             this.allocate_some();
             let object = this.any_value("lambda", &expr.ty);
             this.assume(non_null(&object));
+            if expr.ty.parts().iter().filter_map(|it| it.class_id()).any(|it| has_class_contract(this.db, it)) {
+                this.unsupported(expr.span, "a lambda for an interface that has invariants", jvouch_ir::Sort::Int);
+                this.out.proofs += 1;
+            }
             let obligations = this.out.obligations.len();
             let (proof, ()) = this.capture(|this| this.lambda_body(lambda, &object, expr));
             if this.out.obligations.len() > obligations {

@@ -236,6 +236,7 @@ impl<'db> Lowerer<'db> {
         for slot in self.known_slots() {
             if !assigned.contains(&self.heap[&Cell::Slot(slot)])
                 || slot == Slot::Hidden
+                || slot.is_model(self.db)
                 || matches!(slot, Slot::State(_))
             {
                 continue;

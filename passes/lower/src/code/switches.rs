@@ -3,14 +3,14 @@
 use jvouch_contracts::{RUNTIME_EXCEPTION, STRING, is_reference};
 use jvouch_effects::Site;
 use jvouch_ir::{Sort, Statement, Term};
-use jvouch_semantics::model::{ClassId, Span, Type};
+use jvouch_semantics::model::{ClassId, Code, Span, Type};
 use jvouch_semantics::tree::*;
 
 use super::Invocation;
 use crate::builder::{is_null, non_null, null};
 use crate::lowerer::Lowerer;
 use crate::memory::{View, sort_of};
-use crate::report::Shown;
+use crate::report::{Obligation, Shown};
 
 impl<'db> Lowerer<'db> {
     /// `ty` is the type of a switch expression. Each case's code follows the end of a block that its test leaves.
@@ -47,12 +47,10 @@ impl<'db> Lowerer<'db> {
             }
             match switch.cases.iter().position(|it| it.labels.contains(&CaseLabel::Default)) {
                 Some(default) => this.emit(Statement::Exit(starts[default])),
-                None if switch.exhaustive => this.throw_unless(
-                    &Term::bool(false),
-                    vec![ClassId::named(RUNTIME_EXCEPTION)],
-                    span,
-                    "no case may match, which throws".to_owned(),
-                ),
+                None if switch.exhaustive => {
+                    let failure = Obligation::new(Code::Null, span, "no case of this switch may match, as when a component is null");
+                    this.fault(Term::bool(false), ClassId::named(RUNTIME_EXCEPTION), failure);
+                }
                 None => this.emit(Statement::Exit(end)),
             }
         });

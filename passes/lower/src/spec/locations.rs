@@ -127,9 +127,10 @@ impl Lowerer<'_> {
         }
     }
 
-    /// The field, with the locations that are in its group or that its representation reads directly.
+    /// The field, with the locations that are in its group and the model fields that may change with it.
     fn data_group(&mut self, scope: &Scope, id: FieldId, object: &Term, receiver: ClassId) -> Region {
-        let mut regions = vec![Region::Cell(Slot::Field(id), object.clone())];
+        let fields = [id].into_iter().chain(jvouch_contracts::dependent_models(self.db, id));
+        let mut regions: Vec<Region> = fields.map(|it| Region::Cell(Slot::Field(it), object.clone())).collect();
         if self.queries.is_expanding(Query::Group(id)) {
             return Region::Union(regions);
         }

@@ -10,6 +10,7 @@ mod locations;
 mod quantifiers;
 mod queries;
 mod reads;
+mod records;
 mod scope;
 mod states;
 

@@ -1,7 +1,7 @@
 //! Calls of pure methods in specs.
 
 use jvouch_contracts::*;
-use jvouch_effects::{Node, Site, standing, summary};
+use jvouch_effects::{Binding, Carry, Node, Object, Root, Site, Step, standing, summary};
 use jvouch_ir::Term;
 use jvouch_semantics::model::{ClassId, MethodId, Type};
 use jvouch_semantics::tree::*;
@@ -9,7 +9,7 @@ use jvouch_semantics::{implementation, method};
 
 use super::expressions::undefined;
 use super::{Query, Scope};
-use crate::builder::non_null;
+use crate::builder::{non_null, null};
 use crate::code::Callee;
 use crate::lowerer::Lowerer;
 use crate::memory::sort_of;
@@ -108,6 +108,7 @@ impl<'db> Lowerer<'db> {
         let Some((case, definition)) = self.definition_of(id) else {
             let value = self.query_function(scope, application);
             self.learn_result(scope, application, &value);
+            self.learn_record_equality(scope, id, application.this(), &application.arguments, &value);
             return value;
         };
         self.expanding(Query::Method(id), |this| {
@@ -192,7 +193,30 @@ impl<'db> Lowerer<'db> {
                 facts.push(self.invariant(scope, owner, false, this));
             }
         }
+        facts.push(self.other_invariants(scope, id));
         facts.push(self.may_return(scope, called));
+        Term::all(facts)
+    }
+
+    /// The invariants that the query takes for granted beyond its receiver's.
+    fn other_invariants(&mut self, scope: &Scope, id: MethodId) -> Term {
+        let step = Step { node: Node::Method(id), binding: Binding::Call, carry: Carry::all(), obeys_frame: true };
+        let callee = Callee { steps: Vec::new(), receiver: scope.this.clone(), arguments: scope.parameters.clone() };
+        let mut facts = Vec::new();
+        for (&owner, objects) in &summary(self.db, step.node).assumes {
+            if !self.may_break_invariants_of(owner) {
+                continue;
+            }
+            facts.push(self.invariant(scope, owner, true, &null()));
+            let is_other = |it: &&Object| ![Root::This, Root::Statics].map(Object::root).contains(it);
+            for object in objects.iter().filter(is_other) {
+                facts.push(match self.resolve(object, &step, &callee, scope) {
+                    Some(object) => non_null(&object).implies(&self.invariant(scope, owner, false, &object)),
+                    // Each written use is checked against the suspects, but for one within an invariant.
+                    None => Term::bool(!has_calls_in_invariants(self.db, owner)),
+                });
+            }
+        }
         Term::all(facts)
     }
 

@@ -1,7 +1,7 @@
 //! What a class must show apart from its own code.
 
 use jvouch_contracts::*;
-use jvouch_effects::{Node, Object, Root, summary};
+use jvouch_effects::{Node, Object, Root, Traits, summary};
 use jvouch_ir::{Sort, Term};
 use jvouch_semantics::model::{ClassId, Code, Diagnostic, FieldId, Flags, Span};
 use jvouch_semantics::tree::*;
@@ -120,37 +120,56 @@ impl Lowerer<'_> {
 
     /// Warns where the invariant reads an array or object that other code may hold.
     fn warn_of_exposure(&mut self, invariant: &Expr) {
-        let writes = summary(self.db, Node::Invariants(self.class));
-        let mut holders: Vec<FieldId> = Vec::new();
-        for (_, objects) in writes.reads.iter().filter(|(slot, _)| !slot.is_final(self.db)) {
-            holders.extend(objects.iter().filter_map(|it| {
-                if let Object::Path(Root::This | Root::Statics, path) = it { path.first().copied() } else { None }
-            }));
+        let has_instance = Part::Expr(invariant).has_expr(&mut |it| is_this(it));
+        let mut fields = Vec::new();
+        Part::Expr(invariant).walk(&mut |part| {
+            fields.extend(if let Part::Expr(Expr { kind: ExprKind::Field { field, .. }, .. }) = part { Some(*field) } else { None });
+            true
+        });
+        let (db, class) = (self.db, self.class);
+        let is_deep = !reads_only_own_fields(db, invariant);
+        let ranges_over_objects = Part::Expr(invariant).has_expr(&mut |it| {
+            matches!(as_spec(it), Some(SpecExpr::Quantified { variables, .. }) if variables.iter().any(|it| !is_immutable(&it.ty)))
+        });
+        if is_deep && ranges_over_objects {
+            self.expose(invariant, invariant.span, "the objects that it ranges over", "which any code may hold");
         }
-        let is_named = |id: FieldId| {
-            Part::Expr(invariant).has_expr(&mut |it| matches!(it.kind, ExprKind::Field { field, .. } if field == id))
-        };
-        for id in holders.into_iter().filter(|it| is_named(*it) && !reads_only_own_fields(self.db, invariant)) {
-            let Some(found) =
-                exposure(self.db, id).filter(|_| !field(self.db, id).flags.intersects(Flags::GHOST | Flags::MODEL))
-            else {
-                continue;
-            };
-            let (place, why) = match found {
-                Exposure::NotPrivate(span) => (span.unwrap_or(invariant.span), "which is not private"),
-                Exposure::TakenIn(span) => (span, "which is taken in here"),
-                Exposure::LetOut(span) => (span, "which is let out here"),
-            };
-            let name = field(self.db, id).name;
-            let mut warning =
-                Diagnostic::new(Code::Exposed, place, format!("an invariant reads the object in `{name}`, {why}"));
-            if self.diagnostics.iter().all(|it| it.message != warning.message) {
-                warning.labels.push((invariant.span, "whoever else writes that object can break this".to_owned()));
-                self.diagnostics.push(warning);
-                self.trust(place, format!("no other code writes the object in `{name}`"));
+        for id in fields {
+            let (declared, slot) = (field(db, id), Slot::Field(id));
+            if has_instance && slot.is_static(db) && !slot.is_final(db) {
+                self.expose(invariant, invariant.span, &format!("the static field `{}`", declared.name), "which all instances share");
             }
+            let is_holder = is_deep && is_read_through(db, class, id) && !declared.flags.intersects(Flags::GHOST | Flags::MODEL);
+            let (place, why) = match is_holder.then(|| exposure(db, id)).flatten() {
+                Some(Exposure::NotPrivate(span)) => (span.unwrap_or(invariant.span), "which is not private"),
+                Some(Exposure::TakenIn(span)) => (span, "which is taken in here"),
+                Some(Exposure::LetOut(span)) => (span, "which is let out here"),
+                None => continue,
+            };
+            self.expose(invariant, place, &format!("the object in `{}`", declared.name), why);
         }
     }
+
+    fn expose(&mut self, invariant: &Expr, place: Span, what: &str, why: &str) {
+        let mut warning = Diagnostic::new(Code::Exposed, place, format!("an invariant reads {what}, {why}"));
+        if self.diagnostics.iter().all(|it| it.message != warning.message) {
+            warning.labels.extend((place != invariant.span).then(|| (invariant.span, "whoever else writes it can break this".to_owned())));
+            self.diagnostics.push(warning);
+            self.trust(place, format!("no other code writes {what}"));
+        }
+    }
+}
+
+/// Whether the invariants of a class may read something that can change in the object that a field holds.
+fn is_read_through(db: &dyn Db, class: ClassId, holder: FieldId) -> bool {
+    let reads = summary(db, Node::Invariants(class));
+    let starts_there = |it: &Object| match it {
+        Object::Path(root, path) => matches!(root, Root::This | Root::Statics) && path.first() == Some(&holder),
+        _ => true,
+    };
+    let mut changing = reads.reads.iter().filter(|(slot, _)| !slot.is_final(db));
+    !is_immutable(&field(db, holder).ty)
+        && (reads.traits.contains(Traits::READS_ANYTHING) || changing.any(|(_, it)| it.iter().any(starts_there)))
 }
 
 /// Whether the definition leads back to the state under an odd number of negations, so that it may have no meaning.
