@@ -65,6 +65,10 @@ pub fn confined_locals(db: &dyn Db, block: &Block) -> Vec<LocalId> {
             is_captured |= match part {
                 Part::Expr(Expr { kind: ExprKind::Lambda(_), .. }) => part.has_expr(&mut |it| is_local(it)),
                 Part::Expr(Expr { kind: ExprKind::New(new), .. }) => new.anonymous.is_some(),
+                // A view, or an entry that it gives, is another way to write it.
+                Part::Expr(Expr { kind: ExprKind::Call(call), .. }) => {
+                    crate::viewed_type(db, call.method).is_some() && part.has_expr(&mut |it| is_local(it))
+                }
                 Part::Stmt(Stmt { kind: StmtKind::LocalClass(_), .. }) => true,
                 _ => false,
             };

@@ -103,7 +103,8 @@ impl Lowerer<'_> {
                 && is_passive(&field(self.db, id).ty)
                 && exposure(self.db, id).is_none()
         };
-        let fields: Vec<Slot> = self.known_slots().into_iter().filter(is_private).collect();
+        let has_no_views = self.vocabulary.views.is_empty();
+        let fields: Vec<Slot> = self.known_slots().into_iter().filter(|it| has_no_views && is_private(it)).collect();
         for slot in fields {
             let this = self.activation.this.clone().or_else(|| slot.is_static(self.db).then(null));
             shelters.extend(
