@@ -1,5 +1,6 @@
 //! What the commands of `cargo xtask` and the test suite share.
 
+pub mod editor;
 pub mod fuzz;
 pub mod jdk;
 pub mod maven;

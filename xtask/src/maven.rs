@@ -22,3 +22,19 @@ pub fn jar(coordinates: &str) -> Result<Utf8PathBuf> {
 pub fn sources(coordinates: &str) -> Result<Utf8PathBuf> {
     crate::cached_folder(coordinates, |folder| crate::unzip(&jar(&format!("{coordinates}:jar:sources"))?, "", folder))
 }
+
+/// A jar and all that it needs, as a class path.
+pub fn class_path(coordinates: &str) -> Result<String> {
+    let folder = crate::cached_folder(&format!("{coordinates}-all"), |folder| {
+        let tags = ["groupId", "artifactId", "version"].iter().zip(coordinates.split(':'));
+        let dependency: String = tags.map(|(tag, value)| format!("<{tag}>{value}</{tag}>")).collect();
+        let project =
+            "<modelVersion>4.0.0</modelVersion><groupId>a</groupId><artifactId>a</artifactId><version>1</version>";
+        let pom =
+            format!("<project>{project}<dependencies><dependency>{dependency}</dependency></dependencies></project>");
+        crate::write(&folder.join("pom.xml"), pom)?;
+        let goal = format!("{COPY_GOAL}-dependencies");
+        crate::run(Command::new("mvn").current_dir(folder).args(["--batch-mode", "--quiet", &goal])).map(drop)
+    })?;
+    Ok(crate::files_below(&folder, "jar").iter().map(|jar| jar.as_str()).collect::<Vec<_>>().join(":"))
+}

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 
 /// Only a process that hangs takes this long.
-pub(crate) const GIVE_UP: Duration = Duration::from_secs(300);
+pub(crate) const GIVE_UP: Duration = Duration::from_secs(120);
 
 pub struct Watcher {
     child: Child,

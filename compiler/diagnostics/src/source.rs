@@ -43,6 +43,17 @@ impl Source {
         Position { line, column }
     }
 
+    /// A position past the end of its line, or of the text, stands for that end.
+    pub fn offset(&self, position: Position) -> usize {
+        let Some(&start) = self.line_starts().get(position.line.saturating_sub(1)) else { return self.text.len() };
+        let (line, mut column) = (self.line_around(start).1, 1);
+        let reached = line.char_indices().find(|(_, letter)| {
+            column += letter.len_utf16();
+            column > position.column
+        });
+        start + reached.map_or(line.len(), |(at, _)| at)
+    }
+
     /// The text before and after an offset on its line.
     pub(crate) fn line_around(&self, offset: usize) -> (&str, &str) {
         let (before, after) = self.text.split_at(offset);

@@ -3,7 +3,7 @@
 use std::io::{IsTerminal, Write};
 use std::time::{Duration, Instant};
 
-use jvouch_diagnostics::{self as diagnostics, Diagnostic, Severity};
+use jvouch_diagnostics::{self as diagnostics, Diagnostic, Location, Severity};
 
 use crate::baseline::Baseline;
 use crate::options::{Format, RunFlags};
@@ -21,6 +21,7 @@ pub struct Report {
     /// The failures that did not count, which `--write-baseline` records.
     pub(crate) tolerated: Baseline,
     pub proofs: Vec<ProofRecord>,
+    pub units: Vec<UnitRecord>,
     pub phases: Vec<(&'static str, Duration)>,
 }
 
@@ -33,6 +34,48 @@ pub struct ProofRecord {
     pub reused: bool,
     pub queries: u32,
     pub time: Duration,
+}
+
+/// What became of one method, lambda or initializer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct UnitRecord {
+    pub subject: std::sync::Arc<str>,
+    pub package: String,
+    pub location: Location,
+    pub standing: Standing,
+    pub counterexamples: Vec<Counterexample>,
+}
+
+/// A run that fails, as what happens at each place on its way.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Counterexample {
+    pub blamed: Location,
+    pub steps: Vec<(Location, String)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Standing {
+    Failed,
+    /// The prover gave up, or the code or its specs could not be modelled.
+    Undecided,
+    Trusted,
+    Proved,
+    Unspecified,
+}
+
+impl Standing {
+    pub const ALL: [Standing; 5] =
+        [Standing::Proved, Standing::Failed, Standing::Undecided, Standing::Trusted, Standing::Unspecified];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Standing::Failed => "failed",
+            Standing::Undecided => "undecided",
+            Standing::Trusted => "trusted",
+            Standing::Proved => "proved",
+            Standing::Unspecified => "unspecified",
+        }
+    }
 }
 
 impl From<Error> for Report {
@@ -60,6 +103,7 @@ impl Report {
         self.diagnostics.append(&mut other.diagnostics);
         self.javac_messages += &other.javac_messages;
         self.output += &other.output;
+        self.units.append(&mut other.units);
         self.proofs.append(&mut other.proofs);
         self.phases.append(&mut other.phases);
     }
@@ -68,6 +112,13 @@ impl Report {
     pub(crate) fn write_baseline(&mut self, flags: &RunFlags) {
         let file = flags.write_baseline.as_ref().filter(|_| self.status() == Status::Accepted);
         if let Some(Err(error)) = file.map(|file| self.tolerated.write(file)) {
+            self.append(error.into());
+        }
+    }
+
+    /// Writes `index.html` into the folder.
+    pub fn write_page(&mut self, folder: &camino::Utf8Path) {
+        if let Err(error) = crate::page::write(self, folder) {
             self.append(error.into());
         }
     }

@@ -16,6 +16,8 @@ pub struct Lowered {
     pub subject: String,
     pub span: Span,
     pub status: Status,
+    /// Its code or its specs have errors, so nothing of it is proved.
+    pub is_untyped: bool,
     /// None if there is nothing to prove, or if a diagnostic says why nothing can be.
     pub procedure: Option<Procedure>,
     /// By `ObligationId`.

@@ -9,12 +9,16 @@ pub struct Check {
     /// Run each counterexample on a JVM, to see whether the code really fails
     #[arg(long)]
     replay: bool,
+    /// Write a page of what is proved, failed, trusted and unspecified, as index.html in this folder
+    #[arg(long, value_name = "FOLDER")]
+    report: Option<camino::Utf8PathBuf>,
     #[command(flatten)]
     arguments: Arguments,
 }
 
 impl Check {
-    pub fn run(self) -> Result<Status> {
+    pub fn run(mut self) -> Result<Status> {
+        self.arguments.run.lists_methods = self.report.is_some();
         super::report_on(self.arguments, |options| {
             let (mut report, session) = crate::progress::with_bar(|progress| jvouch_driver::check(options, progress))?;
             if self.replay {
@@ -23,6 +27,7 @@ impl Check {
             }
             // The process is about to end, which frees a large database far sooner than dropping it would.
             std::mem::forget(session);
+            self.report.inspect(|folder| report.write_page(folder));
             Ok(report)
         })
     }

@@ -6,6 +6,7 @@ mod completions;
 mod erase;
 mod explain;
 mod fingerprint;
+mod lsp;
 mod test;
 mod watch;
 
@@ -19,6 +20,7 @@ pub enum Command {
     Check(check::Check),
     Watch(watch::Watch),
     Test(test::Test),
+    Lsp(lsp::Lsp),
     Erase(erase::Erase),
     Explain(explain::Explain),
     Fingerprint(fingerprint::Fingerprint),
@@ -31,6 +33,7 @@ impl Command {
             Command::Check(command) => command.run(),
             Command::Test(command) => command.run(),
             Command::Watch(command) => command.run(),
+            Command::Lsp(command) => command.run(),
             Command::Erase(command) => command.run(),
             Command::Explain(command) => command.run(),
             Command::Fingerprint(command) => command.run(),

@@ -10,6 +10,28 @@ use crate::{Error, Result};
 
 pub const CONFIG_FILE: &str = "jvouch.toml";
 const VERSION: i64 = 1;
+const EDITOR_TABLE: &str = "editor";
+
+/// The compilation that the language server checks, for a project with no build plugin. Paths are as written.
+#[derive(Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct EditorSettings {
+    pub sources: Vec<Utf8PathBuf>,
+    #[serde(default)]
+    pub class_path: Vec<Utf8PathBuf>,
+    #[serde(default)]
+    pub javac_options: Vec<String>,
+}
+
+impl EditorSettings {
+    /// None if there is no such file, or no `[editor]` table in it.
+    pub fn read(file: &Utf8Path) -> Result<Option<EditorSettings>> {
+        let parse =
+            |text: String| text.parse::<toml::Table>()?.remove(EDITOR_TABLE).map(toml::Value::try_into).transpose();
+        let invalid = |error: toml::de::Error| Error::usage(format!("{file}: {}", error.to_string().trim_end()));
+        std::fs::read_to_string(file).map_or(Ok(None), parse).map_err(invalid)
+    }
+}
 
 /// The nearest file at or above the sources, which must be the same for all that have one.
 pub(super) fn find(sources: &[Utf8PathBuf]) -> Result<Option<Utf8PathBuf>> {
@@ -39,6 +61,7 @@ pub(super) fn read(file: &Utf8Path) -> Result<ProjectFlags> {
 
 fn parse(text: &str) -> Result<ProjectFlags, String> {
     let mut table: toml::Table = text.parse().map_err(|error: toml::de::Error| error.to_string())?;
+    table.remove(EDITOR_TABLE);
     match table.remove("version") {
         None | Some(toml::Value::Integer(VERSION)) => table.try_into().map_err(|error| error.to_string()),
         Some(other) => Err(format!("this jvouch reads version {VERSION}, not {other}")),
@@ -78,6 +101,9 @@ mod tests {
         arith = "safe"
         nullable-by-default = true
         spec-path = ["specs"]
+
+        [editor]
+        sources = ["src"]
     "#;
 
     #[test]

@@ -104,6 +104,9 @@ pub struct RunFlags {
     /// Show where the time went
     #[arg(long)]
     pub timings: bool,
+    /// Go through every method even if there are no specs, since a report is to list them
+    #[arg(skip)]
+    pub lists_methods: bool,
     /// Print each method's proof on standard output
     #[arg(long, value_name = "FORM")]
     pub dump: Option<Dump>,

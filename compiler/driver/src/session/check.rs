@@ -77,7 +77,8 @@ impl Check<'_> {
         // Large files go first, so that no thread is left alone with one at the end.
         sources.sort_by_key(|file| Reverse(file.text(db).len()));
         self.for_files("parsing", &sources, |db, file| semantics::load(db, file))?;
-        let proves = self.request.depth != Depth::Types && self.snapshot.has_obligations();
+        let is_listed = self.snapshot.options().run.lists_methods && self.snapshot.options().verify() != Verify::None;
+        let proves = self.request.depth != Depth::Types && (is_listed || self.snapshot.has_obligations());
         if proves {
             self.snapshot.solvers().warm_up();
         }

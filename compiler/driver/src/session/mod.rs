@@ -7,6 +7,7 @@ mod check;
 mod convert;
 pub(crate) mod jobs;
 pub(crate) mod passes;
+mod standing;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, PoisonError};

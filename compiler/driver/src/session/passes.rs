@@ -1,4 +1,4 @@
-//! The passes that follow typing, in their order. No other part of the driver names one.
+//! The passes that follow typing, in their order. Only [`standing`] shares them.
 //!
 //! effects (for the whole build) → lowering (for each method) → proof → explanation
 
@@ -15,7 +15,7 @@ use jvouch_semantics::{self as semantics, Database, File};
 
 use super::check::{Cancelled, Check, internal_error};
 use super::jobs::{Interruption, guarded};
-use super::{Converter, Shared};
+use super::{Converter, Shared, standing};
 use crate::options::Dump;
 use crate::report::ProofRecord;
 use crate::{Report, Status};
@@ -79,9 +79,13 @@ impl Prover<'_> {
         report.diagnostics.extend(lowered.assumptions.iter().map(|(span, what)| {
             Diagnostic::new(Severity::Note, what).with_code("assumption").at(self.converter.location(db, *span))
         }));
+        let mut verdict = None;
         if let Some(procedure) = &lowered.procedure {
             let failure = match guarded(|| self.decide(db, unit, lowered, procedure, &mut report)) {
-                Ok(Ok(())) => None,
+                Ok(Ok(decided)) => {
+                    verdict = Some(decided);
+                    None
+                }
                 Ok(Err(Error::Cancelled)) | Err(Interruption::Cancelled) => return Err(Cancelled),
                 Ok(Err(error @ Error::Refused(_))) => Some((Status::Internal, internal_error(&error.to_string()))),
                 Ok(Err(error)) => Some((Status::System, Diagnostic::error(error.to_string()))),
@@ -95,6 +99,8 @@ impl Prover<'_> {
         for diagnostic in &mut report.diagnostics {
             diagnostic.subject = Some(lowered.subject.as_str().into());
         }
+        let outcome = verdict.as_deref().map(|(_, outcome)| outcome);
+        report.units.extend(standing::record(db, self.converter, (unit, lowered), outcome, &report.diagnostics));
         Ok(report)
     }
 
@@ -105,7 +111,7 @@ impl Prover<'_> {
         lowered: &Lowered,
         procedure: &Procedure,
         report: &mut Report,
-    ) -> Result<(), Error> {
+    ) -> Result<Arc<(Procedure, Outcome)>, Error> {
         let start = Instant::now();
         report.output = self.dump(&lowered.subject, procedure, &self.shared.solvers)?;
         let remembered = self.shared.verdicts.lock().get(&unit).cloned();
@@ -130,7 +136,7 @@ impl Prover<'_> {
             queries: if fresh { outcome.cost.queries } else { 0 },
             time: start.elapsed(),
         });
-        Ok(())
+        Ok(verdict)
     }
 
     fn dump(&self, subject: &str, procedure: &Procedure, solvers: &Solvers) -> Result<String, Error> {

@@ -14,3 +14,8 @@ pub use imports::{has_broken_static_import, package_exists, single_static_import
 pub(crate) use modules::{file_module, module, module_import_fault, package_fault};
 pub use resolve::*;
 pub use scope::Scope;
+
+/// The class that a name, which may be qualified, means in a scope.
+pub fn class_named(db: &dyn crate::Db, scope: &Scope, path: &[crate::model::Name]) -> Option<crate::model::ClassId> {
+    Finder::new(db).find_path(scope, path).class()
+}

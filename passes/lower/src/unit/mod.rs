@@ -69,6 +69,7 @@ fn lower_query(db: &dyn Db, key: UnitKey) -> Lowered {
         subject: unit.subject(db),
         span,
         status: if unit.is_specified(db) { Status::Specified } else { Status::Unspecified },
+        is_untyped: false,
         procedure: None,
         obligations: Vec::new(),
         shown: Vec::new(),
@@ -82,7 +83,7 @@ fn lower_query(db: &dyn Db, key: UnitKey) -> Lowered {
     }
     if let Some(refusal) = untyped::refusal(db, unit, lowered.status) {
         lowered.diagnostics.extend(refusal);
-        return lowered;
+        return Lowered { is_untyped: true, ..lowered };
     }
     let lowerer = Lowerer::run(db, class, |lowerer| lowerer.unit(unit, span));
     let is_wanted = lowered.status == Status::Specified || lowerer.out.proofs > 0;

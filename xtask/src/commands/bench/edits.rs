@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result, ensure};
 use camino::Utf8PathBuf;
+use xtask::editor::Editor;
 use xtask::watcher::Watcher;
 use xtask::workload::TYPE_LIKE;
 
@@ -66,4 +67,25 @@ pub fn watch(context: &Context) -> Result<Vec<Row>> {
         Row::times("Watch: edit to class file, against cold javac", against_javac(class_files), Goal::AtMost(0.2)),
         Row::memory(growth, [measure::memory(watcher.process()), early_memory], Goal::AtMost(1.1)),
     ])
+}
+
+/// Each edit is in a buffer that is not saved. They come at the pace of quick typing.
+pub fn editor(context: &Context) -> Result<Vec<Row>> {
+    const PAUSE: Duration = Duration::from_millis(100);
+    let edits = Edits::new(context)?;
+    let mut editor = Editor::start(context.command(&context.jvouch).arg("lsp"), serde_json::json!({}))?;
+    edits.files.iter().try_for_each(|(file, text)| editor.open(file, text))?;
+    edits.files.iter().try_for_each(|(file, _)| editor.diagnostics(file).map(drop))?;
+    let mut times = Vec::new();
+    for edit in 0..context.edits {
+        let (file, text) = edits.nth(edit)?;
+        std::thread::sleep(PAUSE);
+        let typed = Instant::now();
+        editor.change(file, &text)?;
+        let diagnostics = editor.diagnostics(file)?;
+        times.push(typed.elapsed());
+        ensure!(diagnostics.is_empty(), "{diagnostics:?}");
+    }
+    let figure = "Editor: edit to diagnostics, against cold javac";
+    Ok(vec![Row::times(figure, [median(times), edits.cold_javac], Goal::AtMost(0.05))])
 }

@@ -3,6 +3,7 @@
 mod builds;
 mod edits;
 mod measure;
+mod peers;
 mod real_code;
 mod single_files;
 mod table;
@@ -59,10 +60,18 @@ enum Name {
     Scaling,
     /// Edits in watch mode
     Watch,
+    /// Edits in the language server
+    Editor,
     /// Real libraries with no specs
     NoSpecs,
     /// Commons Lang under --verify=all
     VerifyAll,
+    /// Dafny, if it is on the PATH
+    Dafny,
+    /// KeY, from Maven Central
+    Key,
+    /// The Checker Framework, from Maven Central
+    Checker,
 }
 
 /// What all benchmarks share.
@@ -105,6 +114,10 @@ impl Bench {
             Name::Jobs => builds::jobs(context),
             Name::Scaling => builds::scaling(context),
             Name::Watch => edits::watch(context),
+            Name::Editor => edits::editor(context),
+            Name::Dafny => peers::dafny(context),
+            Name::Key => peers::key(context),
+            Name::Checker => peers::checker_framework(context),
             Name::NoSpecs => real_code::no_specs(context),
             Name::VerifyAll => real_code::verify_all(context),
         }

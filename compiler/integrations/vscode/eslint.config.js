@@ -1,0 +1,5 @@
+"use strict";
+
+const js = require("@eslint/js");
+
+module.exports = [js.configs.recommended, { languageOptions: { sourceType: "commonjs", globals: { process: "readonly" } } }];
