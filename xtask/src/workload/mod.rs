@@ -56,12 +56,12 @@ pub fn dafny(families: &[Family], methods: usize) -> String {
     type_like::DAFNY_CHANNEL.to_owned() + &classes(families, methods).iter().enumerate().map(class).collect::<String>()
 }
 
-/// A class whose one method has this many `if`s in a row, each of which matters to its contract.
+/// A class whose one method has this many `if`s in a row, each of which matters to its contract. Ranges alone do not prove it.
 pub fn chain_of_ifs(length: usize) -> String {
-    let step = |index: usize| format!("        if (x > {index}) {{ sum = sum + y; }} else {{ sum = sum + 1; }}\n");
+    let step = |index: usize| format!("        if (x > {index}) {{ sum = sum + y; }} else {{ sum = sum + z; }}\n");
     format!(
-        "class Chain {{\n    //@ requires 1 <= y && y <= 1000;\n    //@ ensures \\result >= {length};\n    \
-         static int run(int x, int y) {{\n        int sum = 0;\n{}        return sum;\n    }}\n}}\n",
+        "class Chain {{\n    //@ requires 0 <= y && y <= z && z <= 1000;\n    //@ ensures \\result >= {length} * y;\n    \
+         static int run(int x, int y, int z) {{\n        int sum = 0;\n{}        return sum;\n    }}\n}}\n",
         (0..length).map(step).collect::<String>()
     )
 }

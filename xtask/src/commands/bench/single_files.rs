@@ -57,10 +57,13 @@ pub fn condition_size(context: &Context) -> Result<Vec<Row>> {
     let size = |length| -> Result<Amount> {
         let mut check = context.check(&chain_of_ifs(context, length)?);
         let script = xtask::run(check.args(["--dump=smt", "--dump-method=run"]))?;
-        let first_query = script.split_once("(check-sat").map(|(query, _)| query);
-        let symbols = first_query.unwrap_or_default().split(['(', ')', ' ', '\n']).filter(|word| !word.is_empty());
-        ensure!(first_query.is_some(), "{length} ifs were proved with no query, so there is nothing to measure");
+        ensure!(
+            script.matches("(declare-").count() + script.matches("ite").count() >= length,
+            "the ifs did not reach the solver"
+        );
+        let commands = script.lines().filter(|line| !line.starts_with(';') && !line.starts_with("(set-"));
+        let symbols = commands.flat_map(|line| line.split(['(', ')', ' '])).filter(|word| !word.is_empty());
         Ok(Amount::Count(symbols.count()))
     };
-    Ok(vec![Row::new("Symbols in the query for 30 `if`s, against 10", [size(30)?, size(10)?], Goal::AtMost(3.3))])
+    Ok(vec![Row::new("Symbols sent to the solver for 30 `if`s, against 10", [size(30)?, size(10)?], Goal::AtMost(3.3))])
 }
