@@ -29,6 +29,7 @@ pub(crate) struct Contract {
 
 /// A contract on the class path.
 pub(crate) struct Shipped {
+    pub container: Utf8PathBuf,
     /// The jar or folder, then the resource's name.
     pub path: Utf8PathBuf,
     pub contract: Contract,
@@ -70,7 +71,14 @@ pub(crate) fn read_all(class_path: &ClassPath) -> Result<BTreeMap<String, Shippe
             Error::rejected(format!("cannot read the contracts {} in {}: {reason}", resource.name, resource.container))
         })?;
         if class_path.container_of(&class) == Some(resource.container) {
-            contracts.insert(class, Shipped { path: resource.container.join(resource.name), contract });
+            contracts.insert(
+                class,
+                Shipped {
+                    container: resource.container.into(),
+                    path: resource.container.join(resource.name),
+                    contract,
+                },
+            );
         }
     }
     Ok(contracts)

@@ -1,14 +1,15 @@
 //! The compiled code that a compilation sees, and the contracts that come with it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
-use camino::Utf8PathBuf;
+use camino::{Utf8Path, Utf8PathBuf};
 use jvouch_classfile::ClassPath;
 use jvouch_semantics::model::ClassId;
 use jvouch_semantics::{FileRole, NewFile, Text};
+use rustc_hash::FxHashMap;
 
-use crate::contracts::{self, Shipped};
+use crate::contracts::{self, Contract, Shipped};
 use crate::files::{self, Stamp};
 use crate::{Options, Result};
 
@@ -42,6 +43,20 @@ impl Libraries {
             })
         });
         Ok(Libraries { class_path, sidecars: built_in.chain(shipped).collect(), contracts })
+    }
+
+    /// What the database needs of each class with contracts, beside its sidecars.
+    pub fn shipped(&self, options: &Options) -> FxHashMap<ClassId, jvouch_semantics::Shipped> {
+        let output = options.output().map(files::absolute);
+        let is_output = |container: &Utf8Path| Some(files::absolute(container)) == output;
+        let seen: HashSet<_> = self.contracts.values().map(|found| found.container.as_path()).collect();
+        let all_seen = self.class_path.container_paths().all(|it| seen.contains(it) || is_output(it) || !it.exists());
+        let shipped = self.contracts.iter().map(|(class, found)| {
+            let Contract { effects, nullable_by_default, .. } = found.contract.clone();
+            let is_out_of_reach = all_seen || is_output(&found.container);
+            (ClassId::named(class), jvouch_semantics::Shipped { effects, nullable_by_default, is_out_of_reach })
+        });
+        shipped.collect()
     }
 
     /// The stamps of every jar, class file and contract, which differ once a dependency has been rebuilt.

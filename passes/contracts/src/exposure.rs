@@ -96,7 +96,7 @@ fn made_locals(db: &dyn Db, block: &Block) -> Vec<LocalId> {
 fn is_made_here(db: &dyn Db, value: &Expr) -> bool {
     match &value.kind {
         ExprKind::Null | ExprKind::NewArray { .. } | ExprKind::ArrayLiteral(_) | ExprKind::ArrayClone(_) => true,
-        ExprKind::New(new) => crate::is_source(db, new.constructor.class) || contract(db, new.constructor).has_frame(),
+        ExprKind::New(new) => crate::is_seen(db, new.constructor.class) || contract(db, new.constructor).has_frame(),
         ExprKind::Convert { operand, .. } => is_made_here(db, operand),
         ExprKind::Conditional { then, otherwise, .. } => is_made_here(db, then) && is_made_here(db, otherwise),
         ExprKind::Call(call) => {
@@ -177,7 +177,7 @@ impl<'a> Uses<'a> {
                 let may_return_it =
                     is_value_used && !is_immutable(&expr.ty) && !is_element && !is_made_here(self.db, expr);
                 let keeps_receiver = may_return_it && called.built_in
-                    || !called.has_frame() && !crate::is_source(self.db, call.method.class);
+                    || !called.has_frame() && !crate::is_seen(self.db, call.method.class);
                 call.receiver
                     .iter()
                     .for_each(|it| if keeps_receiver { self.part(Part::Expr(it)) } else { self.borrowed(it) });

@@ -1,7 +1,7 @@
 //! The kinds of mutable location.
 
-use jvouch_semantics::model::{FieldId, Flags, Origin, Primitive, StateId, Type};
-use jvouch_semantics::{Db, class, field};
+use jvouch_semantics::model::{FieldId, Flags, Primitive, StateId, Type};
+use jvouch_semantics::{Db, class, field, is_out_of_reach};
 
 /// Arrays of different kinds never alias.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -60,7 +60,7 @@ impl Slot {
 
     /// Whether code with neither source nor spec can write it by itself.
     pub fn is_open_to_libraries(self, db: &dyn Db) -> bool {
-        let is_library = |id| class(db, id).is_none_or(|it| it.origin != Origin::Source);
+        let is_library = |id| !crate::is_source(db, id) && !is_out_of_reach(db, crate::outermost(db, id));
         match self {
             Slot::Field(id) => is_library(id.class) && !self.is_final(db),
             Slot::State(state) => is_library(state.class),

@@ -151,3 +151,13 @@ fn contracts_of_version_1_are_still_read() {
     project.write("Client.java", client.replace("add(1)", "add(0)"));
     project.jvouch("check -cp lib Client.java").rejected("[precondition]");
 }
+
+#[test]
+fn only_an_unseen_library_can_write_a_dependencys_fields() {
+    let project = Project::new(&[TALLY, STEP, ("Client.java", &client_of("Thread.yield()")), ("unseen/notes.txt", "")]);
+    project.jvouch("-d lib src").accepted();
+    project.jar("unseen", "unseen.jar");
+    project.jvouch("check -cp lib Client.java").accepted();
+    project.jvouch("check -cp lib:unseen.jar Client.java").rejected("[postcondition]");
+    project.jvouch("check -cp lib:unseen.jar -d lib Client.java").accepted();
+}

@@ -15,10 +15,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use camino::{Utf8Path, Utf8PathBuf};
 use jvouch_prove::{Cache, Cancel, Solvers};
 use jvouch_semantics::model::ClassId;
-use jvouch_semantics::{Database, File, FileRole, NewFile, Shipped, Text};
+use jvouch_semantics::{Database, File, FileRole, NewFile, Text};
 use rayon::ThreadPool;
 
-use crate::contracts::Contract;
 use crate::files::{self, Stamp};
 use crate::inputs::{Input, Inputs, MODULE_INFO};
 use crate::libraries::Libraries;
@@ -115,7 +114,7 @@ impl Session {
             promoted: BTreeSet::new(),
             canceller: Canceller::default(),
         };
-        session.update_shipped();
+        session.db.set_shipped(session.libraries.shipped(&session.shared.options));
         session.update_files();
         Ok(session)
     }
@@ -158,7 +157,7 @@ impl Session {
             self.libraries = Libraries::open(options)?;
             self.library_stamps = stamps;
             self.db.set_class_path(self.libraries.class_path.clone());
-            self.update_shipped();
+            self.db.set_shipped(self.libraries.shipped(options));
         }
         let files = !inputs.stamps().eq(self.inputs.stamps());
         if files {
@@ -210,14 +209,6 @@ impl Session {
     pub(crate) fn set_generated(&mut self, generated: crate::inputs::Files) {
         self.inputs.generated = generated;
         self.update_files();
-    }
-
-    fn update_shipped(&mut self) {
-        let shipped = self.libraries.contracts.iter().map(|(class, found)| {
-            let Contract { effects, nullable_by_default, .. } = found.contract.clone();
-            (ClassId::named(class), Shipped { effects, nullable_by_default })
-        });
-        self.db.set_shipped(shipped.collect());
     }
 
     fn update_files(&mut self) {

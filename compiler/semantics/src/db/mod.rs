@@ -47,6 +47,8 @@ pub(crate) struct Inputs {
 pub struct Shipped {
     pub effects: String,
     pub nullable_by_default: bool,
+    /// No code on the class path that jvouch has not seen can have been compiled against it.
+    pub is_out_of_reach: bool,
 }
 
 /// One handle on a compilation. Clone it for each thread; a write waits until the clones are dropped.
@@ -171,6 +173,11 @@ pub fn class_path(db: &dyn Db) -> &ClassPath {
 /// What the effects pass exported for a top-level class of the class path, when that class was compiled.
 pub fn shipped_effects(db: &dyn Db, class: ClassId) -> Option<&str> {
     inputs(db).shipped(db).get(&class).map(|shipped| shipped.effects.as_str())
+}
+
+/// Whether only code that jvouch has seen can name this top-level class of the class path.
+pub fn is_out_of_reach(db: &dyn Db, class: ClassId) -> bool {
+    inputs(db).shipped(db).get(&class).is_some_and(|shipped| shipped.is_out_of_reach)
 }
 
 /// The top-level classes of the class path that came with contracts, in a fixed order.
