@@ -141,7 +141,8 @@ impl<'db> Checker<'_, 'db> {
                     Some(adapted) => types.substitute(adapted, ty),
                     None => types.erasure_as_member(theirs.1, ty),
                 };
-                let is_allowed = |thrown: &Type| other.throws.iter().any(|it| types.is_subtype(thrown, &view(it)));
+                let is_allowed =
+                    |thrown: &Type| other.throws.iter().any(|it| types.is_subtype(thrown, &types.erasure(&view(it))));
                 let mut thrown = method.throws.iter().map(|it| types.substitute(own.1, it));
                 let is_exception = |it: &Type| types.inherits(it, KNOWN.throwable) && types.is_checked_exception(it);
                 let excess = thrown.find(|it| is_exception(it) && !is_allowed(it))?;

@@ -24,7 +24,7 @@ impl Typer<'_> {
         LambdaShape {
             value: find(true).and_then(|it| it.expr()).map(span),
             bare_return: find(false).map(span),
-            can_complete: self.can_complete(&block, anchor).then(|| span(lambda.clone())),
+            can_complete: self.can_complete(&block, anchor).then(|| span(block.clone())),
         }
     }
 

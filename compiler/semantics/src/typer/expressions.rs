@@ -201,6 +201,9 @@ impl Typer<'_> {
             node.children_of(Kind::DimExpr).map(|it| self.child_expr_to(&it, &Type::INT)).collect();
         let depth = dimensions.len() + node.children_of(Kind::Dim).count();
         let ty = (0..depth).fold(element.clone(), |ty, _| Type::array(ty));
+        if node.has(Kind::TypeArgs) {
+            return self.error(span, "cannot create an array with type arguments");
+        }
         if element.is_void() {
             return self.error(span, "'void' type not allowed here");
         }

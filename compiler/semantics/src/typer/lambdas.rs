@@ -162,12 +162,12 @@ impl<'db> Typer<'db> {
                 });
             }
         }
-        self.body_shape_fits(lambda, &function.result)?;
         if !function.result.is_void() {
             lambda.with_results(|it| {
                 it.iter().try_for_each(|it| self.fits(it, &function.result, Context::Assignment, deferred))
             })?;
         }
+        self.body_shape_fits(lambda, &function.result)?;
         Ok(function.throws.iter().all(|it| self.types.is_proper(it)))
     }
 
@@ -206,6 +206,35 @@ impl<'db> Typer<'db> {
         }
     }
 
+    /// The interface that a lambda or reference implements must be one that could be written there.
+    pub(super) fn check_function(&mut self, ground: &ClassType, function: &FunctionType, span: Span) {
+        let interface = Type::Class(ground.clone());
+        let is_written =
+            |it: &Type| !it.any(&mut |it| matches!(it, Type::Captured(_) | Type::Intersection(_) | Type::Error));
+        if is_written(&interface)
+            && self.types.argument_out_of_bounds(ground).is_some_and(|it| self.breaks_bounds(ground, it))
+        {
+            self.error_in(
+                span,
+                format!(
+                    "incompatible types: the function would implement {}, which breaks its bounds",
+                    self.show(&interface)
+                ),
+            );
+        }
+        for ty in function.parameters.iter().chain([&function.result, &interface]) {
+            self.check_accessible_type(ty, span);
+        }
+    }
+
+    /// Where a wildcard's parameter has a bound that mentions other variables, only the class of its stand-in counts.
+    fn breaks_bounds(&self, ground: &ClassType, index: usize) -> bool {
+        let bound =
+            self.types.class_variables(ground.class).nth(index).map(|it| self.types.erasure(&Type::Variable(it)));
+        let argument = &ground.arguments()[index];
+        !argument.is_class(KNOWN.object) && bound.is_some_and(|it| !self.types.is_subtype(argument, &it))
+    }
+
     pub(super) fn finish_lambda(&mut self, lambda: &PendingLambda, target: &Type) -> Expr {
         let found = self.lambda_function(lambda, target).ok();
         self.type_lambda_body(lambda, found.as_ref().map_or(&[], |it| &it.1.parameters));
@@ -216,6 +245,7 @@ impl<'db> Typer<'db> {
             results.into_iter().for_each(|it| drop(self.discard(it)));
             return Expr::error(lambda.span);
         };
+        self.check_function(&ground, &function, lambda.span);
         let is_void = function.result.is_void();
         let finish =
             |typer: &mut Self, it| if is_void { typer.finish_alone(it) } else { typer.finish(it, &function.result) };

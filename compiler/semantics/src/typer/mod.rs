@@ -8,6 +8,7 @@ mod branches;
 mod calls;
 mod completion;
 mod conversions;
+mod delegation;
 mod environment;
 mod exceptions;
 mod expressions;

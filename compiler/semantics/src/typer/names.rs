@@ -259,6 +259,9 @@ impl Typer<'_> {
         };
         let lookup = self.accessible_field(self.types.find_field(class, name, self.is_in_spec()), None);
         if let FieldLookup::Found(id) = lookup {
+            if self.types.field(id).flags.contains(Flags::ENUM_CONSTANT) {
+                self.check_forward_reference(id, span);
+            }
             return Meaning::Value(match self.types.field(id).flags.contains(Flags::STATIC) {
                 true => self.named_field(None, id, span, usage),
                 false => self
@@ -316,6 +319,10 @@ impl Typer<'_> {
             }
             lookup => return self.unusable_field(lookup, name, span, Some(&site)),
         };
+        if is_super && self.types.is_interface_type(&site) {
+            return self
+                .error_in(span, format!("{}.super gives methods only, and {name} is a field", self.show(&site)));
+        }
         let ty = self.as_used(self.types.field_type(&site, id), usage);
         if self.types.field(id).flags.contains(Flags::STATIC) {
             self.check_enum_initialization(id, span);
@@ -328,6 +335,13 @@ impl Typer<'_> {
     pub(super) fn is_member_of(&self, receiver: &Type, flags: Flags) -> bool {
         let is_hidden = flags.contains(Flags::PRIVATE) && matches!(receiver, Type::Variable(_)) && !self.is_in_spec();
         !is_hidden && (self.is_in_spec() || self.is_site_accessible(receiver))
+    }
+
+    /// Reports a class that the compiled code would have to name, and may not.
+    pub(super) fn check_accessible_type(&mut self, ty: &Type, span: Span) {
+        if !self.is_in_spec() && !self.is_site_accessible(ty) {
+            self.error_in(span, format!("this needs the type {}, which is not accessible here", self.show(ty)));
+        }
     }
 
     fn is_site_accessible(&self, receiver: &Type) -> bool {

@@ -58,6 +58,15 @@ impl Operand {
         }
     }
 
+    /// Whether some part of it takes no part in deciding which methods apply.
+    pub fn is_stuck(&self) -> bool {
+        match self {
+            Operand::Function(function) => function.is_stuck(),
+            Operand::Branches(branches) => branches.results.iter().any(Operand::is_stuck),
+            _ => false,
+        }
+    }
+
     pub fn has_error(&self) -> bool {
         match self {
             Operand::Typed(expr) => expr.ty.has_error(),
@@ -83,6 +92,11 @@ impl Function {
             Function::Lambda(lambda) => &lambda.is_checked,
             Function::Reference(reference) => &reference.is_checked,
         }
+    }
+
+    fn is_stuck(&self) -> bool {
+        let gives_stuck = |lambda: &PendingLambda| lambda.with_results(|results| results.iter().any(Operand::is_stuck));
+        self.is_implicit() || matches!(self, Function::Lambda(lambda) if gives_stuck(lambda))
     }
 
     /// Whether it needs the parameter types of its target.
@@ -140,7 +154,7 @@ impl Typer<'_> {
         }
         if self.types.as_open_variable(&target).is_none() {
             match function {
-                Function::Lambda(lambda) if function.is_implicit() => self.lambda_shape_fits(lambda, &target)?,
+                Function::Lambda(lambda) if function.is_stuck() => self.lambda_shape_fits(lambda, &target)?,
                 Function::Reference(reference) if function.is_implicit() => {
                     self.reference_shape_fits(reference, &target)?
                 }

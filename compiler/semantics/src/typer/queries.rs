@@ -58,6 +58,7 @@ fn typed_body(db: &dyn Db, key: OwnerKey) -> Body {
 #[salsa::tracked(returns(deref))]
 fn checked_body(db: &dyn Db, key: OwnerKey) -> Vec<Diagnostic> {
     let mut body = members::type_body(db, key.id(db));
+    body.diagnostics.extend(delegation::diagnostics(db, &body));
     let of_flow = crate::flow::diagnostics(&Types::new(db), &body);
     body.diagnostics.extend(of_flow);
     body.diagnostics

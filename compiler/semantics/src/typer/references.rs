@@ -85,6 +85,9 @@ impl<'db> Typer<'db> {
             || (!is_raw && matches!(candidates[..], [only] if is_fixed(self.types.method(only))));
         let (type_arguments, name_span) =
             (self.type_arguments(node), self.token_span(node, if name.is_some() { Kind::Ident } else { Kind::NewKw }));
+        if is_raw && matches!(form, Form::Constructor(_)) && !type_arguments.is_empty() {
+            self.error(span, "a reference to a raw class's constructor cannot have type arguments");
+        }
         let (env, is_checked) = (self.env.clone(), Cell::new(false));
         Some(PendingReference { env, span, name_span, form, site, type_arguments, candidates, is_exact, is_checked })
     }
@@ -201,7 +204,8 @@ impl<'db> Typer<'db> {
         };
         let arguments: Vec<Operand> = parameters.iter().map(argument).collect();
         let search = |takes_receiver: bool| self.search(reference, &arguments, takes_receiver);
-        let is_static = |it: &Applicable| self.types.method(it.method).is_static();
+        let is_static_id = |it: MethodId| self.types.method(it).is_static();
+        let is_static = |it: &Applicable| is_static_id(it.method);
         let fault = |words: &str| self.mismatch(reference.span, || format!("invalid method reference: {words}"));
         let none_applies = || fault(&format!("no such method takes ({})", self.types.display_all(parameters)));
         if !matches!(reference.form, Form::Unbound) {
@@ -222,6 +226,12 @@ impl<'db> Typer<'db> {
             [only] => !self.types.method(*only).is_static(),
             _ => match (kind_of(false), kind_of(true)) {
                 (Ok(true), Ok(false)) => return fault("both a static and an instance method match"),
+                (Ok(true), Err(Failure::Ambiguous(one, other))) if !is_static_id(one) || !is_static_id(other) => {
+                    return fault("it is ambiguous");
+                }
+                (Err(Failure::Ambiguous(one, other)), Ok(false)) if is_static_id(one) || is_static_id(other) => {
+                    return fault("it is ambiguous");
+                }
                 (Ok(true), _) => false,
                 (_, Ok(false)) => true,
                 (Ok(false), _) => return fault("an instance method needs a receiver"),
@@ -243,7 +253,7 @@ impl<'db> Typer<'db> {
         if takes_receiver {
             let Some(Operand::Typed(receiver)) = arguments.first() else { return Err(Failure::Inapplicable) };
             if !receiver.ty.is_reference()
-                || !self.types.is_subtype_unchecked(&receiver.ty, &self.receiver_bound(&site))
+                || !self.types.is_subtype_unchecked(&receiver.ty, &self.types.project_upward(&site))
             {
                 return Err(Failure::Inapplicable);
             }
@@ -263,20 +273,13 @@ impl<'db> Typer<'db> {
         )
     }
 
-    /// The type before `::` as it was written, before its capture.
-    fn receiver_bound(&self, site: &Type) -> Type {
-        self.types.project_upward(site)
-    }
-
     pub(super) fn finish_reference(&mut self, reference: &PendingReference, target: &Type) -> Expr {
         let Ok((interface, function)) = self.function_of(target, reference.span) else {
             return Expr::error(reference.span);
         };
-        let ty = if target.as_class().is_some() {
-            Type::Class(self.types.without_wildcards(interface))
-        } else {
-            target.clone()
-        };
+        let ground = self.types.without_wildcards(interface);
+        self.check_accessible_type(&Type::Class(ground.clone()), reference.span);
+        let ty = if target.as_class().is_some() { Type::Class(ground) } else { target.clone() };
         let lambda = self.in_env(reference.env.clone(), |typer| typer.reference_lambda(reference, function));
         lambda.map_or(Expr::error(reference.span), |it| Expr::new(ExprKind::Lambda(Box::new(it)), ty, reference.span))
     }
@@ -326,6 +329,10 @@ impl<'db> Typer<'db> {
                 Err(_) if function.parameters.iter().any(Type::has_error) => return Expr::error(span),
                 Err(mismatch) => return self.report(mismatch),
             };
+        let is_parameterized = reference.site.as_class().is_some_and(|it| it.arguments.is_some());
+        if matches!(reference.form, Form::Unbound) && !takes_receiver && is_parameterized {
+            return self.error(span, "a reference to a static method cannot give its class type arguments");
+        }
         let callee = match (&reference.form, &reference.site) {
             (Form::Constructor(outer), Type::Class(class)) => {
                 Callee::Constructor { class: class.clone(), outer: outer.clone(), body: None }

@@ -83,11 +83,26 @@ impl<'db> Types<'db> {
                 found.push(self.method(*method));
             }
         }
+        if site.as_class().is_some_and(|it| self.is_raw(it)) {
+            self.add_overridden_by_erasure(site, &mut found);
+        }
         if classes.len() > 1 {
             let all = found.clone();
             found.retain(|method| !all.iter().any(|other| self.replaces(site, other, method)));
         }
         found
+    }
+
+    /// In a raw type, a method that its overrider's erasure does not match is a member again.
+    fn add_overridden_by_erasure(&self, site: &Type, found: &mut SmallVec<[&'db Method; 4]>) {
+        for index in 0..found.len() {
+            let overridden = super::overridden_methods(self.db, found[index].id).iter().map(|it| self.method(*it));
+            for method in overridden {
+                if !found.iter().any(|it| self.is_subsignature_in(site, it, method)) {
+                    found.push(method);
+                }
+            }
+        }
     }
 
     pub fn constructors(&self, class: ClassId) -> impl Iterator<Item = &'db Method> + use<'db> {

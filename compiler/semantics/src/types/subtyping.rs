@@ -1,7 +1,7 @@
 //! Subtyping, containment and sameness. Where a side is an inference variable, each adds a bound instead.
 
 use super::hierarchy::is_array_ancestor;
-use super::{BoundKind, KNOWN, Types};
+use super::{BoundKind, KNOWN, Substitution, Types};
 use crate::model::{ClassType, Type, Wildcard};
 
 impl Types<'_> {
@@ -90,7 +90,8 @@ impl Types<'_> {
             (Wildcard::Extends(bound), Some(Wildcard::Extends(own))) => self.subtype(own, bound, false),
             (Wildcard::Extends(bound), Some(_)) => {
                 let parameter = self.class_variables(found.class).nth(index);
-                self.subtype(&parameter.map_or(Type::Error, |it| self.declared_bound(it)), bound, false)
+                let declared = parameter.map_or(Type::Error, |it| self.declared_bound(it));
+                self.subtype(&self.substitute(&Substitution::of_class(found.clone()), &declared), bound, false)
             }
             (Wildcard::Super(bound), None) => self.subtype(bound, argument, false),
             (Wildcard::Super(bound), Some(Wildcard::Super(own))) => self.subtype(bound, own, false),
@@ -127,6 +128,10 @@ impl Types<'_> {
                 }
                 (one, other) => one == other,
             },
+            (Type::Wildcard(wildcard), ty) | (ty, Type::Wildcard(wildcard)) => {
+                ty.is_class(KNOWN.object)
+                    && matches!(&**wildcard, Wildcard::Super(bound) if self.resolved(bound) == *ty)
+            }
             (Type::Intersection(one), Type::Intersection(other)) => {
                 let has = |part: &Type| {
                     other.iter().any(|it| it.class_id() == part.class_id() && self.is_same_type(part, it))

@@ -30,6 +30,9 @@ impl<'db> Typer<'db> {
             _ if is_diamond && !type_arguments.is_empty() => {
                 Some((type_span, "'<>' cannot be used with type arguments for the constructor"))
             }
+            _ if is_interface && !type_arguments.is_empty() => {
+                Some((type_span, "an anonymous class that implements an interface takes no type arguments"))
+            }
             _ if is_interface && !arguments.is_empty() => {
                 Some((arguments[0].span(), "an anonymous class that implements an interface takes no arguments"))
             }
@@ -268,7 +271,10 @@ impl<'db> Typer<'db> {
         let superclass = class.superclass.clone().filter(|_| class.kind != ClassKind::Enum);
         let outer_type =
             superclass.as_ref().and_then(|it| self.types.class(it.class).outer).map_or(Type::Error, Type::class);
-        let outer = node.expr().map(|it| self.expr_to(&it, &outer_type));
+        let outer = node.expr().map(|it| match self.expr_to(&it, &outer_type) {
+            Expr { ty: Type::Null, span, .. } => self.error(span, "an enclosing instance cannot be null"),
+            outer => outer,
+        });
         let (type_arguments, arguments) = (self.type_arguments(node), self.arguments(node));
         match superclass {
             _ if is_this => {

@@ -226,10 +226,7 @@ impl Typer<'_> {
         if let Some(throws) = &applicable.merged_throws {
             return throws.iter().map(|it| self.types.resolved(it)).collect();
         }
-        let thrown = |declared: &Type| match applicable.is_unchecked {
-            true => self.types.erasure(declared),
-            false => self.types.resolved(&self.types.substitute(&applicable.view, declared)),
-        };
+        let thrown = |declared: &Type| self.types.resolved(&self.types.substitute(&applicable.view, declared));
         self.types.method(applicable.method).throws.iter().map(thrown).collect()
     }
 
@@ -248,6 +245,7 @@ impl Typer<'_> {
                 };
             }
             let ty = self.types.resolved(&self.types.substitute(&applicable.view, &parameter.ty));
+            self.check_accessible_type(&self.types.erasure(&ty), span);
             let elements = arguments.by_ref().map(|it| self.finish(it, ty.element().unwrap_or(&Type::Error))).collect();
             Expr::new(ExprKind::ArrayLiteral(elements), ty, span)
         };

@@ -41,6 +41,12 @@ impl<'db> Typer<'db> {
         if !all().all(|it| self.types.is_subsignature(it, first) || self.types.is_subsignature(first, it)) {
             return None;
         }
+        let erased =
+            |method: &Method| method.parameters.iter().map(|it| self.types.erasure(&it.ty)).collect::<Vec<_>>();
+        if let Some(twin) = methods[1..].iter().find(|it| it.id.class == first.0.id.class) {
+            // Two with one erasure have had their error where they are declared.
+            return (erased(twin) == erased(first.0)).then_some(first.0);
+        }
         match methods.iter().filter(|it| !is_abstract(it)).collect::<Vec<_>>()[..] {
             [] => {}
             [concrete] => return Some(concrete),
@@ -97,7 +103,7 @@ impl<'db> Typer<'db> {
 
     /// Whether it is made of lambdas and references that need no parameter types from their target.
     fn is_explicit_function(&self, operand: &Operand) -> bool {
-        matches!(operand, Operand::Function(_) | Operand::Branches(_)) && !is_stuck(operand)
+        matches!(operand, Operand::Function(_) | Operand::Branches(_)) && !operand.is_stuck()
     }
 
     fn is_better_function(&self, one: &Type, other: &Type, argument: &Operand) -> bool {
@@ -134,14 +140,4 @@ impl<'db> Typer<'db> {
 
 fn is_abstract(method: &Method) -> bool {
     method.flags.intersects(Flags::ABSTRACT | Flags::DEFAULT)
-}
-
-/// Whether some part of it took no part in deciding which methods apply.
-fn is_stuck(operand: &Operand) -> bool {
-    match operand {
-        Operand::Function(function) if function.is_implicit() => true,
-        Operand::Function(Function::Lambda(lambda)) => lambda.with_results(|results| results.iter().any(is_stuck)),
-        Operand::Branches(branches) => branches.results.iter().any(is_stuck),
-        _ => false,
-    }
 }
