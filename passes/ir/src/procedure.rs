@@ -91,8 +91,6 @@ pub struct Procedure {
     pub variables: Vec<(String, Variable)>,
     /// Integer variables that the programmer wrote, as opposed to references and temporaries: loop guesses use these.
     pub counters: Vec<Variable>,
-    /// The postconditions, in terms of the variables at the end: loop guesses generalise these.
-    pub goals: Vec<Term>,
     pub definitions: Vec<Definition>,
     /// Formulas with no [`Variable`] that hold throughout.
     pub axioms: Vec<Term>,

@@ -15,10 +15,12 @@ pub const REACHES: [Reach; 3] = [
     Reach { breadth: Breadth::Edges, ..USUAL_REACH },
     Reach { fuel: 4, breadth: Breadth::Edges, ..USUAL_REACH },
 ];
-const JOINT_ROUNDS: u32 = 8;
+const JOINT_ROUNDS: u32 = 4;
+/// Up to this many goals that resist together are each tried alone.
+const FEW_GOALS: usize = 24;
 const SINGLE_ROUNDS: u32 = 60;
 /// How many lemmas about other goals a goal that is tried alone puts up with.
-const TOLERATED_LEMMAS: usize = 200;
+const TOLERATED_LEMMAS: usize = 30;
 
 /// What to do about an obligation that is not proved.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -67,9 +69,9 @@ impl Search<'_> {
                 Answer::Unknown(_, obstacle) if group.len() == 1 || self.is_spent() => {
                     (0, Some(Verdict::Undecided(obstacle)))
                 }
-                Answer::Unknown(blamed, _) => {
-                    let part = group.drain(blamed.map_or(0..goals.len() / 2, |case| case..case + 1)).collect();
-                    pending.extend([group, part]);
+                Answer::Unknown(..) => {
+                    let size = if group.len() > FEW_GOALS { group.len().div_ceil(4) } else { 1 };
+                    pending.extend(group.chunks(size).rev().map(<[_]>::to_vec));
                     continue;
                 }
             };
@@ -87,7 +89,14 @@ impl Search<'_> {
         self.shed_lemmas(TOLERATED_LEMMAS);
         let cases: Vec<Id> = goals.iter().map(|goal| self.failing(goal)).collect();
         let rounds = if goals.len() == 1 { SINGLE_ROUNDS } else { JOINT_ROUNDS };
-        self.ask(Question { assumptions, cases: &cases, groups: None, reaches: &REACHES, rounds })
+        self.ask(Question {
+            assumptions,
+            cases: &cases,
+            groups: None,
+            reaches: &REACHES,
+            rounds,
+            insists: goals.len() == 1,
+        })
     }
 
     /// Those of the points that no run reaches.
@@ -107,7 +116,14 @@ impl Search<'_> {
                 continue;
             }
             let cases: Vec<Id> = paths.iter().map(|it| self.terms.condition(*it)).collect();
-            let question = Question { assumptions, cases: &cases, groups: None, reaches: &[USUAL_REACH], rounds: 2 };
+            let question = Question {
+                assumptions,
+                cases: &cases,
+                groups: None,
+                reaches: &[USUAL_REACH],
+                rounds: 2,
+                insists: false,
+            };
             match if cases.is_empty() { Answer::Impossible } else { self.ask(question)? } {
                 Answer::Impossible => vacuous.insert(0, point),
                 Answer::Possible(case, _) | Answer::Unknown(Some(case), _) => reached.push(paths[case]),

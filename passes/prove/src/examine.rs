@@ -45,6 +45,7 @@ impl Search<'_> {
                 groups: None,
                 reaches: &[CHECKING],
                 rounds: ROUNDS,
+                insists: false,
             })? {
                 Answer::Impossible if wish == Id::TRUE => return Ok(None),
                 Answer::Impossible => continue,

@@ -18,10 +18,11 @@ use crate::{Cost, Obstacle, Options};
 const STEPS_PER_QUERY: u64 = 150_000;
 /// About what a query that needs this much costs the solver.
 const QUICK_WORK: u64 = 3_000_000;
+const MANY_LEMMAS: usize = 100;
 const QUERIES_PER_PROCEDURE: u32 = 1500;
 /// After this many queries that use up their steps, a procedure gets no more.
 const EXHAUSTIONS_PER_PROCEDURE: u32 = 12;
-const FIRST_REACH: Reach = Reach { fuel: 1, most_lemmas: 60, breadth: Breadth::Matches };
+const FIRST_REACH: Reach = Reach { fuel: 1, most_lemmas: 20, breadth: Breadth::Matches };
 pub const USUAL_REACH: Reach = Reach { fuel: 2, most_lemmas: 80, breadth: Breadth::Matches };
 
 /// Can one of the cases hold, together with all the assumptions?
@@ -34,6 +35,8 @@ pub struct Question<'a> {
     /// The search widens through these as each finds no more lemmas.
     pub reaches: &'a [Reach],
     pub rounds: u32,
+    /// Whether to go on to the solver when many lemmas have made the question hard. It seldom does better then.
+    pub insists: bool,
 }
 
 pub enum Answer {
@@ -137,7 +140,7 @@ impl<'a> Search<'a> {
     pub fn ask(&mut self, question: Question) -> Result<Answer, Error> {
         let fresh: Vec<Id> = question.cases.iter().copied().filter(|it| self.prepared.insert(*it)).collect();
         if !fresh.is_empty() {
-            let most_lemmas = FIRST_REACH.most_lemmas + 4 * fresh.len();
+            let most_lemmas = FIRST_REACH.most_lemmas + fresh.len();
             let reach = Reach { most_lemmas, ..FIRST_REACH };
             let findings = refine(&mut self.terms, &mut Model::default(), &mut self.library, &fresh, reach);
             self.adopt(&findings);
@@ -187,6 +190,10 @@ impl<'a> Search<'a> {
             Ok(values) => {
                 self.cost.quick_queries += 1;
                 return Ok(Some(values.map(|it| Model::of(&it, &self.terms)).ok_or(())));
+            }
+            Err(GaveUp) if !question.insists && !self.options.solver_only && self.lemmas.len() > MANY_LEMMAS => {
+                self.shed_lemmas(0);
+                return Ok(None);
             }
             Err(GaveUp) => self.cost.queries += 1,
         }

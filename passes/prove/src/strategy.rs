@@ -123,6 +123,7 @@ impl Search<'_> {
                 groups: Some(&groups),
                 reaches: &[USUAL_REACH],
                 rounds: GUESS_ROUNDS,
+                insists: open.len() > 1,
             };
             let dropped: Vec<usize> = match self.ask(question)? {
                 Answer::Impossible => {

@@ -1,7 +1,7 @@
 //! Sequences. An operator builds a term that only this module looks into: its length and elements are read off its
 //! form, and it is given its meaning when it is stored or compared. So sequences need no axioms.
 
-use jvouch_ir::{Bound, Node, Op, Sort, Term};
+use jvouch_ir::{Node, Op, Sort, Term};
 
 use super::SEQUENCE;
 use crate::lowerer::Lowerer;
@@ -64,22 +64,7 @@ impl Lowerer<'_> {
             Form::Built(CONCAT, [a, b]) => self.sequence_length(a).plus(&self.sequence_length(b)),
             Form::Built(SUB, [_, from, to]) => from.less(to).choose(&to.minus(from), &Term::int(0)),
             Form::Built(_, [inner, ..]) => self.sequence_length(inner),
-            _ => {
-                // No assumption reaches into a definition to say that this is not negative.
-                if self.queries.is_defining() {
-                    self.assume_sizes_are_natural();
-                }
-                self.apply("size", &[sequence], Sort::Int)
-            }
-        }
-    }
-
-    fn assume_sizes_are_natural(&mut self) {
-        let any = Bound { index: 0, sort: SEQUENCE };
-        let size = self.apply("size", &[&Term::from(&any)], Sort::Int);
-        let axiom = Term::for_each(vec![any], &size, Term::int(0).at_most(&size));
-        if !self.out.procedure.axioms.contains(&axiom) {
-            self.out.procedure.axioms.push(axiom);
+            _ => self.apply("size", &[sequence], Sort::Int),
         }
     }
 

@@ -74,11 +74,13 @@ impl Lowerer<'_> {
         if scope.binders.is_empty() {
             operands = operands.into_iter().map(|it| self.storable(it)).collect();
         }
+        self.describe_state(scope, query);
         self.function_of(query, &scope.now, operands)
     }
 
     pub fn recursive_predicate(&mut self, scope: &Scope, query: Query, object: &Term) -> Term {
         self.queries.wanted.insert((query, None));
+        self.describe_state(scope, query);
         self.function_of(query, &scope.now, vec![object.clone()])
     }
 
@@ -86,6 +88,18 @@ impl Lowerer<'_> {
     pub(super) fn reaches(&mut self, scope: &Scope, state: StateId, start: &Term, object: &Term) -> Term {
         self.queries.wanted.insert((Query::Footprint(state), None));
         self.function_of(Query::Footprint(state), &scope.now, vec![start.clone(), object.clone()])
+    }
+
+    /// A definition holds for any state, so the types of the fields that it reads are stated where it is applied.
+    fn describe_state(&mut self, scope: &Scope, query: Query) {
+        for cell in self.vocabulary.query_state.get(&query).cloned().unwrap_or_default() {
+            if let Cell::Slot(slot @ Slot::Field(id)) = cell
+                && !slot.is_static(self.db)
+                && !scope.is_symbolic()
+            {
+                self.describe_field(scope, id);
+            }
+        }
     }
 
     fn function_of(&mut self, query: Query, view: &View, operands: Vec<Term>) -> Term {

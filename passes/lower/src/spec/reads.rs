@@ -65,12 +65,7 @@ impl Lowerer<'_> {
             self.recall_entry_value(scope, slot, object, None);
             self.assume_invariants_on_read(scope, slot, object, receiver);
         } else {
-            let (bound, any) = self.bound(Sort::Int);
-            let value = self.load(slot, &any, &scope.now);
-            let known = any.less(&self.allocation(&scope.now)).implies(&self.field_facts(scope, id, &any, &value));
-            if known.as_bool().is_none() {
-                self.emit(Statement::Background(Term::for_each(vec![bound], &value, known)));
-            }
+            self.describe_field(scope, id);
         }
         value
     }
@@ -87,6 +82,16 @@ impl Lowerer<'_> {
         let next = self.allocation(&entry);
         let is_old = if is_reference(&ty) { held.less(&next) } else { self.is_valid(&held, &ty, &entry) };
         self.assume(object.less(&next).implies(&is_old));
+    }
+
+    /// States what is known of the field in every object.
+    pub(super) fn describe_field(&mut self, scope: &Scope, id: FieldId) {
+        let (bound, any) = self.bound(Sort::Int);
+        let value = self.load(Slot::Field(id), &any, &scope.now);
+        let known = any.less(&self.allocation(&scope.now)).implies(&self.field_facts(scope, id, &any, &value));
+        if known.as_bool().is_none() {
+            self.emit(Statement::Background(Term::for_each(vec![bound], &value, known)));
+        }
     }
 
     fn field_facts(&mut self, scope: &Scope, id: FieldId, object: &Term, value: &Term) -> Term {

@@ -57,6 +57,8 @@ pub enum Operand {
 pub enum Gate {
     All(SmallVec<[Literal; 4]>),
     Choice(Literal, Literal, Literal),
+    /// Both bounds of an equation on a column.
+    Equation([Literal; 2]),
     AtMost(Column, i128),
     Application(usize),
 }
@@ -187,7 +189,11 @@ impl Quick {
 
     fn between(&mut self, sum: &Sum, low: i128, high: i128) -> Result<Literal, GaveUp> {
         let sides = [self.at_most(sum, high)?, !self.at_most(sum, low - 1)?];
-        Ok(self.all(&sides))
+        let both = self.all(&sides);
+        if low == high && !sides.contains(&both) && sides.iter().all(|it| it.variable() != 0) {
+            self.encoding.gates[both.variable()] = Gate::Equation(sides);
+        }
+        Ok(both)
     }
 
     fn equal(&mut self, one: &Operand, other: &Operand) -> Result<Literal, GaveUp> {

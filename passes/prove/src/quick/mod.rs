@@ -153,7 +153,7 @@ impl Quick {
             match self.clauses.value(goal) {
                 Some(false) => break,
                 None => self.decide(goal),
-                Some(true) => match self.next_decision() {
+                Some(true) => match self.next_decision().or_else(|| self.collision()) {
                     Some(literal) => self.decide(literal),
                     None => return Ok(true),
                 },
@@ -199,6 +199,18 @@ impl Quick {
         None
     }
 
+    /// A side to deny of an equation that is false but that the numbers meet. Any other is false as the numbers stand.
+    fn collision(&mut self) -> Option<Literal> {
+        self.clauses.work += self.agenda.items.len() as u64 / 16;
+        self.agenda.items.iter().find_map(|item| {
+            let Item::Formula(literal) = item else { return None };
+            let Gate::Equation(sides) = &self.encoding.gates[literal.variable()] else { return None };
+            let is_met =
+                self.clauses.value(literal.positive()) == Some(false) && sides.iter().all(|it| self.looks_true(*it, 0));
+            is_met.then(|| !sides[usize::from(!sides[0].is_positive())])
+        })
+    }
+
     fn add_arguments(&mut self, application: usize) {
         for argument in &self.encoding.applications[application].arguments {
             match argument {
@@ -212,6 +224,13 @@ impl Quick {
     fn justify(&mut self, gate: Literal) -> Option<Literal> {
         let Some(holds) = self.clauses.value(gate) else { return Some(self.likely(gate)) };
         match &self.encoding.gates[gate.variable()] {
+            // Which way the sides differ is only decided if the numbers do not tell: see `collision`.
+            Gate::Equation(sides) if !holds => {
+                if let Gate::AtMost(column, _) = self.encoding.gates[sides[0].variable()] {
+                    self.agenda.add(Item::Number(column));
+                }
+            }
+            Gate::Equation(sides) => sides.iter().for_each(|it| self.agenda.add(Item::Formula(*it))),
             Gate::All(inputs) if holds => inputs.iter().for_each(|it| self.agenda.add(Item::Formula(*it))),
             Gate::All(inputs) => match inputs.iter().find(|it| self.clauses.value(**it) == Some(false)) {
                 Some(input) => self.agenda.add(Item::Formula(*input)),
@@ -247,6 +266,7 @@ impl Quick {
         let inner = |input: Literal| self.looks_true(input, depth - 1);
         let holds = match &self.encoding.gates[literal.variable()] {
             &Gate::AtMost(column, bound) => self.simplex.value(column).truncated() <= bound,
+            Gate::Equation(sides) => sides.iter().all(|it| self.looks_true(*it, 0)),
             Gate::All(inputs) if depth > 0 && inputs.len() <= 8 => inputs.iter().all(|it| inner(*it)),
             &Gate::Choice(condition, then, otherwise) if depth > 0 => {
                 inner(if inner(condition) { then } else { otherwise })

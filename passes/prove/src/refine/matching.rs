@@ -21,7 +21,7 @@ impl Round<'_> {
         let (shape, origin) = (self.active[at].shape.clone(), self.active[at].origin);
         let available = |pattern: &Id| Some(self.ground.get(&self.terms.head(*pattern)?)?.len());
         let nested = self.terms.subterms(&shape.triggers.concat(), |it| !self.terms.is_closed(it));
-        let count = nested.iter().filter_map(available).sum();
+        let count = nested.iter().filter_map(available).sum::<usize>() + shape.callers.len() * self.keys.len();
         let previous = self.active[at].matched_against.replace(count);
         if previous == Some(count) {
             return Vec::new();
@@ -39,6 +39,7 @@ impl Round<'_> {
             }
             partials.extend(matched);
         }
+        partials.extend(self.forward_steps(&shape, &empty));
         let mut bindings = self.completed(&shape, partials, empty);
         if previous.is_none()
             && !shape.has_written_triggers
@@ -51,6 +52,21 @@ impl Round<'_> {
         }
         bindings.retain(|it| self.active[at].tried.insert(it.0.clone()));
         bindings
+    }
+
+    /// Where a map is read at the result of a recursive function, the function's next step may well be that read.
+    fn forward_steps(&mut self, shape: &Shape, empty: &Partial) -> Vec<Partial> {
+        let mut partials = Vec::new();
+        for &call in &shape.callers {
+            let results = self.terms.head(call).and_then(|it| self.ground.get(&it)).cloned().unwrap_or_default();
+            for (result, _) in results {
+                let class = self.class(result);
+                if self.keys.contains(&class) {
+                    partials.extend(self.matches_of(shape, call, Some(result), empty));
+                }
+            }
+        }
+        partials
     }
 
     /// Adds values that no trigger gives: those that the body equates a variable with, and the ends of its range.

@@ -107,6 +107,8 @@ struct Round<'a> {
     visited: Vec<u8>,
     ground: IndexMap<Function, Vec<(Id, Origin)>, FxBuildHasher>,
     congruent: FxHashSet<(Function, SmallVec<[Class; 4]>)>,
+    /// The keys at which the formula itself, as opposed to a lemma, reads some map.
+    keys: FxHashSet<Class>,
     active: Vec<Active>,
     abstracted: Vec<Id>,
     /// The relevant comparisons of a term with a constant.
@@ -116,6 +118,8 @@ struct Round<'a> {
     frames: frames::Frames,
     proposed: FxHashSet<Id>,
     matches: usize,
+    /// Whether a new lemma refutes the model, after which looking further ahead is mostly waste.
+    has_violation: bool,
     findings: Findings,
 }
 
@@ -130,6 +134,7 @@ pub fn refine(terms: &mut Terms, model: &mut Model, library: &mut Library, roots
         visited: Vec::new(),
         ground: IndexMap::default(),
         congruent: FxHashSet::default(),
+        keys: FxHashSet::default(),
         active: Vec::new(),
         abstracted: Vec::new(),
         bounds: Vec::new(),
@@ -138,6 +143,7 @@ pub fn refine(terms: &mut Terms, model: &mut Model, library: &mut Library, roots
         frames: frames::Frames::default(),
         proposed: FxHashSet::default(),
         matches: 0,
+        has_violation: false,
         findings: Findings::default(),
     };
     roots.iter().for_each(|root| round.need(*root, true, Origin(0)));
@@ -162,7 +168,7 @@ impl Round<'_> {
             if self.origins.len() == before {
                 return;
             }
-            if self.is_full() {
+            if self.is_full() || self.has_violation {
                 break;
             }
         }
@@ -239,6 +245,8 @@ impl Round<'_> {
     fn conclude(&mut self, premise: Id, conclusion: Id, origin: Origin, theme: Obstacle) {
         if self.truth(conclusion) != Some(true) {
             let lemma = self.terms.implies(premise, conclusion);
+            self.has_violation |=
+                self.model.is_real && self.truth(lemma) == Some(false) && !self.library.asserted.contains(&lemma);
             self.propose(lemma, theme);
         }
         self.need(conclusion, true, origin);

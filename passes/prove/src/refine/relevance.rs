@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use jvouch_wp::{Id, Interval, Meaning, Op, Role, Sort};
+use jvouch_wp::{Function, Id, Interval, Meaning, Op, Role, Sort};
 use rustc_hash::FxHashSet;
 
 use super::shape::Shape;
@@ -114,19 +114,22 @@ impl Round<'_> {
         self.note_application(term, Some(origin));
         match *self.terms.meaning(function) {
             Meaning::Fold(..) => self.folds.push((term, origin)),
-            Meaning::Entry(_) => self.visit_defined_map(term, origin),
+            Meaning::Entry(map) => {
+                let key = operands.last().filter(|_| origin == Origin(0)).map(|it| self.class(*it));
+                self.keys.extend(key);
+                self.visit_read_map(term, map, origin);
+            }
             _ => {}
         }
     }
 
-    /// A read of a map that a defined function gives is a use of that function.
-    fn visit_defined_map(&mut self, entry: Id, origin: Origin) {
-        let Some((function, depth)) = self.terms.head(entry).map(|it| self.terms.root(it)) else { return };
-        if let (Meaning::Declared(declared), true) =
-            (self.terms.meaning(function).clone(), self.library.definitions.contains_key(&function))
-        {
-            let (operands, sort) = (self.terms.children(entry), self.terms.sort_of(&declared.result));
-            let map = self.terms.apply(function, &operands[..operands.len() - depth], sort);
+    /// A read of a map that is itself a function's value makes that value relevant, for triggers and definitions.
+    fn visit_read_map(&mut self, entry: Id, map: Function, origin: Origin) {
+        let operands = self.terms.children(entry);
+        if operands.len() > 1 {
+            let sort = jvouch_ir::Sort::map(self.terms.source_sort(self.terms.sort(entry)).clone());
+            let sort = self.terms.sort_of(&sort);
+            let map = self.terms.apply(map, &operands[..operands.len() - 1], sort);
             self.visit(map, origin);
         }
     }

@@ -1,6 +1,6 @@
 //! What a quantifier's text says about how to use it: its triggers, its range, and whether induction applies.
 
-use jvouch_wp::{Binder, Function, Id, Linear, Meaning, Op, Sort, Terms};
+use jvouch_wp::{Binder, Function, Id, Linear, Meaning, Op, Role, Sort, Terms};
 
 const MOST_TRIGGERS: usize = 16;
 
@@ -16,6 +16,8 @@ pub struct Shape {
     /// Each is a list of applications that must all match. It may leave some variables without a value.
     pub triggers: Vec<Vec<Id>>,
     pub has_written_triggers: bool,
+    /// For a definition, its recursive calls that determine all its variables, through which it can step forward.
+    pub callers: Vec<Id>,
     /// The closed arguments of the triggers.
     pub anchors: Vec<Id>,
     /// Sums that are not positive wherever the body is false.
@@ -108,6 +110,10 @@ impl Shape {
         if !has_written_triggers {
             triggers = covers(terms, &patterns, levels);
         }
+        let own = triggers.first().and_then(|it| it.first()).filter(|_| terms.role(quantifier) == Role::Definition);
+        let is_call = |it: &&Id| own.is_some_and(|own| own != *it && terms.head(*own) == terms.head(**it));
+        let callers =
+            patterns.iter().filter(is_call).copied().filter(|it| determined(terms, *it) & levels == levels).collect();
         let inside = terms.subterms(&triggers.concat(), |it| !terms.is_closed(it));
         let anchors = inside.into_iter().filter(|it| terms.is_closed(*it) && terms.as_value(*it).is_none()).collect();
 
@@ -121,7 +127,7 @@ impl Shape {
         let recursive = patterns.iter().filter(|it| is_recursive(it)).fold(0, |all, it| all | determined(terms, *it));
         let induction = induction(terms, &binder, &guards, recursive);
         let is_local = recursive & levels == 0 && subterms.iter().all(|it| uses_variables_locally(terms, *it, levels));
-        Shape { binder, triggers, has_written_triggers, anchors, guards, equals, induction, is_local }
+        Shape { binder, triggers, has_written_triggers, callers, anchors, guards, equals, induction, is_local }
     }
 }
 
