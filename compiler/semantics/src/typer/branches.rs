@@ -31,6 +31,15 @@ impl Typer<'_> {
         let condition = children.next().map_or(Expr::error(span), |it| self.condition(&it));
         let results =
             [true, false].map(|when| self.assuming(&condition, when, |it| it.optional_operand(children.next(), node)));
+        if let [Operand::Typed(then), Operand::Typed(otherwise)] = &results
+            && self.has_bindings
+        {
+            let pairs = [(then, otherwise), (&condition, then), (&condition, otherwise)];
+            let outcomes = [&[true, false][..], &[false], &[true]];
+            for ((one, other), outcomes) in pairs.into_iter().zip(outcomes) {
+                outcomes.iter().for_each(|it| self.check_disjoint_bindings(one, other, *it));
+            }
+        }
         let is_plain = |operand: &Operand| match operand {
             Operand::Typed(Expr { ty: Type::Null | Type::Spec(_), .. }) => true,
             Operand::Typed(Expr { ty, .. }) => {

@@ -28,6 +28,17 @@ impl Typer<'_> {
         }
     }
 
+    /// Notes the loops of a lambda that constants make endless, as far as they can be told before it is typed.
+    pub(super) fn find_endless_loops(&mut self, lambda: &SyntaxNode) {
+        let Some(block) = lambda.child(Kind::Block).filter(|it| self.can_complete(it, self.env.scope.anchor)) else {
+            return;
+        };
+        let reported = self.diagnostics.len();
+        let loops = block.descendants().filter(|it| it.kind().is_loop() && it.kind() != Kind::ForEachStmt);
+        loops.filter_map(|it| it.expr()).filter(may_be_constant).for_each(|it| drop(self.loop_condition(&it)));
+        self.diagnostics.truncate(reported);
+    }
+
     /// Unreachable code is an error of its own, so only the end of a sequence counts.
     pub(super) fn can_complete(&self, statement: &SyntaxNode, anchor: Anchor) -> bool {
         let completes = |node: Option<SyntaxNode>| node.is_none_or(|it| self.can_complete(&it, anchor));
@@ -102,17 +113,11 @@ pub(super) fn has_jump(statement: &SyntaxNode, kind: Kind) -> bool {
     find_statement(statement, &|it| it.kind() == kind && jump_target(it).as_ref() == Some(statement)).is_some()
 }
 
-/// Whether a `break` leaves the statement.
-pub(super) fn is_left_by_break(statement: &SyntaxNode) -> bool {
-    let leaves = |target: SyntaxNode| target.text_range().contains_range(statement.text_range());
-    find_statement(statement, &|it| it.kind() == Kind::BreakStmt && jump_target(it).is_some_and(leaves)).is_some()
-}
-
 fn jump_target(jump: &SyntaxNode) -> Option<SyntaxNode> {
     let is_break = jump.kind() == Kind::BreakStmt;
     let Some(label) = jump.name() else {
         return jump.ancestors().find(|it| it.kind().is_loop() || (is_break && it.kind() == Kind::SwitchStmt));
     };
     let labelled = jump.ancestors().find(|it| it.kind() == Kind::LabeledStmt && it.name().as_ref() == Some(&label))?;
-    std::iter::successors(Some(labelled), SyntaxNode::stmt).find(|it| is_break || it.kind() != Kind::LabeledStmt)
+    if is_break { Some(labelled) } else { labelled.stmt() }
 }

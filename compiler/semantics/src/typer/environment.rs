@@ -92,6 +92,18 @@ impl Typer<'_> {
         })
     }
 
+    /// Whether a static member or class lies between this point and an entry further out.
+    pub(super) fn is_static_since(&self, entry: Option<u32>) -> bool {
+        self.visible_indices().take_while(|it| Some(*it) > entry).any(|index| {
+            match &self.entries[index as usize].kind {
+                EntryKind::Class(frame) => {
+                    frame.is_static || self.types.class(frame.class).flags.contains(Flags::STATIC)
+                }
+                EntryKind::Local(_) => false,
+            }
+        })
+    }
+
     pub(super) fn update_frame(&mut self, update: impl FnOnce(&mut Frame)) {
         let index = self.visible_indices().find(|it| matches!(self.entries[*it as usize].kind, EntryKind::Class(_)));
         if let Some(EntryKind::Class(frame)) = index.map(|it| &mut self.entries[it as usize].kind) {

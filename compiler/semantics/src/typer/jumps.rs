@@ -64,12 +64,16 @@ impl Typer<'_> {
         if self.find_label(name).is_some() {
             self.error(self.token_span(node, Kind::Ident), format!("label {name} is already in use"));
         }
-        let innermost = std::iter::successors(node.stmt(), SyntaxNode::stmt).find(|it| it.kind() != Kind::LabeledStmt);
-        let label = Enclosing::Label { name, is_of_loop: innermost.is_some_and(|it| it.kind().is_loop()) };
-        self.inside(label, |typer, target| {
+        let label = Enclosing::Label { name, is_of_loop: node.stmt().is_some_and(|it| it.kind().is_loop()) };
+        let before = self.env.innermost;
+        let (kind, _) = self.inside(label, |typer, target| {
             StmtKind::Labelled(target, Box::new(typer.single_statement(node.stmt(), node)))
-        })
-        .0
+        });
+        // What its body has matched need not be matched after a break.
+        if self.has_bindings && completion::has_jump(node, Kind::BreakStmt) {
+            self.env.innermost = before;
+        }
+        kind
     }
 
     fn find_label(&self, label: Name) -> Option<usize> {
@@ -100,10 +104,9 @@ impl Typer<'_> {
             return enclosing.iter().rposition(|it| is_target(&it.1)).ok_or_else(|| fault.into());
         };
         let index = self.find_label(label).ok_or_else(|| format!("undefined label: {label}"))?;
-        let labelled_loop = (index..enclosing.len()).find(|it| matches!(enclosing[*it].1, Enclosing::Loop));
         match enclosing[index].1 {
             _ if is_break => Ok(index),
-            Enclosing::Label { is_of_loop: true, .. } => Ok(labelled_loop.unwrap_or(index)),
+            Enclosing::Label { is_of_loop: true, .. } => Ok(index + 1),
             _ => Err(format!("not the label of a loop: {label}")),
         }
     }

@@ -56,8 +56,9 @@ impl<'db> Typer<'db> {
             body: RefCell::new(None),
             is_checked: Cell::new(false),
         };
-        if let Some(declared) = &lambda.declared {
-            self.type_lambda_body(&lambda, declared);
+        match &lambda.declared {
+            Some(declared) => self.type_lambda_body(&lambda, declared),
+            None => self.find_endless_loops(node),
         }
         Operand::Function(Function::Lambda(Rc::new(lambda)))
     }

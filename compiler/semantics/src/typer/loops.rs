@@ -12,14 +12,14 @@ impl Typer<'_> {
         });
         if let LoopKind::For { condition: Some(condition), .. } | LoopKind::DoWhile(condition) = &typed.kind
             && self.has_bindings
-            && !completion::is_left_by_break(node)
+            && !completion::has_jump(node, Kind::BreakStmt)
         {
             self.introduce_bindings(condition, false);
         }
         StmtKind::Loop(Box::new(typed))
     }
 
-    fn loop_condition(&mut self, node: &SyntaxNode) -> Expr {
+    pub(super) fn loop_condition(&mut self, node: &SyntaxNode) -> Expr {
         let condition = self.condition(node);
         if condition.constant() == Some(&Constant::Boolean(true)) {
             self.endless.push(condition.span);

@@ -157,6 +157,12 @@ impl Typer<'_> {
         self.class_members(class);
     }
 
+    /// An object of a local class holds the variables around it, which static code inside does not have.
+    pub(super) fn is_out_of_reach(&self, class: &Class) -> bool {
+        let declared = self.local_classes.declared.get(&class.id).filter(|_| class.nesting == Nesting::Local);
+        !class.flags.contains(Flags::STATIC) && declared.is_some_and(|it| self.is_static_since(*it))
+    }
+
     fn register_class(&mut self, class: ClassId) {
         self.local_classes.declared.insert(class, self.env.innermost);
         self.for_member_classes(class, Self::register_class);

@@ -97,7 +97,8 @@ impl Typer<'_> {
     }
 
     fn is_string(&self, ty: &Type) -> bool {
-        ty.is_class(KNOWN.string) || (ty.is_variable() && self.types.without_variables(ty).is_class(KNOWN.string))
+        ty.is_class(KNOWN.string)
+            || (matches!(ty, Type::Captured(_)) && self.types.without_variables(ty).is_class(KNOWN.string))
     }
 
     /// The types that the operands convert to, if the operator takes them.

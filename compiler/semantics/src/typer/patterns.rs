@@ -55,6 +55,9 @@ impl Typer<'_> {
 
     /// Types a pattern for values of type `from`. Its variables are not in scope yet.
     pub(super) fn pattern(&mut self, node: &SyntaxNode, from: &Type, blamed: Span) -> Pattern {
+        if let Some(inferred) = node.child(Kind::VarType) {
+            self.error(self.span(&inferred), "'var' is allowed only inside a record pattern");
+        }
         let pattern = self.nested_pattern(node, from, blamed);
         let mut variables = Vec::new();
         pattern_bindings(&pattern, &mut variables);

@@ -71,10 +71,8 @@ impl<'db> Typer<'db> {
             }
             (Meaning::Value(value), _) if value.ty.is_error() => return None,
             _ => {
-                return self
-                    .error(span, "a class, interface or array type is expected before '::'")
-                    .constant()
-                    .and(None);
+                self.error(span, "a class, interface or array type is expected before '::'");
+                return None;
             }
         };
         let candidates = self.reference_candidates(&form, &site, name, span)?;

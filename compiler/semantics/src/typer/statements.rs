@@ -88,6 +88,9 @@ impl Typer<'_> {
         self.check_unique(&variable);
         self.bring_into_scope(&variable);
         let value = declarator.expr().map(|it| self.expr_to(&it, &variable.ty));
+        if value.is_none() && declarator.name().is_some_and(|it| it == "_") {
+            self.error(variable.span, "an unnamed variable needs an initializer");
+        }
         (variable, value)
     }
 

@@ -57,6 +57,7 @@ impl Typer<'_> {
             Type::Primitive(primitive) if primitive.is_integral() && primitive != Primitive::Long => {
                 Selector::Integer(primitive)
             }
+            _ if matches!(selector.ty, Type::Variable(_)) => Selector::Other,
             Type::Class(class) if class.class == KNOWN.string => Selector::String,
             Type::Class(class) if self.types.class(class.class).kind == ClassKind::Enum => Selector::Enum(class.class),
             _ if ty.is_reference() => {
@@ -93,6 +94,9 @@ impl Typer<'_> {
         let (mut body, before) = (Vec::new(), self.entries.len());
         match node.expr() {
             Some(value) if is_expression => body.push(Stmt { kind: self.yield_value(node), span: self.span(&value) }),
+            Some(value) if !completion::is_statement_expression(&value) => {
+                drop(self.error_in(self.span(&value), "not a statement"))
+            }
             Some(value) => body.push(Stmt { kind: StmtKind::Expr(self.expr(&value)), span: self.span(&value) }),
             None => node.stmts().for_each(|it| self.statement(&it, &mut body)),
         }

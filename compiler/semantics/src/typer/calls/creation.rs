@@ -9,7 +9,7 @@ impl<'db> Typer<'db> {
         let new_span =
             node.token(Kind::NewKw).map_or(span, |it| Span { start: it.text_range().start().into(), ..span });
         let written = node.child(Kind::ClassType);
-        let is_diamond = written.as_ref().and_then(|it| it.child(Kind::TypeArgs)).is_some_and(|it| it.ty().is_none());
+        let is_diamond = written.as_ref().is_some_and(is_diamond);
         let outer = node.expr().map(|it| self.expr(&it));
         let ty = written.as_ref().map_or(Type::Error, |it| self.created_type(it, outer.as_ref()));
         let (type_arguments, arguments) = (self.type_arguments(node), self.arguments(node));
@@ -126,6 +126,11 @@ impl<'db> Typer<'db> {
         span: Span,
     ) -> Option<Expr> {
         let declared = self.types.class(class);
+        if skipped == 0 && self.is_out_of_reach(declared) {
+            return Some(
+                self.error(span, format!("local class {} cannot be instantiated from a static context", declared.name)),
+            );
+        }
         let Some(outer) = declared.outer.filter(|_| declared.has_outer_instance) else {
             return written.map(|it| {
                 self.error_in(
@@ -195,8 +200,24 @@ impl<'db> Typer<'db> {
             typer.inner_class(anonymous);
             anonymous
         });
+        if body.parent().and_then(|it| it.child(Kind::ClassType)).is_some_and(|it| is_diamond(&it)) {
+            self.check_only_overrides(anonymous);
+        }
         new.anonymous = Some(anonymous);
         Expr::new(ExprKind::New(Box::new(new)), Type::Class(self.types.this_type(anonymous)), span)
+    }
+
+    /// With an inferred supertype, a method that overrides nothing is taken for a mistake.
+    fn check_only_overrides(&mut self, class: ClassId) {
+        let exempt = Flags::PRIVATE | Flags::STATIC | Flags::MODEL;
+        for method in
+            self.types.class(class).methods.iter().filter(|it| !it.flags.intersects(exempt) && !it.is_constructor())
+        {
+            let span = crate::name_span(self.db, Owner::Method(method.id));
+            if let Some(span) = span.filter(|_| crate::overridden_methods(self.db, method.id).is_empty()) {
+                self.error(span, format!("with '<>', {} must be private or override a method", method.name));
+            }
+        }
     }
 
     pub(in crate::typer) fn enum_constant(&mut self, node: &SyntaxNode) -> Expr {
@@ -285,4 +306,8 @@ impl<'db> Typer<'db> {
             None => self.error(name_span, format!("a constructor of {} cannot call super(...)", class.name)),
         }
     }
+}
+
+fn is_diamond(class_type: &SyntaxNode) -> bool {
+    class_type.child(Kind::TypeArgs).is_some_and(|it| it.ty().is_none())
 }
