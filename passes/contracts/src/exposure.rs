@@ -1,6 +1,6 @@
 //! Whether an array or object stays in the one variable that was given it when it was made.
 
-use jvouch_semantics::model::{FieldId, Flags, Span, Type};
+use jvouch_semantics::model::{ClassId, FieldId, Flags, Span, Type};
 use jvouch_semantics::tree::*;
 use jvouch_semantics::{Db, FieldKey, class, field, name_span, owners};
 
@@ -19,8 +19,11 @@ pub fn exposure(db: &dyn Db, id: FieldId) -> Option<Exposure> {
     #[salsa::tracked(returns(copy))]
     fn exposure_query(db: &dyn Db, key: FieldKey) -> Option<Exposure> {
         let id = key.id(db);
-        let Some(nest) = nest_code(db, id) else { return Some(Exposure::NotPrivate(name_span(db, Owner::Field(id)))) };
-        nest.into_iter().find_map(|code| {
+        let is_own = field(db, id).flags & (Flags::PRIVATE | Flags::IMPLICIT) == Flags::PRIVATE;
+        if !is_own || !crate::is_source(db, id.class) {
+            return Some(Exposure::NotPrivate(name_span(db, Owner::Field(id))));
+        }
+        nest_code(db, id.class).into_iter().find_map(|code| {
             let is_field = |expr: &Expr| matches!(expr.kind, ExprKind::Field { field, .. } if field == id);
             let mut uses = Uses { db, is_subject: &is_field, found: None, donors: Some(Vec::new()) };
             uses.block(&code.block);
@@ -32,13 +35,13 @@ pub fn exposure(db: &dyn Db, id: FieldId) -> Option<Exposure> {
     exposure_query(db, id.key(db))
 }
 
-/// All the code that can name a field, if it is private.
-pub(crate) fn nest_code(db: &dyn Db, id: FieldId) -> Option<Vec<&MemberCode>> {
-    let is_private = field(db, id).flags.contains(Flags::PRIVATE) && crate::is_source(db, id.class);
-    let top = enclosing_classes(db, id.class).last().filter(|_| is_private)?;
-    let nest = jvouch_semantics::classes_in(db, class(db, top)?.anchor?.file()).iter();
-    let members = nest.filter(|it| enclosing_classes(db, **it).last() == Some(top)).flat_map(|it| owners(db, *it));
-    Some(members.filter_map(|member| code_of(db, member.owner)).collect())
+/// All the code that can name the private members of a class in the sources.
+pub(crate) fn nest_code(db: &dyn Db, id: ClassId) -> Vec<&MemberCode> {
+    let top = enclosing_classes(db, id).last().filter(|_| crate::is_source(db, id));
+    let file = top.and_then(|it| class(db, it)?.anchor).map(|it| it.file());
+    let nest = file.into_iter().flat_map(|it| jvouch_semantics::classes_in(db, it));
+    let members = nest.filter(|it| enclosing_classes(db, **it).last() == top).flat_map(|it| owners(db, *it));
+    members.filter_map(|member| code_of(db, member.owner)).collect()
 }
 
 /// A local whose object a field takes over must have been made here, and go nowhere else.

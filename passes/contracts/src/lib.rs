@@ -2,6 +2,7 @@
 
 mod casts;
 mod class;
+mod contents;
 mod exposure;
 mod hierarchy;
 mod jdk;
@@ -13,6 +14,7 @@ mod slot;
 
 pub use casts::*;
 pub use class::*;
+pub use contents::{Contents, contents, has_initializer, is_set_first};
 pub use exposure::{Exposure, confined_locals, exposure};
 pub use hierarchy::*;
 pub use jdk::*;

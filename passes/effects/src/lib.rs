@@ -6,6 +6,7 @@
 mod calls;
 mod collect;
 mod facts;
+mod handing;
 mod library;
 mod nodes;
 mod shipped;

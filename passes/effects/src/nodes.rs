@@ -378,7 +378,7 @@ impl Collector<'_> {
     fn callbacks(&mut self) {
         let db = self.db;
         let mut nodes = Vec::new();
-        for &id in source_classes(db) {
+        for &id in source_classes(db).iter().filter(|it| crate::handing::may_be_handed_over(db, **it)) {
             let (own, foreign): (Vec<_>, Vec<_>) =
                 lineage(db, id).iter().filter_map(|it| class(db, *it)).partition(|it| is_source(db, it.id));
             let is_known =

@@ -139,12 +139,6 @@ impl<'db> Lowerer<'db> {
         if leaf.is_some_and(|it| it.is_primitive() || is_final(it)) || *value == crate::builder::null() {
             return;
         }
-        if let ExprKind::Field { field, .. } = operand.kind
-            && let Some(ty) = exact_array_type(self.db, field)
-        {
-            let is_exact = self.class_of(array).equals(&self.exact_class(&ty));
-            self.assume(is_exact);
-        }
         let may_hold = self.may_hold(array, value);
         let message = "the array's run-time class may not accept the value in `{}`";
         self.fault(may_hold, ClassId::named(ARRAY_STORE), Obligation::new(Code::Cast, span, message).quoting(span));

@@ -388,7 +388,8 @@ impl<'db> Lowerer<'db> {
         self.vocabulary.allocates |= is_reference(ty) && !is_immutable(ty);
         if let Some(count) = self.enum_values(id) {
             let facts = [self.length(&result).equals(&Term::int(count)), self.is_fresh(scope, &result)];
-            self.assume(Term::all(facts));
+            let constants = self.holds_all_constants(&result, id.class, count);
+            self.assume(Term::all(facts).and(&constants));
         }
         // A pure call gives what a spec means by it, if the result is no new object and nothing else can vary it.
         let is_quiet = |it: &jvouch_effects::Step| {

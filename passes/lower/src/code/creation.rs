@@ -3,7 +3,7 @@
 use jvouch_contracts::*;
 use jvouch_effects::{Binding, Carry, Node, Object, Root, Site, Step, Traits, string_conversion, summary};
 use jvouch_ir::{Sort, Term};
-use jvouch_semantics::model::{ClassId, Code, MethodId, Primitive, Span, Type};
+use jvouch_semantics::model::{ClassId, Code, MethodId, Span, Type};
 use jvouch_semantics::tree::*;
 use jvouch_semantics::{class, method};
 
@@ -293,19 +293,9 @@ impl<'db> Lowerer<'db> {
     }
 
     fn text(&mut self, value: &Term, ty: &Type) -> Term {
-        if let Some(text) = self.text_of(value, ty, &View::Current) {
-            let length = self.sequence_length(&text);
-            self.assume(null().at_most(&length));
-            return text;
-        }
-        let text = self.arbitrary("text", crate::memory::SEQUENCE);
-        let length = self.sequence_length(&text);
-        self.assume(match ty.as_primitive() {
-            Some(Primitive::Boolean) => length.equals(&value.choose(&Term::int(4), &Term::int(5))),
-            Some(Primitive::Byte | Primitive::Short | Primitive::Int) => length.within(&Term::int(1), &Term::int(12)),
-            Some(_) => length.within(&Term::int(1), &Term::int(32)),
-            None => null().at_most(&length),
-        });
+        let text = self.text_of(value, ty, &View::Current).unwrap_or_else(|| self.arbitrary("text", crate::memory::SEQUENCE));
+        let length = self.text_length_range(&text, value, ty);
+        self.assume(length);
         text
     }
 }

@@ -10,8 +10,11 @@ use jvouch_semantics::tree::{ClassClauseKind, Expr, ExprKind, Part};
 use super::loops::Source;
 use crate::builder::{is_null, mentions, non_null, null};
 use crate::lowerer::Lowerer;
-use crate::memory::{Cell, View};
+use crate::memory::{Cell, SEQUENCE, View};
 use crate::spec::Scope;
+
+/// A count in the heap is compared with this many counters, the innermost first.
+const RELATED_COUNTERS: usize = 2;
 
 /// A reference that is in scope at the loop's head.
 struct Known {
@@ -25,9 +28,12 @@ impl Lowerer<'_> {
         assigned: &[Variable],
         round: &[Statement],
         before: &View,
+        counters: &[(Variable, Term)],
         source: Option<&Source>,
     ) -> Vec<Term> {
         let objects = self.known_objects();
+        let moving = counters.iter().rev().filter(|(counter, _)| assigned.contains(counter)).take(RELATED_COUNTERS);
+        let moves: Vec<Term> = moving.map(|(counter, start)| Term::from(counter).minus(start)).collect();
         let mut guesses = Vec::new();
         for Known { object, ty } in &objects {
             guesses.push(non_null(object));
@@ -36,10 +42,10 @@ impl Lowerer<'_> {
             }
             if let Some(class) = class_of(self.db, ty) {
                 self.guess_states(object, class, &mut guesses);
-                self.guess_fields(object, class, before, &mut guesses);
+                self.guess_fields(object, class, before, assigned, &moves, &mut guesses);
             }
         }
-        self.guess_fields(&null(), self.class, before, &mut guesses);
+        self.guess_fields(&null(), self.class, before, assigned, &moves, &mut guesses);
         self.guess_invariants(&objects, &mut guesses);
         self.guess_preconditions(&mut guesses);
         self.guess_frames(&objects, assigned, round, before, &mut guesses);
@@ -61,6 +67,13 @@ impl Lowerer<'_> {
             }
         }
         changing
+    }
+
+    /// The integer variables in scope, each with the value that it has now.
+    pub(super) fn counters_on_entry(&mut self) -> Vec<(Variable, Term)> {
+        let integers = self.locals.in_scope.iter().filter(|it| it.variable.sort == Sort::Int && !is_reference(&it.ty));
+        let counters: Vec<Variable> = integers.map(|it| it.variable.clone()).collect();
+        counters.into_iter().map(|it| (it.clone(), self.pin("start", &Term::from(&it)))).collect()
     }
 
     /// The locals and `this`, and the objects in the fields of `this`.
@@ -92,14 +105,14 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Of the static fields where `object` is null.
-    fn guess_fields(&mut self, object: &Term, class: ClassId, before: &View, guesses: &mut Vec<Term>) {
+    /// Of the static fields where `object` is null. `moves` are how far the counters have come.
+    fn guess_fields(&mut self, object: &Term, class: ClassId, before: &View, assigned: &[Variable], moves: &[Term], guesses: &mut Vec<Term>) {
         for slot in self.known_slots() {
             let Slot::Field(id) = slot else { continue };
             let is_static = slot.is_static(self.db);
             if is_static != (*object == null())
                 || !is_static && !extends(self.db, class, id.class)
-                || slot.is_final(self.db)
+                || !assigned.contains(&self.heap[&Cell::Slot(slot)])
             {
                 continue;
             }
@@ -112,8 +125,11 @@ impl Lowerer<'_> {
             let mut facts = vec![now.equals(&then)];
             if is_reference(&field(self.db, id).ty) {
                 facts.push(non_null(&now));
-            } else if *now.sort() == Sort::Int {
+            } else if *now.sort() == Sort::Int || *now.sort() == SEQUENCE {
+                let [now, then] = [now, then].map(|it| if *it.sort() == SEQUENCE { self.sequence_length(&it) } else { it });
                 facts.extend([null().at_most(&now), null().less(&now), then.at_most(&now), now.at_most(&then)]);
+                let (growth, loss) = (now.minus(&then), then.minus(&now));
+                facts.extend(moves.iter().flat_map(|it| [growth.at_most(it), it.at_most(&growth), loss.at_most(it), it.at_most(&loss)]));
             }
             guesses.extend(facts.iter().map(|it| is_absent.or(it)));
         }

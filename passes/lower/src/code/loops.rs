@@ -73,6 +73,7 @@ impl<'db> Lowerer<'db> {
 
     fn repeat(&mut self, it: &'db Loop, source: Option<&Source>, is_counted: bool, end: Label, span: Span) {
         let before = View::Saved(self.save_all());
+        let counters = self.counters_on_entry();
         let limits = self.activation.writable.len();
         if let Some(locations) = &it.specs.assignable {
             let region = self.locations(&crate::spec::Scope { now: before.clone(), ..self.code_scope() }, locations);
@@ -84,7 +85,7 @@ impl<'db> Lowerer<'db> {
         let (support, invariants) = self.capture(|this| this.loop_invariants(it, false));
         let (round, ()) = self.capture(|this| this.round(it, source, is_counted, end, span));
         let assigned = assigned_variables(&round);
-        let (guess_support, guesses) = self.capture(|this| this.guesses(&assigned, &round, &before, source));
+        let (guess_support, guesses) = self.capture(|this| this.guesses(&assigned, &round, &before, &counters, source));
         let (head, facts) = self.capture(|this| {
             this.keep_frames(&assigned);
             this.loop_invariants(it, true);

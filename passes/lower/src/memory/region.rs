@@ -90,21 +90,7 @@ impl Lowerer<'_> {
         (bound, Place { slot: Some(slot), object, code })
     }
 
-    /// Whether the place exists in the state.
-    pub fn exists(&mut self, place: &Place, view: &View) -> Term {
-        let is_allocated = place.object.less(&self.allocation(view));
-        match place.slot {
-            Some(slot) if slot.is_static(self.db) => Term::bool(true),
-            Some(Slot::Elements(_)) => {
-                let in_bounds = place.code.within(&null(), &self.length(&place.object));
-                Term::all([null().less(&place.object), is_allocated, in_bounds])
-            }
-            Some(_) => null().less(&place.object).and(&is_allocated),
-            None => null().at_most(&place.object).and(&is_allocated),
-        }
-    }
-
-    /// Like [`Self::exists`], but also true of the places that no object will ever have, which nothing writes.
+    /// Whether the place exists in the state, or is one that no object will ever have.
     pub fn is_not_new(&mut self, place: &Place, view: &View) -> Term {
         if place.slot.is_some_and(|it| it.is_static(self.db)) {
             Term::bool(true)

@@ -79,16 +79,33 @@ impl Lowerer<'_> {
         string
     }
 
-    /// The characters that concatenation takes from a string or a `char`, or from null.
+    /// The characters that concatenation takes from a string, a primitive or null.
     pub fn text_of(&mut self, value: &Term, ty: &Type, view: &View) -> Option<Term> {
         if ty.as_primitive() == Some(Primitive::Char) {
             return Some(self.singleton(value));
+        }
+        if let Some(primitive) = ty.as_primitive() {
+            let name = if primitive.is_integral() { "long" } else { primitive.keyword() };
+            return Some(self.apply(&format!("text of {name}"), &[value], SEQUENCE));
         }
         if !ty.is_class(ClassId::named(STRING)) && *ty != Type::Null {
             return None;
         }
         let word = self.string_literal(&"null".encode_utf16().collect());
         Some(self.string_contents(&is_null(value).choose(&word, value), view))
+    }
+
+    /// How long the text of such a value can be.
+    pub fn text_length_range(&mut self, text: &Term, value: &Term, ty: &Type) -> Term {
+        let length = self.sequence_length(text);
+        match ty.as_primitive() {
+            Some(Primitive::Boolean) => length.equals(&value.choose(&Term::int(4), &Term::int(5))),
+            Some(Primitive::Byte | Primitive::Short | Primitive::Int) => {
+                Term::int(1).at_most(&length).and(&value.fits(jvouch_ir::Width::INT).implies(&length.less(&Term::int(12))))
+            }
+            Some(_) => length.within(&Term::int(1), &Term::int(32)),
+            None => null().at_most(&length),
+        }
     }
 
     pub fn unbox(&mut self, object: &Term, primitive: Primitive) -> Term {
@@ -159,6 +176,14 @@ impl Lowerer<'_> {
         let facts = [non_null(&constant), valid, self.ordinal(&constant).equals(&ordinal)];
         self.assume(Term::all(facts));
         constant
+    }
+
+    /// That the array holds the enum's constants in order.
+    pub fn holds_all_constants(&mut self, array: &Term, id: ClassId, count: usize) -> Term {
+        let (bound, index) = self.bound(Sort::Int);
+        let element = self.load(Slot::Elements(jvouch_contracts::ElementKind::Reference), array, &View::Current).select(&index);
+        let facts = [non_null(&element), element.equals(&self.enum_member(id, &index)), self.ordinal(&element).equals(&index)];
+        Term::for_each(vec![bound], &element, index.within(&null(), &Term::int(count)).implies(&Term::all(facts)))
     }
 
     /// For an enum type: that the object is one of its constants.

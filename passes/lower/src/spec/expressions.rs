@@ -226,6 +226,8 @@ impl Lowerer<'_> {
             let Some(text) = self.text_of(&value, &operand.ty, &scope.now) else {
                 return self.unsupported(operand.span, "the conversion of this value to a string in a spec", Sort::Int);
             };
+            let length = self.text_length_range(&text, &value, &operand.ty);
+            self.learn(scope, &text, length);
             contents = Some(contents.map_or(text.clone(), |it| self.concatenation(&it, &text)));
         }
         let Some(contents) = contents else { return self.unsupported(expr.span, "an empty concatenation", Sort::Int) };

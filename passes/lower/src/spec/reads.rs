@@ -1,9 +1,10 @@
 //! Reads of fields and elements, with what is known of the values there. Code reads through here too.
 
 use jvouch_contracts::*;
+use jvouch_effects::{Node, Traits, summary};
 use jvouch_ir::{Sort, Statement, Term};
-use jvouch_semantics::field;
-use jvouch_semantics::model::{ClassId, FieldId, Flags, SpecType, Type};
+use jvouch_semantics::{class, field};
+use jvouch_semantics::model::{ClassId, FieldId, Flags, Nesting, SpecType, Type};
 use jvouch_semantics::tree::Expr;
 
 use super::expressions::undefined;
@@ -63,6 +64,8 @@ impl Lowerer<'_> {
             let known = self.field_facts(scope, id, object, &value);
             self.assume(known);
             self.recall_entry_value(scope, slot, object, None);
+            let exact = is_source(self.db, id.class).then(|| contents(self.db, id).class.as_ref()?.class_id()).flatten();
+            exact.into_iter().for_each(|class| self.assume_built_in_invariants(scope, &value, class));
             self.assume_invariants_on_read(scope, slot, object, receiver);
         } else {
             self.describe_field(scope, id);
@@ -103,10 +106,48 @@ impl Lowerer<'_> {
         } else {
             Term::bool(true)
         };
-        if !is_non_null_field(self.db, id) {
-            return exists.implies(&valid);
+        let is_set = is_non_null_field(self.db, id) || self.is_always_set(id);
+        let is_set = if is_set { self.may_be_unset(id, object).or(&non_null(value)) } else { Term::bool(true) };
+        exists.implies(&Term::all([valid, is_set, non_null(value).implies(&self.assigned_contents(id, object, value))]))
+    }
+
+    /// Whether a field is only ever given objects, and is given one before other code can see it.
+    fn is_always_set(&self, id: FieldId) -> bool {
+        if !is_source(self.db, id.class) || !contents(self.db, id).is_never_null {
+            return false;
         }
-        exists.implies(&valid.and(&self.may_be_unset(id, object).or(&non_null(value))))
+        if Slot::Field(id).is_static(self.db) {
+            return is_set_first(self.db, id);
+        }
+        let leaks = |node| summary(self.db, node).traits.contains(Traits::LEAKS_THIS);
+        let Some(declared) = class(self.db, id.class).filter(|it| it.nesting != Nesting::Anonymous) else { return false };
+        let mut constructors = declared.methods.iter().filter(|it| it.is_constructor()).map(|it| it.id);
+        if !has_initializer(self.db, id) {
+            return Slot::Field(id).is_final(self.db) && !constructors.any(|it| leaks(Node::Method(it)));
+        }
+        let mut superconstructors = constructors.filter_map(|it| delegation(self.db, it)).filter(|it| it.class != id.class);
+        !leaks(Node::InstanceInitializers(id.class)) && !superconstructors.any(|it| leaks(Node::Method(it)))
+    }
+
+    /// What every assignment to a field says of the object in it. One that no other name reaches is in no other field.
+    fn assigned_contents(&mut self, id: FieldId, object: &Term, value: &Term) -> Term {
+        let ty = &field(self.db, id).ty;
+        if !is_source(self.db, id.class) || is_immutable(ty) {
+            return Term::bool(true);
+        }
+        let (known, mut facts) = (contents(self.db, id), Vec::new());
+        facts.extend(known.class.as_ref().filter(|_| !ty.element().is_some_and(Type::is_primitive)).map(|it| self.has_exact_class(value, it)));
+        facts.extend(known.length.map(|it| self.length(value).equals(&Term::int(it))));
+        if known.is_new && self.vocabulary.allocates && self.activation.kind != crate::code::Kind::Lambda && !Slot::Field(id).is_static(self.db) {
+            let first_new = self.allocation(&self.activation.entry.clone());
+            facts.push(first_new.at_most(object).implies(&first_new.at_most(value)));
+        }
+        // An object of the build's own classes can give itself away.
+        if ty.class_id().is_none_or(|it| !is_source(self.db, it)) && known.class.as_ref().is_some_and(|it| it.class_id().is_none_or(|it| !is_source(self.db, it))) && exposure(self.db, id).is_none() {
+            let number = Term::int(self.numbering.slots.insert_full(Slot::Field(id)).0);
+            facts.push(self.apply("holder", &[value], Sort::Int).equals(&number));
+        }
+        Term::all(facts)
     }
 
     pub(super) fn spec_element(&mut self, scope: &Scope, array: &Expr, index: &Expr, expr: &Expr) -> Term {
