@@ -37,5 +37,5 @@ fn blanked_tokens(node: &SyntaxNode) -> impl Iterator<Item = TextRange> {
     let is_body =
         holder.is_some_and(|holder| holder.kind() != SwitchCase && !(holder.kind() == Block && holder.has(LBrace)));
     let tokens = node.descendants_with_tokens().filter_map(|it| it.into_token());
-    tokens.filter(move |it| !it.kind().is_trivia() && !(is_body && it.kind() == Semicolon)).map(|it| it.text_range())
+    tokens.filter(move |it| !(it.kind().is_trivia() || is_body && it.kind() == Semicolon)).map(|it| it.text_range())
 }

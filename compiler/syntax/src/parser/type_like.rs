@@ -85,7 +85,7 @@ impl Parser<'_> {
         }
         if failures != self.failures {
             self.node(Error, |parser| {
-                while !parser.at_end_of_clause() && !(needs_semicolon && parser.at_line_start()) {
+                while !(parser.at_end_of_clause() || needs_semicolon && parser.at_line_start()) {
                     parser.bump();
                 }
             });
