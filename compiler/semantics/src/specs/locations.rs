@@ -27,7 +27,12 @@ impl Typer<'_> {
     /// A `\locset`, or the location that any other variable is.
     pub(super) fn location_set(&mut self, node: &SyntaxNode) -> Expr {
         let expr = self.expr(node);
-        if expr.ty == LOC_SET { expr } else { self.singleton(expr) }
+        let (span, is_whole) = (expr.span, self.is_whole_collection(node, &expr));
+match expr.kind {
+ ExprKind::Field { receiver: Some(collection), .. } if is_whole => one(LocationKind::AllFields(*collection), span),
+ _ if expr.ty == LOC_SET => expr,
+ _ => self.singleton(expr),
+}
     }
 
     pub(super) fn location_list(&mut self, nodes: &[SyntaxNode], span: Span) -> Expr {

@@ -5,6 +5,7 @@ mod class_clauses;
 mod contracts;
 mod expressions;
 mod formulas;
+mod library_names;
 mod locations;
 mod modifiers;
 mod quantifiers;

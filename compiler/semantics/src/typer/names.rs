@@ -317,7 +317,8 @@ impl Typer<'_> {
             FieldLookup::Found(id) => {
                 return self.unusable_field(FieldLookup::NotInherited(id), name, span, Some(&site));
             }
-            lookup => return self.unusable_field(lookup, name, span, Some(&site)),
+            FieldLookup::Missing if self.is_library_name(&receiver, name) => return self.library_name(receiver, name, span),
+lookup => return self.unusable_field(lookup, name, span, Some(&site)),
         };
         if is_super && self.types.is_interface_type(&site) {
             return self

@@ -32,6 +32,10 @@ class Contracts {
     //@ ensures \typeof(count) == \type(int);
     void patterns(Object o) {}
 
+    //@ assignable System.out.outputText, this.objectState;
+    //@ ensures this.isOpen; // error: cannot find symbol
+    void libraryNames() {}
+
     //@ requires \result > 0; // error: `\result` may stand only in the `ensures` of a method
     //@ requires next() > 0; // error: only pure methods
     //@ requires count; // error: int cannot be converted to boolean
