@@ -28,6 +28,8 @@ pub enum ClauseKind {
     Check,
     Assume,
     Set,
+    /// Stops the proof of this path.
+    Halt,
     Unreachable,
     Reachable,
     Show,
@@ -67,7 +69,8 @@ const CLAUSES: &[(ClauseKind, &[&str])] = &[
     (Assert, &["assert", "hence_by"]),
     (Check, &["check"]),
     (Assume, &["assume"]),
-    (Set, &["set", "debug"]),
+    (Set, &["set", "use", "debug"]),
+(Halt, &["halt"]),
     (Unreachable, &["unreachable"]),
     (Reachable, &["reachable"]),
     (Show, &["show"]),
@@ -78,7 +81,7 @@ const CLAUSES: &[(ClauseKind, &[&str])] = &[
     (OtherOfMethod, &["breaks", "continues", "returns", "implies_that", "for_example", "model_program"]),
     (OtherOfClass, &["readable", "writable", "monitors_for", "invariant_free", "static_initializer", "initializer"]),
     (OtherOfLoop, &["loop_invariant_free", "loop_determines", "loop_contract", "inlined_loop"]),
-    (OtherStatement, &["halt", "use", "refining", "begin", "end", "merge_point", "comment"]),
+    (OtherStatement, &[ "refining", "begin", "end", "merge_point", "comment"]),
 ];
 
 /// Words of unmodelled clauses that are also common in prose and Javadoc, and so start a spec only before a semicolon.
@@ -104,7 +107,7 @@ impl ClauseKind {
     }
 
     pub fn is_statement(self) -> bool {
-        matches!(self, Assert | Check | Assume | Set | Unreachable | Reachable | Show | Havoc | Split | OtherStatement)
+        matches!(self, Assert | Check | Assume | Set | Halt | Unreachable | Reachable | Show | Havoc | Split | OtherStatement)
     }
 }
 

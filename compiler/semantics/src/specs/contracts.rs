@@ -4,10 +4,11 @@ use std::sync::LazyLock;
 
 use jvouch_syntax::{ClauseKind as Word, NodeExt, SyntaxKind, SyntaxNode};
 
+use super::quantifiers::conjunction;
 use super::{SpecContext, clause_kind, is_malformed, method_modifiers, modifiers};
-use crate::model::{Flags, Method, MethodId, Name, Type};
+use crate::model::{Flags, Method, MethodId, Name, Span, Type};
 use crate::tree::{
-    Behavior, Clause, ClauseKind, Expr, ExprKind, MethodSpecs, Part, SpecCase, SpecExpr, SpecModifiers, SpecSource,
+    Behavior, Clause, ClauseKind, Expr, ExprKind, MethodSpecs, Part, SpecCase, SpecExpr, SpecModifiers, SpecSource, UnaryOp,
 };
 use crate::typer::Typer;
 use crate::types::KNOWN;
@@ -83,8 +84,30 @@ fn join(first: Vec<SpecCase>, second: Vec<SpecCase>) -> Vec<SpecCase> {
     first.iter().flat_map(|one| second.iter().map(|other| both(one, other))).collect()
 }
 
+fn is_else(condition: &Expr) -> bool {
+ matches!(&condition.kind, ExprKind::Spec(it) if matches!(&**it, SpecExpr::Unsupported(word) if word == "\\else"))
+}
+
+/// That the precondition of none of the cases holds. None if there is no case, or one has a variable of its own.
+fn none_of(cases: &[SpecCase], span: Span) -> Option<Expr> {
+ let fails = |case: &SpecCase| {
+   let conditions = case.clauses.iter().filter_map(|it| match &it.kind { ClauseKind::Requires(condition) => Some(condition.clone()), _ => None });
+   Expr::new(ExprKind::Unary(UnaryOp::Not, Box::new(conjunction(conditions, span))), Type::BOOLEAN, span)
+ };
+ let has_variable = cases.iter().flat_map(|case| &case.clauses).any(|it| matches!(it.kind, ClauseKind::Old(..)));
+ let is_small = cases.iter().flat_map(|case| &case.clauses).flat_map(Clause::expressions).all(|it| size(it) < MAX_CASES * 16);
+ (!cases.is_empty() && !has_variable && is_small).then(|| conjunction(cases.iter().map(fails), span))
+}
+
+/// Each `\else` holds a copy of those before it.
+fn size(expr: &Expr) -> usize {
+ let mut size = 0;
+ Part::Expr(expr).walk(&mut |_| { size += 1; true });
+ size
+}
+
 impl Typer<'_> {
-    /// By the names that this declaration gives them, which in a sidecar need not be those of the source.
+/// By the names that this declaration gives them, which in a sidecar need not be those of the source.
     fn declare_spec_parameters(&mut self, method: &Method, node: &SyntaxNode, modifiers: &mut [SpecModifiers]) {
         let nodes: Vec<_> =
             node.child(SyntaxKind::Params).iter().flat_map(|it| it.children_of(SyntaxKind::Param)).collect();
@@ -126,13 +149,28 @@ impl Reader<'_, '_> {
                 }
             }
         }
-        let cases = groups.iter().flat_map(|group| self.case(group)).collect();
+        let cases = self.alternatives(&groups);
         let type_like: Vec<_> = parts.iter().filter(|it| it.kind() == SyntaxKind::StateClause).collect();
         let clauses = type_like.iter().flat_map(|it| self.clauses(it)).collect();
         (cases, type_like.first().map(|first| SpecCase { clauses, ..self.empty_case(first) }))
     }
 
-    fn empty_case(&self, node: &SyntaxNode) -> SpecCase {
+    /// The cases that `also` joins. In each, `requires \else` says that no earlier one applies.
+fn alternatives(&mut self, groups: &[Vec<SyntaxNode>]) -> Vec<SpecCase> {
+ let mut cases: Vec<SpecCase> = Vec::new();
+ for group in groups {
+   let mut own = self.case(group);
+   for clause in own.iter_mut().flat_map(|case| &mut case.clauses) {
+      if let ClauseKind::Requires(condition) = &mut clause.kind && is_else(condition) && let Some(otherwise) = none_of(&cases, clause.span) {
+         *condition = otherwise;
+      }
+   }
+   cases.append(&mut own);
+ }
+ cases
+}
+
+fn empty_case(&self, node: &SyntaxNode) -> SpecCase {
         let behavior = match node.spec_word().and_then(|word| word.split_once('_')) {
             Some(("normal" | "model", _)) => Behavior::Normal,
             Some(("exceptional", _)) => Behavior::Exceptional,
@@ -149,7 +187,7 @@ impl Reader<'_, '_> {
             let mut reader = Reader { typer, method, source };
             for part in nodes.iter().flat_map(SyntaxNode::children) {
                 if part.kind() == SyntaxKind::CaseGroup && !part.has(SyntaxKind::Error) {
-                    let nested = part.children_of(SyntaxKind::SpecCase).flat_map(|it| reader.case(&[it])).collect();
+                    let nested = reader.alternatives(&part.children_of(SyntaxKind::SpecCase).map(|it| vec![it]).collect::<Vec<_>>());
                     cases = join(std::mem::take(&mut cases), nested);
                 } else {
                     let clauses = reader.clauses(&part);
@@ -168,7 +206,8 @@ impl Reader<'_, '_> {
         let kinds = match word {
             Some(Word::Requires) if is_malformed(node) => vec![ClauseKind::Requires(Expr::error(span))],
             Some(word) if !is_malformed(node) => self.typer.in_spec(context, |typer| typer.method_clause(word, node)),
-            _ => vec![ClauseKind::Ensures(Expr::error(span))],
+            None if !is_malformed(node) => vec![ClauseKind::Unsupported("a model program".into())],
+_ => vec![ClauseKind::Ensures(Expr::error(span))],
         };
         let mut clauses: Vec<_> = kinds.into_iter().map(|kind| Clause { kind, span }).collect();
         if self.method.is_constructor() && !is_after {

@@ -3,7 +3,7 @@
 use jvouch_syntax::{NodeExt, SyntaxKind, SyntaxKind::*, SyntaxNode};
 
 use super::quantifiers::conjunction;
-use super::{BIG_INT, BOOLEAN, ELEMENT, LOC_SET, SEQ, constant, locations, spec};
+use super::{BIG_INT, BOOLEAN, ELEMENT, LOC_SET, SEQ, constant,  spec};
 use crate::model::{Name, Span, SpecType, Type};
 use crate::tree::{BinaryOp, BuiltIn, Expr, ExprKind, SpecExpr, UnaryOp};
 use crate::typer::Typer;
@@ -82,7 +82,7 @@ impl Typer<'_> {
             (&SEQ | &ELEMENT, "length") => {
                 spec(SpecExpr::BuiltIn(BuiltIn::SeqLength, vec![self.convert(receiver, &SEQ)]), BIG_INT, span)
             }
-            (&LOC_SET, _) => locations::nested_range(span),
+            (&LOC_SET, _) => self.inside_each(receiver, span, |typer, element| typer.select(element, name, span, false)),
             (ty, _) => self.spec_error(span, format!("{} has no field `{name}`", self.types.display(ty))),
         }
     }
@@ -92,7 +92,10 @@ impl Typer<'_> {
         let (operation, receiver) = match receiver.ty {
             SEQ | ELEMENT => (BuiltIn::SeqGet, self.convert(receiver, &SEQ)),
             Type::Spec(SpecType::Map) => (BuiltIn::MapGet, receiver),
-            LOC_SET => return locations::nested_range(span),
+            LOC_SET => {
+ let index = self.integer(index);
+ return self.inside_each(receiver, span, |typer, array| typer.range_of(array, Some(index.clone()), Some(index), span));
+ }
             ref other => return self.spec_error(span, format!("{} has no elements", self.types.display(other))),
         };
         spec(SpecExpr::BuiltIn(operation, vec![receiver, self.expr_to(index, &BIG_INT)]), ELEMENT, span)

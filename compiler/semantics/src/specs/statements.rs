@@ -33,6 +33,7 @@ impl Typer<'_> {
             Some(Word::Unreachable) => SpecStatement::Assert(constant(false, span)),
             Some(Word::Reachable) => SpecStatement::Reachable,
             Some(Word::Split) => return None,
+Some(Word::Halt) => SpecStatement::Assume(constant(false, span)),
             Some(Word::Set) if clause.spec_word() == Some("debug") => SpecStatement::Show(Vec::new()),
             Some(Word::Set) => self.set(&clause.expr()?),
             Some(Word::Havoc) => SpecStatement::Havoc(self.frame(clause.exprs(), true)),

@@ -40,7 +40,7 @@ impl Run {
 
     fn is_continued_by(&self, content: &str) -> bool {
         let operators: &[&str] =
-            if self.dialect == Dialect::Jml { &["{|", "|}"] } else { &["&&", "||", "=>", "<=>", "* ", "+ "] };
+            if self.dialect == Dialect::Jml { &["{", "|}"] } else { &["&&", "||", "=>", "<=>", "* ", "+ "] };
         let is_clause = || self.dialect == Dialect::Jml && ClauseKind::of(split_word(content).0).is_some();
         self.open || operators.iter().any(|it| content.starts_with(it)) || is_clause() && content.contains(';')
     }
