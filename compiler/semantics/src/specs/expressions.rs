@@ -3,7 +3,7 @@
 use jvouch_syntax::{NodeExt, SyntaxKind, SyntaxKind::*, SyntaxNode};
 
 use super::quantifiers::conjunction;
-use super::{BIG_INT, BOOLEAN, ELEMENT, LOC_SET, SEQ, constant,  spec};
+use super::{BIG_INT, BOOLEAN, ELEMENT, LOC_SET, SEQ, constant, spec};
 use crate::model::{Name, Span, SpecType, Type};
 use crate::tree::{BinaryOp, BuiltIn, Expr, ExprKind, SpecExpr, UnaryOp};
 use crate::typer::Typer;
@@ -82,7 +82,7 @@ impl Typer<'_> {
             (&SEQ | &ELEMENT, "length") => {
                 spec(SpecExpr::BuiltIn(BuiltIn::SeqLength, vec![self.convert(receiver, &SEQ)]), BIG_INT, span)
             }
-            (&LOC_SET, _) => self.inside_each(receiver, span, |typer, element| typer.select(element, name, span, false)),
+            (&LOC_SET, _) => self.inside_each(receiver, span, |typer, element| typer.select(element, name, span)),
             (ty, _) => self.spec_error(span, format!("{} has no field `{name}`", self.types.display(ty))),
         }
     }
@@ -93,9 +93,11 @@ impl Typer<'_> {
             SEQ | ELEMENT => (BuiltIn::SeqGet, self.convert(receiver, &SEQ)),
             Type::Spec(SpecType::Map) => (BuiltIn::MapGet, receiver),
             LOC_SET => {
- let index = self.integer(index);
- return self.inside_each(receiver, span, |typer, array| typer.range_of(array, Some(index.clone()), Some(index), span));
- }
+                let index = self.integer(index);
+                return self.inside_each(receiver, span, |typer, array| {
+                    typer.range_of(array, Some(index.clone()), Some(index), span)
+                });
+            }
             ref other => return self.spec_error(span, format!("{} has no elements", self.types.display(other))),
         };
         spec(SpecExpr::BuiltIn(operation, vec![receiver, self.expr_to(index, &BIG_INT)]), ELEMENT, span)

@@ -24,9 +24,9 @@ impl Typer<'_> {
 
     pub(crate) fn library_name(&mut self, receiver: Expr, name: Name, span: Span) -> Expr {
         let locations = match name.as_str() {
-            "values" => return self.select(receiver, Name::from("items"), span, false),
+            "values" => return self.select(receiver, Name::from("items"), span),
             "isOpen" => {
-                let is_closed = self.select(receiver, Name::from("isClosed"), span, false);
+                let is_closed = self.select(receiver, Name::from("isClosed"), span);
                 return Expr::new(ExprKind::Unary(UnaryOp::Not, Box::new(is_closed)), BOOLEAN, span);
             }
             "objectState" => vec![Location { kind: LocationKind::AllFields(receiver), span }],
@@ -38,7 +38,8 @@ impl Typer<'_> {
 
     /// A frame that names a collection's `values` allows any change to it.
     pub(super) fn is_whole_collection(&self, node: &SyntaxNode, variable: &Expr) -> bool {
-        let is_items = matches!(variable.kind, ExprKind::Field { field, .. } if self.types.field(field).name == "items");
+        let is_items =
+            matches!(variable.kind, ExprKind::Field { field, .. } if self.types.field(field).name == "items");
         is_items && node.name().is_some_and(|name| name == "values")
     }
 }

@@ -303,6 +303,10 @@ impl Typer<'_> {
     }
 
     /// `receiver.name`, as a field.
+    pub fn select(&mut self, receiver: Expr, name: Name, span: Span) -> Expr {
+        self.selected_field(receiver, name, span, false, Usage::Read)
+    }
+
     fn selected_field(&mut self, receiver: Expr, name: Name, span: Span, is_super: bool, usage: Usage) -> Expr {
         if matches!(receiver.ty, Type::Spec(_)) {
             return self.spec_select(receiver, name, span);
@@ -317,8 +321,10 @@ impl Typer<'_> {
             FieldLookup::Found(id) => {
                 return self.unusable_field(FieldLookup::NotInherited(id), name, span, Some(&site));
             }
-            FieldLookup::Missing if self.is_library_name(&receiver, name) => return self.library_name(receiver, name, span),
-lookup => return self.unusable_field(lookup, name, span, Some(&site)),
+            FieldLookup::Missing if self.is_library_name(&receiver, name) => {
+                return self.library_name(receiver, name, span);
+            }
+            lookup => return self.unusable_field(lookup, name, span, Some(&site)),
         };
         if is_super && self.types.is_interface_type(&site) {
             return self

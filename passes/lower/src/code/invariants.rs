@@ -123,7 +123,8 @@ impl<'db> Lowerer<'db> {
     pub fn may_break_invariants_of(&self, owner: ClassId) -> bool {
         let is_pure = self.activation.contracts.iter().any(|it| it.is_pure) && self.activation.kind == Kind::Method;
         let is_standing = [false, true].iter().any(|it| self.standing_suspect(owner, *it).is_some());
-        is_standing && (!is_pure || self.activation.is_helper) || self.vocabulary.sites.iter().any(|it| it.owner == owner)
+        is_standing && (!is_pure || self.activation.is_helper)
+            || self.vocabulary.sites.iter().any(|it| it.owner == owner)
     }
 
     fn suspects(&self, owner: ClassId, is_static: bool) -> Vec<Term> {
@@ -176,7 +177,7 @@ impl<'db> Lowerer<'db> {
                 self.has_class_at_least(object, known, owner)
             });
         }
-        let holds = self.invariant(scope, owner, is_static, object);
+        let holds = self.aside(|this| this.invariant(scope, owner, is_static, object));
         self.assume(Term::all(conditions).implies(&holds));
     }
 

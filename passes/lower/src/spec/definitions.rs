@@ -57,6 +57,15 @@ impl Lowerer<'_> {
         value
     }
 
+    /// For a fact that is learnt on the way, and so is no part of the model fields being expanded.
+    pub fn aside<T>(&mut self, state: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.queries.expanding.clone();
+        self.queries.expanding.retain(|it| !matches!(it, Query::Model(_)));
+        let value = state(self);
+        self.queries.expanding = outer;
+        value
+    }
+
     /// A method and its overriders are one function.
     fn root(&self, id: MethodId) -> MethodId {
         let is_pure = |it: &&MethodId| contract(self.db, **it).is_pure;
