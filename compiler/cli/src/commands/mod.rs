@@ -6,6 +6,7 @@ mod completions;
 mod erase;
 mod explain;
 mod fingerprint;
+mod infer;
 mod lsp;
 mod test;
 mod watch;
@@ -21,6 +22,7 @@ pub enum Command {
     Watch(watch::Watch),
     Test(test::Test),
     Lsp(lsp::Lsp),
+    Infer(infer::Infer),
     Erase(erase::Erase),
     Explain(explain::Explain),
     Fingerprint(fingerprint::Fingerprint),
@@ -34,6 +36,7 @@ impl Command {
             Command::Test(command) => command.run(),
             Command::Watch(command) => command.run(),
             Command::Lsp(command) => command.run(),
+            Command::Infer(command) => command.run(),
             Command::Erase(command) => command.run(),
             Command::Explain(command) => command.run(),
             Command::Fingerprint(command) => command.run(),

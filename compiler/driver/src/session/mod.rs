@@ -177,6 +177,12 @@ impl Session {
         self.update_files();
     }
 
+    /// Lets these texts, and no others, stand for their files.
+    pub(crate) fn replace_unsaved(&mut self, texts: &BTreeMap<Utf8PathBuf, String>) {
+        self.unsaved = texts.iter().map(|(path, text)| (files::absolute(path), text.as_str().into())).collect();
+        self.update_files();
+    }
+
     pub fn snapshot(&self) -> Snapshot {
         let garbled = self.inputs.sources.iter().filter(|(_, input)| input.garbled).map(|(path, _)| path.clone());
         let (db, shared) = (self.db.clone(), self.shared.clone());
@@ -211,6 +217,17 @@ impl Session {
         self.update_files();
     }
 
+    /// Unsaved text that is not on disk yet: a source, or a sidecar under the spec path.
+    fn new_file(&self, path: Utf8PathBuf, text: Text) -> Option<NewFile> {
+        if path.extension() != Some("jml") {
+            return (path.extension() == Some("java")).then(|| NewFile::source(path, text));
+        }
+        let mut roots = self.options().project.spec_path.iter();
+        let (root, below) = roots.find_map(|root| Some((root, path.strip_prefix(files::absolute(root)).ok()?)))?;
+        let role = FileRole::Sidecar(ClassId::named(below.with_extension("").as_str()));
+        Some(NewFile { path: root.join(below), role, text })
+    }
+
     fn update_files(&mut self) {
         self.canceller.cancel();
         let mut unsaved = self.unsaved.clone();
@@ -232,8 +249,7 @@ impl Session {
         for (path, input) in &inputs.sidecars {
             all.push(file(path, FileRole::Sidecar(ClassId::named(&input.class)), input));
         }
-        let new_files = unsaved.into_iter().filter(|(path, _)| path.extension() == Some("java"));
-        all.extend(new_files.map(|(path, text)| NewFile::source(path, text)));
+        all.extend(unsaved.into_iter().filter_map(|(path, text)| self.new_file(path, text)));
         all.extend(self.libraries.sidecars.iter().cloned());
         self.db.set_files(all);
     }

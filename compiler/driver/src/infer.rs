@@ -1,0 +1,202 @@
+//! `jvouch infer`: a session as the judge of proposed specs.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use camino::{Utf8Path, Utf8PathBuf};
+use jvouch_infer::{Destination, Fault, Judge, Texts, tag_at};
+use jvouch_ir::Procedure;
+use jvouch_lower::Unit;
+use jvouch_prove::{Outcome, Solvers};
+use jvouch_semantics::model::{self, Code, MethodId, Span};
+use jvouch_semantics::tree::Owner;
+use jvouch_semantics::{self as semantics, Database, Db};
+
+use crate::{Depth, Encoding, Error, Interruption, Options, Progress, Report, Request, Result, Session, files};
+
+/// A file with the specs that were inferred for it.
+pub struct Edit {
+    pub path: Utf8PathBuf,
+    /// Empty for a new sidecar.
+    pub before: String,
+    pub after: String,
+    encoding: Encoding,
+}
+
+impl Edit {
+    /// Replaces the file in one step, so that an interruption leaves it whole.
+    pub fn write(&self) -> Result<()> {
+        let path = self.path.canonicalize_utf8().unwrap_or_else(|_| self.path.clone());
+        if self.encoding.decode(&std::fs::read(&path).unwrap_or_default()).0 != self.before {
+            return Err(Error::rejected(format!("{} changed while its specs were being inferred", self.path)));
+        }
+        let permissions = path.metadata().map(|metadata| metadata.permissions());
+        files::write_whole(&path, &self.encoding.encode(&self.after))?;
+        permissions.map_or(Ok(()), |it| std::fs::set_permissions(&path, it).map_err(Error::cannot("write", &path)))
+    }
+}
+
+/// Infers specs for the sources, as edits to them or to sidecars in a folder. Code that does not type check gets none.
+pub fn infer(
+    mut options: Options,
+    sidecars: Option<&Utf8Path>,
+    progress: Option<&dyn Progress>,
+) -> Result<std::result::Result<Vec<Edit>, Report>> {
+    options.require_sources()?;
+    if options.verify() != crate::options::Verify::Specified {
+        return Err(Error::usage("infer works under --verify=specified alone"));
+    }
+    if let Some(folder) = sidecars {
+        options.project.spec_path.retain(|known| files::absolute(known) != files::absolute(folder));
+        options.project.spec_path.insert(0, folder.to_owned());
+    }
+    let encoding = if sidecars.is_some() { Encoding::MarkedUtf8 } else { options.encoding()? };
+    let mut session = Session::open(options)?;
+    let named = semantics::source_files(session.db()).to_vec();
+    let report =
+        session.check(&Request { depth: Depth::Types, only: None, progress }).map_err(|_| Interruption::Cancelled)?;
+    if report.status() != crate::Status::Accepted {
+        return Ok(Err(report));
+    }
+    let destination = sidecars.map_or(Destination::Source, |folder| Destination::Sidecars(folder.to_owned()));
+    let mut judge = SessionJudge { session, progress, verdicts: HashMap::new() };
+    let texts = jvouch_infer::infer(&mut judge, &named, &destination)?;
+    let inputs = &judge.session.inputs;
+    let edit = |(path, after): (Utf8PathBuf, String)| {
+        let before = inputs.sources.get(&path).or(inputs.sidecars.get(&path)).map_or("", |input| input.text.as_str());
+        Edit { before: before.to_owned(), path, after, encoding }
+    };
+    Ok(Ok(texts.into_iter().map(edit).collect()))
+}
+
+type Verdict = Arc<(Procedure, Outcome)>;
+
+struct SessionJudge<'a> {
+    session: Session,
+    progress: Option<&'a dyn Progress>,
+    verdicts: HashMap<Unit, Verdict>,
+}
+
+impl Judge for SessionJudge<'_> {
+    type Error = Error;
+
+    fn db(&self) -> &dyn Db {
+        self.session.db()
+    }
+
+    fn load(&mut self, texts: &Texts) {
+        self.session.replace_unsaved(texts);
+    }
+
+    fn faults(&mut self, methods: Option<&[MethodId]>) -> Result<Vec<Fault>> {
+        let snapshot = self.session.snapshot();
+        let is_users = |file: &semantics::File| {
+            matches!(file.role(snapshot.db()), semantics::FileRole::Source | semantics::FileRole::Sidecar(_))
+        };
+        let files: Vec<_> = semantics::all_files(snapshot.db()).iter().copied().filter(is_users).collect();
+        snapshot.try_map(semantics::source_files(snapshot.db()), |db, &file| _ = semantics::classes_in(db, file))?;
+        snapshot.try_map(&[()], |db, ()| jvouch_effects::prepare(db))?;
+        let (mut faults, units) = match methods {
+            Some(methods) => (Vec::new(), methods.iter().copied().map(Unit::Method).collect()),
+            None => {
+                let of_file = |db: &Database, &file: &semantics::File| -> Vec<_> {
+                    let found = semantics::file_diagnostics(db, file);
+                    found.iter().map(|found| fault_of(db, file.path(db).as_str(), None, found)).collect()
+                };
+                let units = |db: &Database, &file: &semantics::File| jvouch_lower::units(db, file).to_vec();
+                (
+                    snapshot.try_map(&files, of_file)?.concat(),
+                    snapshot.try_map(semantics::source_files(snapshot.db()), units)?.concat(),
+                )
+            }
+        };
+        let options = jvouch_prove::Options { counterexamples: false, ..snapshot.prover_options() };
+        let (solvers, verdicts, progress) = (snapshot.solvers(), &self.verdicts, self.progress);
+        progress.inspect(|progress| progress.start("inferring", units.len()));
+        let judged = snapshot.map(&units, |db, &unit| {
+            progress.inspect(|progress| progress.step());
+            judge(db, unit, verdicts.get(&unit), solvers, &options)
+        });
+        for (unit, judged) in units.into_iter().zip(judged) {
+            let (found, verdict) = judged.unwrap_or_else(|_| Ok((unprovable(snapshot.db(), unit), None)))?;
+            faults.extend(found);
+            self.verdicts.extend(verdict.map(|verdict| (unit, verdict)));
+        }
+        Ok(faults)
+    }
+}
+
+fn judge(
+    db: &Database,
+    unit: Unit,
+    earlier: Option<&Verdict>,
+    solvers: &Solvers,
+    options: &jvouch_prove::Options,
+) -> Result<(Vec<Fault>, Option<Verdict>)> {
+    let lowered = jvouch_lower::lower(db, unit);
+    let of_specs = unit.method().into_iter().flat_map(|id| {
+        semantics::method_specs(db, id)
+            .diagnostics
+            .iter()
+            .chain(&semantics::body(db, semantics::body_owner(db, Owner::Method(id))).diagnostics)
+    });
+    let mut faults: Vec<_> =
+        of_specs.chain(&lowered.diagnostics).map(|found| fault_of(db, &lowered.subject, Some(unit), found)).collect();
+    let Some(procedure) = &lowered.procedure else { return Ok((faults, None)) };
+    let verdict = match earlier.filter(|verdict| verdict.0 == *procedure) {
+        Some(verdict) => verdict.clone(),
+        None => match jvouch_prove::prove(procedure, solvers, options) {
+            Ok(outcome) => Arc::new((procedure.clone(), outcome)),
+            Err(error @ jvouch_prove::Error::Unavailable(_)) => return Err(Error::system(error.to_string())),
+            Err(_) => return Ok((unprovable(db, unit), None)),
+        },
+    };
+    for id in verdict.1.failures.iter().map(|failure| failure.obligation).chain(verdict.1.vacuous.iter().copied()) {
+        let obligation = &lowered.obligations[id.0 as usize];
+        let spans = [Some(obligation.blame), obligation.clause, obligation.quote];
+        faults.push(fault(
+            db,
+            &lowered.subject,
+            Some(unit),
+            obligation.code,
+            obligation.blame,
+            spans.into_iter().flatten(),
+        ));
+    }
+    Ok((faults, Some(verdict)))
+}
+
+/// A unit on which the verifier itself fails gets no proposal, and does not cost the others theirs.
+fn unprovable(db: &Database, unit: Unit) -> Vec<Fault> {
+    let span = semantics::class_name_span(db, unit.class());
+    Vec::from_iter(
+        span.map(|span| fault(db, &format!("{unit:?}"), Some(unit), Code::Unsupported, span, [].into_iter())),
+    )
+}
+
+fn fault_of(db: &Database, subject: &str, unit: Option<Unit>, found: &model::Diagnostic) -> Fault {
+    let spans = [found.span].into_iter().chain(found.labels.iter().map(|(span, _)| *span));
+    fault(db, subject, unit, found.code, found.span, spans)
+}
+
+fn fault(
+    db: &Database,
+    subject: &str,
+    unit: Option<Unit>,
+    code: Code,
+    blame: Span,
+    mut spans: impl Iterator<Item = Span>,
+) -> Fault {
+    let clause = spans.find_map(|span| {
+        let (file, range) = semantics::locate(db, span);
+        tag_at(file.text(db), range.start().into())
+    });
+    Fault {
+        subject: subject.to_owned(),
+        class: unit.map(Unit::class),
+        method: unit.and_then(Unit::method),
+        code,
+        blame,
+        clause,
+    }
+}

@@ -1,0 +1,15 @@
+//! Proposals of contracts for code that has none.
+//!
+//! `execute` runs a method on symbols, and `candidates` turns the run into clauses. Both only guess, so they may cut
+//! any corner. `search` writes the clauses into the text, asks a [`Judge`], and keeps what the verifier proves.
+
+mod candidates;
+mod execute;
+mod print;
+mod proposal;
+mod search;
+mod term;
+mod text;
+
+pub use search::{Fault, Judge, infer};
+pub use text::{Destination, Texts, tag_at};

@@ -1,0 +1,143 @@
+//! Writing proposals into sources and sidecars. Text is only ever inserted.
+
+mod sidecar;
+
+use std::collections::BTreeMap;
+
+use camino::Utf8PathBuf;
+use jvouch_contracts::outermost;
+use jvouch_semantics::model::{Anchor, ClassId, Span};
+use jvouch_semantics::{Db, class, has_jml, locate, syntax};
+use jvouch_syntax::{NodeExt, SyntaxKind};
+
+use crate::proposal::{Proposal, Role};
+
+/// A class's first JML comment would make its references non-null, which this keeps from happening.
+const NULLABLE: &str = "nullable_by_default";
+
+/// Whole files, by path.
+pub type Texts = BTreeMap<Utf8PathBuf, String>;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Destination {
+    Source,
+    /// A folder of the spec path.
+    Sidecars(Utf8PathBuf),
+}
+
+/// Where a proposal goes, as found before any text was changed.
+#[derive(Clone, Debug)]
+pub(crate) struct Place {
+    /// Of the method, or of the class's first member.
+    offset: usize,
+    /// Of the top-level class, if it has no JML yet.
+    nullable_at: Option<usize>,
+    stub: sidecar::Stub,
+}
+
+fn start_of(db: &dyn Db, anchor: Anchor) -> usize {
+    locate(db, Span { anchor, start: 0, end: 0 }).1.start().into()
+}
+
+impl Place {
+    /// Of the method at `member`, or else of the class's invariants.
+    pub fn of(db: &dyn Db, id: ClassId, member: Option<Anchor>) -> Option<Place> {
+        let (top_level, own) = (class(db, outermost(db, id))?.anchor?, class(db, id)?.anchor?);
+        let first_member =
+            || Some(usize::from(syntax(db, own).child(SyntaxKind::ClassBody)?.first_child()?.text_range().start()));
+        Some(Place {
+            offset: member
+                .map_or_else(|| Some(start_of(db, own) + first_member()?), |anchor| Some(start_of(db, anchor)))?,
+            nullable_at: (!has_jml(db, id)).then(|| start_of(db, top_level)),
+            stub: sidecar::Stub::of(db, id, member)?,
+        })
+    }
+}
+
+/// On trial, a clause follows a comment with its proposal's and its own index, by which faults are traced to it.
+fn tag(proposal: usize, clause: usize) -> String {
+    format!("/*#{proposal}.{clause}#*/")
+}
+
+/// The indices of the proposal and clause on trial that an offset lies in.
+pub fn tag_at(text: &str, offset: usize) -> Option<(usize, usize)> {
+    let line = text.get(..offset)?.rsplit(['\n', '\r']).next()?;
+    let (indices, clause) = line.rsplit_once("/*#")?.1.split_once("#*/")?;
+    let (proposal, index) = indices.split_once('.').filter(|_| !clause.contains("@*/"))?;
+    Some((proposal.parse().ok()?, index.parse().ok()?))
+}
+
+/// A clause, after its tag if it has one.
+type Line = (String, String);
+
+fn lines(proposal: &Proposal, index: Option<usize>) -> Vec<(Role, Line)> {
+    let line = |(clause, role, text): (usize, Role, &str)| {
+        (role, (index.map(|it| tag(it, clause)).unwrap_or_default(), text.to_owned()))
+    };
+    proposal.written().into_iter().map(line).collect()
+}
+
+fn line_ending(text: &str) -> &'static str {
+    match text.find(['\n', '\r']).map(|at| &text[at..]) {
+        Some(rest) if rest.starts_with("\r\n") => "\r\n",
+        Some(rest) if rest.starts_with('\r') => "\r",
+        _ => "\n",
+    }
+}
+
+/// What the files are before any proposal is written.
+pub(crate) struct Originals {
+    pub destination: Destination,
+    sources: BTreeMap<jvouch_semantics::File, (Utf8PathBuf, String)>,
+    sidecars: Texts,
+}
+
+impl Originals {
+    pub fn of(db: &dyn Db, destination: &Destination) -> Originals {
+        let whole = |file: &jvouch_semantics::File| (file.path(db).clone(), file.text(db).to_owned());
+        let is_users = |file: &&jvouch_semantics::File| matches!(file.role(db), jvouch_semantics::FileRole::Sidecar(_));
+        Originals {
+            destination: destination.clone(),
+            sources: jvouch_semantics::source_files(db).iter().map(|file| (*file, whole(file))).collect(),
+            sidecars: jvouch_semantics::all_files(db).iter().filter(is_users).map(whole).collect(),
+        }
+    }
+
+    /// The files that the proposals change.
+    pub fn with(&self, proposals: &[Proposal], on_trial: bool) -> Texts {
+        let written = proposals.iter().enumerate().map(|(index, it)| (it, lines(it, on_trial.then_some(index))));
+        let written = written.filter(|(_, lines)| !lines.is_empty());
+        if let Destination::Sidecars(folder) = &self.destination {
+            return sidecar::write(folder, &self.sidecars, written);
+        }
+        let mut insertions = BTreeMap::<_, BTreeMap<usize, Vec<Line>>>::new();
+        for (proposal, lines) in written {
+            let (at, place) = (insertions.entry(proposal.file).or_default(), &proposal.place);
+            at.extend(place.nullable_at.map(|offset| (offset, vec![(String::new(), NULLABLE.to_owned())])));
+            for (role, line) in lines {
+                let here = at.entry(role.loop_offset().unwrap_or(place.offset)).or_default();
+                // A class's invariants share their place with the clauses of its first member, and go before them.
+                let invariants = here.iter().take_while(|(_, text)| text.starts_with("private invariant")).count();
+                here.insert(if role == Role::ClassInvariant { invariants } else { here.len() }, line);
+            }
+        }
+        let edit = |(file, at)| self.sources.get(&file).map(|(path, text)| (path.clone(), insert(text, &at)));
+        insertions.into_iter().filter_map(edit).collect()
+    }
+}
+
+/// Puts each clause on a line of its own above what starts at the offset, or beside it if that shares its line.
+fn insert(text: &str, insertions: &BTreeMap<usize, Vec<Line>>) -> String {
+    let (mut edited, mut done, ending) = (String::new(), 0, line_ending(text));
+    for (&offset, lines) in insertions {
+        edited += &text[std::mem::replace(&mut done, offset)..offset];
+        let indent = text[..offset].rsplit(['\n', '\r']).next().filter(|before| before.trim().is_empty());
+        for (tag, clause) in lines {
+            edited += &match indent {
+                Some(indent) => format!("{tag}//@ {clause}{ending}{indent}"),
+                None => format!("{tag}/*@ {clause} @*/ "),
+            };
+        }
+    }
+    edited + &text[done..]
+}
