@@ -98,11 +98,10 @@ fn covers(wide: Option<&[Name]>, narrow: Option<&[Name]>) -> bool {
         "TYPE_USE" => ["TYPE_USE", "TYPE", "ANNOTATION_TYPE", "TYPE_PARAMETER"].contains(&narrow.as_str()),
         _ => wide == narrow,
     };
-    match (wide, narrow) {
-        (None, narrow) => narrow.is_none_or(|targets| targets.iter().all(|target| *target != "TYPE_USE")),
-        (Some(wide), Some(narrow)) => narrow.iter().all(|target| wide.iter().any(|it| includes(it, target))),
-        (Some(wide), None) => ["TYPE", "FIELD", "METHOD", "PARAMETER", "CONSTRUCTOR", "LOCAL_VARIABLE", "PACKAGE"]
-            .into_iter()
-            .all(|target| wide.iter().any(|it| includes(it, &Name::from(target)))),
-    }
+    let default = DEFAULT_TARGETS.map(Name::from);
+    narrow.unwrap_or(&default).iter().all(|target| wide.unwrap_or(&default).iter().any(|it| includes(it, target)))
 }
+
+/// What an annotation with no `@Target` counts as having when it is compared with its container.
+const DEFAULT_TARGETS: [&str; 9] =
+    ["TYPE", "FIELD", "METHOD", "PARAMETER", "CONSTRUCTOR", "LOCAL_VARIABLE", "PACKAGE", "MODULE", "RECORD_COMPONENT"];

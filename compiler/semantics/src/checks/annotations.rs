@@ -19,6 +19,14 @@ pub(crate) fn check_type_annotations(db: &dyn Db, scope: &Scope, ty: &SyntaxNode
     }
 }
 
+/// Checks the annotations in the brackets of an array creation.
+pub(crate) fn check_dimension_annotations(db: &dyn Db, scope: &Scope, new: &SyntaxNode, errors: &mut Vec<Diagnostic>) {
+    let dimensions = new.children_where(|kind| matches!(kind, SyntaxKind::Dim | SyntaxKind::DimExpr));
+    for nodes in dimensions.map(|dimension| own_annotations(&dimension)).filter(|nodes| !nodes.is_empty()) {
+        Checker::new(db, errors).annotations(scope, &nodes, &["TYPE_USE"]);
+    }
+}
+
 impl Checker<'_, '_> {
     /// `places` are the constants of `ElementType` that describe the declaration.
     pub(super) fn declaration_annotations(&mut self, scope: &Scope, declaration: &SyntaxNode, places: &[&str]) {
@@ -87,6 +95,14 @@ impl Checker<'_, '_> {
                 self.error_at(scope, node, format!("{} is not a repeatable annotation interface", self.name(class)));
             }
             seen.push((class, node));
+        }
+        for &(class, _) in itertools::Itertools::duplicates_by(seen.iter(), |it| it.0) {
+            let container = annotation_rules(self.db, class).container;
+            if let Some((container, node)) = seen.iter().find(|it| Some(it.0) == container) {
+                let message =
+                    format!("the container {} cannot stand beside repeated annotations", self.name(*container));
+                self.error_at(scope, node, message);
+            }
         }
         seen
     }
@@ -217,6 +233,9 @@ impl Checker<'_, '_> {
         if self.may_use_local_constant(scope, value) {
             return None;
         }
+        let member = scope.class.filter(|_| scope.in_header).map(|class| self.types.class(class));
+        let outer = member.filter(|class| class.nesting == Nesting::Member).and_then(|class| class.outer);
+        let scope = &outer.map_or_else(|| scope.clone(), |outer| Scope::in_class(self.db, outer, scope.anchor, false));
         let typed = crate::type_expression(self.db, scope, value, expected, self.errors);
         match typed.kind {
             _ if typed.ty.is_error() => None,

@@ -9,8 +9,8 @@ use crate::names::{Scope, hierarchy};
 use crate::types::KNOWN;
 
 /// Contextual keywords that cannot name a class, each with the release that took it.
-const RESTRICTED_NAMES: [(&str, u32); 5] =
-    [("var", 10), ("yield", 14), ("record", 16), ("sealed", 17), ("permits", 17)];
+const RESTRICTED_NAMES: [(&str, u32); 6] =
+    [("_", 9), ("var", 10), ("yield", 14), ("record", 16), ("sealed", 17), ("permits", 17)];
 
 impl Checker<'_, '_> {
     pub(super) fn class(&mut self, class: &Class) {

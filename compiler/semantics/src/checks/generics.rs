@@ -1,5 +1,6 @@
 //! Type parameters, type arguments and their bounds.
 
+use itertools::Itertools;
 use jvouch_syntax::{NodeExt, SyntaxNode};
 
 use super::Checker;
@@ -65,9 +66,38 @@ impl Checker<'_, '_> {
             bounds.push(bound);
         }
         let classes: Vec<_> = bounds.iter().filter_map(Type::as_class).collect();
-        if let Some(message) = self.conflicting_arguments(&classes) {
+        if let Some(message) = self.conflicting_arguments(&classes).or_else(|| self.conflicting_methods(&classes)) {
             self.error_at_name(scope, parameter, message);
         }
+    }
+
+    /// Why nothing can be a subtype of all these, if no method could implement an abstract one of each of two.
+    fn conflicting_methods(&self, bounds: &[&ClassType]) -> Option<String> {
+        let types = &self.types;
+        let abstract_methods = |bound: &&ClassType| {
+            let site = types.capture(Type::Class((*bound).clone()));
+            let all = types.ancestry(bound.class).flat_map(|it| &types.class(it).methods);
+            let members = all.filter(|it| {
+                it.flags.contains(Flags::ABSTRACT) && types.member_methods(bound.class, it.name).contains(&it.id)
+            });
+            members.map(|method| (method, types.method_view(&site, method))).collect::<Vec<_>>()
+        };
+        let methods: Vec<_> = bounds.iter().filter(|_| bounds.len() > 1).flat_map(abstract_methods).collect();
+        methods.iter().tuple_combinations().filter(|(one, other)| one.0.name == other.0.name).find_map(
+            |(one, other)| {
+                let (one, other) = ((one.0, &one.1), (other.0, &other.1));
+                if !types.is_subsignature(one, other) && !types.is_subsignature(other, one) {
+                    return self.have_same_erasure(one.0, other.0).then(|| self.name_clash(one.0, other.0));
+                }
+                let fits_both = |(method, view): &(&Method, _)| {
+                    method.name == one.0.name
+                        && [one, other].iter().all(|it| types.is_result_substitutable((method, view), *it))
+                };
+                let message =
+                    || format!("{} and {} have unrelated return types", self.describe(one.0), self.describe(other.0));
+                (one.0.id != other.0.id && !methods.iter().any(fits_both)).then(message)
+            },
+        )
     }
 
     /// Why nothing can be a subtype of all these, if two of them give one generic class different arguments.

@@ -173,7 +173,7 @@ impl<'db> Checker<'_, 'db> {
         Some(self.name_clash(method, other))
     }
 
-    fn name_clash(&self, one: &Method, other: &Method) -> String {
+    pub(super) fn name_clash(&self, one: &Method, other: &Method) -> String {
         let (one, other) = (self.describe(one), self.describe(other));
         format!("name clash: {one} and {other} have the same erasure, yet neither overrides the other")
     }
@@ -185,7 +185,7 @@ impl<'db> Checker<'_, 'db> {
             is_plain
                 && !candidate.flags.intersects(Flags::ABSTRACT | Flags::MODEL)
                 && (types.overrides_directly(candidate, method)
-                    || (types.is_interface(method.id.class)
+                    || ((types.is_interface(method.id.class) || candidate.id.class == method.id.class)
                         && types.is_subsignature_in(family.site, candidate, method)))
         };
         let returns_enough = |candidate: &Method, method: &Method| {
@@ -237,8 +237,9 @@ impl<'db> Checker<'_, 'db> {
             return is_twice.then(|| format!("methods {} are inherited with the same signature", both()));
         }
         let has_both = |it: &ClassType| [one, other].iter().all(|method| types.is_subclass(it.class, method.id.class));
-        if family.class.superclass.iter().chain(&family.class.interfaces).any(has_both) && one.id.class != KNOWN.object
-        {
+        let are_siblings = one.id.class == other.id.class && is_abstract(one) && is_abstract(other);
+        let is_old = family.class.superclass.iter().chain(&family.class.interfaces).any(has_both);
+        if is_old && !are_siblings && one.id.class != KNOWN.object {
             return None;
         }
         if !is_equivalent(one, other) {

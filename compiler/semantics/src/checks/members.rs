@@ -27,7 +27,7 @@ impl Checker<'_, '_> {
                 SyntaxKind::EnumConstant => checker.declaration_annotations(&scope, &node, &["FIELD"]),
                 SyntaxKind::Initializer => checker.initializer(&scope, class, &node),
                 _ if is_named_class(&node) => match member_classes.next() {
-                    Some(&(name, member)) if class_names.insert(name) => checker.class(checker.types.class(member)),
+                    Some(&(name, member)) if class_names.insert(name) => checker.member_class(&scope, &node, member),
                     _ => checker.error_at_name(&scope, &node, format!("class {} is already defined", name_of(&node))),
                 },
                 _ => {}
@@ -35,6 +35,15 @@ impl Checker<'_, '_> {
         }
         self.duplicate_fields(class);
         self.duplicate_methods(class);
+    }
+
+    fn member_class(&mut self, scope: &Scope, node: &SyntaxNode, id: ClassId) {
+        match self.types.class(id) {
+            class if class.anchor == Some(scope.anchor) => self.class(class),
+            _ => {
+                self.error_at_name(scope, node, format!("another class has the binary name {}", id.0.replace('/', ".")))
+            }
+        }
     }
 
     fn initializer(&mut self, scope: &Scope, class: &Class, node: &SyntaxNode) {
@@ -149,7 +158,19 @@ impl Checker<'_, '_> {
             true => class.outer.filter(|_| class.has_outer_instance),
             false => Some(class.id).filter(|_| !method.is_static()),
         };
+        let is_plain = written_flags(&receiver).is_empty() && !receiver.has(SyntaxKind::Ellipsis);
+        let qualifier = receiver.tokens().filter(|token| token.kind() == SyntaxKind::Ident).last();
+        let is_named = qualifier.map_or(!method.is_constructor(), |it| {
+            expected.is_some_and(|class| self.types.class(class).name == it.text())
+        });
         match expected.map(|expected| Type::Class(self.types.this_type(expected))) {
+            Some(_) if !is_plain || !is_named => {
+                self.error_at(
+                    scope,
+                    &receiver,
+                    "the receiver parameter must name the receiver, with no modifier or '...'",
+                );
+            }
             Some(expected) if receiver.prev_sibling().is_none() && self.types.is_same_type(&ty, &expected) => {}
             Some(_) => self.error_at(
                 scope,
@@ -176,16 +197,31 @@ impl Checker<'_, '_> {
         }
     }
 
-    fn duplicate_methods(&mut self, class: &Class) {
+    fn duplicate_methods<'m>(&mut self, class: &'m Class) {
         let mut seen: FxHashMap<(Name, usize), Vec<&Method>> = FxHashMap::default();
         let implicit = class.methods.iter().filter(|method| method.anchor.is_none());
         for method in implicit.chain(class.methods.iter().filter(|method| method.anchor.is_some())) {
+            let view = &Substitution::default();
+            // Bounds in another order give the same signature with another erasure.
+            let is_same_generic = |earlier| {
+                !method.type_parameters.is_empty() && self.types.is_subsignature((method, view), (earlier, view))
+            };
+            let has_error = |it: &Method| {
+                it.parameters
+                    .iter()
+                    .map(|it| &it.ty)
+                    .chain(it.type_parameters.iter().flat_map(|it| &it.bounds))
+                    .any(Type::has_error)
+            };
+            let clashes = |earlier: &&&'m Method| {
+                self.have_same_erasure(method, earlier)
+                    || (is_same_generic(*earlier) && !has_error(method) && !has_error(earlier))
+            };
             let overloads = seen.entry((method.name, method.parameters.len())).or_default();
-            let Some(earlier) = overloads.iter().find(|earlier| self.have_same_erasure(method, earlier)) else {
+            let Some(earlier) = overloads.iter().find(clashes) else {
                 overloads.push(method);
                 continue;
             };
-            let view = &Substitution::default();
             let (own, other) = (self.types.display_method(method), self.types.display_method(earlier));
             let message = match self.types.is_subsignature((method, view), (earlier, view)) {
                 true => format!("{own} is already defined in {}", self.name(class.id)),

@@ -14,7 +14,7 @@ mod records;
 
 use jvouch_syntax::{NodeExt, Parse, SyntaxError, SyntaxKind, SyntaxNode};
 
-pub(crate) use annotations::check_type_annotations;
+pub(crate) use annotations::{check_dimension_annotations, check_type_annotations};
 pub(crate) use generics::check_type_arguments;
 
 use crate::db::{Db, File, FileRole};
@@ -75,8 +75,16 @@ pub fn declaration_diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
     errors
 }
 
-/// After a brace too few or too many, the parser misreads all that follows, so only the first error says anything.
+/// After an unclosed comment, or a brace too few or too many, the parser misreads the rest, so one error says it all.
 fn independent_errors(parse: &Parse) -> Vec<&SyntaxError> {
+    let last_comment = parse.root().last_token().filter(|token| token.kind().is_trivia());
+    let is_unclosed =
+        |error: &&SyntaxError| last_comment.as_ref().is_some_and(|it| it.text_range().start() == error.range.start());
+    if let Some(unclosed) =
+        parse.errors.iter().find(|error| !error.in_spec && !error.range.is_empty() && is_unclosed(error))
+    {
+        return vec![unclosed];
+    }
     let first = parse.errors.iter().position(|error| !error.in_spec);
     let count = |kind| parse.root().descendants_with_tokens().filter(|element| element.kind() == kind).count();
     let last = first.filter(|_| count(SyntaxKind::LBrace) != count(SyntaxKind::RBrace));

@@ -96,13 +96,28 @@ impl Finder<'_> {
         supertypes
     }
 
-    /// A class depends on its supertypes, and on the class that it is a member of.
+    /// The supertypes, and the classes that qualify their names.
+    fn mentioned(&self, id: ClassId) -> Vec<ClassId> {
+        let mut classes: Vec<_> = self.named_supertypes(id).into_iter().flatten().collect();
+        if let Some(class @ Header { supertypes: WrittenSupertypes::Paths(paths), .. }) = header(self.db, id) {
+            let qualifiers = paths.iter().flat_map(|path| (1..path.len()).map(|length| &path[..length]));
+            classes.extend(qualifiers.filter_map(
+                |path| match self.find_path(&supertype_scope(self.db, class)?, path) {
+                    super::Found::Class(qualifier) => Some(qualifier),
+                    _ => None,
+                },
+            ));
+        }
+        classes
+    }
+
+    /// A class depends on those that it mentions, and on the class that it is a member of.
     fn dependencies(&self, class: ClassId) -> FxHashSet<ClassId> {
         let mut seen = FxHashSet::default();
-        let mut pending: Vec<_> = self.named_supertypes(class).into_iter().flatten().collect();
+        let mut pending = self.mentioned(class);
         while let Some(next) = pending.pop() {
             if let Some(header) = header(self.db, next).filter(|_| seen.insert(next)) {
-                pending.extend(self.named_supertypes(next).into_iter().flatten());
+                pending.extend(self.mentioned(next));
                 pending.extend(header.outer.filter(|_| header.nesting == Nesting::Member));
             }
         }

@@ -295,7 +295,7 @@ impl<'a> Resolver<'a> {
             Found::Variable(variable) => Some(Meaning::Type(Type::Variable(variable))),
             Found::Class(class) => Some(self.class_meaning(header(db, class)?, qualifier)),
             // It may yet be a package.
-            Found::Unknown if qualifier.is_none() && crate::db::class_path(db).package_prefix_exists(&name) => None,
+            Found::Unknown | Found::Inaccessible(_) if qualifier.is_none() && starts_package(db, name) => None,
             Found::Unknown => Some(Meaning::Type(Type::Error)),
             fault => Some(Meaning::Type(self.error(span, || describe_fault(db, fault, name)))),
         }
@@ -360,6 +360,12 @@ impl<'a> Resolver<'a> {
         }
         Meaning::Type(Type::Class(ty))
     }
+}
+
+fn starts_package(db: &dyn Db, name: Name) -> bool {
+    let mut of_sources = crate::declared::file_index(db).packages.keys();
+    of_sources.any(|package| package.split('.').next() == Some(&name))
+        || crate::class_path(db).package_prefix_exists(&name)
 }
 
 /// JML's `JMLDataGroup` needs no import.

@@ -57,7 +57,12 @@ impl Typer<'_> {
             frames.push(Frame { class, member: None, is_static, is_early: false });
             is_static = !self.types.class(class).has_outer_instance;
         }
-        frames.into_iter().rev().for_each(|frame| self.push(EntryKind::Class(frame)));
+        // The members of a class are not in scope in its annotations.
+        frames
+            .into_iter()
+            .skip(usize::from(self.env.scope.in_header))
+            .rev()
+            .for_each(|frame| self.push(EntryKind::Class(frame)));
     }
 
     pub(super) fn push(&mut self, kind: EntryKind) {

@@ -197,6 +197,10 @@ impl Typer<'_> {
     fn new_array(&mut self, node: &SyntaxNode) -> Expr {
         let span = self.span(node);
         let element = self.child_type(node);
+        self.with_names(|db, scope, errors| crate::checks::check_dimension_annotations(db, scope, node, errors));
+        if let Some(arguments) = node.child(Kind::TypeArgs) {
+            self.error(self.span(&arguments), "cannot create an array with type arguments");
+        }
         let dimensions: Vec<Expr> =
             node.children_of(Kind::DimExpr).map(|it| self.child_expr_to(&it, &Type::INT)).collect();
         let depth = dimensions.len() + node.children_of(Kind::Dim).count();
@@ -244,6 +248,9 @@ impl Typer<'_> {
         let (span, ty) = (self.span(node), self.child_type(node));
         let argument = match &ty {
             Type::Error => return Expr::error(span),
+            _ if node.descendants().any(|it| it.kind() == Kind::Annotation) => {
+                return self.error(span, "the type of a class literal cannot have annotations");
+            }
             _ if self.types.without_variables(&ty) != ty
                 || ty.element().is_some_and(|it| innermost(it).is_variable()) =>
             {

@@ -16,7 +16,7 @@ macro_rules! marked_files {
     )*};
 }
 
-marked_files!(annotations cycles imports members modules names overriding records supertypes);
+marked_files!(corners annotations cycles imports members modules names overriding records supertypes);
 
 #[test]
 fn a_release_rules_out_later_syntax() {
@@ -26,6 +26,7 @@ fn a_release_rules_out_later_syntax() {
 
 #[test]
 fn one_slip_is_one_syntax_error() {
+    assert_marked_errors(&database("class A {\n /* void f() {} // error: comment\n}"));
     assert_marked_errors(&database("class A {\n void f() // error: expected\n g(); }\n void g() {}\n}"));
     assert_marked_errors(&database("import java.util List; // error: expected\nimport java.util.Map;\nclass A {}"));
 }
