@@ -45,6 +45,6 @@ class Code {
         void extra() {} // error: must be private
         private void hidden() {}
     };
-    Supplier<Object> raw = ArrayList::<String>new; // error: raw type
-    Supplier<Object> empty = Optional<String>::empty; // error: parameterized qualifier
+    Supplier<Object> raw = ArrayList::<String>new; // error: raw class
+    Supplier<Object> empty = Optional<String>::empty; // error: static method
 }
