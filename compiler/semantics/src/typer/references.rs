@@ -53,7 +53,8 @@ impl<'db> Typer<'db> {
     fn analyse_reference(&mut self, node: &SyntaxNode, span: Span) -> Option<PendingReference> {
         let qualifier = node.child_where(|it| it.is_expr() || it.is_type())?;
         let name = if node.has(Kind::NewKw) { None } else { Some(name_of(node)?) };
-        let (form, site) = match (self.qualifier(&qualifier), name) {
+        let meaning = if name.is_none() { self.class_qualifier(&qualifier) } else { self.qualifier(&qualifier) };
+        let (form, site) = match (meaning, name) {
             (Meaning::Value(receiver), Some(_)) => {
                 let site = self.site_of(&receiver, receiver.span)?;
                 (if qualifier.kind() == Kind::SuperExpr { Form::Super(receiver) } else { Form::Bound(receiver) }, site)

@@ -95,6 +95,7 @@ class Test {
         BiFunction<List<String>, Integer, String> element = List::get;
         IntFunction<String[]> array = String[]::new;
         Supplier<List<String>> diamond = ArrayList::new;
+        Supplier<Object> StringBuffer = StringBuffer::new;
         Supplier<List<String>> abstractly = List::new; // error: abstract
         Function<String, List<String>> spread = Arrays::asList;
         Generic generic = Test::same;
