@@ -94,7 +94,7 @@ impl<'db> Typer<'db> {
         target: &'a Type,
         span: Span,
     ) -> Result<(&'a ClassType, FunctionType<'db>), Mismatch> {
-        let found = self.types.functional_part(target).and_then(|it| Some((it, self.types.function_type(it)?)));
+        let found = self.types.function_in(target);
         found.map_or_else(|| self.mismatch(span, || format!("{} is not a functional interface", self.show(target))), Ok)
     }
 
@@ -189,7 +189,9 @@ impl<'db> Typer<'db> {
 
     fn thrown_by_lambda(&self, lambda: &PendingLambda) -> Vec<Type> {
         let Some(body) = &*lambda.body.borrow() else { return Vec::new() };
-        let previews = body.results.iter().map(|it| self.preview(it)).collect();
+        // Whether a `catch` handles an exception cannot be asked before that is inferred.
+        let catches = lambda.node.descendants().any(|it| it.kind() == Kind::CatchClause);
+        let previews = body.results.iter().map(|it| self.preview(it, !catches)).collect();
         let block = filled(body.block.clone(), previews, true, lambda.span);
         crate::flow::uncaught(&self.types, &block)
     }

@@ -246,14 +246,14 @@ impl Typer<'_> {
         Expr::error(span)
     }
 
-    /// An untidy tree that throws what the operand will.
-    pub(super) fn preview(&self, operand: &Operand) -> Expr {
+    /// An untidy tree that throws what the operand will, and `with_unsolved` also what is still to be inferred.
+    pub(super) fn preview(&self, operand: &Operand, with_unsolved: bool) -> Expr {
         let parts = match operand {
             Operand::Typed(expr) => return expr.clone(),
-            Operand::Call(call) => return self.preview_call(call),
+            Operand::Call(call) => return self.preview_call(call, with_unsolved),
             Operand::Function(_) => Vec::new(),
             Operand::Branches(branches) => {
-                branches.results.iter().map(|it| self.preview(it)).chain([branches.preview()]).collect()
+                branches.results.iter().map(|it| self.preview(it, with_unsolved)).chain([branches.preview()]).collect()
             }
         };
         Expr::new(ExprKind::ArrayLiteral(parts), Type::Error, operand.span())

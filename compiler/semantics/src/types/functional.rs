@@ -1,5 +1,9 @@
 //! Functional interfaces and their function types.
 
+use std::borrow::Cow;
+
+use itertools::Itertools;
+
 use super::casts::matching_argument;
 use super::{KNOWN, Substitution, Types};
 use crate::model::{ClassId, ClassKind, ClassType, Flags, Method, MethodId, Type, Wildcard};
@@ -9,7 +13,7 @@ use crate::{ClassKey, Db};
 #[derive(Clone, Debug)]
 pub struct FunctionType<'db> {
     /// The abstract methods, with first the one whose signature stands for all.
-    pub methods: &'db [MethodId],
+    pub methods: Cow<'db, [MethodId]>,
     pub is_generic: bool,
     pub parameters: Vec<Type>,
     pub result: Type,
@@ -61,19 +65,30 @@ impl<'db> Types<'db> {
         self.is_interface(class) && !functional_methods(self.db, class.key(self.db)).is_empty()
     }
 
-    /// The type itself, or the one part of an intersection that is not a marker.
-    pub fn functional_part<'a>(&self, ty: &'a Type) -> Option<&'a ClassType> {
-        let Type::Intersection(parts) = ty else {
-            return ty.as_class().filter(|it| self.is_functional_interface(it.class));
+    /// The function type of a lambda's target, with the interface in the target that has it.
+    pub fn function_in<'a>(&self, target: &'a Type) -> Option<(&'a ClassType, FunctionType<'db>)> {
+        let Type::Intersection(parts) = target else {
+            return target.as_class().and_then(|it| Some((it, self.function_type(it)?)));
         };
-        let covers = |part: &ClassType, other: &Type| {
-            other.class_id().is_some_and(|other| {
-                let is_marker = || self.is_interface(other) && self.abstract_interface_methods(other).is_empty();
-                self.is_subclass(part.class, other) || is_marker()
-            })
+        let classes: Vec<&ClassType> = parts.iter().map(Type::as_class).collect::<Option<_>>()?;
+        let interfaces = classes.into_iter().filter(|it| it.class != KNOWN.object);
+        let mut found: Vec<(&ClassType, &Method)> = Vec::new();
+        for interface in interfaces {
+            self.is_interface(interface.class).then_some(())?;
+            let is_member = |method: &&Method| self.methods_of(target, method.name).iter().any(|it| it.id == method.id);
+            found.extend(
+                self.abstract_interface_methods(interface.class)
+                    .into_iter()
+                    .filter(is_member)
+                    .map(|it| (interface, it)),
+            );
+        }
+        let stands_for_all = |method: &Method| {
+            found.iter().all(|(_, it)| it.name == method.name && self.is_subsignature_in(target, method, it))
         };
-        let mut functional = parts.iter().filter_map(|part| self.functional_part(part));
-        functional.find(|part| parts.iter().all(|other| covers(part, other)))
+        let (interface, method) = found.iter().find(|it| stands_for_all(it.1))?;
+        let methods = std::iter::once(method.id).chain(found.iter().map(|it| it.1.id)).unique().collect();
+        Some((interface, self.function_of_methods(interface, Cow::Owned(methods))?))
     }
 
     /// The parameterization without wildcards that an implicitly typed lambda implements.
@@ -108,16 +123,19 @@ impl<'db> Types<'db> {
 
     /// None unless the type is a functional interface. Its wildcards are removed first.
     pub fn function_type(&self, interface: &ClassType) -> Option<FunctionType<'db>> {
-        let methods = functional_methods(self.db, interface.class.key(self.db));
+        self.function_of_methods(interface, Cow::Borrowed(functional_methods(self.db, interface.class.key(self.db))))
+    }
+
+    fn function_of_methods(&self, interface: &ClassType, methods: Cow<'db, [MethodId]>) -> Option<FunctionType<'db>> {
         let method = self.method(*methods.first()?);
         let site = Type::Class(self.without_wildcards(interface));
         let view = self.method_view(&site, method);
         Some(FunctionType {
-            methods,
             is_generic: !method.type_parameters.is_empty() && !view.erases,
             parameters: method.parameters.iter().map(|it| self.substitute(&view, &it.ty)).collect(),
             result: self.substitute(&view, &method.result),
-            throws: self.common_throws(&site, methods, &view),
+            throws: self.common_throws(&site, &methods, &view),
+            methods,
         })
     }
 

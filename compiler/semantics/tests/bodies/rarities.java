@@ -4,6 +4,7 @@ import java.util.function.*;
 class Hider {
     private interface Secret { void run(); }
     static void take(Secret secret) {}
+    static String describe(Object value) { return ""; }
     static void spread(Secret... secrets) {}
 }
 
@@ -36,6 +37,26 @@ class Test<T> {
         Chain<A, ? extends Chain<A, ?>> bounded = chain.get();
         List<List<? super Object>> same = new ArrayList<List<Object>>();
         Function<String, String> endless = it -> { while (ALWAYS) {} };
+    }
+
+    interface Open { void open(); }
+    interface Shut { void shut(); }
+    interface Opened extends Open { default void open() {} }
+    interface Loose { <X> Object apply(X value); }
+    interface Tight { <Y> String apply(Y value); }
+    interface Task<R, X extends Exception> { R run(String input) throws X; }
+    static void choose(Loose function) {}
+    static void choose(Tight function) {}
+    static <R, X extends Exception> R perform(Task<R, X> task) throws X { return null; }
+
+    void functions() {
+        Object door = (Open & Shut & Opened) () -> {};
+        Object both = (Open & Shut) () -> {}; // error: not a functional interface
+        choose(Hider::describe);
+    }
+
+    void nestedThrows() throws java.io.IOException {
+        perform(outer -> perform(inner -> inner.getBytes(outer)));
     }
 
     void rejected(Twice<String> twice, Object object, int number) {

@@ -59,7 +59,7 @@ impl Typer<'_> {
     }
 
     fn deferred_function(&self, deferred: &Deferred) -> Option<crate::types::FunctionType<'_>> {
-        self.types.function_type(self.types.functional_part(&self.types.resolved(&deferred.target))?)
+        Some(self.types.function_in(&self.types.resolved(&deferred.target))?.1)
     }
 
     /// The first whose inputs no other can say anything about, or else one in a cycle that nothing else feeds.

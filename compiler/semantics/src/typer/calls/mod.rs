@@ -253,11 +253,11 @@ impl Typer<'_> {
     }
 
     /// See [`Typer::preview`].
-    pub(super) fn preview_call(&self, call: &PendingCall) -> Expr {
+    pub(super) fn preview_call(&self, call: &PendingCall, with_unsolved: bool) -> Expr {
         let (Callee::Method { receiver, .. } | Callee::Constructor { outer: receiver, .. }) = &call.callee;
         let mut throws = self.thrown_by(&call.applicable);
-        throws.retain(|it| self.types.is_proper(it));
-        let arguments = call.arguments.iter().map(|it| self.preview(it)).collect();
+        throws.retain(|it| with_unsolved || self.types.is_proper(it));
+        let arguments = call.arguments.iter().map(|it| self.preview(it, with_unsolved)).collect();
         let method = call.applicable.method;
         let tree =
             Call { method, receiver: receiver.clone(), is_super: false, arguments, throws, name_span: call.span };

@@ -3,6 +3,7 @@
 use super::overloads::Phase;
 use super::*;
 use crate::typer::operands::Function;
+use crate::types::FunctionType;
 
 impl<'db> Typer<'db> {
     /// The method, and the other abstract ones with its signature that it stands for.
@@ -111,9 +112,25 @@ impl<'db> Typer<'db> {
         let function_of = |ty: &Type| self.types.function_type(ty.as_class()?);
         let Some((own, theirs)) = function_of(one).zip(function_of(other)) else { return false };
         let Some(captured) = function_of(&self.types.capture(one.clone())) else { return false };
-        let same_parameters = own.parameters.len() == theirs.parameters.len()
-            && own.parameters.iter().zip(&theirs.parameters).all(|(one, other)| self.types.is_same_type(one, other));
-        same_parameters && self.is_better_result(&captured.result, &theirs.result, argument)
+        let variables = |function: &FunctionType| self.types.method_variables(function.methods[0]);
+        let renaming = Substitution::default().with_method(theirs.methods[0], variables(&own));
+        let renamed = |ty: &Type| self.types.substitute(&renaming, ty);
+        let is_generic_alike = !(own.is_generic || theirs.is_generic) || {
+            let [one, other] = [&own, &theirs].map(|it| self.types.method(it.methods[0]));
+            self.types.adapt((other, &Substitution::default()), (one, &Substitution::default())).is_some()
+        };
+        let same_parameter = |index: usize| {
+            let wanted = renamed(&theirs.parameters[index]);
+            let hides_variable =
+                own.is_generic && !self.types.is_proper(&wanted) && own.parameters[index].any(&mut Type::is_variable);
+            !hides_variable
+                && self.types.is_subtype(&wanted, &captured.parameters[index])
+                && self.types.is_same_type(&own.parameters[index], &wanted)
+        };
+        is_generic_alike
+            && own.parameters.len() == theirs.parameters.len()
+            && (0..own.parameters.len()).all(same_parameter)
+            && self.is_better_result(&captured.result, &renamed(&theirs.result), argument)
     }
 
     fn is_better_result(&self, one: &Type, other: &Type, argument: &Operand) -> bool {
