@@ -70,7 +70,7 @@ const CLAUSES: &[(ClauseKind, &[&str])] = &[
     (Check, &["check"]),
     (Assume, &["assume"]),
     (Set, &["set", "use", "debug"]),
-(Halt, &["halt"]),
+    (Halt, &["halt"]),
     (Unreachable, &["unreachable"]),
     (Reachable, &["reachable"]),
     (Show, &["show"]),
@@ -81,7 +81,7 @@ const CLAUSES: &[(ClauseKind, &[&str])] = &[
     (OtherOfMethod, &["breaks", "continues", "returns", "implies_that", "for_example", "model_program"]),
     (OtherOfClass, &["readable", "writable", "monitors_for", "invariant_free", "static_initializer", "initializer"]),
     (OtherOfLoop, &["loop_invariant_free", "loop_determines", "loop_contract", "inlined_loop"]),
-    (OtherStatement, &[ "refining", "begin", "end", "merge_point", "comment"]),
+    (OtherStatement, &["refining", "begin", "end", "merge_point", "comment"]),
 ];
 
 /// Words of unmodelled clauses that are also common in prose and Javadoc, and so start a spec only before a semicolon.
@@ -107,7 +107,10 @@ impl ClauseKind {
     }
 
     pub fn is_statement(self) -> bool {
-        matches!(self, Assert | Check | Assume | Set | Halt | Unreachable | Reachable | Show | Havoc | Split | OtherStatement)
+        matches!(
+            self,
+            Assert | Check | Assume | Set | Halt | Unreachable | Reachable | Show | Havoc | Split | OtherStatement
+        )
     }
 }
 

@@ -110,7 +110,7 @@ pub fn relatives_with_invariants(db: &dyn Db, class: ClassId) -> &[ClassId] {
 /// The slots of `this`, or the static fields, that the invariants of one class read.
 struct Footprint {
     slots: Vec<Slot>,
-    /// A query, model field or state of the object stands in them, which may read any of its slots.
+    /// A query, undefined model field or state of the object stands in them, which may read any of its slots.
     is_open: bool,
     class: ClassId,
     is_static: bool,
@@ -123,14 +123,29 @@ impl Footprint {
     }
 }
 
+/// What a model field may equal in an instance of `class`, if a `represents` says so for every instance.
+fn definitions(db: &dyn Db, model: FieldId, class: ClassId) -> Option<Vec<&Expr>> {
+    let all = representations(db, model, class);
+    let is_defined =
+        all.iter().any(|(owner, _)| extends(db, class, *owner)) && all.iter().all(|(_, (_, such_that))| !such_that);
+    is_defined.then(|| all.into_iter().map(|(_, (value, _))| value).collect())
+}
+
 fn footprint(db: &dyn Db, class: ClassId, is_static: bool) -> Footprint {
     let mut footprint = Footprint { slots: Vec::new(), is_open: false, class, is_static };
-    for invariant in invariants(db, class, is_static) {
+    let (mut pending, mut expanded): (Vec<&Expr>, _) = (invariants(db, class, is_static).collect(), Vec::new());
+    while let Some(invariant) = pending.pop() {
         Part::Expr(invariant).walk(&mut |part| {
             let Part::Expr(expr) = part else { return true };
             match &expr.kind {
-                ExprKind::Field { field: id, .. } if field(db, *id).flags.contains(Flags::MODEL) => {
-                    footprint.is_open = true
+                ExprKind::Field { field: id, receiver } if field(db, *id).flags.contains(Flags::MODEL) => {
+                    match definitions(db, *id, class).filter(|_| receiver.as_deref().is_some_and(crate::is_this)) {
+                        Some(_) if expanded.contains(id) => {}
+                        Some(values) => pending.extend(values),
+                        None => footprint.is_open = true,
+                    }
+                    expanded.extend(receiver.as_deref().filter(|it| crate::is_this(it)).map(|_| *id));
+                    footprint.slots.push(Slot::Field(*id));
                 }
                 ExprKind::Field { field, .. } => footprint.slots.push(Slot::Field(*field)),
                 ExprKind::Call(call) => {

@@ -211,6 +211,12 @@ impl ContractCase {
         })
     }
 
+    /// Those of them that no `signals (E) false` forbids.
+    pub fn allowed_exceptions(&self) -> impl Iterator<Item = &jvouch_semantics::model::Type> {
+        let never = ExprKind::Constant(jvouch_semantics::model::Constant::Boolean(false));
+        self.named_exceptions().filter(move |named| !self.kinds().any(|kind| matches!(kind, ClauseKind::Signals { exception, condition, .. } if exception == *named && condition.kind == never)))
+    }
+
     /// The objects that its linear parts name, each with whether it stands in a postcondition.
     pub fn linear_targets(&self) -> Vec<(&Expr, bool)> {
         let conditions = self.requires().map(|it| (it, false)).chain(self.ensures().map(|it| (it, true)));

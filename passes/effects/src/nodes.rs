@@ -144,7 +144,7 @@ impl Collector<'_> {
                 (!is_result).then(|| self.push(Fact::Write { object, slot: Slot::AllStates }));
             }
             if !(case.is_built_in() && case.is_exceptional()) {
-                self.throws(&case.named_exceptions().cloned().collect::<Vec<_>>());
+                self.throws(&case.allowed_exceptions().cloned().collect::<Vec<_>>());
             }
         }
         // Callers who name the JDK's method must see its ghost state change.

@@ -63,6 +63,34 @@ class Idioms {
         System.out.println("added");
     }
 
+    // case statementMeetsItsContract: ok
+    static void doubled(short n) {
+        int sum = n;
+        //@ refining normal_behavior
+        //@   assignable sum;
+        //@   ensures sum == 2 * n;
+        sum += n;
+    }
+
+    // case statementBreaksItsContract: error assertion
+    static void notDoubled(short n) {
+        int sum = n;
+        //@ ensures sum == 2 * n;
+        sum++;
+    }
+
+    // case statementWritesOutsideItsFrame: error frame
+    static void writesOther(int n, int other) {
+        //@ assignable n;
+        other = n;
+    }
+
+    // case frameOfACallIsNotSkipped: error unsupported
+    static void callsInside(Idioms[] all) {
+        //@ assignable \nothing;
+        System.out.println(all.length);
+    }
+
     // case modelProgramIsNotSkipped: error unsupported
     //@ normal_behavior
     //@ { return count; }
@@ -81,5 +109,37 @@ class Debt {
     //@ ensures \result <= 0 && other.owed >= 0;
     int balance(Debt other) {
         return balance;
+    }
+}
+
+class Base {
+    private final int id;
+
+    Base(int id) {
+        this.id = id;
+    }
+}
+
+// case superCallLeavesTheModelInvariantAlone: ok
+class Gauge extends Base {
+    private int raw; //@ in level;
+    //@ model int level;
+    //@ represents level = raw;
+    //@ invariant level > 0;
+
+    Gauge() {
+        super(1);
+        raw = 1;
+    }
+
+    //@ assignable raw;
+    //@ signals (Exception e) false;
+    private /*@ helper @*/ void clear() {
+        raw = 0;
+    }
+
+    void restart() {
+        clear();
+        raw = 1;
     }
 }

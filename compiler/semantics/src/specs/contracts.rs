@@ -8,7 +8,8 @@ use super::quantifiers::conjunction;
 use super::{SpecContext, clause_kind, is_malformed, method_modifiers, modifiers};
 use crate::model::{Flags, Method, MethodId, Name, Span, Type};
 use crate::tree::{
-    Behavior, Clause, ClauseKind, Expr, ExprKind, MethodSpecs, Part, SpecCase, SpecExpr, SpecModifiers, SpecSource, UnaryOp,
+    Behavior, Clause, ClauseKind, Expr, ExprKind, MethodSpecs, Part, SpecCase, SpecExpr, SpecModifiers, SpecSource,
+    UnaryOp,
 };
 use crate::typer::Typer;
 use crate::types::KNOWN;
@@ -85,29 +86,36 @@ fn join(first: Vec<SpecCase>, second: Vec<SpecCase>) -> Vec<SpecCase> {
 }
 
 fn is_else(condition: &Expr) -> bool {
- matches!(&condition.kind, ExprKind::Spec(it) if matches!(&**it, SpecExpr::Unsupported(word) if word == "\\else"))
+    matches!(&condition.kind, ExprKind::Spec(it) if matches!(&**it, SpecExpr::Unsupported(word) if word == "\\else"))
 }
 
 /// That the precondition of none of the cases holds. None if there is no case, or one has a variable of its own.
 fn none_of(cases: &[SpecCase], span: Span) -> Option<Expr> {
- let fails = |case: &SpecCase| {
-   let conditions = case.clauses.iter().filter_map(|it| match &it.kind { ClauseKind::Requires(condition) => Some(condition.clone()), _ => None });
-   Expr::new(ExprKind::Unary(UnaryOp::Not, Box::new(conjunction(conditions, span))), Type::BOOLEAN, span)
- };
- let has_variable = cases.iter().flat_map(|case| &case.clauses).any(|it| matches!(it.kind, ClauseKind::Old(..)));
- let is_small = cases.iter().flat_map(|case| &case.clauses).flat_map(Clause::expressions).all(|it| size(it) < MAX_CASES * 16);
- (!cases.is_empty() && !has_variable && is_small).then(|| conjunction(cases.iter().map(fails), span))
+    let fails = |case: &SpecCase| {
+        let conditions = case.clauses.iter().filter_map(|it| match &it.kind {
+            ClauseKind::Requires(condition) => Some(condition.clone()),
+            _ => None,
+        });
+        Expr::new(ExprKind::Unary(UnaryOp::Not, Box::new(conjunction(conditions, span))), Type::BOOLEAN, span)
+    };
+    let has_variable = cases.iter().flat_map(|case| &case.clauses).any(|it| matches!(it.kind, ClauseKind::Old(..)));
+    let is_small =
+        cases.iter().flat_map(|case| &case.clauses).flat_map(Clause::expressions).all(|it| size(it) < MAX_CASES * 16);
+    (!cases.is_empty() && !has_variable && is_small).then(|| conjunction(cases.iter().map(fails), span))
 }
 
 /// Each `\else` holds a copy of those before it.
 fn size(expr: &Expr) -> usize {
- let mut size = 0;
- Part::Expr(expr).walk(&mut |_| { size += 1; true });
- size
+    let mut size = 0;
+    Part::Expr(expr).walk(&mut |_| {
+        size += 1;
+        true
+    });
+    size
 }
 
 impl Typer<'_> {
-/// By the names that this declaration gives them, which in a sidecar need not be those of the source.
+    /// By the names that this declaration gives them, which in a sidecar need not be those of the source.
     fn declare_spec_parameters(&mut self, method: &Method, node: &SyntaxNode, modifiers: &mut [SpecModifiers]) {
         let nodes: Vec<_> =
             node.child(SyntaxKind::Params).iter().flat_map(|it| it.children_of(SyntaxKind::Param)).collect();
@@ -156,21 +164,24 @@ impl Reader<'_, '_> {
     }
 
     /// The cases that `also` joins. In each, `requires \else` says that no earlier one applies.
-fn alternatives(&mut self, groups: &[Vec<SyntaxNode>]) -> Vec<SpecCase> {
- let mut cases: Vec<SpecCase> = Vec::new();
- for group in groups {
-   let mut own = self.case(group);
-   for clause in own.iter_mut().flat_map(|case| &mut case.clauses) {
-      if let ClauseKind::Requires(condition) = &mut clause.kind && is_else(condition) && let Some(otherwise) = none_of(&cases, clause.span) {
-         *condition = otherwise;
-      }
-   }
-   cases.append(&mut own);
- }
- cases
-}
+    fn alternatives(&mut self, groups: &[Vec<SyntaxNode>]) -> Vec<SpecCase> {
+        let mut cases: Vec<SpecCase> = Vec::new();
+        for group in groups {
+            let mut own = self.case(group);
+            for clause in own.iter_mut().flat_map(|case| &mut case.clauses) {
+                if let ClauseKind::Requires(condition) = &mut clause.kind
+                    && is_else(condition)
+                    && let Some(otherwise) = none_of(&cases, clause.span)
+                {
+                    *condition = otherwise;
+                }
+            }
+            cases.append(&mut own);
+        }
+        cases
+    }
 
-fn empty_case(&self, node: &SyntaxNode) -> SpecCase {
+    fn empty_case(&self, node: &SyntaxNode) -> SpecCase {
         let behavior = match node.spec_word().and_then(|word| word.split_once('_')) {
             Some(("normal" | "model", _)) => Behavior::Normal,
             Some(("exceptional", _)) => Behavior::Exceptional,
@@ -187,7 +198,8 @@ fn empty_case(&self, node: &SyntaxNode) -> SpecCase {
             let mut reader = Reader { typer, method, source };
             for part in nodes.iter().flat_map(SyntaxNode::children) {
                 if part.kind() == SyntaxKind::CaseGroup && !part.has(SyntaxKind::Error) {
-                    let nested = reader.alternatives(&part.children_of(SyntaxKind::SpecCase).map(|it| vec![it]).collect::<Vec<_>>());
+                    let nested = reader
+                        .alternatives(&part.children_of(SyntaxKind::SpecCase).map(|it| vec![it]).collect::<Vec<_>>());
                     cases = join(std::mem::take(&mut cases), nested);
                 } else {
                     let clauses = reader.clauses(&part);
@@ -207,7 +219,7 @@ fn empty_case(&self, node: &SyntaxNode) -> SpecCase {
             Some(Word::Requires) if is_malformed(node) => vec![ClauseKind::Requires(Expr::error(span))],
             Some(word) if !is_malformed(node) => self.typer.in_spec(context, |typer| typer.method_clause(word, node)),
             None if !is_malformed(node) => vec![ClauseKind::Unsupported("a model program".into())],
-_ => vec![ClauseKind::Ensures(Expr::error(span))],
+            _ => vec![ClauseKind::Ensures(Expr::error(span))],
         };
         let mut clauses: Vec<_> = kinds.into_iter().map(|kind| Clause { kind, span }).collect();
         if self.method.is_constructor() && !is_after {

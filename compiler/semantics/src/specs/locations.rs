@@ -29,11 +29,13 @@ impl Typer<'_> {
     pub(super) fn location_set(&mut self, node: &SyntaxNode) -> Expr {
         let expr = self.expr(node);
         let (span, is_whole) = (expr.span, self.is_whole_collection(node, &expr));
-match expr.kind {
- ExprKind::Field { receiver: Some(collection), .. } if is_whole => one(LocationKind::AllFields(*collection), span),
- _ if expr.ty == LOC_SET => expr,
- _ => self.singleton(expr),
-}
+        match expr.kind {
+            ExprKind::Field { receiver: Some(collection), .. } if is_whole => {
+                one(LocationKind::AllFields(*collection), span)
+            }
+            _ if expr.ty == LOC_SET => expr,
+            _ => self.singleton(expr),
+        }
     }
 
     pub(super) fn location_list(&mut self, nodes: &[SyntaxNode], span: Span) -> Expr {
@@ -72,7 +74,9 @@ match expr.kind {
         let Some(owner) = node.expr() else { return Expr::error(span) };
         match self.meaning(&owner) {
             Meaning::Type(ty) => one(LocationKind::AllStatics(ty), span),
-            Meaning::Value(range) if range.ty == LOC_SET => self.inside_each(range, span, |typer, object| one(LocationKind::AllFields(typer.object(object)), span)),
+            Meaning::Value(range) if range.ty == LOC_SET => {
+                self.inside_each(range, span, |typer, object| one(LocationKind::AllFields(typer.object(object)), span))
+            }
             Meaning::Value(object) => one(LocationKind::AllFields(self.object(object)), span),
             _ => self.spec_error(span, format!("there is no variable or class `{owner}`")),
         }
@@ -84,33 +88,49 @@ match expr.kind {
         let array = node.expr().map_or(Expr::error(span), |it| self.expr(&it));
         let [first, last] = <[_; 2]>::from(node.range_bounds()).map(|bound| bound.map(|it| self.integer(&it)));
         self.range_of(array, first, last, span)
-}
+    }
 
-/// The locations that `inside` finds in each element of a range, as in `a[*].f` and `a[*][*]`.
-pub(super) fn inside_each(&mut self, range: Expr, span: Span, inside: impl FnOnce(&mut Self, Expr) -> Expr) -> Expr {
- let mut locations = flatten(range);
- let (Some(Location { kind: LocationKind::Elements { array, first, last }, .. }), true) = (locations.pop(), locations.is_empty()) else {
-    return spec(SpecExpr::Unsupported("a selection from this set of locations".into()), LOC_SET, span);
- };
- let variable = self.new_variable(Name::from("index"), Type::INT, Flags::FINAL, span);
- let index = Expr::new(ExprKind::Local(variable.id), Type::INT, span);
- let zero = Expr::new(ExprKind::Constant(Constant::Integer(0)), Type::INT, span);
- let length = Expr::new(ExprKind::Length(Box::new(array.clone())), Type::INT, span);
- let mut limits = vec![self.binary(BinaryOp::Less, index.clone(), length, span)];
- limits.extend([zero].into_iter().chain(first).map(|it| self.binary(BinaryOp::LessOrEqual, it, index.clone(), span)));
- limits.extend(last.map(|it| self.binary(BinaryOp::LessOrEqual, index.clone(), it, span)));
- let ty = self.types.without_variables(&array.ty).element().cloned().unwrap_or(Type::Error);
- let found = inside(self, Expr::new(ExprKind::Element { array: Box::new(array), index: Box::new(index) }, ty, span));
- let body = if found.ty == LOC_SET { found } else { self.singleton(found) };
- let range = Some(conjunction(limits, span));
- spec(SpecExpr::Quantified { quantifier: Quantifier::Union, variables: vec![variable], range, body }, LOC_SET, span)
-}
+    /// The locations that `inside` finds in each element of a range, as in `a[*].f` and `a[*][*]`.
+    pub(super) fn inside_each(
+        &mut self,
+        range: Expr,
+        span: Span,
+        inside: impl FnOnce(&mut Self, Expr) -> Expr,
+    ) -> Expr {
+        let mut locations = flatten(range);
+        let (Some(Location { kind: LocationKind::Elements { array, first, last }, .. }), true) =
+            (locations.pop(), locations.is_empty())
+        else {
+            return spec(SpecExpr::Unsupported("a selection from this set of locations".into()), LOC_SET, span);
+        };
+        let variable = self.new_variable(Name::from("index"), Type::INT, Flags::FINAL, span);
+        let index = Expr::new(ExprKind::Local(variable.id), Type::INT, span);
+        let zero = Expr::new(ExprKind::Constant(Constant::Integer(0)), Type::INT, span);
+        let length = Expr::new(ExprKind::Length(Box::new(array.clone())), Type::INT, span);
+        let mut limits = vec![self.binary(BinaryOp::Less, index.clone(), length, span)];
+        limits.extend(
+            [zero].into_iter().chain(first).map(|it| self.binary(BinaryOp::LessOrEqual, it, index.clone(), span)),
+        );
+        limits.extend(last.map(|it| self.binary(BinaryOp::LessOrEqual, index.clone(), it, span)));
+        let ty = self.types.without_variables(&array.ty).element().cloned().unwrap_or(Type::Error);
+        let found =
+            inside(self, Expr::new(ExprKind::Element { array: Box::new(array), index: Box::new(index) }, ty, span));
+        let body = if found.ty == LOC_SET { found } else { self.singleton(found) };
+        let range = Some(conjunction(limits, span));
+        spec(
+            SpecExpr::Quantified { quantifier: Quantifier::Union, variables: vec![variable], range, body },
+            LOC_SET,
+            span,
+        )
+    }
 
-pub(super) fn range_of(&mut self, array: Expr, first: Option<Expr>, last: Option<Expr>, span: Span) -> Expr {
-match (self.types.without_variables(&array.ty), first, last) {
+    pub(super) fn range_of(&mut self, array: Expr, first: Option<Expr>, last: Option<Expr>, span: Span) -> Expr {
+        match (self.types.without_variables(&array.ty), first, last) {
             (Type::Array(_), first, last) => one(LocationKind::Elements { array, first, last }, span),
             (Type::Error, ..) => Expr::error(span),
-            (LOC_SET, first, last) => self.inside_each(array, span, |typer, row| typer.range_of(row, first, last, span)),
+            (LOC_SET, first, last) => {
+                self.inside_each(array, span, |typer, row| typer.range_of(row, first, last, span))
+            }
             (SEQ, Some(first), Some(end)) => {
                 let operands = vec![array, self.convert(first, &super::BIG_INT), self.convert(end, &super::BIG_INT)];
                 spec(SpecExpr::BuiltIn(BuiltIn::SeqSub, operands), SEQ, span)

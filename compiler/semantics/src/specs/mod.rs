@@ -1,5 +1,6 @@
 //! Types the specs of both dialects, and reports what is wrong with them.
 
+mod blocks;
 mod built_ins;
 mod class_clauses;
 mod contracts;

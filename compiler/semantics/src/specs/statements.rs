@@ -9,7 +9,8 @@ use crate::typer::Typer;
 
 impl Typer<'_> {
     pub(crate) fn spec_statement(&mut self, node: &SyntaxNode, statements: &mut Vec<Stmt>) {
-        let Some(clause) = node.first_child() else { return };
+        self.statement_contract = super::blocks::simple_case(node);
+        let Some(clause) = node.first_child().filter(|_| self.statement_contract.is_none()) else { return };
         if let Some(statement) = self.in_spec(SpecContext::default(), |typer| typer.statement_clause(&clause)) {
             statements.push(Stmt { kind: StmtKind::Spec(Box::new(statement)), span: self.span(node) });
         }
@@ -21,7 +22,7 @@ impl Typer<'_> {
         let unsupported = |name: &str| SpecStatement::Unsupported(Name::from(name));
         Some(match clause_kind(clause) {
             _ if is_malformed(clause) => SpecStatement::Assert(Expr::error(span)),
-            _ if clause.kind() == SyntaxKind::Contract => unsupported("the contract of a block"),
+            _ if clause.kind() == SyntaxKind::Contract => unsupported("this contract of a statement"),
             _ if clause.kind().is_stmt() && clause.descendants().all(|it| it.kind().is_stmt()) => return None,
             _ if clause.kind().is_stmt() => unsupported("a Java statement in a spec comment"),
             Some(Word::Assume) => SpecStatement::Assume(self.clause_condition(clause)),
@@ -33,7 +34,8 @@ impl Typer<'_> {
             Some(Word::Unreachable) => SpecStatement::Assert(constant(false, span)),
             Some(Word::Reachable) => SpecStatement::Reachable,
             Some(Word::Split) => return None,
-Some(Word::Halt) => SpecStatement::Assume(constant(false, span)),
+            _ if clause.spec_word() == Some("refining") && clause.tokens().count() == 1 => return None,
+            Some(Word::Halt) => SpecStatement::Assume(constant(false, span)),
             Some(Word::Set) if clause.spec_word() == Some("debug") => SpecStatement::Show(Vec::new()),
             Some(Word::Set) => self.set(&clause.expr()?),
             Some(Word::Havoc) => SpecStatement::Havoc(self.frame(clause.exprs(), true)),

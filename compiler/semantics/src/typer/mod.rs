@@ -51,6 +51,8 @@ pub(crate) struct Typer<'db> {
     /// The links of every [`Env`].
     entries: Vec<environment::Entry>,
     exits: jumps::Exits,
+    /// The spec case of the statement that comes next.
+    pub statement_contract: Option<SyntaxNode>,
     pub next_local: u32,
     next_target: u32,
     /// Whether a pattern has declared a variable yet. Most bodies have none to look for.
@@ -73,6 +75,7 @@ impl<'db> Typer<'db> {
             diagnostics: Vec::new(),
             entries: Vec::with_capacity(16),
             exits: jumps::Exits::default(),
+            statement_contract: None,
             next_local: 0,
             next_target: 0,
             has_bindings: false,

@@ -11,6 +11,9 @@ impl Typer<'_> {
 
     /// Adds what a statement stands for: a declaration gives one for each variable.
     pub fn statement(&mut self, node: &SyntaxNode, out: &mut Vec<Stmt>) {
+        if let Some(case) = self.statement_contract.take() {
+            return self.specified_statement(&case, node, out);
+        }
         let span = self.span(node);
         let kind = match node.kind() {
             Kind::ExprStmt => StmtKind::Expr(self.child_expr(node)),

@@ -42,7 +42,9 @@ impl Run {
         let operators: &[&str] =
             if self.dialect == Dialect::Jml { &["{", "|}"] } else { &["&&", "||", "=>", "<=>", "* ", "+ "] };
         let is_clause = || self.dialect == Dialect::Jml && ClauseKind::of(split_word(content).0).is_some();
-        self.open || operators.iter().any(|it| content.starts_with(it)) || is_clause() && content.contains(';')
+        self.open
+            || operators.iter().any(|it| content.starts_with(it))
+            || is_clause() && (content.contains(';') || content.trim_end() == "begin")
     }
 }
 

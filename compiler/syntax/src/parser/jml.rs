@@ -60,9 +60,9 @@ impl Parser<'_> {
             self.optional_name();
         }
         if self.at(LBrace) {
- self.node(Clause, Self::model_program);
- }
- while self.at_method_clause() {
+            self.node(Clause, Self::model_program);
+        }
+        while self.at_method_clause() {
             if !self.at(LBracePipe) {
                 self.clause();
                 continue;
@@ -78,16 +78,18 @@ impl Parser<'_> {
     }
 
     /// Code that stands for a case, which is left as tokens.
- fn model_program(&mut self) {
- let mut depth = 0;
- while !self.at(Eof) {
- depth += i64::from(self.at(LBrace)) - i64::from(self.at(RBrace));
- self.bump();
- if depth == 0 { break; }
- }
- }
+    fn model_program(&mut self) {
+        let mut depth = 0;
+        while !self.at(Eof) {
+            depth += i64::from(self.at(LBrace)) - i64::from(self.at(RBrace));
+            self.bump();
+            if depth == 0 {
+                break;
+            }
+        }
+    }
 
- /// The name that a case or clause may have, which nothing refers to.
+    /// The name that a case or clause may have, which nothing refers to.
     fn optional_name(&mut self) {
         if self.at(Ident) && self.nth(1) == Colon {
             self.bump();
@@ -143,7 +145,7 @@ impl Parser<'_> {
                 self.separated(Comma, Self::expr);
             }
             Halt => {}
-Unreachable | Reachable | Split if self.at_next_clause(0) => {}
+            Unreachable | Reachable | Split if self.at_next_clause(0) => {}
             Unreachable | Reachable | Split => self.optional_expr(),
             OtherStatement if word == "refining" && self.at(Colon) => self.skip_to_semicolon(),
             Assert | Check | Assume => {

@@ -91,7 +91,7 @@ impl<'db> Typer<'db> {
     fn is_better_target(&self, one: &Type, other: &Type, argument: Option<&Operand>) -> bool {
         match argument.filter(|it| self.is_explicit_function(it)) {
             Some(argument) if self.are_unrelated_functions(one, other) => self.is_better_function(one, other, argument),
- _ if matches!(other, Type::Spec(_)) => self.types.is_strictly_convertible(one, other),
+            _ if matches!(other, Type::Spec(_)) => self.types.is_strictly_convertible(one, other),
             _ => self.types.is_subtype_without_capture(one, other),
         }
     }
