@@ -43,6 +43,10 @@ impl Editor {
         Ok(editor)
     }
 
+    pub fn process(&self) -> u32 {
+        self.child.id()
+    }
+
     pub fn send_raw(&mut self, body: &str) -> Result<()> {
         Ok(write!(self.input, "Content-Length: {}\r\n\r\n{body}", body.len())?)
     }

@@ -59,7 +59,7 @@ pub fn infer(
         return Ok(Err(report));
     }
     let destination = sidecars.map_or(Destination::Source, |folder| Destination::Sidecars(folder.to_owned()));
-    let mut judge = SessionJudge { session, progress, verdicts: HashMap::new() };
+    let mut judge = SessionJudge { session, unsaved: &Texts::new(), progress, verdicts: HashMap::new() };
     let texts = jvouch_infer::infer(&mut judge, &named, &destination)?;
     let inputs = &judge.session.inputs;
     let edit = |(path, after): (Utf8PathBuf, String)| {
@@ -69,10 +69,27 @@ pub fn infer(
     Ok(Ok(texts.into_iter().map(edit).collect()))
 }
 
+/// The text of one of an editor's buffers, with inferred specs added. All paths are absolute.
+pub fn infer_unsaved(mut options: Options, unsaved: &Texts, path: &Utf8Path) -> Result<String> {
+    options.project.verify = None;
+    let mut judge =
+        SessionJudge { session: Session::open(options)?, unsaved, progress: None, verdicts: HashMap::new() };
+    judge.load(&Texts::new());
+    let file = judge.session.file(path).ok_or_else(|| Error::usage(format!("{path} is no source of the project")))?;
+    let typed = judge.session.check(&Request { depth: Depth::Types, ..Request::default() });
+    if typed.map_err(|_| Interruption::Cancelled)?.status() != crate::Status::Accepted {
+        return Err(Error::rejected("specs are inferred only once the project has no errors of Java or of its specs"));
+    }
+    let before = file.text(judge.db()).to_owned();
+    Ok(jvouch_infer::infer(&mut judge, &[file], &Destination::Source)?.remove(path).unwrap_or(before))
+}
+
 type Verdict = Arc<(Procedure, Outcome)>;
 
 struct SessionJudge<'a> {
     session: Session,
+    /// An editor's buffers, which stand for their files under whatever is on trial.
+    unsaved: &'a Texts,
     progress: Option<&'a dyn Progress>,
     verdicts: HashMap<Unit, Verdict>,
 }
@@ -85,7 +102,7 @@ impl Judge for SessionJudge<'_> {
     }
 
     fn load(&mut self, texts: &Texts) {
-        self.session.replace_unsaved(texts);
+        self.session.replace_unsaved(&self.unsaved.clone().into_iter().chain(texts.clone()).collect());
     }
 
     fn faults(&mut self, methods: Option<&[MethodId]>) -> Result<Vec<Fault>> {

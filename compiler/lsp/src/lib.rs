@@ -6,10 +6,12 @@
 
 mod code;
 mod features;
+mod inference;
 mod project;
 mod protocol;
 mod server;
 mod setup;
+mod suggestions;
 mod transport;
 mod workspace;
 

@@ -1,7 +1,7 @@
 //! The message loop.
 
 use camino::Utf8PathBuf;
-use crossbeam_channel::{select_biased, unbounded};
+use crossbeam_channel::{Sender, select_biased, unbounded};
 use jvouch_driver::{Error, Result, Status, guarded};
 use lsp_server::{Connection, ErrorCode, Message, Notification, Request, RequestId, Response};
 use lsp_types::notification::{self as notified, Notification as _};
@@ -10,6 +10,7 @@ use lsp_types::{self as lsp, TextDocumentIdentifier};
 use serde_json::{Value, from_value, json};
 
 use crate::features::{self, Context, Refusal};
+use crate::inference::{self, Inferred};
 use crate::workspace::Workspace;
 use crate::{protocol, transport};
 
@@ -23,6 +24,7 @@ struct Server {
     workspace: Workspace,
     /// Requests that wait for the proofs of their document.
     waiting: Vec<Request>,
+    inferred: Sender<Inferred>,
     must_reload: bool,
     is_shut_down: bool,
     requests_sent: i32,
@@ -44,9 +46,17 @@ fn run(connection: Connection) -> Result<Status> {
     connection.initialize_finish(id, answer).map_err(broken)?;
 
     let ((sender, results), incoming) = (unbounded(), connection.receiver.clone());
-    let (workspace, waiting) = (Workspace::new(sender), Vec::new());
-    let mut server =
-        Server { connection, client, workspace, waiting, must_reload: false, is_shut_down: false, requests_sent: 0 };
+    let (workspace, waiting, (inferred, suggestions)) = (Workspace::new(sender), Vec::new(), unbounded());
+    let mut server = Server {
+        connection,
+        client,
+        workspace,
+        waiting,
+        inferred,
+        must_reload: false,
+        is_shut_down: false,
+        requests_sent: 0,
+    };
     server.watch_files();
     loop {
         // A burst of edits is checked once.
@@ -61,6 +71,7 @@ fn run(connection: Connection) -> Result<Status> {
                 Ok(Message::Notification(it)) if it.method != notified::Exit::METHOD => server.notification(it),
                 _ => return Ok(if server.is_shut_down { Status::Accepted } else { Status::Rejected }),
             },
+            recv(suggestions) -> inferred => inferred.into_iter().for_each(|inferred| server.suggest(inferred)),
             recv(results) -> checked => {
                 let changed = checked.map(|checked| server.workspace.record(checked));
                 server.publish(&changed.unwrap_or_default());
@@ -165,14 +176,33 @@ impl Server {
             self.send(Notification::new(notified::PublishDiagnostics::METHOD.into(), parameters));
         }
         if !paths.is_empty() {
-            self.ask_if_able("/workspace/codeLens/refreshSupport", asked::CodeLensRefresh::METHOD, Value::Null);
-            self.ask_if_able(
-                "/workspace/inlayHint/refreshSupport",
-                asked::InlayHintRefreshRequest::METHOD,
-                Value::Null,
-            );
+            self.refresh_views();
         }
         std::mem::take(&mut self.waiting).into_iter().for_each(|request| self.request(request));
+    }
+
+    fn refresh_views(&mut self) {
+        self.ask_if_able("/workspace/codeLens/refreshSupport", asked::CodeLensRefresh::METHOD, Value::Null);
+        self.ask_if_able("/workspace/inlayHint/refreshSupport", asked::InlayHintRefreshRequest::METHOD, Value::Null);
+    }
+
+    fn fail(&self, request: RequestId, error: Error) {
+        self.send(Response::new_err(request, ErrorCode::RequestFailed as i32, error.message));
+    }
+
+    fn suggest(&mut self, Inferred { request, path, suggestions }: Inferred) {
+        let suggestions = match suggestions {
+            Ok(suggestions) => suggestions,
+            Err(error) => return self.fail(request, error),
+        };
+        if suggestions.is_empty() {
+            let message =
+                lsp::ShowMessageParams { typ: lsp::MessageType::INFO, message: "jvouch found no specs to add".into() };
+            self.send(Notification::new(notified::ShowMessage::METHOD.into(), message));
+        }
+        self.workspace.documents.entry(path).and_modify(|document| document.suggestions = suggestions);
+        self.send(Response::new_ok(request, ()));
+        self.refresh_views();
     }
 
     fn request(&mut self, request: Request) {
@@ -182,6 +212,10 @@ impl Server {
         let is_being_checked = path.as_ref().is_some_and(|path| self.workspace.is_being_checked(path));
         if is_being_checked && features::needs_proofs(&request.method) && !self.is_shut_down {
             return self.waiting.push(request);
+        }
+        if request.method == asked::ExecuteCommand::METHOD {
+            let started = inference::start(&request, &self.workspace, self.inferred.clone());
+            return started.unwrap_or_else(|error| self.fail(request.id, error));
         }
         let Request { id, method, params } = request;
         let answer = if self.is_shut_down {

@@ -10,12 +10,14 @@ use lsp_types::Uri;
 
 use crate::project::{Checked, Extent, Project};
 use crate::setup::Setup;
+use crate::suggestions::Suggestions;
 
 pub struct Document {
     /// As the editor spells it.
     pub uri: Uri,
     pub version: i32,
     pub text: String,
+    pub suggestions: Suggestions,
     /// The origin of its project, or why it has none.
     project: Result<Utf8PathBuf, String>,
 }
@@ -52,7 +54,10 @@ impl Workspace {
     /// Call [`Workspace::reload`] next.
     pub fn open(&mut self, path: Utf8PathBuf, uri: Uri, version: i32, text: String) {
         self.stored.remove(&path);
-        self.documents.insert(path.clone(), Document { uri, version, text, project: Err(String::new()) });
+        self.documents.insert(
+            path.clone(),
+            Document { uri, version, text, suggestions: <_>::default(), project: Err(String::new()) },
+        );
         self.last_edited = Some(path);
     }
 

@@ -4,6 +4,7 @@
 //! any corner. `search` writes the clauses into the text, asks a [`Judge`], and keeps what the verifier proves.
 
 mod candidates;
+mod declined;
 mod execute;
 mod print;
 mod proposal;
@@ -11,5 +12,6 @@ mod search;
 mod term;
 mod text;
 
+pub use declined::DECLINED_MARK;
 pub use search::{Fault, Judge, infer};
-pub use text::{Destination, Texts, tag_at};
+pub use text::{Destination, NULLABLE_MODIFIER, Texts, tag_at};

@@ -38,6 +38,8 @@ pub(crate) struct Proposal {
     pub method: Option<MethodId>,
     pub place: crate::text::Place,
     pub clauses: Vec<Clause>,
+    /// Texts that are never written.
+    pub declined: Vec<String>,
     pub stage: Stage,
 }
 
@@ -81,6 +83,7 @@ impl Proposal {
         let on = self.clauses.iter().enumerate().filter(|(_, clause)| is_on(clause));
         let mut written: Vec<_> =
             on.filter_map(|(index, it)| Some((index, it.role, it.forms.first()?.as_str()))).collect();
+        written.retain(|(_, _, text)| !self.declined.iter().any(|declined| declined == text));
         written.sort_by_key(|&(_, role, _)| role);
         if written.is_empty() && self.stage == Stage::Safety {
             // Any clause makes the verifier look for faults.

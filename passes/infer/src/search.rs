@@ -10,6 +10,7 @@ use jvouch_semantics::{Db, File, class, implementation, method_declarations, nam
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::candidates::{Candidates, class_invariants};
+use crate::declined::declined_at;
 use crate::proposal::{Clause, Proposal, Role, Stage};
 use crate::text::{Destination, Originals, Place, Texts};
 
@@ -63,8 +64,10 @@ fn propose(db: &dyn Db, files: &[File], destination: &Destination) -> Vec<Propos
     let mut proposals = Vec::new();
     for &file in files {
         for declared in named_classes_in(db, file).iter().filter_map(|id| class(db, *id)) {
-            let mut add = |method, anchor, clauses| {
-                let proposal = |place| Proposal { file, class: declared.id, method, place, clauses, stage: Stage::Off };
+            let mut add = |method, anchor: Option<_>, clauses| {
+                let declined = anchor.or(declared.anchor).map(|it| declined_at(db, it)).unwrap_or_default();
+                let proposal =
+                    |place| Proposal { file, class: declared.id, method, place, clauses, declined, stage: Stage::Off };
                 proposals.extend(Place::of(db, declared.id, anchor).map(proposal));
             };
             if clauses(db, declared.id).is_empty() && trust(db, declared.id, None).is_none() {

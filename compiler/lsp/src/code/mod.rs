@@ -15,7 +15,7 @@ use jvouch_syntax::{SyntaxKind, SyntaxNode, SyntaxToken, TextRange, TextSize};
 
 pub use locals::visible_locals;
 pub use outline::{Outline, anchor_range};
-pub use regions::{Dialect, Region};
+pub use regions::{Dialect, Region, find_regions};
 pub use symbols::Symbol;
 
 /// A file, for the length of one request.
@@ -33,7 +33,7 @@ pub struct Code<'db> {
 impl<'db> Code<'db> {
     pub fn new(db: &'db dyn Db, file: File) -> Code<'db> {
         let (root, source) = (jvouch_semantics::parse(db, file).root(), Source::new(file.path(db), file.text(db)));
-        let (regions, outline) = (regions::find(&root, &source.text), Outline::of(db, file));
+        let (regions, outline) = (find_regions(&root, &source.text), Outline::of(db, file));
         Code { db, file, source, root, regions, outline, typed_names: OnceCell::new() }
     }
 

@@ -28,7 +28,7 @@ impl Dialect {
     }
 }
 
-pub fn find(root: &SyntaxNode, text: &str) -> Vec<Region> {
+pub fn find_regions(root: &SyntaxNode, text: &str) -> Vec<Region> {
     let mut regions: Vec<Region> = Vec::new();
     for element in root.descendants_with_tokens() {
         let range = element.text_range();

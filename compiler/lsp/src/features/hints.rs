@@ -33,7 +33,11 @@ pub fn hints(context: &Context, parameters: InlayHintParams) -> Vec<InlayHint> {
         data: None,
     };
     let failures = counterexamples(context).map(|it| hint("A run in which the proof fails", it));
-    let all = sidecar_clauses(code).into_iter().map(|it| hint("From a sidecar", it)).chain(failures);
+    let suggested = context.suggestions.pending(code).into_iter().map(|group| {
+        let label = format!("inferred: {}", group.clauses.join(" "));
+        hint("Accept or decline these with a code action", (code.line_end(group.anchor.text_range().start()), label))
+    });
+    let all = sidecar_clauses(code).into_iter().map(|it| hint("From a sidecar", it)).chain(failures).chain(suggested);
     all.filter(|hint| (parameters.range.start..=parameters.range.end).contains(&hint.position)).collect()
 }
 

@@ -14,6 +14,7 @@ use lsp_types::request::*;
 use serde_json::{Value, json};
 
 use crate::code::Code;
+use crate::suggestions::Suggestions;
 use crate::workspace::{Findings, Workspace};
 
 /// The document that a request is about.
@@ -21,6 +22,7 @@ pub struct Context<'a> {
     pub code: Code<'a>,
     pub session: &'a Session,
     pub findings: Findings,
+    pub suggestions: Suggestions,
 }
 
 pub struct Refusal {
@@ -31,7 +33,8 @@ pub struct Refusal {
 impl<'a> Context<'a> {
     pub fn new(workspace: &'a Workspace, path: &Utf8Path) -> Option<Context<'a>> {
         let (session, findings) = (workspace.session(path)?, workspace.findings(path).cloned().unwrap_or_default());
-        Some(Context { code: Code::new(session.db(), session.file(path)?), session, findings })
+        let suggestions = workspace.documents.get(path).map(|it| it.suggestions.clone()).unwrap_or_default();
+        Some(Context { code: Code::new(session.db(), session.file(path)?), session, findings, suggestions })
     }
 }
 
@@ -48,6 +51,7 @@ pub fn capabilities() -> Value {
         "codeLensProvider": {},
         "completionProvider": { "triggerCharacters": [".", ":", "\\"] },
         "definitionProvider": true,
+        "executeCommandProvider": { "commands": [crate::inference::COMMAND] },
         "hoverProvider": true,
         "inlayHintProvider": true,
         "referencesProvider": true,

@@ -13,7 +13,7 @@ use jvouch_syntax::{NodeExt, SyntaxKind};
 use crate::proposal::{Proposal, Role};
 
 /// A class's first JML comment would make its references non-null, which this keeps from happening.
-const NULLABLE: &str = "nullable_by_default";
+pub const NULLABLE_MODIFIER: &str = "nullable_by_default";
 
 /// Whole files, by path.
 pub type Texts = BTreeMap<Utf8PathBuf, String>;
@@ -113,7 +113,7 @@ impl Originals {
         let mut insertions = BTreeMap::<_, BTreeMap<usize, Vec<Line>>>::new();
         for (proposal, lines) in written {
             let (at, place) = (insertions.entry(proposal.file).or_default(), &proposal.place);
-            at.extend(place.nullable_at.map(|offset| (offset, vec![(String::new(), NULLABLE.to_owned())])));
+            at.extend(place.nullable_at.map(|offset| (offset, vec![(String::new(), NULLABLE_MODIFIER.to_owned())])));
             for (role, line) in lines {
                 let here = at.entry(role.loop_offset().unwrap_or(place.offset)).or_default();
                 // A class's invariants share their place with the clauses of its first member, and go before them.

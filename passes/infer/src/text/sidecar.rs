@@ -9,7 +9,7 @@ use jvouch_semantics::model::{Anchor, ClassId};
 use jvouch_semantics::{Db, class, parse, syntax};
 use jvouch_syntax::{NodeExt, ParseOptions, SyntaxKind::*, SyntaxNode};
 
-use super::{Line, NULLABLE, Texts, line_ending};
+use super::{Line, NULLABLE_MODIFIER, Texts, line_ending};
 use crate::proposal::{Proposal, Role};
 
 const INDENT: &str = "    ";
@@ -70,7 +70,7 @@ pub(super) fn write<'a>(
         add_members(text, &place.stub, members);
         if is_first && place.nullable_at.is_some() {
             let start = class_in(&root(text), &place.stub.classes[0].0).map_or(0, |it| it.text_range().start().into());
-            text.insert_str(start, &format!("//@ {NULLABLE}{}", line_ending(text)));
+            text.insert_str(start, &format!("//@ {NULLABLE_MODIFIER}{}", line_ending(text)));
         }
     }
     texts

@@ -106,3 +106,31 @@ fn contracts_move_to_a_sidecar_and_back() {
     assert!(binds_as_before(&desk));
     assert!(desk.project.read(source).contains("    //@ ensures queued == size;\n    void queue"));
 }
+
+#[test]
+fn inferred_clauses_are_accepted_or_stay_declined() {
+    let (file, saved) = ("Sizes.java", "class Sizes {}");
+    let text = "class Sizes {\n    static int first(int[] items) {\n        return items[0];\n    }\n}\n";
+    let mut desk = Desk::new(&[(file, saved)]);
+    let suggested = |desk: &mut Desk| {
+        let command = json!({ "command": "jvouch.infer", "arguments": [uri(&desk.path(file))] });
+        desk.editor.request("workspace/executeCommand", command).unwrap();
+        strings(&desk.list("inlayHint", file, ""), "/label").concat()
+    };
+    let unwanted = r"ensures \result == items[0];";
+    desk.type_in(file, text);
+    assert!(suggested(&mut desk).contains(unwanted));
+    desk.project.write(file, text);
+
+    desk.act(&[file], "first", &format!("Decline `{unwanted}`"));
+    let remaining = suggested(&mut desk);
+    assert!(remaining.contains("requires") && !remaining.contains(unwanted), "{remaining}");
+    desk.act(&[file], "first", "Accept the inferred clauses");
+    desk.project.jvouch("check Sizes.java").accepted();
+    let accepted = desk.project.read(file);
+    assert!(
+        accepted.starts_with("//@ nullable_by_default\n") && accepted.contains("\n    //@ requires "),
+        "{accepted}"
+    );
+    assert_eq!(suggested(&mut desk), "");
+}

@@ -101,3 +101,20 @@ fn a_solver_that_cannot_start_is_a_diagnostic() {
     assert!(strings(&editor.diagnostics(&file).unwrap(), "/message").concat().contains("JVOUCH_CVC5_DIR"));
     assert!(editor.shut_down().unwrap().success());
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn killed_solvers_are_replaced() {
+    let halving = |divisor| {
+        format!("class Sign {{ double part(double x) requires x:pos ensures return:pos {{ return x / {divisor}; }} }}")
+    };
+    let mut desk = Desk::new(&[(FILE, &halving(2))]);
+    assert_eq!(strings(&desk.diagnostics(FILE), "/code"), ["postcondition"]);
+    let threads = std::fs::read_dir(format!("/proc/{}/task", desk.editor.process())).unwrap().flatten();
+    let solvers: String = threads.flat_map(|thread| std::fs::read_to_string(thread.path().join("children"))).collect();
+    assert!(
+        std::process::Command::new("sh").args(["-c", &format!("kill -KILL {solvers}")]).status().unwrap().success()
+    );
+    desk.type_in(FILE, &halving(4));
+    assert_eq!(strings(&desk.diagnostics(FILE), "/code"), ["postcondition"]);
+}

@@ -38,7 +38,7 @@ pub struct Bench {
     #[arg(long, default_value_t = 25)]
     jdk: u32,
     /// The Java files that `heap` measures, one by one
-    #[arg(long, value_name = "FOLDER", default_value = "testsuite/examples/heap")]
+    #[arg(long, value_name = "FOLDER", default_value = "testsuite/examples")]
     heap_files: Utf8PathBuf,
 }
 

@@ -41,7 +41,7 @@ pub fn heap(context: &Context, folder: &Utf8Path) -> Result<Vec<Row>> {
     let row = |file: &Utf8PathBuf| {
         let status = i32::from(!context.check(file).output()?.status.success());
         let times = measure::times(context.runs, &mut beside_javac(context, file, status)?)?;
-        let (name, verdict) = (file.file_name().unwrap_or_default(), if status == 0 { "proved" } else { "rejected" });
+        let (name, verdict) = (file.strip_prefix(folder)?, if status == 0 { "proved" } else { "rejected" });
         Ok(Row::times(format!("{name} ({verdict}): `check`, against javac"), times, Goal::AtMost(3.0)))
     };
     files.iter().map(row).collect()

@@ -1,8 +1,11 @@
 //! What must hold of both plugins.
 
-use anyhow::{Result, ensure};
+use std::process::Command;
 
-use super::checkout::{Setting, Tool};
+use anyhow::{Result, ensure};
+use xtask::editor::Editor;
+
+use super::checkout::{Checkout, Setting, Tool};
 
 pub const SHELF: &str = "stock/src/main/java/stock/Shelf.java";
 pub const TILL: &str = "checkout/src/main/java/checkout/Till.java";
@@ -11,8 +14,7 @@ const TILL_TEST: &str = "checkout/src/test/java/checkout/TillTest.java";
 pub fn modules(setting: &Setting) -> Result<()> {
     let shop = setting.check_out("shop", "modules")?;
     shop.build()?.accepted()?;
-    let described = xtask::read(&shop.products("checkout").join("jvouch/main.args"))?;
-    ensure!(described.contains(shop.classes("stock").as_str()), "the editor is not told the class path:\n{described}");
+    editor_knows_the_class_path(&shop)?;
 
     let compiled = || shop.classes("checkout").join("checkout/Till.class").metadata()?.modified();
     let (first, again) = (compiled()?, shop.build()?.accepted()?);
@@ -32,6 +34,17 @@ pub fn modules(setting: &Setting) -> Result<()> {
     shop.edit(SHELF, contract.1, contract.0)?;
     shop.edit(SHELF, "inspected = true;", "count = 0;")?;
     shop.build()?.rejected("Till.java", "precondition")
+}
+
+fn editor_knows_the_class_path(shop: &Checkout) -> Result<()> {
+    let mut editor = Editor::start(shop.prepare(Command::new("jvouch")).arg("lsp"), serde_json::json!({}))?;
+    for (file, old, new) in [(TILL, "take(1)", "take(2)"), (TILL_TEST, "Shelf(3)", "Shelf(0)")] {
+        let file = shop.root.join(file);
+        editor.open(&file, &xtask::read(&file)?.replace(old, new))?;
+        let shown = editor.diagnostics(&file)?;
+        ensure!(shown.len() == 1 && shown[0]["code"] == "precondition", "the editor shows {shown:?}");
+    }
+    Ok(())
 }
 
 pub fn inputs(setting: &Setting) -> Result<()> {

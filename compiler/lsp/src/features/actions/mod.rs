@@ -1,5 +1,6 @@
 //! Quick fixes and refactorings.
 
+mod inferred;
 mod layout;
 mod moving;
 mod precondition;
@@ -37,6 +38,7 @@ pub fn actions(context: &Context, parameters: lsp::CodeActionParams) -> Vec<Code
     }
     let moved = moving::move_contract(context, code.offset(parameters.range.start));
     offers.extend(moved.map(|action| offer(CodeActionKind::REFACTOR, None, action)));
+    offers.extend(inferred::actions(context, code.offset(parameters.range.start)));
     offers.into_iter().unique_by(|offer| offer.title.clone()).collect()
 }
 
