@@ -208,7 +208,8 @@ impl Collector<'_> {
             self.throws_anything(declared.name == "valueOf");
             return self.implicit_member(id);
         }
-        self.throws_anything(!(called.built_in && called.has_frame()) && !(is_own && is_specified(db, id)));
+        let are_throws_known = called.built_in && called.has_frame() || is_own && is_specified(db, id);
+        self.throws_anything(!are_throws_known);
         if called.is_pure {
             return self.reads_of_unseen_code(id, is_own);
         }

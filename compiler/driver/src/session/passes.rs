@@ -33,7 +33,7 @@ impl Verdicts {
 impl Check<'_> {
     pub(super) fn prove(&mut self, sources: &[File], proved: &[File]) -> Result<(), Cancelled> {
         self.for_files("bodies", sources, type_bodies)?;
-        if self.phase("effects", &[()], |()| None, |db, ()| _ = jvouch_effects::prepare(db))?.is_empty() {
+        if self.phase("effects", &[()], |()| None, |db, ()| jvouch_effects::prepare(db))?.is_empty() {
             return Ok(());
         }
         let units_of = |db: &Database, file| jvouch_lower::units(db, file).iter().map(|&unit| (file, unit)).collect();
