@@ -20,6 +20,10 @@ enum Linked {
     Linked(Linked next) {}
 }
 
+abstract class Table<K extends Number> extends AbstractMap<K, String> {
+    public String put(K key, String value) { return put(key, value); }
+}
+
 class Test<T> {
     static final boolean ALWAYS = true;
     interface Twice<U> { void put(U value); void put(String value); }

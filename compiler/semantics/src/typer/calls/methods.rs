@@ -89,9 +89,10 @@ impl<'db> Typer<'db> {
     /// The innermost class that has a method of this name decides, and only then do imports count.
     fn unqualified_search(&self, name: Name) -> (Qualifier, Type, Candidates<'db>) {
         for frame in self.frames() {
-            let candidates = self.methods_named(&Type::class(frame.class), name);
+            let site = Type::Class(self.types.this_type(frame.class));
+            let candidates = self.methods_named(&site, name);
             if !candidates.is_empty() {
-                return (Qualifier::Enclosing(frame), Type::Class(self.types.this_type(frame.class)), candidates);
+                return (Qualifier::Enclosing(frame), site, candidates);
             }
         }
         let imported_from = |classes: &[ClassId]| {
