@@ -29,7 +29,7 @@ pub(crate) fn uncaught(types: &Types, block: &Block) -> Vec<Type> {
         }
         true
     });
-    let body = &Body { members: Vec::new(), classes: Vec::new(), diagnostics: Vec::new() };
+    let body = &Body::default();
     let errors = &mut Errors::default();
     let mut flow = Flow { types, body, reassigned: &reassigned, errors, thrown: Vec::new(), rethrown: Vec::new() };
     flow.block(block);

@@ -122,7 +122,9 @@ impl Typer<'_> {
         for (index, parameter) in method.parameters.iter().enumerate() {
             let written = nodes.get(index);
             let name = written.and_then(|it| it.name()).map_or(parameter.name, |name| Name::from(&name));
-            self.declare(name, parameter.ty.clone(), Flags::empty(), self.span(written.unwrap_or(node)));
+            let variable =
+                self.new_variable(name, parameter.ty.clone(), Flags::empty(), self.span(written.unwrap_or(node)));
+            self.bring_into_scope(&variable);
             if let Some(written) = written {
                 self.check_spec_modifiers(written);
                 modifiers[index] |= self.variable_modifiers(written) | modifiers::written(written);

@@ -2,6 +2,7 @@
 
 mod blocks;
 mod built_ins;
+mod captures;
 mod class_clauses;
 mod contracts;
 mod expressions;
@@ -15,6 +16,7 @@ mod states;
 
 use jvouch_syntax::{NodeExt, SyntaxKind, SyntaxNode};
 
+pub use captures::captured_in_specs;
 pub use class_clauses::class_specs;
 pub use contracts::method_specs;
 pub use modifiers::{is_pure, method_modifiers};

@@ -7,6 +7,20 @@ use crate::model::{ClassId, Diagnostic, FieldId, Flags, MethodId, Name, Span, Ty
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct LocalId(pub u32);
 
+impl LocalId {
+    const CAPTURED: u32 = 1 << 30;
+
+    /// What the specs of a local class call this variable of the code around the class.
+    pub fn as_captured(self) -> LocalId {
+        LocalId(self.0 | LocalId::CAPTURED)
+    }
+
+    /// The inverse of [`LocalId::as_captured`].
+    pub fn captured(self) -> Option<LocalId> {
+        self.0.checked_sub(LocalId::CAPTURED).map(LocalId)
+    }
+}
+
 /// Names a statement or switch expression that a jump leaves. Unique within a [`Body`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct JumpTarget(pub u32);
@@ -33,12 +47,14 @@ pub enum Owner {
 }
 
 /// One member of a class that is not local, typed together with the local and anonymous classes inside it.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Body {
     /// The member's own code first, then that of each member of the classes inside it.
     pub members: Vec<MemberCode>,
     /// The local and anonymous classes inside it, and their member classes.
     pub classes: Vec<ClassId>,
+    /// In a file with specs, the variables in scope around each of those classes, outermost first.
+    pub surroundings: Vec<(ClassId, Variable)>,
     /// Errors of Java and of the specs among the statements.
     pub diagnostics: Vec<Diagnostic>,
 }

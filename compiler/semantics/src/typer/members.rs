@@ -12,18 +12,24 @@ pub(super) struct LocalClasses {
     /// Each with the innermost entry of the environment that it is declared in.
     declared: indexmap::IndexMap<ClassId, Option<u32>, rustc_hash::FxBuildHasher>,
     constants: FxHashMap<FieldId, Option<Constant>>,
+    surroundings: Vec<(ClassId, Variable)>,
 }
 
 pub(super) fn type_body(db: &dyn Db, owner: Owner) -> Body {
     let Some(syntax) = crate::member_syntax(db, owner) else {
-        return Body { members: Vec::new(), classes: Vec::new(), diagnostics: Vec::new() };
+        return Body::default();
     };
     let mut typer = Typer::new(db, syntax.scope.clone());
     let own = typer.member(owner, &syntax);
     typer.members.insert(0, own);
     typer.diagnostics.sort_by_key(|it| it.span);
     let classes = typer.local_classes.declared.keys().copied().collect();
-    Body { members: typer.members, classes, diagnostics: typer.diagnostics }
+    Body {
+        members: typer.members,
+        classes,
+        surroundings: typer.local_classes.surroundings,
+        diagnostics: typer.diagnostics,
+    }
 }
 
 impl Typer<'_> {
@@ -165,7 +171,27 @@ impl Typer<'_> {
 
     fn register_class(&mut self, class: ClassId) {
         self.local_classes.declared.insert(class, self.env.innermost);
+        if crate::has_specs(self.db, self.env.scope.anchor.file()) {
+            self.note_surroundings(class);
+        }
         self.for_member_classes(class, Self::register_class);
+    }
+
+    fn note_surroundings(&mut self, class: ClassId) {
+        let span = self.env.scope.span(jvouch_syntax::TextRange::default());
+        let is_static = self.types.class(class).flags.contains(Flags::STATIC);
+        let visible = self.visible().filter_map(|entry| match entry {
+            (EntryKind::Local(local), false) if !is_static => {
+                let (flags, modifiers) = (Flags::FINAL, SpecModifiers::empty());
+                Some((
+                    class,
+                    Variable { id: local.id, name: local.name, ty: local.ty.clone()?, flags, modifiers, span },
+                ))
+            }
+            _ => None,
+        });
+        let visible: Vec<_> = visible.collect();
+        self.local_classes.surroundings.extend(visible.into_iter().rev());
     }
 
     fn for_member_classes(&mut self, class: ClassId, run: fn(&mut Self, ClassId)) {

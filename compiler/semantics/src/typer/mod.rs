@@ -91,6 +91,7 @@ impl<'db> Typer<'db> {
     pub fn for_spec(db: &'db dyn Db, scope: Scope) -> Typer<'db> {
         let mut typer = Typer::new(db, scope);
         typer.env.spec = Some(SpecContext::default());
+        typer.declare_captures();
         typer
     }
 

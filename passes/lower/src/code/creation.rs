@@ -39,6 +39,10 @@ impl<'db> Lowerer<'db> {
             facts.extend(self.activation.this.clone().map(|this| self.outer_of(&next, anonymous).equals(&this)));
             self.let_this_escape();
         }
+        for variable in jvouch_semantics::captured_in_specs(self.db, made) {
+            let value = self.local(variable.id, &variable.ty);
+            facts.push(self.captured_by(&next, made, variable.id, &variable.ty).equals(&value));
+        }
         self.assume(Term::all(facts));
         let (site, operands) = (Site::of_new(new), new.arguments.iter().collect());
         let call = Invocation {
@@ -293,7 +297,8 @@ impl<'db> Lowerer<'db> {
     }
 
     fn text(&mut self, value: &Term, ty: &Type) -> Term {
-        let text = self.text_of(value, ty, &View::Current).unwrap_or_else(|| self.arbitrary("text", crate::memory::SEQUENCE));
+        let text =
+            self.text_of(value, ty, &View::Current).unwrap_or_else(|| self.arbitrary("text", crate::memory::SEQUENCE));
         let length = self.text_length_range(&text, value, ty);
         self.assume(length);
         text

@@ -103,7 +103,20 @@ impl Lowerer<'_> {
         }
     }
 
+    /// The value that an instance of a local class holds for a variable of the code around the class.
+    pub fn captured_by(&mut self, object: &Term, class: ClassId, local: LocalId, ty: &Type) -> Term {
+        self.apply(&format!("{} captures {}", class.0, local.0), &[object], sort_of(ty))
+    }
+
     fn spec_local(&mut self, scope: &Scope, local: LocalId, expr: &Expr) -> Term {
+        if let Some((local, object)) = local.captured().zip(scope.this.as_ref()) {
+            let held = self.captured_by(object, scope.class, local, &expr.ty);
+            if scope.this == self.activation.this && !scope.is_symbolic() && !self.locals.all.contains_key(&local) {
+                let own = self.local(local, &expr.ty);
+                self.assume(held.equals(&own));
+            }
+            return held;
+        }
         let pattern_variables = self.locals.in_specs.iter().filter(|(anchor, ..)| *anchor == expr.span.anchor);
         let mut variables = scope
             .variables
