@@ -18,10 +18,13 @@ use crate::{Cost, Obstacle, Options};
 const STEPS_PER_QUERY: u64 = 150_000;
 /// About what a query that needs this much costs the solver.
 const QUICK_WORK: u64 = 3_000_000;
+/// The work of finding lemmas and of quick searches: about half a second, and ten times that.
+const WORK_PER_QUESTION: u64 = 25_000_000;
+const WORK_PER_PROCEDURE: u64 = 250_000_000;
 const MANY_LEMMAS: usize = 100;
 const QUERIES_PER_PROCEDURE: u32 = 1500;
 /// After this many queries that use up their steps, a procedure gets no more.
-const EXHAUSTIONS_PER_PROCEDURE: u32 = 12;
+const EXHAUSTIONS_PER_PROCEDURE: u32 = 6;
 const FIRST_REACH: Reach = Reach { fuel: 1, most_lemmas: 20, breadth: Breadth::Matches };
 pub const USUAL_REACH: Reach = Reach { fuel: 2, most_lemmas: 80, breadth: Breadth::Matches };
 
@@ -72,6 +75,7 @@ pub struct Search<'a> {
     /// The cases whose plain instances have been added.
     prepared: FxHashSet<Id>,
     exhaustions: u32,
+    work: u64,
     pub cost: Cost,
     /// Whether the clock stopped a query, so that the verdicts may not be the same next time.
     pub stalled: bool,
@@ -92,6 +96,7 @@ impl<'a> Search<'a> {
             natives: Vec::new(),
             prepared: FxHashSet::default(),
             exhaustions: 0,
+            work: 0,
             cost: Cost::default(),
             stalled: false,
             transcript: None,
@@ -121,11 +126,13 @@ impl<'a> Search<'a> {
     pub fn is_spent(&self) -> bool {
         let effort = self.options.effort.max(1);
         (self.cost.queries + self.cost.quick_queries / 2) / effort >= QUERIES_PER_PROCEDURE
+            || self.work / u64::from(effort) >= WORK_PER_PROCEDURE
             || self.exhaustions / effort >= EXHAUSTIONS_PER_PROCEDURE
     }
 
     /// Whether any of it is new.
     fn adopt(&mut self, findings: &Findings) -> bool {
+        self.work += findings.work;
         let before = self.lemmas.len() + self.natives.len();
         self.lemmas.extend(findings.lemmas.iter().filter(|it| self.library.asserted.insert(**it)));
         findings.lemmas.iter().for_each(|it| log!(4, "     {}", self.show(*it)));
@@ -145,8 +152,12 @@ impl<'a> Search<'a> {
             let findings = refine(&mut self.terms, &mut Model::default(), &mut self.library, &fresh, reach);
             self.adopt(&findings);
         }
+        let limit = self.work + WORK_PER_QUESTION * u64::from(self.options.effort.max(1));
         let (mut blamed, mut theme, mut widest) = (None, Obstacle::Budget, 0);
         for _ in 0..question.rounds.saturating_mul(self.options.effort.max(1)) {
+            if self.work > limit {
+                break;
+            }
             let mut model = match self.check(&question)? {
                 Some(Ok(model)) => model,
                 Some(Err(())) => return Ok(Answer::Impossible),
@@ -216,7 +227,10 @@ impl<'a> Search<'a> {
         let (mut quick, known) = self.quick.take().filter(|_| is_possible).ok_or(GaveUp)?;
         self.lemmas[known..].iter().try_for_each(|lemma| quick.assert(&mut self.terms, *lemma))?;
         let assumed = [question.assumptions, &[self.terms.or(question.cases)]].concat();
-        let values = quick.solve(&mut self.terms, &assumed, QUICK_WORK)?;
+        let before = quick.work();
+        let values = quick.solve(&mut self.terms, &assumed, QUICK_WORK);
+        self.work += quick.work() - before;
+        let values = values?;
         self.quick = Some((quick, self.lemmas.len()));
         Ok(values)
     }

@@ -253,7 +253,8 @@ impl Quick {
         let result = if terms.sort(term) == Sort::BOOL {
             Operand::Truth(self.gate(Gate::Application(at)))
         } else {
-            let column = self.simplex.add_column();
+            // Maps and opaque values start apart, so that they are only equal for a reason.
+            let column = self.simplex.add_column(if terms.sort(term) == Sort::INT { 0 } else { at as i128 });
             Operand::Number(Sum::of(self.column(column, Meaning::Application(at))))
         };
         self.encoding.applications.push(Application { term, head, arguments, result: result.clone() });
@@ -318,7 +319,7 @@ impl Quick {
     }
 
     fn defined(&mut self, define: impl FnOnce(&mut Self, &Sum) -> Result<Literal, GaveUp>) -> Result<Sum, GaveUp> {
-        let column = self.simplex.add_column();
+        let column = self.simplex.add_column(0);
         let value = Sum::of(self.column(column, Meaning::Defined(Literal::TRUE)));
         let definition = define(self, &value)?;
         self.clauses.add(&[definition]);

@@ -56,9 +56,9 @@ impl Simplex {
         self.variables[column as usize].value
     }
 
-    pub fn add_column(&mut self) -> Column {
+    pub fn add_column(&mut self, start: i128) -> Column {
         self.variables.push(Variable {
-            value: Fraction::ZERO,
+            value: Fraction::whole(start),
             bounds: [None; 2],
             row: None,
             uses: SmallVec::new(),
@@ -69,7 +69,7 @@ impl Simplex {
 
     /// A column that always equals the sum.
     pub fn add_sum(&mut self, parts: &[(Column, i128)]) -> Result<Column, GaveUp> {
-        let (basic, row) = (self.add_column(), self.rows.len());
+        let (basic, row) = (self.add_column(0), self.rows.len());
         self.rows.push(Row { basic, entries: Vec::new() });
         self.at(basic).row = Some(row);
         for &(column, factor) in parts {

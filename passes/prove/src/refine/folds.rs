@@ -35,7 +35,6 @@ impl Round<'_> {
             if is_short || self.has_fuel(folded.body, origin, self.reach.fuel) {
                 laws.extend(self.step_laws(folded, origin == Origin(0)));
             } else if self.model.integer(self.terms, length).is_none_or(|it| it > 0) {
-                self.findings.ran_dry = true;
                 self.doubt(Obstacle::Recursion);
             }
             for earlier in 0..at {

@@ -53,7 +53,7 @@ impl Round<'_> {
         if *own == other[..] {
             return true;
         }
-        let classes = other.iter().chain(parameters).map(|it| self.class(*it)).collect();
+        let classes = other.iter().chain(parameters).map(|it| self.role_of(*it)).collect();
         let has_counterpart = self.congruent.contains(&(function, classes));
         let may_create = (is_awaited && self.model.is_real) || self.reach.breadth >= Breadth::Edges;
         let is_worthwhile = has_counterpart || (may_create && self.has_fuel(law, origin, 1));

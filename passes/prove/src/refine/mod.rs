@@ -16,7 +16,7 @@ mod shape;
 use std::rc::Rc;
 
 use indexmap::IndexMap;
-use jvouch_wp::{Defined, Function, Id, Interval, Role, Terms, Value};
+use jvouch_wp::{Defined, Function, Id, Interval, Op, Role, Terms, Value};
 pub use operators::basic_lemmas;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use shape::Shape;
@@ -65,8 +65,8 @@ pub struct Findings {
     pub lemmas: Vec<Id>,
     /// Abstracted terms whose exact meaning the solver now needs.
     pub natives: Vec<Id>,
-    /// Whether more fuel would find more.
-    pub ran_dry: bool,
+    /// What the round cost, in the units of the quick search.
+    pub work: u64,
     /// Why the model may be no real one even if there are no lemmas.
     pub doubt: Option<Obstacle>,
     /// What the lemmas are mostly about.
@@ -151,6 +151,7 @@ pub fn refine(terms: &mut Terms, model: &mut Model, library: &mut Library, roots
     if round.model.is_real {
         round.correct_operators();
     }
+    round.findings.work = (round.matches * 200 + round.congruent.len() * 100) as u64;
     round.findings
 }
 
@@ -185,6 +186,18 @@ impl Round<'_> {
 
     fn class(&mut self, term: Id) -> Class {
         self.model.value(self.terms, term).map_or(Class::Term(term), Class::Value)
+    }
+
+    /// Terms of one role give the same instances. Maps that a model gives one name may still differ, so each has its own.
+    fn role_of(&mut self, term: Id) -> Class {
+        if self.terms.entry_sort(self.terms.sort(term)).is_none() {
+            return self.class(term);
+        }
+        let operands = self.terms.children(term);
+        match (*self.terms.op(term) == Op::IfThenElse).then(|| self.truth(operands[0])).flatten() {
+            Some(holds) => self.role_of(operands[if holds { 1 } else { 2 }]),
+            None => Class::Term(term),
+        }
     }
 
     fn truth(&mut self, formula: Id) -> Option<bool> {
@@ -233,7 +246,6 @@ impl Round<'_> {
             let origin = self.step(quantifier, origin);
             self.conclude(quantifier, instance, origin, theme);
         } else if self.truth(instance).is_none() || self.terms.is_quantified(instance) {
-            self.findings.ran_dry = true;
             // Trying every value of the range makes up for this.
             if shape.has_written_triggers || !self.is_enumerable(&shape) {
                 self.doubt(theme);

@@ -106,7 +106,7 @@ impl Round<'_> {
             self.abstracted.push(term);
         }
         let Some(function) = self.terms.head(term) else { return };
-        let classes = operands.iter().map(|it| self.class(*it)).collect();
+        let classes = operands.iter().map(|it| self.role_of(*it)).collect();
         if !self.congruent.insert((function, classes)) {
             return;
         }

@@ -126,7 +126,9 @@ impl Shape {
         };
         let recursive = patterns.iter().filter(|it| is_recursive(it)).fold(0, |all, it| all | determined(terms, *it));
         let induction = induction(terms, &binder, &guards, recursive);
-        let is_local = recursive & levels == 0 && subterms.iter().all(|it| uses_variables_locally(terms, *it, levels));
+        let orders = harmless_orders(terms, &binder, broken);
+        let is_local = recursive & levels == 0
+            && subterms.iter().all(|it| orders.contains(it) || uses_variables_locally(terms, *it, levels));
         Shape { binder, triggers, has_written_triggers, callers, anchors, guards, equals, induction, is_local }
     }
 }
@@ -164,6 +166,24 @@ fn induction(terms: &Terms, binder: &Binder, guards: &[Linear], recursive: u64) 
             .then_some(Induction { variable: at, is_independent })
     };
     binder.variables.iter().enumerate().rev().find_map(on)
+}
+
+/// The comparison of two variables in a formula such as sortedness, which also holds where they are equal.
+fn harmless_orders(terms: &mut Terms, binder: &Binder, broken: Id) -> Vec<Id> {
+    let [one, other] = binder.variables[..] else { return Vec::new() };
+    let is_order = |literal: &Id| {
+        let is_difference = |sum: Linear| {
+            sum.parts.len() == 2
+                && sum.coefficient(one) * sum.coefficient(other) == -1
+                && (0..=1).contains(&sum.constant)
+        };
+        terms.inequality(*literal).is_some_and(is_difference)
+    };
+    let (orders, rest): (Vec<Id>, Vec<Id>) = terms.conjuncts(broken).into_iter().partition(is_order);
+    let rest = terms.and(&rest);
+    let is_reflexive =
+        !orders.is_empty() && !terms.is_quantified(rest) && terms.substitute(rest, &[other], &[one]) == Id::FALSE;
+    orders.into_iter().filter(|_| is_reflexive).map(|it| terms.literal(it).0).collect()
 }
 
 fn uses_variables_locally(terms: &Terms, term: Id, levels: u64) -> bool {
