@@ -122,6 +122,20 @@ class Everyday {
         return words.stream().filter(word -> word != null).count();
     }
 
+    // case mergingKeepsToAFrame: ok
+    //@ requires !counts.containsKey(word);
+    //@ assignable counts.*;
+    //@ ensures counts.get(word) == 1;
+    static void mergingKeepsToAFrame(Map<String, Integer> counts, String word) {
+        counts.merge(word, 1, (old, one) -> one);
+    }
+
+    // case anUnknownFunctionMayWriteAnything: error frame
+    //@ assignable \nothing;
+    static void anUnknownFunctionMayWriteAnything(List<String> words, java.util.function.Consumer<String> action) {
+        words.forEach(action);
+    }
+
     // case aStreamRunsItsLambdas: error postcondition
     //@ ensures count == \old(count);
     boolean aStreamRunsItsLambdas(List<String> words) {
