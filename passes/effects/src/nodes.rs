@@ -167,7 +167,9 @@ impl Collector<'_> {
         if declared.is_constructor() && delegation(db, id).is_none_or(|it| it.class != id.class) {
             self.initializers(false);
         }
-        let cannot_fault = declared.flags.contains(Flags::IMPLICIT) && !self.out.traits.contains(Traits::MAY_FAULT);
+        // A constructor that is implicit, or that of an exception, mostly does no more than call another.
+        let is_routine = declared.flags.contains(Flags::IMPLICIT) || declared.is_constructor() && extends(db, id.class, ClassId::named(THROWABLE));
+        let cannot_fault = is_routine && !self.out.traits.contains(Traits::MAY_FAULT);
         self.throws_anything(!is_specified(db, id) && !cannot_fault);
     }
 

@@ -13,7 +13,7 @@ use crate::builder::{is_null, non_null};
 use crate::lowerer::Lowerer;
 use crate::memory::{Cell, Region, View};
 use crate::report::{Obligation, Shown, Subject};
-use crate::spec::{Application, Scope};
+use crate::spec::Scope;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Role {
@@ -376,75 +376,6 @@ impl<'db> Lowerer<'db> {
     fn consume_old_result(&mut self, result: &Term, scope: &Scope) {
         let is_old = result.less(&self.allocation(&scope.old));
         self.havoc(&Region::Cell(Slot::AllStates, result.clone()).guarded(&is_old), &[], None);
-    }
-
-    fn result_of(&mut self, call: &Invocation<'_>, callee: &Callee, scope: &Scope, ty: &Type) -> Term {
-        let (id, called) = (call.site.method, contract(self.db, call.site.method));
-        let is_unbounded = ty.is_integral()
-            && is_source(self.db, id.class)
-            && arithmetic(self.db, id.class, Some(id)).code == jvouch_semantics::Arith::Math;
-        let result =
-            if is_unbounded { self.arbitrary("result", jvouch_ir::Sort::Int) } else { self.any_value("result", ty) };
-        self.vocabulary.allocates |= is_reference(ty) && !is_immutable(ty);
-        if let Some(count) = self.enum_values(id) {
-            let facts = [self.length(&result).equals(&Term::int(count)), self.is_fresh(scope, &result)];
-            let constants = self.holds_all_constants(&result, id.class, count);
-            self.assume(Term::all(facts).and(&constants));
-        }
-        // A pure call gives what a spec means by it, if the result is no new object and nothing else can vary it.
-        let is_quiet = |it: &jvouch_effects::Step| {
-            summary(self.db, it.node).writes_nothing() && !summary(self.db, it.node).traits.contains(Traits::VARIES)
-        };
-        let is_defined = called.cases.iter().flat_map(ContractCase::ensures).any(|it| defining_value(it).is_some());
-        let is_wanted =
-            !is_defined || is_source(self.db, id.class) && !jvouch_effects::standing(self.db, id).cycle.is_empty();
-        let is_exact = call.site.dispatch.is_some() || call.receiver.is_none() || !self.is_overridable(id);
-        if !called.is_pure || !is_wanted || !is_exact || !callee.steps.iter().all(is_quiet) {
-            return result;
-        }
-        let receiver = call.receiver.clone().map(|it| (it, scope.this_class));
-        let application = Application { method: id, receiver, arguments: call.arguments.clone() };
-        let before = Scope { now: scope.old.clone(), ..scope.clone() };
-        let is_string = ty.is_class(ClassId::named(STRING));
-        // An element of a container is the same object each time, and so is a class.
-        let is_element = matches!(method(self.db, id).result, Type::Variable(_));
-        if !is_reference(ty)
-            || called.built_in && (is_element || ty.is_class(ClassId::named("java/lang/Class")))
-            || self.returns_no_new_object(id)
-            || method(self.db, id).flags.contains(Flags::ABSTRACT) && called.by_user && !self.may_return_new(callee)
-        {
-            let meant = self.query(&before, &application);
-            self.assume(result.equals(&meant));
-        } else if is_string && self.wants_string_contents() {
-            let meant = self.query(&before, &application);
-            let contents = [&result, &meant].map(|it| self.string_contents(it, &View::Current));
-            self.assume(is_null(&result).equals(&is_null(&meant)).and(&contents[0].equals(&contents[1])));
-        } else if called.built_in && !called.nullness.result {
-            let meant = self.query(&before, &application);
-            self.assume(is_null(&result).equals(&is_null(&meant)));
-        }
-        result
-    }
-
-    fn may_return_new(&self, callee: &Callee) -> bool {
-        let is_new = |it: &jvouch_effects::Step| {
-            summary(self.db, it.node).returns.iter().any(|it| *it == jvouch_effects::Object::Fresh)
-        };
-        let overriders = callee.steps.iter().filter(|it| matches!(it.node, Node::Overriders(..)));
-        callee.steps.iter().any(is_new) || overriders.into_iter().any(|it| summary(self.db, it.node).returns.is_any())
-    }
-
-    fn is_overridable(&self, id: MethodId) -> bool {
-        let is_final_class = class(self.db, id.class).is_some_and(|it| it.flags.contains(Flags::FINAL));
-        !is_final_class && !method(self.db, id).flags.intersects(Flags::FINAL | Flags::PRIVATE)
-    }
-
-    /// For an enum's implicit `values()`, the number of its constants.
-    fn enum_values(&self, id: MethodId) -> Option<usize> {
-        let declared = method(self.db, id);
-        let fields = &class(self.db, id.class).filter(|it| it.kind == jvouch_semantics::model::ClassKind::Enum)?.fields;
-        let is_values = declared.name == "values" && declared.is_static() && declared.parameters.is_empty();
-        is_values.then(|| fields.iter().filter(|it| it.flags.contains(Flags::ENUM_CONSTANT)).count())
     }
 
     fn show_changed_states(&mut self, scope: &Scope, case: &ContractCase, call: &Invocation<'_>) {

@@ -17,6 +17,7 @@ mod library;
 mod locals;
 mod loops;
 mod preconditions;
+mod results;
 mod statements;
 mod switches;
 mod termination;

@@ -7,7 +7,7 @@ use jvouch_semantics::tree::*;
 use super::Scope;
 use crate::builder::{non_null, null};
 use crate::lowerer::Lowerer;
-use crate::memory::{SEQUENCE, sort_of};
+use crate::memory::{SEQUENCE, sort_of, width_of};
 
 /// The integers `from <= i < to` that a range allows, and the conjuncts that narrow them further.
 struct Interval<'a> {
@@ -92,7 +92,11 @@ impl Lowerer<'_> {
             Quantifier::Product => (Fold::Product, filter.choose(&value, &Term::int(1))),
             Quantifier::Max if filter.as_bool() == Some(true) => (Fold::Max, value),
             Quantifier::Min if filter.as_bool() == Some(true) => (Fold::Min, value),
-            _ => return self.unsupported(expr.span, "an extreme over a filtered range", Sort::Int),
+            _ => match (quantifier, width_of(&body.ty)) {
+                (Quantifier::Max, Some(width)) => (Fold::Max, filter.choose(&value, &Term::int(width.min()))),
+                (Quantifier::Min, Some(width)) => (Fold::Min, filter.choose(&value, &Term::int(width.max()))),
+                _ => return self.unsupported(expr.span, "an unbounded extreme over a filtered range", Sort::Int),
+            },
         };
         Term::new(Node::Fold { fold, index, from, to, body }, Sort::Int)
     }

@@ -131,7 +131,7 @@ impl<'db> Lowerer<'db> {
     }
 
     /// The expression that the query equals wherever it may be called, unless it is recursive.
-    fn definition_of(&mut self, id: MethodId) -> Option<(&'db ContractCase, &'db Expr)> {
+    pub fn definition_of(&mut self, id: MethodId) -> Option<(&'db ContractCase, &'db Expr)> {
         let called = contract(self.db, id);
         if self.queries.is_expanding(Query::Method(id))
             || is_source(self.db, id.class) && !standing(self.db, id).cycle.is_empty()

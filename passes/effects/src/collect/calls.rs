@@ -1,0 +1,99 @@
+//! The facts of calls.
+
+use super::*;
+
+impl Collector<'_> {
+    pub(super) fn call(&mut self, call: &Call) -> Value {
+        let is_constructor = method(self.db, call.method).is_constructor();
+        let receiver = call.receiver.as_ref().map_or(Value::Inert, |it| self.expr(it));
+        self.out.traits |= if is_constructor { Traits::empty() } else { Traits::MAY_FAULT };
+        let arguments: Vec<Value> = call.arguments.iter().map(|it| self.expr(it)).collect();
+        self.throws(if self.in_spec { &[] } else { &call.throws });
+        self.invoke(&Site::of_call(self.db, call), if is_constructor { self.this } else { receiver }, &arguments)
+    }
+
+    pub(super) fn call_on(&mut self, method: MethodId, receiver: Value, ty: &Type) -> Value {
+        self.invoke(&Site::on(self.db, method, ty), receiver, &[])
+    }
+
+    pub(super) fn construct(&mut self, new: &New) -> Value {
+        new.outer.iter().for_each(|outer| _ = self.expr(outer));
+        let arguments: Vec<Value> = new.arguments.iter().map(|it| self.expr(it)).collect();
+        self.throws(&new.throws);
+        self.invoke(&Site::of_new(new), Value::Fresh, &arguments);
+        let is_local = jvouch_semantics::class(self.db, new.constructor.class).is_some_and(|it| it.has_outer_instance);
+        self.out.traits |= if is_local || new.anonymous.is_some() { Traits::LEAKS_THIS } else { Traits::empty() };
+        new.anonymous
+            .iter()
+            .for_each(|it| self.refer(Node::InstanceInitializers(*it), Value::Fresh, Carry::all(), Edge::Code));
+        Value::Fresh
+    }
+
+    fn invoke(&mut self, site: &Site<'_>, receiver: Value, arguments: &[Value]) -> Value {
+        let result = self.temporary();
+        let called = contract(self.db, site.method);
+        let is_framed = called.by_user && has_simple_frame(called);
+        for mut step in site.steps(self.db, self.class) {
+            if is_framed && step.obeys_frame && step.node != Node::Method(site.method) {
+                step.carry -= Carry::WRITES;
+            }
+            self.step(&step, receiver, arguments, (step.binding == Binding::Call).then_some(result));
+        }
+        // A helper leaves the invariants of its receiver to its caller, who then needs them as one who writes.
+        if let Some(class) = site.dispatch.or(Some(site.method.class)).filter(|_| called.is_helper && !called.is_pure) {
+            for owner in relatives_with_invariants(self.db, class) {
+                self.push(Fact::Assume { object: receiver, class: *owner });
+            }
+        }
+        Value::Temporary(result)
+    }
+
+    pub(super) fn step(&mut self, step: &Step, receiver: Value, arguments: &[Value], result: Option<u32>) {
+        let (this, arguments) = match step.binding {
+            Binding::Call => (receiver, arguments.to_vec()),
+            Binding::Argument(index) => (arguments[index], Vec::new()),
+            Binding::Any => (Value::Any, Vec::new()),
+        };
+        let carry = step.carry & self.carry & if self.in_spec { Carry::READS | Carry::ASSUMES } else { Carry::all() };
+        let edge = match (step.obeys_frame, self.in_spec) {
+            (false, _) if !matches!(step.node, Node::Overriders(id, _) if is_source(self.db, id.class)) => {
+                Edge::Indirect
+            }
+            (_, true) => Edge::Spec,
+            (_, false) => Edge::Code,
+        };
+        let caught = self.caught.clone();
+        self.push(Fact::Call(Box::new(CallFact { node: step.node, this, arguments, result, carry, caught, edge })));
+    }
+
+    /// Takes in another node's effects, with anything for its parameters.
+    pub fn refer(&mut self, node: Node, this: Value, carry: Carry, edge: Edge) {
+        let (carry, caught) = (carry & self.carry, self.caught.clone());
+        self.push(Fact::Call(Box::new(CallFact {
+            node,
+            this,
+            arguments: Vec::new(),
+            result: None,
+            carry,
+            caught,
+            edge,
+        })));
+    }
+
+    /// Takes in the effects of a node that has this one's `this`, parameters and result.
+    pub fn delegate(&mut self, node: Node, parameters: usize, carry: Carry) {
+        let arguments = (0..parameters as u32).map(|it| Value::Root(Root::Parameter(it))).collect();
+        let result = self.temporary();
+        let call = CallFact {
+            node,
+            this: self.this,
+            arguments,
+            result: Some(result),
+            carry,
+            caught: Vec::new(),
+            edge: Edge::Code,
+        };
+        self.push(Fact::Call(Box::new(call)));
+        self.push(Fact::Return(Value::Temporary(result)));
+    }
+}

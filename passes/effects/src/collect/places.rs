@@ -1,0 +1,161 @@
+//! The facts of reads and writes, in code and in frames.
+
+use super::*;
+
+impl Collector<'_> {
+    pub(super) fn description(&mut self, description: &Description) {
+        for (target, state) in description.atoms() {
+            let object = self.expr(target);
+            if let State::Declared(state) = state {
+                self.state(object, state, class_of(self.db, &target.ty).unwrap_or(state.class));
+            }
+        }
+    }
+
+    fn state(&mut self, object: Value, state: StateId, receiver: ClassId) {
+        self.access(object, Slot::State(state), Some(receiver), &Type::Void);
+        for (class, definition) in state_definitions(self.db, state, receiver) {
+            self.expand(Slot::State(state), class, object, |this| this.description(definition));
+        }
+    }
+
+    /// Walks a definition from another class. Where it recurs, it is walked once more for any object.
+    fn expand(&mut self, defined: Slot, class: ClassId, object: Value, walk: impl FnOnce(&mut Self)) {
+        let object = match self.expanding.iter().filter(|it| **it == defined).count() {
+            0 => object,
+            1 => Value::Any,
+            _ => return,
+        };
+        self.expanding.push(defined);
+        let outer = (self.class, self.this, std::mem::take(&mut self.locals), self.in_spec);
+        (self.class, self.this, self.in_spec) = (class, object, true);
+        walk(self);
+        (self.class, self.this, self.locals, self.in_spec) = outer;
+        self.expanding.pop();
+    }
+
+    /// The object, slot and static class of a field or element.
+    pub(super) fn place(&mut self, expr: &Expr) -> (Value, Slot, Option<ClassId>) {
+        match &expr.kind {
+            ExprKind::Field { receiver, field } => self.field_place(receiver.as_deref(), *field),
+            ExprKind::Element { array, index } => {
+                self.out.traits |= Traits::MAY_FAULT;
+                self.expr(index);
+                (self.expr(array), Slot::Elements(ElementKind::of_array(&array.ty)), None)
+            }
+            _ => (Value::Any, Slot::Hidden, None),
+        }
+    }
+
+    fn field_place(&mut self, receiver: Option<&Expr>, id: FieldId) -> (Value, Slot, Option<ClassId>) {
+        let Some(receiver) = receiver else {
+            if !self.in_spec {
+                class_start(self.db, self.class, id.class)
+                    .iter()
+                    .for_each(|step| self.step(step, Value::Any, &[], None));
+            }
+            return (Value::Root(Root::Statics), Slot::Field(id), None);
+        };
+        let object = if is_this(receiver) { self.evaluate(receiver) } else { self.expr(receiver) };
+        self.out.traits |= if is_this(receiver) { Traits::empty() } else { Traits::MAY_FAULT };
+        (object, Slot::Field(id), class_of(self.db, &receiver.ty))
+    }
+
+    pub(super) fn access(&mut self, object: Value, slot: Slot, receiver: Option<ClassId>, ty: &Type) -> Value {
+        if !self.out.is_helper {
+            for class in assumed_on_read(self.db, slot, receiver) {
+                self.push(Fact::Assume { object, class });
+            }
+        }
+        if let Slot::Field(model) = slot
+            && field(self.db, model).flags.contains(Flags::MODEL)
+        {
+            for (class, (value, _)) in representations(self.db, model, receiver.unwrap_or(model.class)) {
+                self.expand(slot, class, object, |this| _ = this.expr(value));
+            }
+            self.push(Fact::Read { object, slot });
+            return Value::Any;
+        }
+        self.read(object, slot, ty)
+    }
+
+    pub fn read(&mut self, object: Value, slot: Slot, ty: &Type) -> Value {
+        self.push(Fact::Read { object, slot });
+        if let Slot::Field(field) = slot
+            && is_source(self.db, field.class)
+            && is_non_null_field(self.db, field)
+            && !self.in_spec
+            && !jvouch_semantics::field(self.db, field).flags.contains(Flags::ENUM_CONSTANT)
+        {
+            self.push(Fact::Need { object, field });
+        }
+        if is_immutable(ty) {
+            return Value::Inert;
+        }
+        let to = self.temporary();
+        let is_own = !matches!(slot, Slot::Field(id) if !is_seen(self.db, id.class));
+        self.push(Fact::Load { to, object, slot, is_own });
+        Value::Temporary(to)
+    }
+
+    pub(super) fn assign(&mut self, target: &Expr, value: &Expr) -> Value {
+        let value = self.expr(value);
+        match &target.kind {
+            ExprKind::Local(local) => {
+                if let Some(&Value::Temporary(to)) = self.locals.get(local) {
+                    self.push(Fact::Copy { to, from: value });
+                }
+            }
+            _ => {
+                let (object, slot, receiver) = self.place(target);
+                self.write(object, slot, receiver, value);
+            }
+        }
+        value
+    }
+
+    pub fn write(&mut self, object: Value, slot: Slot, receiver: Option<ClassId>, value: Value) {
+        self.push(Fact::Write { object, slot });
+        if value != Value::Inert {
+            self.push(Fact::Store { slot, value });
+        }
+        for class in guardians(self.db, slot, receiver) {
+            self.push(Fact::Assume { object, class });
+        }
+        if let Slot::Field(id) = slot {
+            dependent_models(self.db, id)
+                .into_iter()
+                .for_each(|it| self.push(Fact::Write { object, slot: Slot::Field(it) }));
+        }
+    }
+
+    /// Records a write to a location that a frame lists.
+    pub fn location(&mut self, location: &Location) {
+        match &location.kind {
+            LocationKind::Field { receiver, field: id } => {
+                let (object, slot, class) = self.field_place(receiver.as_ref(), *id);
+                self.push(Fact::Write { object, slot });
+                for (class, member) in group_members(self.db, *id, class.unwrap_or(id.class)) {
+                    self.expand(slot, class, object, |this| this.location(member));
+                }
+            }
+            LocationKind::Elements { array, .. } => {
+                let object = self.expr(array);
+                let kinds = if matches!(array.ty, Type::Array(_)) {
+                    vec![ElementKind::of_array(&array.ty)]
+                } else {
+                    ElementKind::all()
+                };
+                kinds.into_iter().for_each(|kind| self.push(Fact::Write { object, slot: Slot::Elements(kind) }));
+            }
+            LocationKind::AllFields(owner) => {
+                let object = self.expr(owner);
+                slots_of(self.db, &owner.ty).into_iter().for_each(|slot| self.push(Fact::Write { object, slot }));
+            }
+            LocationKind::Local(_) => {}
+            LocationKind::Everything | LocationKind::AllStatics(_) | LocationKind::Set(_) => {
+                self.out.traits |= Traits::WRITES_ANYTHING;
+            }
+        }
+    }
+}
