@@ -65,14 +65,15 @@ impl Inputs {
 
 pub(crate) fn read(path: &Utf8Path, class: String, encoding: Encoding) -> Result<Input> {
     let stamp = files::stamp(path);
+    // A syntax tree takes many times the memory of its text.
+    const MOST_MEGABYTES: u64 = 100;
+    if path.metadata().is_ok_and(|it| it.len() > MOST_MEGABYTES << 20) {
+        return Err(Error::rejected(format!("{path} is larger than {MOST_MEGABYTES} MB")));
+    }
     let bytes = std::fs::read(path).map_err(|error| match error.kind() {
         std::io::ErrorKind::NotFound => Error::usage(format!("file not found: {path}")),
         _ => Error::rejected(format!("cannot read {path}: {error}")),
     })?;
-    // Offsets in syntax trees have 32 bits, and decoding can triple a file.
-    if bytes.len() > 1 << 30 {
-        return Err(Error::rejected(format!("{path} is larger than 1 GB")));
-    }
     let (text, garbled) = encoding.decode(&bytes);
     Ok(Input { text: text.into(), stamp, garbled, class })
 }

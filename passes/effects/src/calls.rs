@@ -119,6 +119,10 @@ impl<'a> Site<'a> {
         if callee.is_static() || callee.is_constructor() {
             steps.extend(class_start(db, caller, self.method.class));
         }
+        if callee.is_constructor() && called.built_in && extends(db, self.method.class, ClassId::named(THROWABLE)) {
+            let hook = nullary_method(db, ClassId::named(THROWABLE), "fillInStackTrace").filter(|_| extends(db, caller, self.method.class));
+            steps.extend(hook.map(|hook| callback(Node::Overriders(hook, caller), Binding::Call)));
+        }
         let says = |kind| called.cases.iter().flat_map(ContractCase::kinds).any(|it| *it == kind);
         if called.built_in && called.has_frame() && !says(ClauseKind::CallsNothing) {
             let mut reached = wrapped_streams(db, self.method, self.written);

@@ -2,7 +2,7 @@
 
 use jvouch_ir::ObligationId;
 use jvouch_solve::Error;
-use jvouch_wp::{Condition, Goal, Id, Owner, Path};
+use jvouch_wp::{Condition, Goal, Id, Op, Owner, Path};
 use rustc_hash::FxHashSet;
 
 use crate::log::log;
@@ -18,7 +18,8 @@ pub const REACHES: [Reach; 3] = [
 const JOINT_ROUNDS: u32 = 4;
 /// Up to this many goals that resist together are each tried alone.
 const FEW_GOALS: usize = 24;
-const SINGLE_ROUNDS: u32 = 60;
+const MOST_WAYS: usize = 8;
+const SINGLE_ROUNDS: u32 = 100;
 /// How many lemmas about other goals a goal that is tried alone puts up with.
 const TOLERATED_LEMMAS: usize = 30;
 
@@ -66,6 +67,7 @@ impl Search<'_> {
                 Answer::Possible(case, found) => {
                     (case, Some(Verdict::Undecided(found.1.doubt.unwrap_or(Obstacle::Quantifiers))))
                 }
+                Answer::Unknown(..) if group.len() == 1 && self.proves_by_branch(&goals[0], assumptions)? => continue,
                 Answer::Unknown(_, obstacle) if group.len() == 1 || self.is_spent() => {
                     (0, Some(Verdict::Undecided(obstacle)))
                 }
@@ -97,6 +99,33 @@ impl Search<'_> {
             rounds,
             insists: goals.len() == 1,
         })
+    }
+
+    /// Whether the goal holds on each way through the branches before it, which need fewer lemmas one at a time.
+    fn proves_by_branch(&mut self, goal: &Goal, assumptions: &[Id]) -> Result<bool, Error> {
+        let mut ways = vec![(self.failing(goal), self.terms.facts_since(Path::ROOT, goal.path))];
+        while ways.len() < MOST_WAYS {
+            let is_join = |fact: &Id| *self.terms.op(*fact) == Op::IfThenElse;
+            let join_in = |(way, (_, facts)): (usize, &(Id, Vec<Id>))| Some((way, facts.iter().rposition(is_join)?));
+            let Some((way, at)) = ways.iter().enumerate().find_map(join_in) else { break };
+            let (case, mut facts) = ways.remove(way);
+            let join = self.terms.children(facts.remove(at));
+            for (holds, branch) in [(true, join[1]), (false, join[2])] {
+                let condition = self.terms.signed(join[0], holds);
+                ways.push((self.terms.link(case, condition), [&facts[..], &self.terms.conjuncts(branch)].concat()));
+            }
+        }
+        if ways.len() == 1 {
+            return Ok(false);
+        }
+        for (case, _) in ways {
+            self.shed_lemmas(0);
+            let question = Question { assumptions, cases: &[case], groups: None, reaches: &REACHES, rounds: SINGLE_ROUNDS, insists: false };
+            if !matches!(self.ask(question)?, Answer::Impossible) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// Those of the points that no run reaches.

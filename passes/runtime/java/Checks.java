@@ -16,6 +16,10 @@ final class Checks {
         return !busy[0] && (busy[0] = true);
     }
 
+    static boolean isBusy() {
+        return BUSY.get()[0];
+    }
+
     static void leave() {
         BUSY.get()[0] = false;
     }

@@ -36,8 +36,16 @@ enum Ghost {
 #[derive(Debug, Default)]
 pub struct Untracked(FxHashSet<Ghost>);
 
-pub fn instrument(db: &dyn Db, file: File, untracked: &Untracked) -> Instrumented {
-    weave::file(db, file, untracked)
+/// What becomes of a call whose precondition turns out to have no value that can be computed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Doubt {
+    Admit,
+    /// It fails as an assumption does, so that a test draws no conclusion from it.
+    Refuse,
+}
+
+pub fn instrument(db: &dyn Db, file: File, untracked: &Untracked, doubt: Doubt) -> Instrumented {
+    weave::file(db, file, untracked, doubt)
 }
 
 /// Repeats a pass that calls [`instrument`] on each source, until it finds no more ghost variables to give up on.

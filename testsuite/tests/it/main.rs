@@ -10,6 +10,7 @@ mod dependencies;
 mod editor;
 mod examples;
 mod jdk_specs;
+mod limits;
 mod project;
 mod report_page;
 mod runtime_checks;

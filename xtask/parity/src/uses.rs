@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use itertools::Itertools;
 use jvouch_semantics::model::{Flags, MethodId, Type};
 use jvouch_semantics::tree::{Expr, ExprKind, Part};
-use jvouch_semantics::{self as semantics, Database, File, qualified_name};
+use jvouch_semantics::{self as semantics, Database, File};
 
 use crate::corpus::Corpus;
 
@@ -68,14 +68,14 @@ fn member_of(db: &Database, expr: &Expr) -> Option<String> {
         ExprKind::Call(call) => Some(method_name(db, call.method)),
         ExprKind::New(new) => Some(method_name(db, new.constructor)),
         ExprKind::Field { field, .. } => {
-            Some(format!("{}.{}", qualified_name(db, field.class), semantics::field(db, *field).name))
+            Some(format!("{}.{}", class_name(db, field.class), semantics::field(db, *field).name))
         }
         _ => None,
     }
 }
 
 fn method_name(db: &Database, id: MethodId) -> String {
-    let (owner, method) = (qualified_name(db, id.class), semantics::method(db, id));
+    let (owner, method) = (class_name(db, id.class), semantics::method(db, id));
     let is_handle = ["java.lang.invoke.MethodHandle", "java.lang.invoke.VarHandle"].contains(&owner.as_str());
     let parameters = match is_handle && method.flags.contains(Flags::NATIVE) {
         true => "..".to_owned(),
@@ -84,10 +84,15 @@ fn method_name(db: &Database, id: MethodId) -> String {
     format!("{owner}.{}({parameters})", method.name)
 }
 
+/// javac names a member class of an anonymous class with no prefix.
+fn class_name(db: &Database, class: semantics::model::ClassId) -> String {
+    semantics::qualified_name(db, class).trim_start_matches("<anonymous>.").to_owned()
+}
+
 fn type_name(db: &Database, erased: &Type) -> String {
     match erased {
         Type::Array(element) => type_name(db, element) + "[]",
-        Type::Class(class) => qualified_name(db, class.class),
+        Type::Class(class) => class_name(db, class.class),
         other => semantics::display(db, other),
     }
 }

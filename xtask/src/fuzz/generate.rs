@@ -51,7 +51,7 @@ pub struct Generator {
 
 pub fn generate(seed: u64) -> Program {
     let mut random = Rng::with_seed(seed.wrapping_mul(0x9e37_79b9_7f4a_7c15));
-    let features = Feature::ALL.into_iter().filter(|_| random.u8(0..100) < 27).collect();
+    let features = Feature::ALL.into_iter().filter(|_| random.u8(0..100) < 25).collect();
     let program = Program { name: format!("P{seed}"), features, ..Program::default() };
     let (scope, facts, results, callees, operator_tests, invariant_tests) = Default::default();
     let mut generator =
@@ -141,6 +141,17 @@ impl Generator {
         self.specified("//@ nullable_by_default");
         self.both(format!("class {} {{", self.program.name));
         self.both("static int s;");
+        if self.has(Queries) {
+            self.queries();
+        }
+        if self.has(Implicit) {
+            self.both("static class Late { static int value = s++; }");
+            self.both("static class Noisy implements AutoCloseable {");
+            self.both("public void close() { s--; }");
+            self.both("public String toString() { s++; return \"\"; }");
+            self.both("public int hashCode() { return s++; }");
+            self.both("}");
+        }
         if self.has(Callbacks) {
             self.operator();
         }
@@ -154,6 +165,16 @@ impl Generator {
         }
         self.harness();
         self.both("}");
+    }
+
+    fn queries(&mut self) {
+        self.specified("//@ ensures \\result == s;");
+        self.both("static /*@ pure @*/ int exact() { return s; }");
+        self.both("static /*@ pure @*/ int vague() { return s / 2; }");
+        self.specified("//@ requires n >= 0; ensures \\result == (n == 0 ? s : walk(n - 1) / 2); measured_by n;");
+        self.both("static /*@ pure @*/ int walk(int n) { return n == 0 ? s : walk(n - 1) / 2; }");
+        self.specified("//@ requires a != null && a.length > 0;");
+        self.both("static /*@ pure @*/ int first(int[] a) { return a[0]; }");
     }
 
     fn operator(&mut self) {
@@ -182,6 +203,9 @@ impl Generator {
         self.both("static class Cell {");
         self.both("int v, w;");
         self.both("Cell next;");
+        if self.has(Queries) {
+            self.both("/*@ pure helper @*/ final int peek() { return next == null ? w : next.v; }");
+        }
         if self.has(Invariants) {
             self.invariant_tests = self.claim("//@ invariant v >= 0;", "v >= 0", Role::Assumed);
         }
@@ -314,7 +338,7 @@ impl Generator {
         let result = Term { text: "\\result".into(), exact: "result".into() };
         let returned = self.results.clone();
         for _ in 0..8 {
-            let (location, saved) = (Term::same(self.location()), self.name("old"));
+            let (location, saved) = (Term::same(self.observation()), self.name("old"));
             tests.on_entry += &format!("int {saved} = {}; ", location.text);
             let old = Term { text: format!("\\old({})", location.text), exact: saved };
             let returned = Some(self.pick(&returned)).filter(|it| !it.text.contains('_'));

@@ -18,10 +18,13 @@ pub enum Feature {
     Loops,
     Switches,
     Library,
+    Queries,
+    /// Code that runs without being called: class initializers, `close` and `toString`.
+    Implicit,
 }
 
 impl Feature {
-    pub const ALL: [Feature; 14] = {
+    pub const ALL: [Feature; 16] = {
         use Feature::*;
         [
             Bits,
@@ -38,6 +41,8 @@ impl Feature {
             Loops,
             Switches,
             Library,
+            Queries,
+            Implicit,
         ]
     };
 }

@@ -39,7 +39,7 @@ impl Generator {
     /// Emits a statement, unless the kind that it drew is not possible here.
     fn statement(&mut self, depth: u32) -> bool {
         let (nests, has_cells, has_arrays) = (depth > 0, !self.scope.cells.is_empty(), !self.scope.arrays.is_empty());
-        match self.random.u8(0..34) {
+        match self.random.u8(0..38) {
             0 | 1 => self.declaration(),
             2..=4 => self.assignment(),
             5 => self.update(),
@@ -63,6 +63,7 @@ impl Generator {
                 self.block(&format!("{{ {cell}.v = -1;"), 0, |_| ());
                 self.both(format!("{cell}.v = 0; }}"));
             }
+            34..=37 if self.has(Implicit) => self.implicit(),
             _ => return false,
         }
         true
@@ -118,6 +119,11 @@ impl Generator {
                 let (name, ty) = (self.name("n"), self.pick(&["byte", "short", "char"]));
                 self.both(format!("{ty} {name} = ({ty}) {target}; {name} += {value};"));
                 self.scope.readable.push(name);
+            }
+            6 | 7 if self.has(Bits) => {
+                let shifted = self.local(&format!("{} >>> 1", before.text));
+                self.facts.push(shifted.infix("==", &before.infix(">>", &Term::same("1"))));
+                self.checks();
             }
             5 if self.has(Bits) => self.both(format!("{target} >>>= {value};")),
             _ => self.both(format!("{target}++;")),
@@ -262,7 +268,18 @@ impl Generator {
         self.both("}");
     }
 
+    /// A jump through a `finally`, with the guess that it skips it.
+    fn detour(&mut self) {
+        let (condition, label, flag) = (self.comparison(), self.name("away"), self.local("0"));
+        self.both(format!("{label}: try {{ if {} break {label}; }} finally {{ {}++; }}", condition.text, flag.text));
+        self.facts.extend(std::iter::repeat_n(condition.infix("==>", &flag.infix("==", &Term::same("0"))), 3));
+        self.checks();
+    }
+
     fn attempt(&mut self, depth: u32) {
+        if self.chance(25) {
+            return self.detour();
+        }
         let condition = self.condition().text;
         self.block("try {", depth, |it| {
             it.assignment();
@@ -305,7 +322,7 @@ impl Generator {
 
     /// Remembers a location, so that later guesses say that it is unchanged.
     fn watch(&mut self) {
-        let location = Term::same(self.location());
+        let location = Term::same(self.observation());
         let local = self.local(&location.text);
         self.facts.extend(std::iter::repeat_n(local.infix("==", &location), 3));
     }
@@ -389,6 +406,23 @@ impl Generator {
                 ]);
                 let result = self.local(&function.replace('A', &one.text).replace('B', &other));
                 self.facts.extend([result.infix(">=", &Term::same("0")), result.infix(">=", &one)]);
+            }
+        }
+        self.checks();
+    }
+
+    fn implicit(&mut self) {
+        let (name, value) = (self.name("o"), self.atom().text);
+        let before = self.local("s");
+        self.facts.extend(std::iter::repeat_n(before.infix("==", &Term::same("s")), 3));
+        match self.random.u8(0..5) {
+            0 => _ = self.local("Late.value"),
+            1 => self.both(format!("Object {name} = {value} > 0 ? new Noisy() : null; String {name}_text = \"\" + {name};")),
+            2 => self.both(format!("new java.util.HashSet<Object>().contains({value} > 0 ? new Noisy() : \"\");")),
+            3 => _ = self.local(&format!("new Object() {{ int seen = s++; }}.seen + {value}")),
+            _ => {
+                self.block(&format!("try (Noisy {name} = {value} > 0 ? new Noisy() : null) {{"), 0, |it| it.jump());
+                self.both("}");
             }
         }
         self.checks();

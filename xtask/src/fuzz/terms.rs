@@ -54,9 +54,20 @@ impl Generator {
         self.pick(&all)
     }
 
+    /// A location, or a call that reads one.
+    pub fn observation(&mut self) -> String {
+        if !self.has(Queries) || self.chance(50) {
+            return self.location();
+        }
+        let mut all = vec!["exact()".to_owned(), "vague()".to_owned(), "walk(2)".to_owned()];
+        all.extend(self.scope.cells.iter().map(|cell| format!("{cell}.peek()")));
+        all.extend(self.scope.arrays.iter().map(|array| format!("first({array})")));
+        self.pick(&all)
+    }
+
     pub fn variable(&mut self) -> Term {
         let readable = self.scope.readable.clone();
-        Term::same(if self.chance(60) { self.pick(&readable) } else { self.location() })
+        Term::same(if self.chance(60) { self.pick(&readable) } else { self.observation() })
     }
 
     pub fn atom(&mut self) -> Term {

@@ -3,7 +3,7 @@
 use camino::{Utf8Path, Utf8PathBuf};
 use indexmap::IndexMap;
 use jvouch_diagnostics::{Diagnostic, Severity};
-use jvouch_runtime::{Instrumented, instrument, settle};
+use jvouch_runtime::{Doubt, Instrumented, instrument, settle};
 use jvouch_semantics::model::MethodId;
 use jvouch_semantics::{self as semantics, File};
 
@@ -14,9 +14,9 @@ use crate::{Converter, Report, Result, Session, Status};
 pub(crate) struct Checks(IndexMap<File, Instrumented>);
 
 impl Checks {
-    pub fn weave(session: &Session) -> Result<Checks> {
+    pub fn weave(session: &Session, doubt: Doubt) -> Result<Checks> {
         let (sources, snapshot) = (semantics::source_files(session.db()), session.snapshot());
-        let woven = settle(|untracked| snapshot.try_map(sources, |db, &file| instrument(db, file, untracked)))?;
+        let woven = settle(|untracked| snapshot.try_map(sources, |db, &file| instrument(db, file, untracked, doubt)))?;
         Ok(Checks(sources.iter().copied().zip(woven).collect()))
     }
 
@@ -47,7 +47,7 @@ impl Checked {
         ["-d", "-s", "-h"].into_iter().for_each(|option| arguments.remove(option));
         // Failures are placed by their lines.
         arguments.push("-g", None);
-        let checks = Checks::weave(session)?;
+        let checks = Checks::weave(session, Doubt::Refuse)?;
         let staging = super::stage_with(session, arguments, false, Some(checks))?;
         let javac = Running::start(session.options(), &staging.arguments, 0, &staging.scratch, true)?;
         let mut finished = report.timed("javac", || javac.finish())?;

@@ -23,6 +23,13 @@ fn conditions(node: &SyntaxNode) -> impl Iterator<Item = SyntaxNode> {
     node.children_where(SyntaxKind::is_condition)
 }
 
+/// Each `<=>` doubles its operands when negations are pushed down.
+const MOST_EQUIVALENCES: usize = 10;
+
+fn is_equivalence(node: &SyntaxNode) -> bool {
+    node.kind() == StateBinary && !matches!(node.operator(), Some(AmpAmp | PipePipe | StateImplies))
+}
+
 fn for_each_atom<'a>(formula: &'a Formula, visit: &mut impl FnMut(&'a Expr, State, Span)) {
     match formula {
         Formula::Constant(_) => {}
@@ -117,6 +124,10 @@ impl Typer<'_> {
             AmpAmp => Formula::And,
             PipePipe => Formula::Or,
             StateImplies => Formula::Implies,
+            _ if node.descendants().filter(is_equivalence).nth(MOST_EQUIVALENCES).is_some() => {
+                self.spec_error(self.span(node), format!("a formula may nest `<=>` {MOST_EQUIVALENCES} times at most"));
+                return None;
+            }
             _ => Formula::Iff,
         };
         Some(connective(Box::new(first), Box::new(operands.next()??)))

@@ -44,6 +44,8 @@ pub(crate) struct Activation<'db> {
     pub measure: Option<Vec<Term>>,
     /// In a constructor: whether other code may have been given `this`.
     pub has_escaped: Option<Variable>,
+    /// How many copies of `finally` blocks have been lowered.
+    pub cleanups: usize,
     /// The locals whose objects no other code can reach.
     pub confined: Vec<LocalId>,
     pub enclosing: Vec<Enclosing<'db>>,
@@ -93,6 +95,7 @@ impl<'db> Activation<'db> {
             readable: Vec::new(),
             measure: None,
             has_escaped: None,
+            cleanups: 0,
             confined: Vec::new(),
             enclosing: Vec::new(),
         }

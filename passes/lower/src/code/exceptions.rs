@@ -19,6 +19,9 @@ pub(crate) const ARRAY_STORE: &str = "java/lang/ArrayStoreException";
 pub(crate) const CLASS_CAST: &str = "java/lang/ClassCastException";
 pub(crate) const NEGATIVE_ARRAY_SIZE: &str = "java/lang/NegativeArraySizeException";
 
+/// Each way out of a `try` has its own copy of the `finally`, so nesting multiplies them.
+const MOST_CLEANUPS: usize = 2_000;
+
 #[derive(Clone)]
 pub(crate) struct Thrown {
     pub value: Term,
@@ -218,7 +221,13 @@ impl<'db> Lowerer<'db> {
 
     fn clean_up(&mut self, cleanup: &Cleanup<'db>) {
         match cleanup {
-            Cleanup::Finally(block) => self.block(block),
+            Cleanup::Finally(block) if self.activation.cleanups >= MOST_CLEANUPS => {
+                self.unsupported(block.end, "so many ways through nested `finally` blocks", Sort::Int);
+            }
+            Cleanup::Finally(block) => {
+                self.activation.cleanups += 1;
+                self.block(block);
+            }
             Cleanup::Close(resource, held) => self.when(non_null(held), |this| match resource.close {
                 Some(close) => {
                     let call = Invocation::implicit(

@@ -4,10 +4,10 @@
 //! that this activation has written. A suspect's invariant is proved before a call that assumes it, and on exit.
 
 use jvouch_contracts::*;
-use jvouch_effects::{Carry, Object, Objects, Root, summary};
+use jvouch_effects::{Carry, Node, Object, Objects, Root, Traits, summary};
 use jvouch_ir::{Sort, Term};
 use jvouch_semantics::model::{ClassId, Code, FieldId, Span};
-use jvouch_semantics::tree::{ClassClauseKind, Expr};
+use jvouch_semantics::tree::{ClassClauseKind, Expr, ExprKind, Owner, Part};
 
 use super::{Callee, Kind};
 use crate::builder::{is_null, null};
@@ -241,11 +241,34 @@ impl<'db> Lowerer<'db> {
         }
     }
 
+    /// Whether other code can reach the object of a constructor that throws here, because it has stored `this`.
+    /// That code which was only handed `this` does not keep it is trusted.
+    fn may_outlive_throw(&mut self, blame: Span) -> bool {
+        let Some(id) = self.activation.method.filter(|_| !invariant_owners(self.db, self.class).is_empty()) else {
+            return false;
+        };
+        let mut stores_this = |expr: &Expr| match &expr.kind {
+            ExprKind::Assign { target, value } if is_this(value) && expr.span.start < blame.start => match &target.kind {
+                ExprKind::Field { receiver, .. } => !receiver.as_deref().is_some_and(is_this),
+                kind => matches!(kind, ExprKind::Element { .. }),
+            },
+            _ => false,
+        };
+        let statements = code_of(self.db, Owner::Method(id)).into_iter().flat_map(|it| &it.block.statements);
+        let is_stored = statements.map(Part::Stmt).any(|it| it.has_expr(&mut stores_this));
+        if !is_stored && summary(self.db, Node::Method(id)).traits.contains(Traits::LEAKS_THIS) {
+            let span = self.activation.span.unwrap_or(blame);
+            self.trust(span, "no code keeps the object if this constructor throws");
+        }
+        is_stored
+    }
+
     pub fn prove_invariants_on_exit(&mut self, blame: Span, is_throw: bool) {
         let moment = if is_throw { "when an exception leaves here" } else { "on exit" };
-        let is_unfinished = |kind| is_throw && self.activation.kind == kind;
+        let is_abandoned = is_throw && self.activation.kind == Kind::Constructor && !self.may_outlive_throw(blame);
+        let is_unfinished = is_throw && self.activation.kind == Kind::StaticInitializer;
         for (owner, is_static, object) in
-            self.own_invariants(!is_unfinished(Kind::Constructor), !is_unfinished(Kind::StaticInitializer))
+            self.own_invariants(!is_abandoned, !is_unfinished)
         {
             self.prove_invariant(&Need { owner, is_static, object, when: Term::bool(true) }, blame, moment);
         }

@@ -1,6 +1,6 @@
 //! `\forall`, `\exists`, `\sum` and their kin.
 
-use jvouch_contracts::{conjuncts, is_reference};
+use jvouch_contracts::is_reference;
 use jvouch_ir::{Bound, Fold, Node, Sort, Term};
 use jvouch_semantics::tree::*;
 
@@ -105,7 +105,7 @@ impl Lowerer<'_> {
         let is_index = |it: &Expr| without_widening(it).kind == ExprKind::Local(variable);
         let is_free = |it: &Expr| !Part::Expr(it).has_expr(&mut |it| it.kind == ExprKind::Local(variable));
         let (mut from, mut to, mut filters) = (None, None, Vec::new());
-        for conjunct in conjuncts(range) {
+        for conjunct in bounds_in(range) {
             let (smaller, larger, is_strict) = match &conjunct.kind {
                 ExprKind::Binary(op @ (BinaryOp::Less | BinaryOp::LessOrEqual), a, b) => (a, b, *op == BinaryOp::Less),
                 ExprKind::Binary(op @ (BinaryOp::Greater | BinaryOp::GreaterOrEqual), a, b) => {
@@ -147,5 +147,13 @@ impl Lowerer<'_> {
         let length = self.sequence_length(&whole).equals(&from.less(to).choose(&to.minus(from), &null()));
         self.assume(length.and(&elements));
         whole
+    }
+}
+
+/// The parts of a range, which may be joined by `&` too.
+fn bounds_in(range: &Expr) -> Vec<&Expr> {
+    match &range.kind {
+        ExprKind::Binary(BinaryOp::And | BinaryOp::BitAnd, left, right) => [bounds_in(left), bounds_in(right)].concat(),
+        _ => vec![range],
     }
 }

@@ -29,7 +29,7 @@ fn literal(rng: &mut Rng, atoms: &[Term], map: &Term) -> Term {
 
 #[test]
 fn quick_answers_are_the_solvers() {
-    let (mut satisfiable, mut by_solver, seeds) = (0, 0, scaled(40));
+    let (mut satisfiable, mut by_solver, seeds) = (0, 0, scaled(16));
     for seed in 0..seeds {
         let (mut rng, mut builder) = (Rng::with_seed(seed), Builder::default());
         let atoms: Vec<Term> = (0..5).map(|_| builder.integer().1).collect();

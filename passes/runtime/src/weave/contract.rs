@@ -7,6 +7,7 @@ use jvouch_semantics::tree::*;
 
 use super::Weaver;
 use super::checks::{quotation, shown_values};
+use crate::Doubt;
 use crate::java::{OBJECT, string_literal};
 use crate::translate::{Scope, Translator, Value};
 
@@ -143,6 +144,11 @@ impl Weaver<'_> {
                 },
                 _ => {}
             }
+        }
+        if has_requires && self.doubt == Doubt::Refuse {
+            let message = self.message(case.spec.span, "assumption", "the precondition has no value");
+            let failure = self.violation(&message, "null", "");
+            at_entry(translator, &format!("if ({applies} && !{is_known} && !{}.isBusy()) {failure} ", self.support));
         }
         if has_requires {
             let admits = if case.admits { format!("{} |= {applies}; ", admission.admitted) } else { String::new() };

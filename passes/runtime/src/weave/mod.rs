@@ -18,7 +18,7 @@ use rustc_hash::FxHashMap;
 use crate::edits::Edits;
 use crate::java::Viewpoint;
 use crate::translate::{Shared, Translator};
-use crate::{Instrumented, Untracked, support};
+use crate::{Doubt, Instrumented, Untracked, support};
 
 /// What generated code would draw from `-Xlint`.
 const SILENCED: &str =
@@ -29,6 +29,7 @@ struct Weaver<'a> {
     file: File,
     root: SyntaxNode,
     shared: &'a Shared<'a>,
+    doubt: Doubt,
     edits: Edits,
     /// The name of the class that the checks of the present top-level class call.
     support: String,
@@ -37,7 +38,7 @@ struct Weaver<'a> {
     unguarded: Vec<MethodId>,
 }
 
-pub(crate) fn file(db: &dyn Db, file: File, untracked: &Untracked) -> Instrumented {
+pub(crate) fn file(db: &dyn Db, file: File, untracked: &Untracked, doubt: Doubt) -> Instrumented {
     let parse = semantics::parse(db, file);
     let (root, fields) = (parse.root(), semantics::define_fields(db, file));
     let erased = jvouch_syntax::erase(&root, |node| fields.iter().any(|it| node.text_range().contains((*it).into())));
@@ -48,7 +49,7 @@ pub(crate) fn file(db: &dyn Db, file: File, untracked: &Untracked) -> Instrument
     let edits = Edits::without_specs(&root, file.text(db), &erased);
     let (line_starts, skipped, unguarded) = Default::default();
     let mut weaver =
-        Weaver { db, file, root, shared: &shared, edits, support: String::new(), line_starts, skipped, unguarded };
+        Weaver { db, file, root, shared: &shared, doubt, edits, support: String::new(), line_starts, skipped, unguarded };
     let classes = semantics::classes_in(db, file);
     let top_level = |id: ClassId| Viewpoint { db, class: id }.top_level(id);
     for &top in classes.iter().filter(|it| top_level(**it) == **it) {

@@ -66,6 +66,8 @@ enum Name {
     NoSpecs,
     /// Commons Lang under --verify=all
     VerifyAll,
+    /// Code with constant-time contracts, with its checks and without
+    RuntimeChecks,
     /// Dafny, if it is on the PATH
     Dafny,
     /// KeY, from Maven Central
@@ -115,6 +117,7 @@ impl Bench {
             Name::Scaling => builds::scaling(context),
             Name::Watch => edits::watch(context),
             Name::Editor => edits::editor(context),
+            Name::RuntimeChecks => single_files::runtime_checks(context),
             Name::Dafny => peers::dafny(context),
             Name::Key => peers::key(context),
             Name::Checker => peers::checker_framework(context),

@@ -67,3 +67,15 @@ pub fn condition_size(context: &Context) -> Result<Vec<Row>> {
     };
     Ok(vec![Row::new("Symbols sent to the solver for 30 `if`s, against 10", [size(30)?, size(10)?], Goal::AtMost(3.3))])
 }
+
+pub fn runtime_checks(context: &Context) -> Result<Vec<Row>> {
+    let run = |output: &str, flags: &[&str]| -> Result<Job> {
+        let mut compile = context.command(&context.jvouch);
+        xtask::run(compile.args(["--verify=none", "-d", output]).args(flags).arg(benchmark("Ledger.java")))?;
+        let mut java = context.command(&context.jdk.tool("java"));
+        java.args(["-cp", output, "Ledger"]);
+        Ok(java.into())
+    };
+    let times = measure::times(context.runs, &mut [run("checked", &["--runtime-checks"])?, run("plain", &[])?])?;
+    Ok(vec![Row::times("Constant-time contracts: with run-time checks, against none", times, Goal::AtMost(2.0))])
+}
