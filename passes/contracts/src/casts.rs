@@ -2,7 +2,7 @@
 
 use jvouch_semantics::model::{ClassId, MethodId, Type, Wildcard};
 use jvouch_semantics::tree::*;
-use jvouch_semantics::{ClassKey, Db, class, is_subtype, owners};
+use jvouch_semantics::{ClassKey, Db, class, field, is_subtype, method, owners};
 
 use crate::{code_of, contract, extends, is_source, is_specified, lineage};
 
@@ -32,14 +32,42 @@ pub fn has_unchecked_casts(db: &dyn Db, id: ClassId) -> bool {
             }
             _ => false,
         };
-        let specified =
-            owners(db, key.id(db)).iter().filter(|it| matches!(it.owner, Owner::Method(id) if is_specified(db, id)));
-        let statements = specified.filter_map(|it| code_of(db, it.owner)).flat_map(|it| &it.block.statements);
-        statements
-            .filter(|it| !matches!(it.kind, StmtKind::Spec(_)))
-            .any(|it| Part::Stmt(it).has_expr(&mut |it| is_unchecked(it)))
+        specified_code_has(db, key.id(db), is_unchecked)
     }
     is_source(db, id) && unchecked_casts_query(db, id.key(db))
+}
+
+/// Whether specified code in the class may put a value of the wrong class into a generic object, through a raw type.
+pub fn pollutes_through_raw_types(db: &dyn Db, id: ClassId) -> bool {
+    #[salsa::tracked(returns(copy))]
+    fn pollution_query(db: &dyn Db, key: ClassKey) -> bool {
+        let is_generic = |ty: &Type| ty.any(&mut |it| it.is_variable());
+        let pollutes = |expr: &Expr| match &expr.kind {
+            ExprKind::Call(call) if call.receiver.as_ref().is_some_and(|it| is_raw(db, &it.ty)) => {
+                !contract(db, call.method).is_pure
+                    && method(db, call.method).parameters.iter().any(|it| is_generic(&it.ty))
+            }
+            ExprKind::Assign { target, .. } => {
+                matches!(&target.kind, ExprKind::Field { receiver: Some(receiver), field: id }
+                if is_raw(db, &receiver.ty) && is_generic(&field(db, *id).ty))
+            }
+            _ => false,
+        };
+        specified_code_has(db, key.id(db), pollutes)
+    }
+    is_source(db, id) && pollution_query(db, id.key(db))
+}
+
+pub fn is_raw(db: &dyn Db, ty: &Type) -> bool {
+    ty.as_class().is_some_and(|it| {
+        it.arguments.is_none() && class(db, it.class).is_some_and(|it| !it.type_parameters.is_empty())
+    })
+}
+
+fn specified_code_has(db: &dyn Db, id: ClassId, test: impl Fn(&Expr) -> bool) -> bool {
+    let specified = owners(db, id).iter().filter(|it| matches!(it.owner, Owner::Method(id) if is_specified(db, id)));
+    let statements = specified.filter_map(|it| code_of(db, it.owner)).flat_map(|it| &it.block.statements);
+    statements.filter(|it| !matches!(it.kind, StmtKind::Spec(_))).any(|it| Part::Stmt(it).has_expr(&mut |it| test(it)))
 }
 
 /// The methods of `from` whose preconditions a caller who only knows `to` would not see.

@@ -36,10 +36,14 @@ pub fn contents(db: &dyn Db, id: FieldId) -> &Contents {
 fn contents_query(db: &dyn Db, key: FieldKey) -> Contents {
     let (id, mut assigned) = (key.id(db), Vec::new());
     let declared = field(db, id);
-    let is_closed = declared.flags.intersects(Flags::PRIVATE | Flags::FINAL) && !declared.flags.intersects(Flags::IMPLICIT | Flags::GHOST | Flags::MODEL);
+    let is_closed = declared.flags.intersects(Flags::PRIVATE | Flags::FINAL)
+        && !declared.flags.intersects(Flags::IMPLICIT | Flags::GHOST | Flags::MODEL);
     for code in if is_closed && is_reference(&declared.ty) { nest_code(db, id.class) } else { Vec::new() } {
         code.block.walk(&mut |part| {
-            if let Part::Expr(Expr { kind: ExprKind::Assign { target, value } | ExprKind::Update { target, value, .. }, .. }) = part
+            if let Part::Expr(Expr {
+                kind: ExprKind::Assign { target, value } | ExprKind::Update { target, value, .. },
+                ..
+            }) = part
                 && is_field(target, id)
             {
                 assigned.push((value, &code.block));
@@ -52,7 +56,11 @@ fn contents_query(db: &dyn Db, key: FieldKey) -> Contents {
     let made: Vec<Option<Contents>> = others.map(|(value, block)| made(db, value, id, block)).collect();
     let joined = made.iter().flatten().cloned().reduce(Contents::join).unwrap_or_default();
     let is_resized = made.contains(&None);
-    Contents { is_never_null: joined.is_never_null && nulls == 0, length: joined.length.filter(|_| !is_resized), ..joined }
+    Contents {
+        is_never_null: joined.is_never_null && nulls == 0,
+        length: joined.length.filter(|_| !is_resized),
+        ..joined
+    }
 }
 
 fn is_field(expr: &Expr, id: FieldId) -> bool {
@@ -64,21 +72,36 @@ fn is_field(expr: &Expr, id: FieldId) -> bool {
 
 /// None for a copy of the field's own array, which has its class.
 fn made(db: &dyn Db, value: &Expr, id: FieldId, block: &Block) -> Option<Contents> {
-    let object = |class: Option<Type>, length| Some(Contents { is_never_null: true, is_new: class.is_some(), class, length });
+    let object =
+        |class: Option<Type>, length| Some(Contents { is_never_null: true, is_new: class.is_some(), class, length });
     match &value.kind {
         ExprKind::NewArray { dimensions } => {
-            let length = dimensions.first().and_then(|it| if let ExprKind::Constant(Constant::Integer(it)) = it.kind { Some(it) } else { None });
+            let length = dimensions
+                .first()
+                .and_then(|it| if let ExprKind::Constant(Constant::Integer(it)) = it.kind { Some(it) } else { None });
             object(Some(erasure(db, &value.ty)), length)
         }
         ExprKind::ArrayLiteral(elements) => object(Some(erasure(db, &value.ty)), Some(elements.len() as i64)),
         ExprKind::New(new) => object(Some(Type::class(new.anonymous.unwrap_or(new.constructor.class))), None),
-        ExprKind::Constant(_) | ExprKind::Concat(_) | ExprKind::Lambda(_) | ExprKind::ClassLiteral(_) => object(None, None),
+        ExprKind::Constant(_) | ExprKind::Concat(_) | ExprKind::Lambda(_) | ExprKind::ClassLiteral(_) => {
+            object(None, None)
+        }
         ExprKind::Convert { conversion: Conversion::Cast, operand, .. } => made(db, operand, id, block),
         ExprKind::ArrayClone(original) if is_field(original, id) => None,
-        ExprKind::Call(call) if call.method.class.0 == "java/util/Arrays" && call.arguments.len() == 2 && is_field(&call.arguments[0], id) && matches!(value.ty, Type::Array(_)) => None,
+        ExprKind::Call(call)
+            if call.method.class.0 == "java/util/Arrays"
+                && call.arguments.len() == 2
+                && is_field(&call.arguments[0], id)
+                && matches!(value.ty, Type::Array(_)) =>
+        {
+            None
+        }
         ExprKind::Call(call) => {
             let called = crate::contract(db, call.method);
-            Some(Contents { is_never_null: called.nullness.result && !is_source(db, call.method.class), ..Contents::default() })
+            Some(Contents {
+                is_never_null: called.nullness.result && !is_source(db, call.method.class),
+                ..Contents::default()
+            })
         }
         ExprKind::Local(local) if !block.statements.iter().any(|it| assigns_local(Part::Stmt(it), *local)) => {
             let mut found = Some(Contents::default());
@@ -97,7 +120,9 @@ fn made(db: &dyn Db, value: &Expr, id: FieldId, block: &Block) -> Option<Content
 }
 
 pub fn has_initializer(db: &dyn Db, id: FieldId) -> bool {
-    initializers(db, id.class, field(db, id).flags.contains(Flags::STATIC)).iter().any(|it| it.owner == Owner::Field(id))
+    initializers(db, id.class, field(db, id).flags.contains(Flags::STATIC))
+        .iter()
+        .any(|it| it.owner == Owner::Field(id))
 }
 
 /// Whether a static field is initialized before any code outside its class's initializers can run.
@@ -118,5 +143,6 @@ pub fn is_set_first(db: &dyn Db, id: FieldId) -> bool {
 
 /// Whether the other field belongs to a class whose initialization has started already.
 fn extends_own(db: &dyn Db, id: FieldId, other: FieldId) -> bool {
-    crate::extends(db, id.class, other.class) && jvouch_semantics::class(db, other.class).is_some_and(|it| !it.is_interface())
+    crate::extends(db, id.class, other.class)
+        && jvouch_semantics::class(db, other.class).is_some_and(|it| !it.is_interface())
 }

@@ -1,6 +1,6 @@
 //! Whether an array or object stays in the one variable that was given it when it was made.
 
-use jvouch_semantics::model::{ClassId, FieldId, Flags, Span, Type};
+use jvouch_semantics::model::{ClassId, FieldId, Flags, MethodId, Span, Type};
 use jvouch_semantics::tree::*;
 use jvouch_semantics::{Db, FieldKey, class, field, name_span, owners};
 
@@ -25,7 +25,7 @@ pub fn exposure(db: &dyn Db, id: FieldId) -> Option<Exposure> {
         }
         nest_code(db, id.class).into_iter().find_map(|code| {
             let is_field = |expr: &Expr| matches!(expr.kind, ExprKind::Field { field, .. } if field == id);
-            let mut uses = Uses { db, is_subject: &is_field, found: None, donors: Some(Vec::new()) };
+            let mut uses = Uses { donors: Some(Vec::new()), ..Uses::of(db, &is_field) };
             uses.block(&code.block);
             let donors = uses.donors.take().unwrap_or_default();
             uses.found
@@ -33,6 +33,64 @@ pub fn exposure(db: &dyn Db, id: FieldId) -> Option<Exposure> {
         })
     }
     exposure_query(db, id.key(db))
+}
+
+/// The same for the objects among the elements of the field's array.
+pub fn element_exposure(db: &dyn Db, id: FieldId) -> Option<Exposure> {
+    fn is_within(expr: &Expr, id: FieldId) -> bool {
+        match &expr.kind {
+            ExprKind::Element { array, .. } => is_within(array, id),
+            kind => matches!(kind, ExprKind::Field { field, .. } if *field == id),
+        }
+    }
+    let holds_objects = |expr: &Expr| expr.ty.element().is_some_and(|it| !is_immutable(it));
+    let is_inner =
+        |expr: &Expr| matches!(expr.kind, ExprKind::Element { .. }) && !is_immutable(&expr.ty) && is_within(expr, id);
+    let is_outer = |expr: &Expr| holds_objects(expr) && is_within(expr, id);
+    let is_deeply_new = |value: &Expr| {
+        !Part::Expr(value).has_expr(&mut |it| match &it.kind {
+            ExprKind::ArrayLiteral(elements) => {
+                elements.iter().any(|it| !is_immutable(&it.ty) && !is_made_here(db, it))
+            }
+            _ => false,
+        }) && matches!(value.kind, ExprKind::Null | ExprKind::NewArray { .. } | ExprKind::ArrayLiteral(_))
+    };
+    nest_code(db, id.class).into_iter().find_map(|code| {
+        let mut uses = Uses::of(db, &is_inner);
+        uses.block(&code.block);
+        code.block.walk(&mut |part| {
+            uses.found = uses.found.or(match part {
+                Part::Stmt(Stmt { kind: StmtKind::Loop(it), .. }) => match &it.kind {
+                    LoopKind::ForEach(each) if is_outer(&each.source) => Some(Exposure::LetOut(each.source.span)),
+                    _ => None,
+                },
+                Part::Expr(Expr { kind: ExprKind::Assign { target, value }, .. })
+                    if is_outer(target) && !is_deeply_new(value) =>
+                {
+                    Some(Exposure::TakenIn(value.span))
+                }
+                Part::Expr(Expr { kind: ExprKind::ArrayClone(array), span, .. }) if is_outer(array) => {
+                    Some(Exposure::LetOut(*span))
+                }
+                Part::Expr(Expr { kind: ExprKind::Call(call), .. }) => {
+                    call.arguments.iter().find(|it| is_outer(it)).map(|it| Exposure::LetOut(it.span))
+                }
+                _ => None,
+            });
+            true
+        });
+        uses.found
+    })
+}
+
+/// A place where an instance of the class gives itself another name.
+pub fn self_exposure(db: &dyn Db, id: ClassId) -> Option<Exposure> {
+    let classes = crate::lineage(db, id).iter().filter(|it| crate::is_source(db, **it));
+    classes.flat_map(|it| owners(db, *it)).filter_map(|it| code_of(db, it.owner)).find_map(|code| {
+        let mut uses = Uses::of(db, &crate::is_this);
+        uses.block(&code.block);
+        uses.found
+    })
 }
 
 /// All the code that can name the private members of a class in the sources.
@@ -51,23 +109,34 @@ fn donor_exposure(db: &dyn Db, block: &Block, donor: &Expr, is_field: &dyn Fn(&E
         return Some(Exposure::TakenIn(donor.span));
     }
     let is_either = |expr: &Expr| expr.kind == ExprKind::Local(local) || is_field(expr);
-    let mut uses = Uses { db, is_subject: &is_either, found: None, donors: None };
+    let mut uses = Uses::of(db, &is_either);
     uses.block(block);
     uses.found
 }
 
 /// The locals whose objects no other code can reach.
 pub fn confined_locals(db: &dyn Db, block: &Block) -> Vec<LocalId> {
+    let is_own_object = |value: &Expr| {
+        let is_own = |it: &Expr| matches!(&it.kind, ExprKind::New(new) if crate::is_seen(db, new.constructor.class));
+        value.ty.element().is_none() && Part::Expr(value).has_expr(&mut |it| is_own(it))
+    };
     let mut locals = made_locals(db, block);
     locals.retain(|local| {
         let is_local = |expr: &Expr| expr.kind == ExprKind::Local(*local);
-        let mut uses = Uses { db, is_subject: &is_local, found: None, donors: None };
+        let mut uses = Uses::of(db, &is_local);
         uses.block(block);
         let mut is_captured = false;
         block.walk(&mut |part| {
             is_captured |= match part {
                 Part::Expr(Expr { kind: ExprKind::Lambda(_), .. }) => part.has_expr(&mut |it| is_local(it)),
                 Part::Expr(Expr { kind: ExprKind::New(new), .. }) => new.anonymous.is_some(),
+                // An object of the build's own classes can give itself away.
+                Part::Stmt(Stmt { kind: StmtKind::Local(variable, Some(value)), .. }) => {
+                    variable.id == *local && is_own_object(value)
+                }
+                Part::Expr(Expr { kind: ExprKind::Assign { target, value }, .. }) => {
+                    is_local(target) && is_own_object(value)
+                }
                 // A view, or an entry that it gives, is another way to write it.
                 Part::Expr(Expr { kind: ExprKind::Call(call), .. }) => {
                     crate::viewed_type(db, call.method).is_some() && part.has_expr(&mut |it| is_local(it))
@@ -118,9 +187,30 @@ struct Uses<'a> {
     found: Option<Exposure>,
     /// If wanted, the values that are assigned to the subject and not made on the spot.
     donors: Option<Vec<&'a Expr>>,
+    /// The parameters that the subject has been followed into.
+    followed: Vec<(MethodId, usize)>,
 }
 
 impl<'a> Uses<'a> {
+    fn of(db: &'a dyn Db, is_subject: &'a dyn Fn(&Expr) -> bool) -> Uses<'a> {
+        Uses { db, is_subject, found: None, donors: None, followed: Vec::new() }
+    }
+
+    /// A pure method can keep an argument only in what it returns or throws.
+    fn is_only_read_by(&mut self, callee: MethodId, index: usize) -> bool {
+        let Some(code) = code_of(self.db, Owner::Method(callee)).filter(|_| !self.followed.contains(&(callee, index)))
+        else {
+            return true;
+        };
+        self.followed.push((callee, index));
+        let is_parameter =
+            |expr: &Expr| code.parameters.get(index).is_some_and(|it| expr.kind == ExprKind::Local(it.id));
+        let mut uses = Uses { followed: self.followed.clone(), ..Uses::of(self.db, &is_parameter) };
+        uses.block(&code.block);
+        self.followed = uses.followed;
+        uses.found.is_none()
+    }
+
     fn block(&mut self, block: &'a Block) {
         block.statements.iter().for_each(|stmt| self.part(Part::Stmt(stmt)));
     }
@@ -191,9 +281,12 @@ impl<'a> Uses<'a> {
                             && call.receiver.is_none()
                             && matches!(it.ty, Type::Array(_))
                 };
-                for argument in &call.arguments {
+                for (index, argument) in call.arguments.iter().enumerate() {
                     let may_keep = is_value_used && !is_immutable(&expr.ty) && !is_made_here(self.db, expr);
-                    if is_lent(argument) && !may_keep {
+                    if is_lent(argument)
+                        && !may_keep
+                        && (!(self.is_subject)(argument) || self.is_only_read_by(call.method, index))
+                    {
                         self.borrowed(argument)
                     } else {
                         self.part(Part::Expr(argument))

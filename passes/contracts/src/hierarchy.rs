@@ -112,6 +112,12 @@ pub fn is_reference(ty: &Type) -> bool {
     !matches!(ty, Type::Primitive(_) | Type::Void | Type::Spec(_))
 }
 
+/// Whether it is an integer or a truth value.
+pub fn is_plain_value(ty: &Type) -> bool {
+    ty.is_integral()
+        || matches!(ty, Type::Primitive(Primitive::Boolean) | Type::Spec(jvouch_semantics::model::SpecType::BigInt))
+}
+
 /// Whether a value of the type has no state, and no methods that a user could have written.
 pub fn is_immutable(ty: &Type) -> bool {
     match ty {

@@ -15,7 +15,7 @@ mod slot;
 pub use casts::*;
 pub use class::*;
 pub use contents::{Contents, contents, has_initializer, is_set_first};
-pub use exposure::{Exposure, confined_locals, exposure};
+pub use exposure::{Exposure, confined_locals, element_exposure, exposure, self_exposure};
 pub use hierarchy::*;
 pub use jdk::*;
 pub use method::{Arithmetic, Contract, ContractCase, arithmetic, contract};

@@ -179,6 +179,21 @@ pub fn reads_only_own_fields(db: &dyn Db, condition: &Expr) -> bool {
     })
 }
 
+/// The constants that an enum's implicit `values()` lists, and none for any other method.
+pub fn enum_constants_listed(db: &dyn Db, id: MethodId) -> Vec<FieldId> {
+    let declared = jvouch_semantics::method(db, id);
+    let is_values = declared.name == "values" && declared.is_static() && declared.parameters.is_empty();
+    if is_values { enum_constants(db, id.class) } else { Vec::new() }
+}
+
+pub fn enum_constants(db: &dyn Db, class: ClassId) -> Vec<FieldId> {
+    let fields = jvouch_semantics::class(db, class).into_iter().flat_map(|it| it.fields.iter().zip(0..));
+    fields
+        .filter(|(it, _)| it.flags.contains(Flags::ENUM_CONSTANT))
+        .map(|(_, index)| FieldId { class, index })
+        .collect()
+}
+
 pub fn unconverted(expr: &Expr) -> &Expr {
     match &expr.kind {
         ExprKind::Convert { operand, .. } => unconverted(operand),

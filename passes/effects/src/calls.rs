@@ -120,7 +120,8 @@ impl<'a> Site<'a> {
             steps.extend(class_start(db, caller, self.method.class));
         }
         if callee.is_constructor() && called.built_in && extends(db, self.method.class, ClassId::named(THROWABLE)) {
-            let hook = nullary_method(db, ClassId::named(THROWABLE), "fillInStackTrace").filter(|_| extends(db, caller, self.method.class));
+            let hook = nullary_method(db, ClassId::named(THROWABLE), "fillInStackTrace")
+                .filter(|_| extends(db, caller, self.method.class));
             steps.extend(hook.map(|hook| callback(Node::Overriders(hook, caller), Binding::Call)));
         }
         let says = |kind| called.cases.iter().flat_map(ContractCase::kinds).any(|it| *it == kind);

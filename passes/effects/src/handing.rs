@@ -8,10 +8,16 @@ use rustc_hash::FxHashSet;
 
 /// Whether a library may hold an instance of exactly this class, and so call its methods.
 pub(crate) fn may_be_handed_over(db: &dyn Db, id: ClassId) -> bool {
-    let (own, foreign): (Vec<_>, Vec<_>) = lineage(db, id).iter().filter_map(|it| class(db, *it)).partition(|it| is_source(db, it.id));
+    let (own, foreign): (Vec<_>, Vec<_>) =
+        lineage(db, id).iter().filter_map(|it| class(db, *it)).partition(|it| is_source(db, it.id));
     // Code outside the build can name a public type, and the code of a library superclass has `this`.
-    let is_open = |id| enclosing_classes(db, id).filter_map(|it| class(db, it)).all(|it| it.flags.intersects(Flags::PUBLIC | Flags::PROTECTED));
-    own.iter().any(|it| is_open(it.id) || handed_types(db).contains(&it.id)) || foreign.iter().any(|it| !it.is_interface() && it.id.0 != OBJECT)
+    let is_open = |id| {
+        enclosing_classes(db, id)
+            .filter_map(|it| class(db, it))
+            .all(|it| it.flags.intersects(Flags::PUBLIC | Flags::PROTECTED))
+    };
+    own.iter().any(|it| is_open(it.id) || handed_types(db).contains(&it.id))
+        || foreign.iter().any(|it| !it.is_interface() && it.id.0 != OBJECT)
 }
 
 #[salsa::tracked]
@@ -63,7 +69,11 @@ impl Scan<'_> {
             Part::Stmt(Stmt { kind: StmtKind::Spec(_), .. }) => {}
             Part::Stmt(Stmt { kind: StmtKind::Try(it), .. }) => part.for_each_child(&mut |child| match child {
                 Part::Expr(value) => {
-                    let variable = it.resources.iter().find(|it| std::ptr::eq(&it.value, value)).and_then(|it| it.variable.as_ref());
+                    let variable = it
+                        .resources
+                        .iter()
+                        .find(|it| std::ptr::eq(&it.value, value))
+                        .and_then(|it| it.variable.as_ref());
                     self.flows(value, variable.map_or(&value.ty, |it| &it.ty));
                 }
                 _ => self.part(child),
@@ -76,10 +86,18 @@ impl Scan<'_> {
         match &expr.kind {
             ExprKind::Assign { target, value } => {
                 self.inside(target);
-                self.flows(value, if let ExprKind::Field { field, .. } = target.kind { &jvouch_semantics::field(self.db, field).ty } else { &target.ty });
+                self.flows(
+                    value,
+                    if let ExprKind::Field { field, .. } = target.kind {
+                        &jvouch_semantics::field(self.db, field).ty
+                    } else {
+                        &target.ty
+                    },
+                );
             }
             ExprKind::Call(call) => {
-                let is_own = is_source(self.db, call.method.class) || contract(self.db, call.method).has_frame() && call.method.class.0 == OBJECT;
+                let is_own = is_source(self.db, call.method.class)
+                    || contract(self.db, call.method).has_frame() && call.method.class.0 == OBJECT;
                 call.receiver.iter().for_each(|it| if is_own { self.inside(it) } else { self.part(Part::Expr(it)) });
                 self.arguments(&call.arguments, call.method);
             }
@@ -98,14 +116,23 @@ impl Scan<'_> {
                 lambda.body.statements.iter().for_each(|stmt| self.part(Part::Stmt(stmt)));
                 self.result = outer;
             }
-            ExprKind::Field { .. } | ExprKind::Length(_) | ExprKind::Element { .. } | ExprKind::Binary(..) | ExprKind::Spec(_) => {
-                Part::Expr(expr).for_each_child(&mut |child| if let Part::Expr(operand) = child { self.inside(operand) })
-            }
+            ExprKind::Field { .. }
+            | ExprKind::Length(_)
+            | ExprKind::Element { .. }
+            | ExprKind::Binary(..)
+            | ExprKind::Spec(_) => Part::Expr(expr).for_each_child(&mut |child| {
+                if let Part::Expr(operand) = child {
+                    self.inside(operand)
+                }
+            }),
             _ => Part::Expr(expr).for_each_child(&mut |child| self.part(child)),
         }
     }
 
     fn arguments(&mut self, arguments: &[Expr], callee: jvouch_semantics::model::MethodId) {
-        arguments.iter().zip(&method(self.db, callee).parameters).for_each(|(argument, parameter)| self.flows(argument, &parameter.ty));
+        arguments
+            .iter()
+            .zip(&method(self.db, callee).parameters)
+            .for_each(|(argument, parameter)| self.flows(argument, &parameter.ty));
     }
 }

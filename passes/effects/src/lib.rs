@@ -18,8 +18,8 @@ use std::sync::Arc;
 pub use calls::{Binding, Carry, Node, Site, Step, class_start, string_conversion};
 use jvouch_semantics::model::MethodId;
 use jvouch_semantics::{Db, MethodKey};
-pub use shipped::export;
 pub use library::views_made;
+pub use shipped::export;
 pub use solve::Standing;
 pub use summary::{Object, Objects, Root, Summary, Traits};
 

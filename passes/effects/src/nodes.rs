@@ -79,6 +79,16 @@ fn all_lambdas(db: &dyn Db) -> Vec<(Node, Vec<MethodId>)> {
     source_classes(db).iter().flat_map(|it| lambdas_in(db, it.key(db))).cloned().collect()
 }
 
+/// Whether a method with no body may give a new object on each call. Its overriders answer for themselves.
+fn may_make_result(db: &dyn Db, id: MethodId, is_own: bool) -> bool {
+    let (declared, called) = (method(db, id), contract(db, id));
+    let is_defined = called.cases.iter().flat_map(ContractCase::ensures).any(|it| defining_value(it).is_some());
+    let is_class = declared.result.is_class(ClassId::named("java/lang/Class"));
+    let is_element = called.built_in && matches!(declared.result, Type::Variable(_));
+    let is_kept = is_defined || is_class || is_element || declared.flags.contains(Flags::MODEL);
+    is_reference(&declared.result) && !is_kept && (!is_own || is_immutable(&declared.result))
+}
+
 impl Collector<'_> {
     fn method(&mut self, id: MethodId) {
         let db = self.db;
@@ -163,12 +173,14 @@ impl Collector<'_> {
             self.carry -= Carry::WRITES;
         }
         self.out.traits -= Traits::MAY_FAULT;
+        self.is_specified = is_specified(db, id);
         self.code(&code.parameters, &code.block);
         if declared.is_constructor() && delegation(db, id).is_none_or(|it| it.class != id.class) {
             self.initializers(false);
         }
         // A constructor that is implicit, or that of an exception, mostly does no more than call another.
-        let is_routine = declared.flags.contains(Flags::IMPLICIT) || declared.is_constructor() && extends(db, id.class, ClassId::named(THROWABLE));
+        let is_routine = declared.flags.contains(Flags::IMPLICIT)
+            || declared.is_constructor() && extends(db, id.class, ClassId::named(THROWABLE));
         let cannot_fault = is_routine && !self.out.traits.contains(Traits::MAY_FAULT);
         self.throws_anything(!is_specified(db, id) && !cannot_fault);
     }
@@ -195,6 +207,9 @@ impl Collector<'_> {
             } else {
                 Value::Any
             }));
+        }
+        if is_fresh || !returns_this && may_make_result(db, id, is_own) {
+            self.out.traits |= Traits::MAKES_OBJECTS;
         }
         let written: Vec<Slot> = self
             .out

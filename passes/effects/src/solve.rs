@@ -307,6 +307,9 @@ impl<'a> Evaluation<'a> {
         if call.this == Value::Root(Root::This) && call.edge == Edge::Code {
             carried |= Traits::LEAKS_THIS;
         }
+        if call.result.is_some() && call.edge != Edge::Spec {
+            carried |= Traits::MAKES_OBJECTS;
+        }
         self.summary.traits |= callee.traits & carried;
     }
 

@@ -33,7 +33,7 @@ pub struct Objects(SmallVec<[Object; 1]>);
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub struct Traits: u8 {
+    pub struct Traits: u16 {
         /// Runs code with neither source nor spec, which writes every slot that is open to libraries.
         const OPAQUE = 1;
         const WRITES_ANYTHING = 1 << 1;
@@ -47,6 +47,8 @@ bitflags::bitflags! {
         /// Makes a collection or map that shows another, or an array.
         const MAKES_VIEW = 1 << 6;
         const MAKES_ARRAY_VIEW = 1 << 7;
+        /// Makes an object, a string or a box that its result may lead to.
+        const MAKES_OBJECTS = 1 << 8;
         const VIEWS = Self::MAKES_VIEW.bits() | Self::MAKES_ARRAY_VIEW.bits();
     }
 }

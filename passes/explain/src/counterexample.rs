@@ -102,8 +102,12 @@ fn state_event(
 pub(crate) fn notes(db: &dyn Db, events: &[Event]) -> Vec<String> {
     let of = |kind| events.iter().filter(move |it| it.kind == kind);
     // An object is worth naming as an input, or where it shows an alias.
-    let has_alias = |it: &Event| events.iter().any(|other| other.subject != it.subject && other.text.ends_with(&it.text[it.subject.len()..]));
-    let is_worth_showing = |it: &&Event| it.kind == EventKind::Input && it.subject != "this" || !it.text.contains("= object #") || has_alias(it);
+    let has_alias = |it: &Event| {
+        events.iter().any(|other| other.subject != it.subject && other.text.ends_with(&it.text[it.subject.len()..]))
+    };
+    let is_worth_showing = |it: &&Event| {
+        it.kind == EventKind::Input && it.subject != "this" || !it.text.contains("= object #") || has_alias(it)
+    };
     let inputs = of(EventKind::Input).filter(is_worth_showing).map(|it| it.text.clone()).collect();
     let path = of(EventKind::Branch).map(|it| format!("{} (line {})", it.text, line_of(db, it.span))).collect();
     let mut latest = IndexMap::new();

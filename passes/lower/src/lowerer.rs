@@ -24,6 +24,10 @@ pub(crate) struct Vocabulary {
     pub types: Set<Type>,
     pub tests_types: bool,
     pub allocates: bool,
+    /// Whether a quantifier ranges over objects, so that even those which a callee drops count.
+    pub ranges_over_objects: bool,
+    /// Whether the unit or a callee may break type arguments through a raw type.
+    pub is_polluted: bool,
     /// The kinds of view that the unit and its callees make.
     pub views: jvouch_effects::Traits,
     /// The places that may break another object's invariant.

@@ -120,7 +120,14 @@ impl Search<'_> {
         }
         for (case, _) in ways {
             self.shed_lemmas(0);
-            let question = Question { assumptions, cases: &[case], groups: None, reaches: &REACHES, rounds: SINGLE_ROUNDS, insists: false };
+            let question = Question {
+                assumptions,
+                cases: &[case],
+                groups: None,
+                reaches: &REACHES,
+                rounds: SINGLE_ROUNDS,
+                insists: false,
+            };
             if !matches!(self.ask(question)?, Answer::Impossible) {
                 return Ok(false);
             }

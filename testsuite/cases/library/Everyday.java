@@ -38,7 +38,7 @@ class Everyday {
         return copy;
     }
 
-    // case removingWithForEach: error exception
+    // case removingWithForEach: error precondition
     //@ normal_behavior
     //@   requires !words.isEmpty();
     static void removingWithForEach(ArrayList<String> words) {

@@ -110,7 +110,7 @@ class Views {
         list.subList(0, list.size()).clear();
     }
 
-    // case puttingWhileWalkingTheKeys: error exception
+    // case puttingWhileWalkingTheKeys: error precondition
     //@ normal_behavior
     //@   requires map.size() < 1000;
     static void puttingWhileWalkingTheKeys(HashMap<String, String> map) {

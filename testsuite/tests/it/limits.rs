@@ -20,7 +20,10 @@ fn long_real_code_is_proved() {
 fn code_past_a_limit_gets_a_short_located_refusal() {
     let finally = "try { if (x++ == 1) return 1; } finally { ".repeat(25) + &"}".repeat(25) + "return 0;";
     let cases = [
-        (method("", &format!("return {}0{};", "(".repeat(100_000), ")".repeat(100_000))), "A.java:4: error: the code is nested too deeply"),
+        (
+            method("", &format!("return {}0{};", "(".repeat(100_000), ")".repeat(100_000))),
+            "A.java:4: error: the code is nested too deeply",
+        ),
         (method("//@ ensures true;", &finally), "A.java:4: error: [unsupported]"),
         (method(&format!("//: requires {}", ["x:pos"; 40].join(" <=> ")), "return 0;"), "A.java:2: error: [spec]"),
     ];
@@ -40,7 +43,10 @@ fn a_huge_file_is_refused_unread() {
 #[test]
 fn line_ends_and_byte_order_marks_change_no_verdict_and_no_line() {
     let files = [
-        ("A.java", "class A {\n\t//@ requires größe > 0;\n\tstatic void f(int größe) {}\n\tstatic void g() { f(1); }\n\tstatic void h() { f(0); }\n}\n"),
+        (
+            "A.java",
+            "class A {\n\t//@ requires größe > 0;\n\tstatic void f(int größe) {}\n\tstatic void g() { f(1); }\n\tstatic void h() { f(0); }\n}\n",
+        ),
         ("specs/A.jml", "class A {\n\t//@ requires größe > 1;\n\tstatic void f(int größe);\n}\n"),
         ("jvouch.toml", "# Größe\nspec-path = [\"specs\"]\n"),
         ("arguments", "-encoding\nUTF-8\n# Größe\nA.java\n"),
@@ -70,7 +76,11 @@ fn children(process: u32) -> Vec<String> {
 #[test]
 #[cfg(target_os = "linux")]
 fn killing_solvers_and_javac_proves_nothing() {
-    let abs = |it| format!("//@ ensures \\result >= {it};\nstatic int f{it}(int x) {{ return Math.max(x * x, {it} - {it} / 30); }}\n");
+    let abs = |it| {
+        format!(
+            "//@ ensures \\result >= {it};\nstatic int f{it}(int x) {{ return Math.max(x * x, {it} - {it} / 30); }}\n"
+        )
+    };
     let project = Project::new(&[("A.java", &format!("class A {{\n{}}}\n", (0..=30).map(abs).collect::<String>()))]);
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..std::env::var("JVOUCH_KILLS").map_or(4, |it| it.parse().unwrap()) {

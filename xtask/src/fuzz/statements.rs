@@ -417,7 +417,8 @@ impl Generator {
         self.facts.extend(std::iter::repeat_n(before.infix("==", &Term::same("s")), 3));
         match self.random.u8(0..5) {
             0 => _ = self.local("Late.value"),
-            1 => self.both(format!("Object {name} = {value} > 0 ? new Noisy() : null; String {name}_text = \"\" + {name};")),
+            1 => self
+                .both(format!("Object {name} = {value} > 0 ? new Noisy() : null; String {name}_text = \"\" + {name};")),
             2 => self.both(format!("new java.util.HashSet<Object>().contains({value} > 0 ? new Noisy() : \"\");")),
             3 => _ = self.local(&format!("new Object() {{ int seen = s++; }}.seen + {value}")),
             _ => {

@@ -124,7 +124,12 @@ fn may_run_processors(session: &Session) -> bool {
 /// Sets javac up to compile `arguments.sources` without their inline clauses, and to write nothing that counts.
 /// With `builds_on_output`, javac sees the earlier classes of a module, as it does when it writes to `-d` itself.
 fn stage(session: &Session, arguments: JavacArguments, builds_on_output: bool) -> Result<Staging> {
-    let checks = session.options().project.runtime_checks.then(|| Checks::weave(session, jvouch_runtime::Doubt::Admit)).transpose()?;
+    let checks = session
+        .options()
+        .project
+        .runtime_checks
+        .then(|| Checks::weave(session, jvouch_runtime::Doubt::Admit))
+        .transpose()?;
     stage_with(session, arguments, builds_on_output, checks)
 }
 

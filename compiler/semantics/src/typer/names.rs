@@ -49,7 +49,9 @@ impl Typer<'_> {
     /// Like [`Typer::qualifier`] before `::new`, where a variable does not obscure a class of its name.
     pub(super) fn class_qualifier(&mut self, node: &SyntaxNode) -> Meaning {
         let (span, name) = (self.span(node), name_of(node).filter(|_| node.kind() == Kind::NameExpr));
-        match name.and_then(|name| self.with_names(|db, scope, errors| crate::lookup_type(db, scope, name, span, errors))) {
+        match name
+            .and_then(|name| self.with_names(|db, scope, errors| crate::lookup_type(db, scope, name, span, errors)))
+        {
             Some(Type::Error) => Meaning::Value(Expr::error(span)),
             Some(ty) => Meaning::Type(ty),
             None => self.qualifier(node),

@@ -8,6 +8,9 @@ impl Collector<'_> {
         let receiver = call.receiver.as_ref().map_or(Value::Inert, |it| self.expr(it));
         self.out.traits |= if is_constructor { Traits::empty() } else { Traits::MAY_FAULT };
         let arguments: Vec<Value> = call.arguments.iter().map(|it| self.expr(it)).collect();
+        enum_constants_listed(self.db, call.method)
+            .into_iter()
+            .for_each(|it| self.need(Value::Root(Root::Statics), it));
         self.throws(if self.in_spec { &[] } else { &call.throws });
         self.invoke(&Site::of_call(self.db, call), if is_constructor { self.this } else { receiver }, &arguments)
     }
@@ -37,7 +40,8 @@ impl Collector<'_> {
             if is_framed && step.obeys_frame && step.node != Node::Method(site.method) {
                 step.carry -= Carry::WRITES;
             }
-            self.step(&step, receiver, arguments, (step.binding == Binding::Call).then_some(result));
+            let gives_object = step.binding == Binding::Call && is_reference(&method(self.db, site.method).result);
+            self.step(&step, receiver, arguments, (gives_object && !self.in_throw).then_some(result));
         }
         // A helper leaves the invariants of its receiver to its caller, who then needs them as one who writes.
         if let Some(class) = site.dispatch.or(Some(site.method.class)).filter(|_| called.is_helper && !called.is_pure) {
@@ -45,7 +49,7 @@ impl Collector<'_> {
                 self.push(Fact::Assume { object: receiver, class: *owner });
             }
         }
-        Value::Temporary(result)
+        if self.in_throw { Value::Any } else { Value::Temporary(result) }
     }
 
     pub(super) fn step(&mut self, step: &Step, receiver: Value, arguments: &[Value], result: Option<u32>) {

@@ -22,7 +22,11 @@ pub(crate) struct Collector<'db> {
     /// What of the code that is being walked counts. A contract may stand in for its writes or throws.
     pub carry: Carry,
     pub in_spec: bool,
+    /// Whether the code is specified, and so takes enum constants to exist.
+    pub is_specified: bool,
     pub out: Facts,
+    /// What is made for a throw can reach a result only through a `catch`.
+    in_throw: bool,
     caught: Vec<ClassId>,
     /// The model fields and states whose definitions are being walked.
     expanding: Vec<Slot>,
@@ -31,8 +35,8 @@ pub(crate) struct Collector<'db> {
 impl<'db> Collector<'db> {
     pub fn new(db: &'db dyn Db, class: ClassId) -> Collector<'db> {
         let (this, carry) = (Value::Root(Root::This), Carry::all());
-        let (locals, out) = Default::default();
-        Collector { db, class, this, locals, carry, in_spec: false, out, caught: Vec::new(), expanding: Vec::new() }
+        let (locals, out, caught, expanding, in_spec, in_throw, is_specified) = Default::default();
+        Collector { db, class, this, locals, carry, in_spec, is_specified, out, in_throw, caught, expanding }
     }
 
     pub fn push(&mut self, fact: Fact) {
@@ -116,6 +120,9 @@ impl<'db> Collector<'db> {
         ) {
             self.out.traits |= Traits::MAY_FAULT;
         }
+        if makes_object(expr) && !self.in_spec && !self.in_throw {
+            self.out.traits |= Traits::MAKES_OBJECTS;
+        }
         match &expr.kind {
             Constant(_) | Null | ClassLiteral(_) | Current => Value::Inert,
             This(class) => {
@@ -157,6 +164,10 @@ impl<'db> Collector<'db> {
             Concat(operands) => {
                 for operand in operands {
                     let value = self.expr(operand);
+                    // The JDK's `toString` reads what it likes, and may print an identity.
+                    if !is_immutable(&operand.ty) && !self.in_throw {
+                        self.out.traits |= Traits::READS_ANYTHING | Traits::VARIES;
+                    }
                     string_conversion(self.db, &operand.ty)
                         .iter()
                         .for_each(|step| self.step(step, Value::Any, &[value], None));
@@ -219,6 +230,14 @@ impl<'db> Collector<'db> {
         }
         self.children(Part::Expr(expr));
         Value::Any
+    }
+}
+
+fn makes_object(expr: &Expr) -> bool {
+    use ExprKind::*;
+    match &expr.kind {
+        Convert { conversion, .. } => *conversion == Conversion::Box,
+        kind => matches!(kind, New(_) | NewArray { .. } | ArrayLiteral(_) | ArrayClone(_) | Concat(_) | Lambda(_)),
     }
 }
 

@@ -81,13 +81,8 @@ impl Collector<'_> {
 
     pub fn read(&mut self, object: Value, slot: Slot, ty: &Type) -> Value {
         self.push(Fact::Read { object, slot });
-        if let Slot::Field(field) = slot
-            && is_source(self.db, field.class)
-            && is_non_null_field(self.db, field)
-            && !self.in_spec
-            && !jvouch_semantics::field(self.db, field).flags.contains(Flags::ENUM_CONSTANT)
-        {
-            self.push(Fact::Need { object, field });
+        if let Slot::Field(field) = slot {
+            self.need(object, field);
         }
         if is_immutable(ty) {
             return Value::Inert;
@@ -96,6 +91,13 @@ impl Collector<'_> {
         let is_own = !matches!(slot, Slot::Field(id) if !is_seen(self.db, id.class));
         self.push(Fact::Load { to, object, slot, is_own });
         Value::Temporary(to)
+    }
+
+    pub(super) fn need(&mut self, object: Value, id: FieldId) {
+        let is_relied_on = self.is_specified || !field(self.db, id).flags.contains(Flags::ENUM_CONSTANT);
+        if is_source(self.db, id.class) && is_non_null_field(self.db, id) && !self.in_spec && is_relied_on {
+            self.push(Fact::Need { object, field: id });
+        }
     }
 
     pub(super) fn assign(&mut self, target: &Expr, value: &Expr) -> Value {

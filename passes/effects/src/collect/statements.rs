@@ -20,7 +20,9 @@ impl Collector<'_> {
                 self.push(Fact::Return(value));
             }
             StmtKind::Throw(thrown) => {
+                let outer = std::mem::replace(&mut self.in_throw, true);
                 self.expr(thrown);
+                self.in_throw = outer;
                 self.throws(std::slice::from_ref(&thrown.ty));
             }
             StmtKind::Try(it) => self.try_statement(it),
@@ -58,6 +60,9 @@ impl Collector<'_> {
         }
         self.block(&it.body);
         self.caught.truncate(outer);
+        if !it.catches.is_empty() {
+            self.out.traits |= Traits::MAKES_OBJECTS;
+        }
         it.catches.iter().map(|catch| &catch.body).chain(&it.finally).for_each(|block| self.block(block));
     }
 

@@ -98,9 +98,10 @@ impl<'db> Lowerer<'db> {
         if !is_reference(actual) || declared == actual || self.is_upcast(declared, actual) {
             return;
         }
-        if has_unchecked_casts(self.db, from) {
+        if has_unchecked_casts(self.db, from) || self.vocabulary.is_polluted {
             let fits = is_null(value).or(&self.is_instance(value, actual));
-            let message = "`{}` may have another class than its type says, after an unchecked cast in the class that it comes from";
+            let message =
+                "`{}` may have another class than its type says, after an unchecked cast or a use of a raw type";
             self.fault(fits, ClassId::named(CLASS_CAST), Obligation::new(Code::Cast, span, message).quoting(span));
         }
         let typed = self.has_type(value, actual);
@@ -121,6 +122,7 @@ impl<'db> Lowerer<'db> {
     pub fn invoke(&mut self, mut call: Invocation<'_>) -> Term {
         let (id, name) = (call.site.method, self.callee_name(call.site.method));
         let called = contract(self.db, id);
+        self.vocabulary.is_polluted |= !called.is_pure && pollutes_through_raw_types(self.db, id.class);
         call.receiver = call.receiver.map(|it| self.pin_heap(&it));
         call.arguments = call.arguments.iter().map(|it| self.pin_heap(it)).collect();
         if let (Some(component), Some(record)) = (accessed_component(self.db, id), &call.receiver) {
@@ -160,7 +162,7 @@ impl<'db> Lowerer<'db> {
         if call.role == Role::New {
             self.allocate();
         }
-        if !is_silent {
+        if !is_silent || self.vocabulary.ranges_over_objects && self.may_leave_objects(&callee) {
             self.allocate_some();
         }
         self.assume_restored(&needs, &written, call.receiver.as_ref().filter(|_| called.is_helper));

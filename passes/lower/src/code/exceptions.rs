@@ -235,7 +235,11 @@ impl<'db> Lowerer<'db> {
                         held.clone(),
                         resource.value.span,
                     );
-                    this.invoke(Invocation { throws: &resource.throws, receiver_operand: Some(&resource.value), ..call });
+                    this.invoke(Invocation {
+                        throws: &resource.throws,
+                        receiver_operand: Some(&resource.value),
+                        ..call
+                    });
                 }
                 None => _ = this.unsupported(resource.value.span, "this resource", Sort::Int),
             }),

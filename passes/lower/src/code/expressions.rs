@@ -288,14 +288,15 @@ impl<'db> Lowerer<'db> {
                 format!("calls of `{}` through this upcast meet its precondition", method(self.db, id).name),
             );
         }
-        let is_raw = operand.ty.as_class().is_some_and(|it| it.arguments.is_none())
-            && jvouch_semantics::class(self.db, from).is_some_and(|it| !it.type_parameters.is_empty());
-        if is_raw
+        let is_empty = matches!(&operand.kind, ExprKind::New(new) if new.arguments.is_empty());
+        if is_raw(self.db, &operand.ty)
+            && !is_empty
             && self.activation.is_specified
             && to.as_class().is_some_and(|it| !it.arguments().is_empty())
             && claims_type_arguments(self.db, &operand.ty, to)
         {
-            self.trust(operand.span, "this value of a raw type pollutes nothing");
+            self.vocabulary.is_polluted = true;
+            self.trust(operand.span, "this value of a raw type pollutes nothing outside this method");
         }
     }
 }

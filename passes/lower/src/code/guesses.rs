@@ -106,7 +106,15 @@ impl Lowerer<'_> {
     }
 
     /// Of the static fields where `object` is null. `moves` are how far the counters have come.
-    fn guess_fields(&mut self, object: &Term, class: ClassId, before: &View, assigned: &[Variable], moves: &[Term], guesses: &mut Vec<Term>) {
+    fn guess_fields(
+        &mut self,
+        object: &Term,
+        class: ClassId,
+        before: &View,
+        assigned: &[Variable],
+        moves: &[Term],
+        guesses: &mut Vec<Term>,
+    ) {
         for slot in self.known_slots() {
             let Slot::Field(id) = slot else { continue };
             let is_static = slot.is_static(self.db);
@@ -126,10 +134,15 @@ impl Lowerer<'_> {
             if is_reference(&field(self.db, id).ty) {
                 facts.push(non_null(&now));
             } else if *now.sort() == Sort::Int || *now.sort() == SEQUENCE {
-                let [now, then] = [now, then].map(|it| if *it.sort() == SEQUENCE { self.sequence_length(&it) } else { it });
+                let [now, then] =
+                    [now, then].map(|it| if *it.sort() == SEQUENCE { self.sequence_length(&it) } else { it });
                 facts.extend([null().at_most(&now), null().less(&now), then.at_most(&now), now.at_most(&then)]);
                 let (growth, loss) = (now.minus(&then), then.minus(&now));
-                facts.extend(moves.iter().flat_map(|it| [growth.at_most(it), it.at_most(&growth), loss.at_most(it), it.at_most(&loss)]));
+                facts.extend(
+                    moves
+                        .iter()
+                        .flat_map(|it| [growth.at_most(it), it.at_most(&growth), loss.at_most(it), it.at_most(&loss)]),
+                );
             }
             guesses.extend(facts.iter().map(|it| is_absent.or(it)));
         }
@@ -158,12 +171,17 @@ impl Lowerer<'_> {
         for open in self.activation.cases.clone() {
             let scope = Scope { now: View::Current, assumes_invariants: false, ..open.scope.clone() };
             // A query's contract may not be assumed where an invariant that it rests on is broken.
-            let is_safe = |condition: &&Expr| !Part::Expr(condition).has_expr(&mut |it| match &it.kind {
-                ExprKind::Call(call) => summary(self.db, Callable::Method(call.method)).assumes.values().any(|it| it.is_any()),
-                _ => false,
-            });
+            let is_safe = |condition: &&Expr| {
+                !Part::Expr(condition).has_expr(&mut |it| match &it.kind {
+                    ExprKind::Call(call) => {
+                        summary(self.db, Callable::Method(call.method)).assumes.values().any(|it| it.is_any())
+                    }
+                    _ => false,
+                })
+            };
             let conditions: Vec<&Expr> = open.case.requires().flat_map(conjuncts).filter(is_safe).collect();
-            guesses.extend(self.conditions(&scope, conditions).iter().map(|(_, meaning)| open.applies.implies(meaning)));
+            guesses
+                .extend(self.conditions(&scope, conditions).iter().map(|(_, meaning)| open.applies.implies(meaning)));
         }
     }
 

@@ -248,7 +248,8 @@ impl<'db> Lowerer<'db> {
             return false;
         };
         let mut stores_this = |expr: &Expr| match &expr.kind {
-            ExprKind::Assign { target, value } if is_this(value) && expr.span.start < blame.start => match &target.kind {
+            ExprKind::Assign { target, value } if is_this(value) && expr.span.start < blame.start => match &target.kind
+            {
                 ExprKind::Field { receiver, .. } => !receiver.as_deref().is_some_and(is_this),
                 kind => matches!(kind, ExprKind::Element { .. }),
             },
@@ -267,9 +268,7 @@ impl<'db> Lowerer<'db> {
         let moment = if is_throw { "when an exception leaves here" } else { "on exit" };
         let is_abandoned = is_throw && self.activation.kind == Kind::Constructor && !self.may_outlive_throw(blame);
         let is_unfinished = is_throw && self.activation.kind == Kind::StaticInitializer;
-        for (owner, is_static, object) in
-            self.own_invariants(!is_abandoned, !is_unfinished)
-        {
+        for (owner, is_static, object) in self.own_invariants(!is_abandoned, !is_unfinished) {
             self.prove_invariant(&Need { owner, is_static, object, when: Term::bool(true) }, blame, moment);
         }
         for (site, object) in self.written_objects() {
@@ -337,7 +336,9 @@ impl<'db> Lowerer<'db> {
             self.prove_invariant(need, blame, "at this call, which may run code that assumes it");
         }
         let this = self.activation.this.clone().unwrap_or_else(statics);
-        for id in self.fields_to_set().into_iter().filter(|_| !skips_this) {
+        let is_class_starting = self.activation.kind == Kind::StaticInitializer;
+        let constants = if is_class_starting { enum_constants(self.db, self.class) } else { Vec::new() };
+        for id in self.fields_to_set().into_iter().chain(constants).filter(|_| !skips_this) {
             for step in callee.steps.iter().filter(|it| it.carry.contains(Carry::ASSUMES)) {
                 let Some(objects) = summary(self.db, step.node).needs.get(&id) else { continue };
                 let is_read = self.may_be_among(&this, objects, step, callee);

@@ -71,7 +71,7 @@ impl<'db> Lowerer<'db> {
         let made_before = self.allocation(&View::Current);
         self.start_heap();
         for (cell, variable) in &outer_heap {
-            if matches!(cell, Cell::Slot(slot) if slot.is_final(self.db) && !outer.is_starting()) {
+            if matches!(cell, Cell::Slot(Slot::Field(id)) if !outer.is_starting() && self.is_settled(*id)) {
                 self.heap.insert(*cell, variable.clone());
             }
         }

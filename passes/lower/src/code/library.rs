@@ -1,17 +1,19 @@
 //! The parts of the JDK's model that its specs cannot say.
 
 use jvouch_contracts::*;
-use jvouch_effects::Traits;
+use jvouch_effects::{Node, Traits, summary};
 use jvouch_ir::{Sort, Term};
 use jvouch_semantics::method;
-use jvouch_semantics::model::{ClassId, FieldId, MethodId};
+use jvouch_semantics::model::{ClassId, Code, FieldId, MethodId};
+use jvouch_semantics::tree::{Expr, ExprKind, ForEach, Part, Stmt};
 
 use super::Invocation;
 use super::calls::Role;
 use crate::builder::null;
 use crate::lowerer::Lowerer;
 use crate::memory::{Cell, Region, View};
-use crate::spec::{Query, Scope};
+use crate::report::Obligation;
+use crate::spec::{Application, Query, Scope};
 
 const REFERENCES: Slot = Slot::Elements(ElementKind::Reference);
 
@@ -52,6 +54,45 @@ impl Lowerer<'_> {
         objects.retain(|(_, class)| lineage(self.db, *class).iter().any(|it| is_container(*it)));
         for (object, class) in objects.into_iter().chain(made.map(|it| (it, call.site.method.class))) {
             self.assume_built_in_invariants(&self.code_scope(), object, class);
+        }
+    }
+
+    /// A for-each whose body changes the very collection that it walks must not go on.
+    pub(super) fn forbid_concurrent_change(&mut self, each: &ForEach, body: &Stmt, cursor: &Term) {
+        let iterator = ClassId::named("java/util/Iterator");
+        let is_named_alike = |a: &Expr, b: &Expr| match (&a.kind, &b.kind) {
+            (ExprKind::Field { field: a, .. }, ExprKind::Field { field: b, .. }) => a == b,
+            (a, b) => matches!(a, ExprKind::Local(_)) && a == b,
+        };
+        let walked = match &each.source.kind {
+            ExprKind::Call(view) if viewed_type(self.db, view.method).is_some() => {
+                view.receiver.as_ref().unwrap_or(&each.source)
+            }
+            _ => &each.source,
+        };
+        let changes_it = |expr: &Expr| {
+            let ExprKind::Call(call) = &expr.kind else { return false };
+            let revises = |slot: &Slot| matches!(slot, Slot::Field(id) if is_container_field(self.db, *id, "revision"));
+            call.receiver.as_ref().is_some_and(|it| is_named_alike(it, walked))
+                && summary(self.db, Node::Method(call.method)).writes.keys().any(revises)
+        };
+        let is_concurrent = class_of(self.db, &walked.ty).is_some_and(|it| it.0.starts_with("java/util/concurrent/"));
+        let Some(method) = nullary_method(self.db, iterator, "isInStep").filter(|_| !is_concurrent) else { return };
+        if Part::Stmt(body).has_expr(&mut |it| changes_it(it)) {
+            let application = Application {
+                method,
+                receiver: Some((cursor.clone(), iterator)),
+                arguments: Vec::new(),
+                is_super: false,
+            };
+            let is_in_step = self.query(&self.code_scope(), &application);
+            let obligation =
+                Obligation::new(Code::Precondition, walked.span, "`{}` may be changed while this loop walks it");
+            self.fault(
+                is_in_step,
+                ClassId::named("java/util/ConcurrentModificationException"),
+                obligation.quoting(walked.span),
+            );
         }
     }
 

@@ -157,7 +157,9 @@ impl<'db> Lowerer<'db> {
         self.scoped(|this| {
             match (&it.kind, source) {
                 (LoopKind::For { condition: Some(condition), .. }, _) => this.leave_unless(condition, end),
-                (LoopKind::ForEach(each), Some(source)) => this.next_element(each, source, &Term::from(&rounds), end),
+                (LoopKind::ForEach(each), Some(source)) => {
+                    this.next_element(each, &it.body, source, &Term::from(&rounds), end)
+                }
                 _ => {}
             }
             this.labelled(|this, next| {
@@ -185,7 +187,7 @@ impl<'db> Lowerer<'db> {
         }
     }
 
-    fn next_element(&mut self, each: &'db ForEach, source: &Source, rounds: &Term, end: Label) {
+    fn next_element(&mut self, each: &'db ForEach, body: &Stmt, source: &Source, rounds: &Term, end: Label) {
         let span = each.source.span;
         let element = match source {
             Source::Array(array) => {
@@ -198,6 +200,7 @@ impl<'db> Lowerer<'db> {
                 let goes_on =
                     self.invoke(Invocation::implicit(Site::on(self.db, *has_next, &ty), cursor.clone(), span));
                 self.when(goes_on.not(), |this| this.emit(Statement::Exit(end)));
+                self.forbid_concurrent_change(each, body, cursor);
                 let element = self.invoke(Invocation::implicit(Site::on(self.db, *next, &ty), cursor.clone(), span));
                 self.hidden_cast(
                     &element,

@@ -1,7 +1,7 @@
 //! What is known of a call's result before its postcondition is assumed.
 
 use jvouch_contracts::*;
-use jvouch_effects::{Node, Traits, summary};
+use jvouch_effects::{Traits, summary};
 use jvouch_ir::Term;
 use jvouch_semantics::model::{ClassId, Flags, MethodId, Type};
 use jvouch_semantics::{class, method};
@@ -24,7 +24,7 @@ impl Lowerer<'_> {
             None => self.any_value("result", ty),
         };
         self.vocabulary.allocates |= is_reference(ty) && !is_immutable(ty);
-        if let Some(count) = self.enum_values(id) {
+        if let count @ 1.. = enum_constants_listed(self.db, id).len() {
             let facts = [self.length(&result).equals(&Term::int(count)), self.is_fresh(scope, &result)];
             let constants = self.holds_all_constants(&result, id.class, count);
             self.assume(Term::all(facts).and(&constants));
@@ -36,29 +36,23 @@ impl Lowerer<'_> {
         let is_defined = called.cases.iter().flat_map(ContractCase::ensures).any(|it| defining_value(it).is_some());
         let is_wanted =
             !is_defined || is_source(self.db, id.class) && !jvouch_effects::standing(self.db, id).cycle.is_empty();
-        let is_exact = call.site.dispatch.is_some() || call.receiver.is_none() || !self.is_overridable(id);
-        if !called.is_pure || !is_wanted || !is_exact || !callee.steps.iter().all(is_quiet) {
+        let is_super = call.site.dispatch.is_none() && call.receiver.is_some() && self.is_overridable(id);
+        if !called.is_pure || !is_wanted || !callee.steps.iter().all(is_quiet) {
             return result;
         }
         let receiver = call.receiver.clone().map(|it| (it, scope.this_class));
-        let application = Application { method: id, receiver, arguments: call.arguments.clone() };
+        let application = Application { method: id, receiver, arguments: call.arguments.clone(), is_super };
         let before = Scope { now: scope.old.clone(), ..scope.clone() };
         let is_string = ty.is_class(ClassId::named(STRING));
-        // An element of a container is the same object each time, and so is a class.
-        let is_element = matches!(method(self.db, id).result, Type::Variable(_));
-        if !is_reference(ty)
-            || called.built_in && (is_element || ty.is_class(ClassId::named("java/lang/Class")))
-            || self.returns_no_new_object(id)
-            || method(self.db, id).flags.contains(Flags::ABSTRACT) && called.by_user && !self.may_return_new(callee)
-        {
-            let meant = self.query(&before, &application);
+        if !is_reference(ty) || self.returns_no_new_object(id) {
+            let meant = self.meaning_of_call(&before, &application);
             self.assume(result.equals(&meant));
         } else if is_string && self.wants_string_contents() {
-            let meant = self.query(&before, &application);
+            let meant = self.meaning_of_call(&before, &application);
             let contents = [&result, &meant].map(|it| self.string_contents(it, &View::Current));
             self.assume(is_null(&result).equals(&is_null(&meant)).and(&contents[0].equals(&contents[1])));
         } else if called.built_in && !called.nullness.result {
-            let meant = self.query(&before, &application);
+            let meant = self.meaning_of_call(&before, &application);
             self.assume(is_null(&result).equals(&is_null(&meant)));
         }
         result
@@ -68,34 +62,21 @@ impl Lowerer<'_> {
     fn defined_result(&mut self, call: &Invocation<'_>, callee: &Callee, scope: &Scope) -> Option<Term> {
         let (id, ty) = (call.site.method, &method(self.db, call.site.method).result);
         let is_quiet = callee.steps.iter().all(|it| summary(self.db, it.node).writes_nothing());
-        let (case, value) = self.definition_of(id).filter(|_| ty.is_integral() && is_quiet && contract(self.db, id).is_pure)?;
+        let (case, value) =
+            self.definition_of(id).filter(|_| ty.is_integral() && is_quiet && contract(self.db, id).is_pure)?;
         let own = self.case_scope(scope, case);
         let value = self.spec(&own, value);
         let result = self.pin("result", &value);
-        if arithmetic(self.db, id.class, Some(id)).code != jvouch_semantics::Arith::Math || !is_source(self.db, id.class) {
+        if arithmetic(self.db, id.class, Some(id)).code != jvouch_semantics::Arith::Math
+            || !is_source(self.db, id.class)
+        {
             self.assume_valid(&result, ty);
         }
         Some(result)
     }
 
-    fn may_return_new(&self, callee: &Callee) -> bool {
-        let is_new = |it: &jvouch_effects::Step| {
-            summary(self.db, it.node).returns.iter().any(|it| *it == jvouch_effects::Object::Fresh)
-        };
-        let overriders = callee.steps.iter().filter(|it| matches!(it.node, Node::Overriders(..)));
-        callee.steps.iter().any(is_new) || overriders.into_iter().any(|it| summary(self.db, it.node).returns.is_any())
-    }
-
     fn is_overridable(&self, id: MethodId) -> bool {
         let is_final_class = class(self.db, id.class).is_some_and(|it| it.flags.contains(Flags::FINAL));
         !is_final_class && !method(self.db, id).flags.intersects(Flags::FINAL | Flags::PRIVATE)
-    }
-
-    /// For an enum's implicit `values()`, the number of its constants.
-    fn enum_values(&self, id: MethodId) -> Option<usize> {
-        let declared = method(self.db, id);
-        let fields = &class(self.db, id.class).filter(|it| it.kind == jvouch_semantics::model::ClassKind::Enum)?.fields;
-        let is_values = declared.name == "values" && declared.is_static() && declared.parameters.is_empty();
-        is_values.then(|| fields.iter().filter(|it| it.flags.contains(Flags::ENUM_CONSTANT)).count())
     }
 }

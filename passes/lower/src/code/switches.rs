@@ -48,7 +48,11 @@ impl<'db> Lowerer<'db> {
             match switch.cases.iter().position(|it| it.labels.contains(&CaseLabel::Default)) {
                 Some(default) => this.emit(Statement::Exit(starts[default])),
                 None if switch.exhaustive => {
-                    let failure = Obligation::new(Code::Null, span, "no case of this switch may match, as when a component is null");
+                    let failure = Obligation::new(
+                        Code::Null,
+                        span,
+                        "no case of this switch may match, as when a component is null",
+                    );
                     this.fault(Term::bool(false), ClassId::named(RUNTIME_EXCEPTION), failure);
                 }
                 None => this.emit(Statement::Exit(end)),

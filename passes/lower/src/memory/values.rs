@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use jvouch_contracts::{STRING, Slot, box_class, class_of, unboxed};
-use jvouch_ir::{Node, Sort, Term};
+use jvouch_contracts::*;
+use jvouch_effects::{Node, Traits, summary};
+use jvouch_ir::{self as ir, Sort, Term};
 use jvouch_semantics::class;
-use jvouch_semantics::model::{ClassId, ClassKind, Constant, FieldId, Flags, Primitive, Type};
+use jvouch_semantics::model::{ClassId, ClassKind, Constant, FieldId, Flags, MethodId, Primitive, Type};
 
 use super::{Cell, SEQUENCE, View, sort_of};
 use crate::builder::{is_null, non_null, null};
@@ -18,7 +19,7 @@ pub(crate) fn default_value(sort: &Sort) -> Option<Term> {
     match sort {
         Sort::Bool => Some(Term::bool(false)),
         Sort::Int => Some(null()),
-        Sort::Float32 | Sort::Float64 => Some(Term::new(Node::Float(0), sort.clone())),
+        Sort::Float32 | Sort::Float64 => Some(Term::new(ir::Node::Float(0), sort.clone())),
         Sort::Map(_) | Sort::Opaque(_) => None,
     }
 }
@@ -28,8 +29,8 @@ impl Lowerer<'_> {
         match constant {
             Constant::Boolean(value) => Term::bool(*value),
             Constant::Integer(value) => Term::int(*value),
-            Constant::Float(bits) => Term::new(Node::Float(u64::from(*bits)), Sort::Float32),
-            Constant::Double(bits) => Term::new(Node::Float(*bits), Sort::Float64),
+            Constant::Float(bits) => Term::new(ir::Node::Float(u64::from(*bits)), Sort::Float32),
+            Constant::Double(bits) => Term::new(ir::Node::Float(*bits), Sort::Float64),
             Constant::String(text) => self.string_literal(text),
         }
     }
@@ -100,9 +101,9 @@ impl Lowerer<'_> {
         let length = self.sequence_length(text);
         match ty.as_primitive() {
             Some(Primitive::Boolean) => length.equals(&value.choose(&Term::int(4), &Term::int(5))),
-            Some(Primitive::Byte | Primitive::Short | Primitive::Int) => {
-                Term::int(1).at_most(&length).and(&value.fits(jvouch_ir::Width::INT).implies(&length.less(&Term::int(12))))
-            }
+            Some(Primitive::Byte | Primitive::Short | Primitive::Int) => Term::int(1)
+                .at_most(&length)
+                .and(&value.fits(jvouch_ir::Width::INT).implies(&length.less(&Term::int(12)))),
             Some(_) => length.within(&Term::int(1), &Term::int(32)),
             None => null().at_most(&length),
         }
@@ -181,8 +182,10 @@ impl Lowerer<'_> {
     /// That the array holds the enum's constants in order.
     pub fn holds_all_constants(&mut self, array: &Term, id: ClassId, count: usize) -> Term {
         let (bound, index) = self.bound(Sort::Int);
-        let element = self.load(Slot::Elements(jvouch_contracts::ElementKind::Reference), array, &View::Current).select(&index);
-        let facts = [non_null(&element), element.equals(&self.enum_member(id, &index)), self.ordinal(&element).equals(&index)];
+        let element =
+            self.load(Slot::Elements(jvouch_contracts::ElementKind::Reference), array, &View::Current).select(&index);
+        let facts =
+            [non_null(&element), element.equals(&self.enum_member(id, &index)), self.ordinal(&element).equals(&index)];
         Term::for_each(vec![bound], &element, index.within(&null(), &Term::int(count)).implies(&Term::all(facts)))
     }
 
@@ -206,14 +209,48 @@ impl Lowerer<'_> {
         ])
     }
 
+    /// What can change and decides which objects an instance of the class equals.
+    fn state_behind_equality(&mut self, id: ClassId, object: &Term, view: &View) -> Vec<Term> {
+        if let Some(items) =
+            self.native_field(COLLECTION, "items").filter(|_| extends(self.db, id, ClassId::named(COLLECTION)))
+        {
+            return vec![self.load(items, object, view)];
+        }
+        let is_own_hash = |it: &MethodId| is_source(self.db, it.class);
+        let hashes = [&id].into_iter().chain(descendants(self.db, id)).filter(|_| is_source(self.db, id));
+        let hashes: Vec<MethodId> =
+            hashes.filter_map(|it| nullary_method(self.db, *it, "hashCode")).filter(is_own_hash).collect();
+        let mut state = Vec::new();
+        for hash in hashes {
+            let read = summary(self.db, Node::Method(hash));
+            let slots = if read.traits.contains(Traits::READS_ANYTHING) {
+                slots_of(self.db, &Type::class(id))
+            } else {
+                read.reads.keys().copied().collect()
+            };
+            for slot in slots.into_iter().filter(|it| matches!(it, Slot::Field(_)) && !it.is_final(self.db)) {
+                state.push(self.load(slot, object, view));
+            }
+        }
+        state
+    }
+
     /// `\key(object)`, and the facts that make it exact for null, strings, boxes and enum constants.
     pub fn key(&mut self, object: &Term, ty: &Type, view: &View) -> (Term, Term) {
-        let key = self.apply("key", &[object], Sort::Int);
-        let mut facts = vec![is_null(object).equals(&is_null(&key))];
         let mut candidates: Vec<ClassId> =
             self.vocabulary.types.iter().filter_map(Type::class_id).chain(class_of(self.db, ty)).collect();
         candidates.sort();
         candidates.dedup();
+        let mut key = self.apply("key", &[object], Sort::Int);
+        for &id in &candidates {
+            let state = self.state_behind_equality(id, object, view);
+            if !state.is_empty() {
+                let operands: Vec<&Term> = state.iter().chain([object]).collect();
+                let changing = self.apply(&format!("key of a {}", id.0), &operands, Sort::Int);
+                key = non_null(object).and(&self.is_instance(object, &Type::class(id))).choose(&changing, &key);
+            }
+        }
+        let mut facts = vec![is_null(object).equals(&is_null(&key))];
         for id in candidates {
             let value = match unboxed(id) {
                 Some(primitive) => self.unbox(object, primitive),

@@ -18,6 +18,8 @@ use crate::memory::{Cell, Region, View, sort_of};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Query {
     Method(MethodId),
+    /// This very method, whatever overrides it.
+    Super(MethodId),
     State(StateId),
     /// The objects that a state reads.
     Footprint(StateId),
@@ -27,17 +29,30 @@ pub(crate) enum Query {
     Group(FieldId),
 }
 
+/// What a declaration adds to a function: its frame, and its contract if the method is known to return.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Description {
+    method: MethodId,
+    is_total: bool,
+}
+
 #[derive(Default)]
 pub(crate) struct Queries {
     expanding: Vec<Query>,
     /// The functions that were applied, each with the overriders whose contracts describe it.
-    wanted: Set<(Query, Option<MethodId>)>,
+    wanted: Set<(Query, Option<Description>)>,
+    comparisons: usize,
     is_defining: bool,
 }
 
 impl Queries {
     pub fn is_expanding(&self, query: Query) -> bool {
         self.expanding.contains(&query)
+    }
+
+    pub fn next_comparison(&mut self) -> usize {
+        self.comparisons += 1;
+        self.comparisons
     }
 
     pub fn depth(&self) -> usize {
@@ -76,9 +91,10 @@ impl Lowerer<'_> {
             .unwrap_or(&id)
     }
 
-    pub(super) fn query_function(&mut self, scope: &Scope, application: &Application) -> Term {
-        let query = Query::Method(self.root(application.method));
-        self.queries.wanted.insert((query, Some(application.method)));
+    pub(super) fn query_function(&mut self, scope: &Scope, application: &Application, is_total: bool) -> Term {
+        let method = application.method;
+        let query = if application.is_super { Query::Super(method) } else { Query::Method(self.root(method)) };
+        self.queries.wanted.insert((query, Some(Description { method, is_total })));
         let mut operands: Vec<Term> = application.this().into_iter().chain(&application.arguments).cloned().collect();
         if scope.binders.is_empty() {
             operands = operands.into_iter().map(|it| self.storable(it)).collect();
@@ -119,6 +135,7 @@ impl Lowerer<'_> {
                 format!("{}.{}#{}", id.class.0, method(self.db, id).name, id.index),
                 sort_of(&method(self.db, id).result),
             ),
+            Query::Super(id) => (format!("super {}#{}", id.class.0, id.index), sort_of(&method(self.db, id).result)),
             Query::State(state) => (format!("{}:{}", state.class.0, state.name), Sort::Bool),
             Query::Footprint(state) => (format!("{}:{} reads", state.class.0, state.name), Sort::Bool),
             other => (format!("{other:?}"), Sort::Bool),
@@ -165,10 +182,10 @@ impl Lowerer<'_> {
     }
 
     /// Adds what one declaration says to the definition so far.
-    fn define(&mut self, query: Query, described_by: Option<MethodId>, earlier: Option<&Definition>) -> Definition {
+    fn define(&mut self, query: Query, described_by: Option<Description>, earlier: Option<&Definition>) -> Definition {
         let (state, view) = self.symbolic_state(query, earlier.map(|it| &it.state[..]));
         let sorts: Vec<Sort> = match query {
-            Query::Method(id) => {
+            Query::Method(id) | Query::Super(id) => {
                 let declared = method(self.db, id);
                 let parameters = declared.parameters.iter().map(|it| sort_of(&erasure(self.db, &it.ty)));
                 (!declared.is_static()).then_some(Sort::Int).into_iter().chain(parameters).collect()
@@ -189,7 +206,9 @@ impl Lowerer<'_> {
             ..self.class_scope(self.class, None)
         };
         let (fact, reads) = match (query, described_by) {
-            (Query::Method(root), Some(id)) => self.define_method(&scope, root, id, &operands, &value),
+            (Query::Method(root) | Query::Super(root), Some(by)) => {
+                self.define_method(&scope, root, by, &operands, &value)
+            }
             _ => self.define_predicate(&scope, query, &operands, &value),
         };
         let frame = earlier
@@ -207,13 +226,13 @@ impl Lowerer<'_> {
         &mut self,
         outer: &Scope,
         root: MethodId,
-        id: MethodId,
+        Description { method: id, is_total }: Description,
         operands: &[Term],
         value: &Term,
     ) -> (Term, Option<(Term, Region)>) {
         let receiver = (!method(self.db, id).is_static()).then(|| (operands[0].clone(), id.class));
         let arguments = operands[usize::from(receiver.is_some())..].to_vec();
-        let application = Application { method: id, receiver, arguments };
+        let application = Application { method: id, receiver, arguments, is_super: false };
         let scope = self.query_scope(outer, &application);
 
         let everywhere = Site {
@@ -252,7 +271,7 @@ impl Lowerer<'_> {
             Some(region) => (is_usable.and(&self.query_domain(&scope, id)), region),
             None => (Term::bool(true), inferred),
         };
-        (is_usable.implies(&fact), Some(reads))
+        (is_usable.and(&Term::bool(is_total)).implies(&fact), Some(reads))
     }
 
     fn is_defined_by_contract(&self, id: MethodId) -> bool {

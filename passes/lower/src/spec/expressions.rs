@@ -226,6 +226,13 @@ impl Lowerer<'_> {
                 polarity(self.sequences_equal(&first, &second))
             };
         }
+        let compares_objects = left.kind != ExprKind::Null && right.kind != ExprKind::Null;
+        if compares_objects && (self.may_be_made_anew(left) || self.may_be_made_anew(right)) {
+            let binders: Vec<Term> = scope.binders.iter().map(Term::from).collect();
+            let name = format!("is the same object {}", self.queries.next_comparison());
+            let is_same = self.apply(&name, &binders.iter().collect::<Vec<_>>(), Sort::Bool);
+            return polarity(first.equals(&second).and(&is_null(&first).or(&is_same)));
+        }
         match Checks::binary(op, &first, &second, &expr.ty, scope.arith) {
             Some(checks) => self.defined(scope, checks, expr),
             None => self.unsupported(expr.span, "a bit operation on `\\bigint`", sort_of(&expr.ty)),

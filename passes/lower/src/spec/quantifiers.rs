@@ -30,7 +30,7 @@ impl Lowerer<'_> {
         for variable in variables {
             let (own, term) = self.bound(sort_of(&variable.ty));
             if is_reference(&variable.ty) {
-                self.vocabulary.tests_types = true;
+                (self.vocabulary.tests_types, self.vocabulary.ranges_over_objects) = (true, true);
                 domain.extend([non_null(&term), self.is_valid(&term, &variable.ty, &scope.now)]);
             } else {
                 domain.push(self.has_type(&term, &variable.ty));

@@ -1,7 +1,7 @@
 //! Calls of pure methods in specs.
 
 use jvouch_contracts::*;
-use jvouch_effects::{Binding, Carry, Node, Object, Root, Site, Step, standing, summary};
+use jvouch_effects::{Binding, Carry, Node, Object, Root, Site, Step, Traits, standing, summary};
 use jvouch_ir::Term;
 use jvouch_semantics::model::{ClassId, MethodId, Type};
 use jvouch_semantics::tree::*;
@@ -22,6 +22,8 @@ pub(crate) struct Application {
     pub method: MethodId,
     pub receiver: Option<(Term, ClassId)>,
     pub arguments: Vec<Term>,
+    /// Whether this very method runs, whatever overrides it.
+    pub is_super: bool,
 }
 
 impl Application {
@@ -42,7 +44,8 @@ impl<'db> Lowerer<'db> {
             .as_ref()
             .filter(|_| !call.is_super)
             .and_then(|(_, class)| implementation(self.db, *class, call.method));
-        let application = Application { method: refined.unwrap_or(call.method), receiver, arguments };
+        let application =
+            Application { method: refined.unwrap_or(call.method), receiver, arguments, is_super: call.is_super };
         if scope.is_checked {
             self.check_application(scope, &application, call, expr);
         }
@@ -106,7 +109,7 @@ impl<'db> Lowerer<'db> {
                 .for_each(|owner| self.assume_invariant(scope, *owner, false, object, *class));
         }
         let Some((case, definition)) = self.definition_of(id) else {
-            let value = self.query_function(scope, application);
+            let value = self.query_function(scope, application, true);
             self.learn_result(scope, application, &value);
             self.learn_record_equality(scope, id, application.this(), &application.arguments, &value);
             return value;
@@ -128,6 +131,16 @@ impl<'db> Lowerer<'db> {
             }
             value
         })
+    }
+
+    /// What a spec would mean by a call in the code. Only a spec's use shows that the contract holds off this path.
+    pub fn meaning_of_call(&mut self, scope: &Scope, application: &Application) -> Term {
+        if self.definition_of(application.method).is_some() {
+            return self.query(scope, application);
+        }
+        let is_total =
+            is_source(self.db, application.method.class) && standing(self.db, application.method).is_relied_on;
+        self.query_function(scope, application, is_total)
     }
 
     /// The expression that the query equals wherever it may be called, unless it is recursive.
@@ -223,11 +236,7 @@ impl<'db> Lowerer<'db> {
     /// A query that makes no object returns one that exists.
     fn learn_result(&mut self, scope: &Scope, application: &Application, value: &Term) {
         let ty = &method(self.db, application.method).result;
-        if scope.is_symbolic()
-            || !is_reference(ty)
-            || summary(self.db, Node::Method(application.method)).returns.may_be_fresh()
-                && !self.returns_no_new_object(application.method)
-        {
+        if scope.is_symbolic() || !is_reference(ty) || !self.returns_no_new_object(application.method) {
             return;
         }
         let (next, types) = (self.allocation(&scope.now), method(self.db, application.method).parameters.iter());
@@ -236,29 +245,22 @@ impl<'db> Lowerer<'db> {
         self.learn(scope, value, exist.implies(&value.less(&next)));
     }
 
+    /// Whether two calls in one state give the very same object.
     pub fn returns_no_new_object(&self, id: MethodId) -> bool {
-        let makes_objects = |code: &MemberCode| {
-            let is_new = |it: &Expr| match &it.kind {
-                ExprKind::Call(call) => {
-                    call.method != id
-                        && is_reference(&it.ty)
-                        && summary(self.db, Node::Method(call.method)).returns.may_be_fresh()
-                }
-                ExprKind::Convert { conversion, .. } => *conversion == Conversion::Box,
-                kind => matches!(
-                    kind,
-                    ExprKind::New(_)
-                        | ExprKind::NewArray { .. }
-                        | ExprKind::ArrayLiteral(_)
-                        | ExprKind::ArrayClone(_)
-                        | ExprKind::Concat(_)
-                        | ExprKind::Lambda(_)
-                ),
-            };
-            code.block.statements.iter().any(|it| Part::Stmt(it).has_expr(&mut |it| is_new(it)))
-        };
-        let overriders = Node::Overriders(id, id.class);
-        let is_overridden = !method(self.db, id).is_static() && summary(self.db, overriders).returns.may_be_fresh();
-        code_of(self.db, Owner::Method(id)).is_some_and(|it| !makes_objects(it)) && !is_overridden
+        let declared = method(self.db, id);
+        let leaf = declared.result.element().map_or(declared.result.class_id(), |_| Some(id.class));
+        let is_tracked = leaf.is_some_and(|it| is_source(self.db, it));
+        let overriders = (!declared.is_static()).then_some(Node::Overriders(id, id.class));
+        let mut summaries = overriders.into_iter().chain([Node::Method(id)]).map(|it| summary(self.db, it));
+        summaries.all(|it| !it.traits.contains(Traits::MAKES_OBJECTS) || is_tracked && !it.returns.may_be_fresh())
+    }
+
+    /// Whether the expression is a query that may make its result, so that it has no fixed identity.
+    pub(super) fn may_be_made_anew(&mut self, expr: &Expr) -> bool {
+        let ExprKind::Call(call) = &expr.kind else { return false };
+        is_reference(&expr.ty)
+            && is_source(self.db, call.method.class)
+            && !self.returns_no_new_object(call.method)
+            && self.definition_of(call.method).is_none()
     }
 }

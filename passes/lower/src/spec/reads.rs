@@ -3,9 +3,9 @@
 use jvouch_contracts::*;
 use jvouch_effects::{Node, Traits, summary};
 use jvouch_ir::{Sort, Statement, Term};
-use jvouch_semantics::{class, field};
 use jvouch_semantics::model::{ClassId, FieldId, Flags, Nesting, SpecType, Type};
 use jvouch_semantics::tree::Expr;
+use jvouch_semantics::{class, field};
 
 use super::expressions::undefined;
 use super::{Query, Scope};
@@ -40,6 +40,7 @@ impl Lowerer<'_> {
             && declared != actual
             && is_reference(actual)
             && !has_unchecked_casts(self.db, self.class)
+            && !self.vocabulary.is_polluted
             && scope.guards.is_empty()
             && scope.in_code
         {
@@ -64,7 +65,8 @@ impl Lowerer<'_> {
             let known = self.field_facts(scope, id, object, &value);
             self.assume(known);
             self.recall_entry_value(scope, slot, object, None);
-            let exact = is_source(self.db, id.class).then(|| contents(self.db, id).class.as_ref()?.class_id()).flatten();
+            let exact =
+                is_source(self.db, id.class).then(|| contents(self.db, id).class.as_ref()?.class_id()).flatten();
             exact.into_iter().for_each(|class| self.assume_built_in_invariants(scope, &value, class));
             self.assume_invariants_on_read(scope, slot, object, receiver);
         } else {
@@ -111,6 +113,21 @@ impl Lowerer<'_> {
         exists.implies(&Term::all([valid, is_set, non_null(value).implies(&self.assigned_contents(id, object, value))]))
     }
 
+    /// Whether the field is final, and no method can run before it has its value.
+    pub fn is_settled(&self, id: FieldId) -> bool {
+        let slot = Slot::Field(id);
+        if !slot.is_final(self.db) || !is_source(self.db, id.class) {
+            return slot.is_final(self.db);
+        }
+        if slot.is_static(self.db) {
+            return is_set_first(self.db, id);
+        }
+        let constructors =
+            class(self.db, id.class).into_iter().flat_map(|it| &it.methods).filter(|it| it.is_constructor());
+        let mut nodes = constructors.map(|it| Node::Method(it.id)).chain([Node::InstanceInitializers(id.class)]);
+        !nodes.any(|it| summary(self.db, it).traits.contains(Traits::LEAKS_THIS))
+    }
+
     /// Whether a field is only ever given objects, and is given one before other code can see it.
     fn is_always_set(&self, id: FieldId) -> bool {
         if !is_source(self.db, id.class) || !contents(self.db, id).is_never_null {
@@ -120,12 +137,15 @@ impl Lowerer<'_> {
             return is_set_first(self.db, id);
         }
         let leaks = |node| summary(self.db, node).traits.contains(Traits::LEAKS_THIS);
-        let Some(declared) = class(self.db, id.class).filter(|it| it.nesting != Nesting::Anonymous) else { return false };
+        let Some(declared) = class(self.db, id.class).filter(|it| it.nesting != Nesting::Anonymous) else {
+            return false;
+        };
         let mut constructors = declared.methods.iter().filter(|it| it.is_constructor()).map(|it| it.id);
         if !has_initializer(self.db, id) {
             return Slot::Field(id).is_final(self.db) && !constructors.any(|it| leaks(Node::Method(it)));
         }
-        let mut superconstructors = constructors.filter_map(|it| delegation(self.db, it)).filter(|it| it.class != id.class);
+        let mut superconstructors =
+            constructors.filter_map(|it| delegation(self.db, it)).filter(|it| it.class != id.class);
         !leaks(Node::InstanceInitializers(id.class)) && !superconstructors.any(|it| leaks(Node::Method(it)))
     }
 
@@ -136,14 +156,27 @@ impl Lowerer<'_> {
             return Term::bool(true);
         }
         let (known, mut facts) = (contents(self.db, id), Vec::new());
-        facts.extend(known.class.as_ref().filter(|_| !ty.element().is_some_and(Type::is_primitive)).map(|it| self.has_exact_class(value, it)));
+        facts.extend(
+            known
+                .class
+                .as_ref()
+                .filter(|_| !ty.element().is_some_and(Type::is_primitive))
+                .map(|it| self.has_exact_class(value, it)),
+        );
         facts.extend(known.length.map(|it| self.length(value).equals(&Term::int(it))));
-        if known.is_new && self.vocabulary.allocates && self.activation.kind != crate::code::Kind::Lambda && !Slot::Field(id).is_static(self.db) {
+        if known.is_new
+            && self.vocabulary.allocates
+            && self.activation.kind != crate::code::Kind::Lambda
+            && !Slot::Field(id).is_static(self.db)
+        {
             let first_new = self.allocation(&self.activation.entry.clone());
             facts.push(first_new.at_most(object).implies(&first_new.at_most(value)));
         }
         // An object of the build's own classes can give itself away.
-        if ty.class_id().is_none_or(|it| !is_source(self.db, it)) && known.class.as_ref().is_some_and(|it| it.class_id().is_none_or(|it| !is_source(self.db, it))) && exposure(self.db, id).is_none() {
+        if ty.class_id().is_none_or(|it| !is_source(self.db, it))
+            && known.class.as_ref().is_some_and(|it| it.class_id().is_none_or(|it| !is_source(self.db, it)))
+            && exposure(self.db, id).is_none()
+        {
             let number = Term::int(self.numbering.slots.insert_full(Slot::Field(id)).0);
             facts.push(self.apply("holder", &[value], Sort::Int).equals(&number));
         }
@@ -236,7 +269,9 @@ impl Lowerer<'_> {
             inner.this_class = if extends(self.db, receiver, class) { receiver } else { class };
             let meaning = self.expanding(query, |this| this.spec(&inner, value));
             if such_that {
-                self.trust(value.span, "some value meets this `\\such_that`");
+                if !is_plain_value(ty) || !is_source(self.db, class) {
+                    self.trust(value.span, "some value meets this `\\such_that`");
+                }
                 let slot = self.load(Slot::Field(id), object, &scope.now);
                 self.learn(scope, &slot, applies.implies(&meaning));
             } else if applies.as_bool() == Some(true) {

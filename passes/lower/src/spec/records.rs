@@ -11,8 +11,16 @@ use crate::lowerer::Lowerer;
 
 impl Lowerer<'_> {
     /// Does nothing for any other method.
-    pub fn learn_record_equality(&mut self, scope: &Scope, id: MethodId, this: Option<&Term>, arguments: &[Term], result: &Term) {
-        let (declared, record) = (method(self.db, id), class(self.db, id.class).filter(|it| it.kind == ClassKind::Record));
+    pub fn learn_record_equality(
+        &mut self,
+        scope: &Scope,
+        id: MethodId,
+        this: Option<&Term>,
+        arguments: &[Term],
+        result: &Term,
+    ) {
+        let (declared, record) =
+            (method(self.db, id), class(self.db, id.class).filter(|it| it.kind == ClassKind::Record));
         let is_equals = declared.name == "equals" && declared.flags.contains(Flags::IMPLICIT);
         let (Some(record), Some(this), [other], true) = (record, this, arguments, is_equals) else { return };
         let is_such = non_null(other).and(&self.is_instance(other, &Type::class(id.class)));

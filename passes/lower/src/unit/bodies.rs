@@ -29,6 +29,7 @@ impl<'db> Lowerer<'db> {
             is_specified: unit.is_specified(self.db),
             ..Activation::outside(self.db, self.class)
         };
+        self.vocabulary.is_polluted |= pollutes_through_raw_types(self.db, self.class);
         self.start_sites();
         self.show_statics();
         match unit {
@@ -39,6 +40,7 @@ impl<'db> Lowerer<'db> {
                 self.start_class();
                 self.mark_entry();
                 self.take_on_contract(None, None, &[]);
+                self.start_supertypes(span);
                 self.run_initializers(true);
                 self.leave(None, span);
             }

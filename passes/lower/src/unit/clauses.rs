@@ -1,16 +1,18 @@
 //! What a class must show apart from its own code.
 
 use jvouch_contracts::*;
-use jvouch_effects::{Node, Object, Root, Traits, summary};
+use jvouch_effects::{Node, summary};
 use jvouch_ir::{Sort, Term};
-use jvouch_semantics::model::{ClassId, Code, Diagnostic, FieldId, Flags, Span};
+use jvouch_semantics::model::{ClassId, Code, Diagnostic, FieldId, Span};
 use jvouch_semantics::tree::*;
 use jvouch_semantics::{Db, class, field, implementation, overridden_methods};
 
 use super::Unit;
+use crate::builder::null;
 use crate::lowerer::Lowerer;
-use crate::memory::{Region, View};
-use crate::spec::Scope;
+use crate::memory::{Cell, Region, View, sort_of};
+use crate::report::Obligation;
+use crate::spec::{Query, Scope};
 
 /// The inherited methods whose own proofs did not know what this class asks of them.
 pub(super) fn inherited_units(db: &dyn Db, id: ClassId) -> Vec<Unit> {
@@ -25,7 +27,8 @@ pub(super) fn inherited_units(db: &dyn Db, id: ClassId) -> Vec<Unit> {
             declared.methods.iter().filter(|it| (may_promise || is_unseen) && !it.is_static() && !it.is_constructor())
         {
             // A record's implicit accessor has no code of its own in which the contract would be proved.
-            let is_unproved = |it: &jvouch_semantics::model::MethodId| it.class != id || accessed_component(db, *it).is_some();
+            let is_unproved =
+                |it: &jvouch_semantics::model::MethodId| it.class != id || accessed_component(db, *it).is_some();
             let Some(method) = implementation(db, id, required.id).filter(is_unproved) else { continue };
             let is_unrelated = method != required.id && !overridden_methods(db, method).contains(&required.id);
             let is_promised = may_promise && (is_unrelated || method.class == id);
@@ -67,11 +70,14 @@ impl Lowerer<'_> {
             if let ClassClauseKind::Invariant(invariant) = &clause.kind {
                 let holds = self.conjunction(&scope.clone().checked(), [invariant]);
                 self.assume(holds);
-                self.warn_of_exposure(invariant);
             }
         }
+        self.warn_of_exposure();
         for clause in clauses(self.db, class) {
             match &clause.kind {
+                ClassClauseKind::Represents { field, value, such_that: true } if self.is_usable(value) => {
+                    self.prove_some_value_fits(&scope, *field, value)
+                }
                 ClassClauseKind::Represents { value, .. } if self.is_usable(value) => {
                     _ = self.spec(&scope.clone().checked(), value)
                 }
@@ -98,6 +104,29 @@ impl Lowerer<'_> {
         }
     }
 
+    /// A `\such_that` that no value meets would prove anything. For a sequence or set this is trusted.
+    fn prove_some_value_fits(&mut self, scope: &Scope, model: FieldId, condition: &Expr) {
+        let (slot, ty) = (Slot::Field(model), &field(self.db, model).ty);
+        if !is_plain_value(ty) {
+            self.spec(&scope.clone().checked(), condition);
+            return;
+        }
+        let ((bound, any), this) = (self.bound(sort_of(ty)), scope.this.clone().unwrap_or_else(null));
+        let cell = self.cell(Cell::Slot(slot), &View::Current);
+        let cell = if slot.is_static(self.db) { any.clone() } else { cell.store(&this, &any) };
+        let now = View::Saved(std::rc::Rc::new([(Cell::Slot(slot), cell)].into_iter().collect()));
+        let inner = Scope { now, binders: vec![bound.clone()], ..scope.clone() };
+        let fits =
+            self.expanding(Query::Model(model), |this| this.spec(&inner, condition)).and(&self.has_type(&any, ty));
+        let exists = Term::quantify(jvouch_ir::Quantifier::Exists, vec![bound], Vec::new(), fits);
+        self.check(
+            exists,
+            Obligation::new(Code::Undefined, condition.span, "there may be no value such that `{}`")
+                .quoting(condition.span),
+        );
+        self.spec(&scope.clone().checked(), condition);
+    }
+
     /// That a model field's representation, or else the invariant, reads only these locations.
     fn prove_reads(&mut self, scope: &Scope, model: Option<FieldId>, locations: &[Location], span: Span) {
         let region: Region = self.locations(scope, locations);
@@ -119,59 +148,6 @@ impl Lowerer<'_> {
         }
         self.activation.readable.clear();
     }
-
-    /// Warns where the invariant reads an array or object that other code may hold.
-    fn warn_of_exposure(&mut self, invariant: &Expr) {
-        let has_instance = Part::Expr(invariant).has_expr(&mut |it| is_this(it));
-        let mut fields = Vec::new();
-        Part::Expr(invariant).walk(&mut |part| {
-            fields.extend(if let Part::Expr(Expr { kind: ExprKind::Field { field, .. }, .. }) = part { Some(*field) } else { None });
-            true
-        });
-        let (db, class) = (self.db, self.class);
-        let is_deep = !reads_only_own_fields(db, invariant);
-        let ranges_over_objects = Part::Expr(invariant).has_expr(&mut |it| {
-            matches!(as_spec(it), Some(SpecExpr::Quantified { variables, .. }) if variables.iter().any(|it| !is_immutable(&it.ty)))
-        });
-        if is_deep && ranges_over_objects {
-            self.expose(invariant, invariant.span, "the objects that it ranges over", "which any code may hold");
-        }
-        for id in fields {
-            let (declared, slot) = (field(db, id), Slot::Field(id));
-            if has_instance && slot.is_static(db) && !slot.is_final(db) {
-                self.expose(invariant, invariant.span, &format!("the static field `{}`", declared.name), "which all instances share");
-            }
-            let is_holder = is_deep && is_read_through(db, class, id) && !declared.flags.intersects(Flags::GHOST | Flags::MODEL);
-            let (place, why) = match is_holder.then(|| exposure(db, id)).flatten() {
-                Some(Exposure::NotPrivate(span)) => (span.unwrap_or(invariant.span), "which is not private"),
-                Some(Exposure::TakenIn(span)) => (span, "which is taken in here"),
-                Some(Exposure::LetOut(span)) => (span, "which is let out here"),
-                None => continue,
-            };
-            self.expose(invariant, place, &format!("the object in `{}`", declared.name), why);
-        }
-    }
-
-    fn expose(&mut self, invariant: &Expr, place: Span, what: &str, why: &str) {
-        let mut warning = Diagnostic::new(Code::Exposed, place, format!("an invariant reads {what}, {why}"));
-        if self.diagnostics.iter().all(|it| it.message != warning.message) {
-            warning.labels.extend((place != invariant.span).then(|| (invariant.span, "whoever else writes it can break this".to_owned())));
-            self.diagnostics.push(warning);
-            self.trust(place, format!("no other code writes {what}"));
-        }
-    }
-}
-
-/// Whether the invariants of a class may read something that can change in the object that a field holds.
-fn is_read_through(db: &dyn Db, class: ClassId, holder: FieldId) -> bool {
-    let reads = summary(db, Node::Invariants(class));
-    let starts_there = |it: &Object| match it {
-        Object::Path(root, path) => matches!(root, Root::This | Root::Statics) && path.first() == Some(&holder),
-        _ => true,
-    };
-    let mut changing = reads.reads.iter().filter(|(slot, _)| !slot.is_final(db));
-    !is_immutable(&field(db, holder).ty)
-        && (reads.traits.contains(Traits::READS_ANYTHING) || changing.any(|(_, it)| it.iter().any(starts_there)))
 }
 
 /// Whether the definition leads back to the state under an odd number of negations, so that it may have no meaning.

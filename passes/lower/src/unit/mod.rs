@@ -2,6 +2,7 @@
 
 mod bodies;
 mod clauses;
+mod exposure;
 mod untyped;
 
 use jvouch_contracts::*;

@@ -48,8 +48,18 @@ pub(crate) fn file(db: &dyn Db, file: File, untracked: &Untracked, doubt: Doubt)
     let shared = Shared { untracked, names: Cell::new(0), lost: RefCell::default() };
     let edits = Edits::without_specs(&root, file.text(db), &erased);
     let (line_starts, skipped, unguarded) = Default::default();
-    let mut weaver =
-        Weaver { db, file, root, shared: &shared, doubt, edits, support: String::new(), line_starts, skipped, unguarded };
+    let mut weaver = Weaver {
+        db,
+        file,
+        root,
+        shared: &shared,
+        doubt,
+        edits,
+        support: String::new(),
+        line_starts,
+        skipped,
+        unguarded,
+    };
     let classes = semantics::classes_in(db, file);
     let top_level = |id: ClassId| Viewpoint { db, class: id }.top_level(id);
     for &top in classes.iter().filter(|it| top_level(**it) == **it) {
