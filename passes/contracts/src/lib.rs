@@ -3,6 +3,7 @@
 mod casts;
 mod class;
 mod contents;
+mod definition;
 mod exposure;
 mod hierarchy;
 mod jdk;
@@ -15,6 +16,7 @@ mod slot;
 pub use casts::*;
 pub use class::*;
 pub use contents::{Contents, contents, has_initializer, is_set_first};
+pub use definition::overriders_in_build;
 pub use exposure::{Exposure, confined_locals, element_exposure, exposure, self_exposure};
 pub use hierarchy::*;
 pub use jdk::*;

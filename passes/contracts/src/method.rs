@@ -31,6 +31,7 @@ pub struct Contract {
     pub is_helper: bool,
     /// Its result depends on its arguments alone.
     pub is_stateless: bool,
+    pub is_two_state: bool,
     /// Some clause has an error, so nothing follows from it.
     pub is_broken: bool,
     pub nullness: Nullness,
@@ -82,6 +83,9 @@ fn contract_query(db: &dyn Db, key: MethodKey) -> Contract {
         }
     }
     modelled.dedup();
+    if !in_jdk && by_user {
+        crate::definition::define_by_body(db, id, &mut cases);
+    }
     let nullness = method_nullness(db, id, overridden_methods(db, id));
     let asks = cases.iter().any(|case| case.admits && !case.is_built_in() && case.requires().next().is_some())
         || by_user && nullness.parameters.contains(&true);
@@ -91,6 +95,7 @@ fn contract_query(db: &dyn Db, key: MethodKey) -> Contract {
         is_pure: family.iter().any(|it| (in_jdk || has_user_spec(db, *it)) && is_marked_pure(db, *it)),
         is_helper: own.modifiers.contains(SpecModifiers::HELPER),
         is_stateless: inherits(SpecModifiers::NO_STATE),
+        is_two_state: inherits(SpecModifiers::TWO_STATE),
         is_broken: family.iter().any(|it| !method_specs(db, *it).diagnostics.iter().all(|it| it.code.is_warning())),
         nullness,
         unguarded: family[1..].iter().copied().filter(|it| asks && !inherits_user_spec(db, *it)).collect(),

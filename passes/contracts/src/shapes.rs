@@ -172,7 +172,9 @@ pub fn reads_only_own_fields(db: &dyn Db, condition: &Expr) -> bool {
                 };
                 matches!(state, State::Declared(state) if !is_this(target) || is_defined(*state))
             }),
-            SpecExpr::BuiltIn(built_in, _) => matches!(built_in, BuiltIn::InvariantFor | BuiltIn::NonNullElements),
+            SpecExpr::BuiltIn(built_in, _) => {
+                matches!(built_in, BuiltIn::InvariantFor | BuiltIn::NonNullElements | BuiltIn::Steps)
+            }
             _ => false,
         },
         _ => false,

@@ -28,6 +28,9 @@ pub(crate) struct Vocabulary {
     pub ranges_over_objects: bool,
     /// Whether the unit or a callee may break type arguments through a raw type.
     pub is_polluted: bool,
+    /// The model fields that stand for representations which the unit does not look into.
+    pub hidden: Set<(jvouch_semantics::model::FieldId, ClassId)>,
+    pub revealed: Set<ClassId>,
     /// The kinds of view that the unit and its callees make.
     pub views: jvouch_effects::Traits,
     /// The places that may break another object's invariant.
@@ -63,6 +66,7 @@ impl<'db> Lowerer<'db> {
             lowerer.name_first_world();
             lower(&mut lowerer);
             lowerer.finish_queries();
+            lowerer.reveal_what_was_touched();
             lowerer.finish_types();
             let has_nothing_to_prove = lowerer.out.obligations.is_empty() && lowerer.vocabulary.sites.is_empty();
             if lowerer.vocabulary == vocabulary || has_nothing_to_prove {

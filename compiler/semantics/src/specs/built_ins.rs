@@ -5,8 +5,8 @@ use jvouch_syntax::{NodeExt, SyntaxKind, SyntaxNode};
 
 use super::quantifiers::conjunction;
 use super::{BIG_INT, BOOLEAN, ELEMENT, LOC_SET, SEQ, SpecContext, spec};
-use crate::model::{Primitive, Span, SpecType, Type};
-use crate::tree::{BinaryOp, BuiltIn, Expr, SpecExpr};
+use crate::model::{Constant, Primitive, Span, SpecType, Type};
+use crate::tree::{BinaryOp, BuiltIn, Expr, ExprKind, SpecExpr};
 use crate::typer::Typer;
 
 const MAP: Type = Type::Spec(SpecType::Map);
@@ -84,11 +84,10 @@ fn unmodelled(word: &str) -> Option<Type> {
         | "invariant_free_for"
         | "static_invariant_free_for"
         | "inv_free"
-        | "reach"
         | "not_specified"
         | "isarray"
         | "nonnullfields" => BOOLEAN,
-        "reachLocs" | "all_objects" => LOC_SET,
+        "all_objects" => LOC_SET,
         "values" | "array2seq" => SEQ,
         "duration" | "space" | "working_space" | "seq_indexOf" | "indexOf" => BIG_INT,
         "lockset" | "max" | "past" | "exception" | "erasure" | "typearg" | "typeargs" | "nowarn" | "warn"
@@ -98,7 +97,7 @@ fn unmodelled(word: &str) -> Option<Type> {
     })
 }
 
-fn apply(operation: BuiltIn, operands: Vec<Expr>, ty: &Type, span: Span) -> Expr {
+pub(super) fn apply(operation: BuiltIn, operands: Vec<Expr>, ty: &Type, span: Span) -> Expr {
     spec(SpecExpr::BuiltIn(operation, operands), ty.clone(), span)
 }
 
@@ -145,6 +144,11 @@ impl Typer<'_> {
             ("\\java_math", [value]) => self.with_arithmetic(BuiltIn::JavaMath, value, span),
             ("\\safe_math", [value]) => self.with_arithmetic(BuiltIn::SafeMath, value, span),
             ("\\bigint_math", [value]) => self.with_arithmetic(BuiltIn::BigIntMath, value, span),
+            ("\\reach", [link, from, to, steps @ ..]) if steps.len() <= 1 => {
+                self.reach(link, from, to, steps.first(), span)
+            }
+            ("\\reachLocs", [link, from]) => self.reachable_locations(link, from, span),
+            ("\\reach", [_]) => spec(SpecExpr::Unsupported("\\reach with one operand".into()), Type::Error, span),
             ("\\seq", elements) => self.sequence(elements, span),
             ("\\not_modified", [_, ..]) => conjunction(arguments.iter().map(|it| self.not_modified(it)), span),
             ("\\distinct", [_, _, ..]) if arguments.len() <= MAX_PAIRED => {
@@ -229,6 +233,36 @@ impl Typer<'_> {
         let value = self.expr(node);
         let ty = value.ty.clone();
         apply(mode, vec![value], &ty, span)
+    }
+
+    /// OpenJML spells the operations of a sequence as its methods.
+    pub(crate) fn sequence_method(&mut self, sequence: Expr, name: &str, call: &SyntaxNode) -> Expr {
+        use BuiltIn::*;
+        let (span, arguments) =
+            (self.span(call), call.child(SyntaxKind::Args).iter().flat_map(NodeExt::exprs).collect_vec());
+        let length = apply(SeqLength, vec![sequence.clone()], &BIG_INT, span);
+        let number = |value| Expr::new(ExprKind::Constant(Constant::Integer(value)), BIG_INT, span);
+        let (operation, operands, ty) = match (name, &arguments[..]) {
+            ("size" | "length", []) => return length,
+            ("isEmpty", []) => return self.binary(BinaryOp::Equal, length, number(0), span),
+            ("equals", [other]) => {
+                let other = self.expr_to(other, &SEQ);
+                return self.binary(BinaryOp::Equal, sequence, other, span);
+            }
+            ("get", [index]) => (SeqGet, vec![sequence, self.expr_to(index, &BIG_INT)], ELEMENT),
+            ("head", []) => (SeqGet, vec![sequence, number(0)], ELEMENT),
+            ("tail", []) => (SeqSub, vec![sequence, number(1), length], SEQ),
+            ("add" | "append", [_]) => (SeqConcat, vec![sequence, self.sequence(&arguments, span)], SEQ),
+            ("prepend", [_]) => (SeqConcat, vec![self.sequence(&arguments, span), sequence], SEQ),
+            ("put", [index, value]) => {
+                (SeqPut, vec![sequence, self.expr_to(index, &BIG_INT), self.expr_to(value, &ELEMENT)], SEQ)
+            }
+            ("subseq", [from, to]) => {
+                (SeqSub, vec![sequence, self.expr_to(from, &BIG_INT), self.expr_to(to, &BIG_INT)], SEQ)
+            }
+            _ => return self.spec_error(span, format!("a `\\seq` has no method `{name}` with these operands")),
+        };
+        apply(operation, operands, &ty, span)
     }
 
     fn sequence(&mut self, elements: &[SyntaxNode], span: Span) -> Expr {

@@ -18,6 +18,7 @@ impl Typer<'_> {
                 "values" => is("java/util/Collection") && has("items"),
                 "isOpen" => has("isClosed"),
                 "outputText" => is("java/io/PrintStream"),
+                "toStringDefined" => true,
                 other => other == "objectState",
             }
     }
@@ -29,6 +30,8 @@ impl Typer<'_> {
                 let is_closed = self.select(receiver, Name::from("isClosed"), span);
                 return Expr::new(ExprKind::Unary(UnaryOp::Not, Box::new(is_closed)), BOOLEAN, span);
             }
+            // Any object's `toString` may be called.
+            "toStringDefined" => return super::constant(true, span),
             "objectState" => vec![Location { kind: LocationKind::AllFields(receiver), span }],
             // What is printed is not modelled, so printing writes nothing.
             _ => Vec::new(),

@@ -11,6 +11,7 @@ mod library_names;
 mod locations;
 mod modifiers;
 mod quantifiers;
+mod reach;
 mod statements;
 mod states;
 

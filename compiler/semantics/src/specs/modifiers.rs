@@ -11,6 +11,7 @@ fn of_word(word: &str) -> SpecModifiers {
     match word {
         "pure" | "spec_pure" | "strictly_pure" => SpecModifiers::PURE,
         "no_state" | "function" | "heap_free" => SpecModifiers::PURE | SpecModifiers::NO_STATE,
+        "two_state" => SpecModifiers::TWO_STATE,
         "helper" => SpecModifiers::HELPER,
         "nullable" => SpecModifiers::NULLABLE,
         "non_null" => SpecModifiers::NON_NULL,

@@ -26,6 +26,8 @@ bitflags::bitflags! {
         const SPEC_BIGINT_MATH = 1 << 12;
         /// `no_state` or `function`: the result depends on the arguments alone.
         const NO_STATE = 1 << 13;
+        /// A model method whose `\old` is that of the spec that calls it.
+        const TWO_STATE = 1 << 14;
     }
 }
 
@@ -122,6 +124,8 @@ pub enum BuiltIn {
     MapOf,
     /// `\key(o)`: a `\bigint` that is the same for exactly those objects that `equals` cannot tell apart.
     Key,
+    /// The field `from.f` and a count `n`: where `n` steps along `f` lead from `from`, or null past the end.
+    Steps,
     /// `\java_math(e)`, `\safe_math(e)` and `\bigint_math(e)`.
     JavaMath,
     SafeMath,

@@ -215,6 +215,15 @@ impl<'db> Collector<'db> {
                 self.description(description);
                 return Value::Inert;
             }
+            SpecExpr::BuiltIn(BuiltIn::Steps, operands) => {
+                let (_, slot, _) = self.place(&operands[0]);
+                self.push(Fact::Read { object: Value::Any, slot });
+            }
+            SpecExpr::Let { variable, value, body } => {
+                let value = self.expr(value);
+                self.declare(variable, value);
+                return self.expr(body);
+            }
             SpecExpr::BuiltIn(BuiltIn::InvariantFor, operands) => {
                 for operand in operands {
                     let object = self.expr(operand);

@@ -138,6 +138,8 @@ impl Collector<'_> {
                 let (object, slot, class) = self.field_place(receiver.as_ref(), *id);
                 self.push(Fact::Write { object, slot });
                 for (class, member) in group_members(self.db, *id, class.unwrap_or(id.class)) {
+                    // A static group holds its members in every instance.
+                    let object = if slot.is_static(self.db) { Value::Any } else { object };
                     self.expand(slot, class, object, |this| this.location(member));
                 }
             }

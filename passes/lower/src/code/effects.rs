@@ -11,7 +11,7 @@ use jvouch_semantics::tree::{Expr, ExprKind, Part, Stmt, StmtKind};
 
 use super::exceptions::Thrown;
 use crate::builder::{non_null, null};
-use crate::lowerer::{Lowerer, Map};
+use crate::lowerer::{Lowerer, Map, Set};
 use crate::memory::{Cell, Region, Shelter, View};
 use crate::spec::Scope;
 
@@ -46,13 +46,19 @@ impl Lowerer<'_> {
     }
 
     pub fn inferred_writes(&mut self, callee: &Callee, is_wanted: impl Fn(&Step) -> bool) -> Region {
-        let (mut regions, scope) = (Vec::new(), self.code_scope());
+        let (mut regions, mut hidden, scope) = (Vec::new(), Set::default(), self.code_scope());
         let is_observed = !self.activation.writable.is_empty() || self.heap.contains_key(&Cell::Slot(Slot::Hidden));
         for step in callee.steps.iter().filter(|it| it.carry.contains(Carry::WRITES) && is_wanted(it)) {
             let summary = summary(self.db, step.node);
             regions.extend(summary.traits.contains(Traits::WRITES_ANYTHING).then_some(Region::Everything));
             regions.extend(summary.traits.contains(Traits::OPAQUE).then_some(Region::Libraries));
             for (&slot, objects) in &summary.writes {
+                let (models, objects) = self.hidden_writes(slot, objects);
+                for (model, owners) in models {
+                    let written = self.region_of(Slot::Field(model), &owners, step, callee, &scope);
+                    regions.extend(hidden.insert((step.binding, model, owners)).then_some(written));
+                }
+                let Some(objects) = objects else { continue };
                 let is_mentioned = is_observed || slot == Slot::AllStates || self.heap.contains_key(&Cell::Slot(slot));
                 regions.push(if is_mentioned {
                     self.region_of(slot, objects, step, callee, &scope)
@@ -78,7 +84,8 @@ impl Lowerer<'_> {
     /// Forgets what the callee may write, and returns the cells as they were.
     pub fn suffer(&mut self, callee: &Callee, written: &Region, starting: Option<&Term>) -> Rc<Map<Cell, Term>> {
         callee.steps.iter().for_each(|it| self.vocabulary.views |= summary(self.db, it.node).traits & Traits::VIEWS);
-        let written = &Region::Union(vec![self.through_views(written), written.clone()]);
+        let written =
+            &Region::Union(vec![self.through_views(written), self.overlapping_models(written), written.clone()]);
         let is_scattered = written
             .parts()
             .iter()

@@ -2,9 +2,9 @@
 
 use jvouch_contracts::*;
 use jvouch_ir::{Sort, Statement, Term};
+use jvouch_semantics::method;
 use jvouch_semantics::model::{Code, MethodId, Span, Type};
 use jvouch_semantics::tree::*;
-use jvouch_semantics::{Arith, method, options};
 
 use super::Kind;
 use super::activation::OpenCase;
@@ -42,7 +42,7 @@ impl<'db> Lowerer<'db> {
 
     fn receive_value(&mut self, name: &str, value: &Term, ty: &Type, index: usize) {
         self.assume_valid(value, ty);
-        if let Some(width) = width_of(ty).filter(|_| options(self.db).arith != Arith::Math) {
+        if let Some(width) = width_of(ty) {
             self.assume(value.fits(width));
         }
         let is_lambda = self.activation.kind == Kind::Lambda;

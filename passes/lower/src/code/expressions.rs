@@ -78,7 +78,11 @@ impl<'db> Lowerer<'db> {
                 self.expr(discarded);
                 self.expr(value)
             }
-            NewArray { .. } | Spec(_) | Error => self.unsupported(expr.span, "this expression", sort_of(&expr.ty)),
+            Spec(_) => {
+                let value = self.spec(&self.code_scope().checked(), expr);
+                self.storable(value)
+            }
+            NewArray { .. } | Error => self.unsupported(expr.span, "this expression", sort_of(&expr.ty)),
         }
     }
 

@@ -62,11 +62,17 @@ impl Lowerer<'_> {
         if let Some(local) = self.locals.all.get(&id) {
             return Term::from(&local.variable);
         }
-        // A local class knows only the type of a variable that it captures.
+        // A local class knows only the type of a variable that it captures, and the nullness of a parameter.
         let value = self.apply(&format!("captured {}", id.0), &[], sort_of(ty));
         let entry = self.activation.entry.clone();
         let valid = self.is_valid(&value, ty, &entry);
         self.assume(valid);
+        if let tree::Owner::Method(host) =
+            jvouch_semantics::body_owner(self.db, tree::Owner::Initializer(self.class, 0))
+            && jvouch_contracts::contract(self.db, host).nullness.parameters.get(id.0 as usize) == Some(&true)
+        {
+            self.assume(crate::builder::non_null(&value));
+        }
         value
     }
 

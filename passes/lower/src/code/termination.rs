@@ -1,6 +1,6 @@
 //! Measures of loops and of recursion.
 
-use jvouch_contracts::{class_of, conjuncts, contract, extends, is_source};
+use jvouch_contracts::*;
 use jvouch_effects::standing;
 use jvouch_ir::{Sort, Term};
 use jvouch_semantics::model::{ClassId, Code, MethodId, Span};
@@ -127,9 +127,47 @@ impl<'db> Lowerer<'db> {
     }
 
     fn measure_of(&mut self, scope: &Scope, id: MethodId) -> Option<Vec<Term>> {
-        let (case, parts) = contract(self.db, id).measure()?;
+        let Some((case, parts)) = contract(self.db, id).measure() else {
+            return self.guessed_measure(scope, id).map(|it| vec![it]);
+        };
         let own = self.case_scope(&Scope { is_checked: false, ..scope.clone() }, case);
         Some(parts.iter().map(|it| self.measure_part(&own, it)).collect())
+    }
+
+    /// For a query that calls only itself: a parameter that each call lowers, or its gap to a bound if each raises it.
+    fn guessed_measure(&mut self, scope: &Scope, id: MethodId) -> Option<Term> {
+        let (place, called) = (standing(self.db, id), contract(self.db, id));
+        if !place.is_relied_on || *place.cycle != [id] {
+            return None;
+        }
+        let statements = code_of(self.db, Owner::Method(id)).into_iter().flat_map(|it| &it.block.statements);
+        let mut calls = Vec::new();
+        for part in statements.map(Part::Stmt).chain(called.expressions().map(Part::Expr)) {
+            part.walk(&mut |part| {
+                calls.extend(match part {
+                    Part::Expr(Expr { kind: ExprKind::Call(call), .. }) if call.method == id => Some(&**call),
+                    _ => None,
+                });
+                true
+            });
+        }
+        (0..scope.parameters.len()).find_map(|index| {
+            let is_it = |it: &Expr| unconverted(it).kind == ExprKind::Local(LocalId(index as u32));
+            let each_applies = |operators: &[BinaryOp]| {
+                calls.iter().all(|call| matches!(&unconverted(&call.arguments[index]).kind, ExprKind::Binary(op, left, _) if operators.contains(op) && is_it(left)))
+            };
+            let parameter = Some(&scope.parameters[index]).filter(|it| *it.sort() == Sort::Int)?;
+            if each_applies(&[BinaryOp::Subtract, BinaryOp::Divide, BinaryOp::ShiftRight]) {
+                return Some(parameter.clone());
+            }
+            let case = called.cases.first().filter(|_| each_applies(&[BinaryOp::Add]))?;
+            let bound = case.requires().flat_map(conjuncts).find_map(|it| match &it.kind {
+                ExprKind::Binary(BinaryOp::Less | BinaryOp::LessOrEqual, lower, upper) if is_it(lower) => Some(upper),
+                _ => None,
+            })?;
+            let own = self.case_scope(&Scope { is_checked: false, ..scope.clone() }, case);
+            Some(self.measure_part(&own, bound).minus(parameter))
+        })
     }
 
     /// Whether the callee's measure is below this activation's, if both have one. `scope` is that of its contract.
@@ -155,6 +193,9 @@ impl<'db> Lowerer<'db> {
         }
         let failure = |message| Obligation::new(Code::Termination, span, message).quoting(span);
         Some(match self.smaller_than_own(scope, callee) {
+            Some(decreases) if contract(self.db, callee).measure().is_none() => {
+                (decreases, failure("`{}` is recursive and may not end: give the method a `measured_by` clause"))
+            }
             Some(decreases) => {
                 (decreases, failure("the measure may be negative, or fail to decrease, at the recursive call `{}`"))
             }

@@ -31,6 +31,7 @@ impl Lowerer<'_> {
     /// Forgets the region, and returns the cells as they were. The final fields of `starting` are forgotten too.
     pub fn havoc(&mut self, region: &Region, shelters: &[Shelter], starting: Option<&Term>) -> Rc<Map<Cell, Term>> {
         let parts = region.parts();
+        parts.iter().for_each(|(_, part)| self.reveal_if_written(part));
         if self.heap.contains_key(&Cell::Slot(Slot::Hidden)) {
             // Some query may read slots that the unit does not name.
             for (_, part) in &parts {

@@ -1,6 +1,6 @@
 //! JML's backslash operators.
 
-use jvouch_contracts::{class_of, extends, relatives_with_invariants};
+use jvouch_contracts::{Slot, class_of, extends, relatives_with_invariants};
 use jvouch_ir::{Sort, Term};
 use jvouch_semantics::Arith;
 use jvouch_semantics::model::Type;
@@ -10,7 +10,7 @@ use super::Scope;
 use super::expressions::undefined;
 use crate::builder::{non_null, null};
 use crate::lowerer::Lowerer;
-use crate::memory::{LOCSET, sort_of};
+use crate::memory::{LOCSET, Region, sort_of};
 
 impl Lowerer<'_> {
     pub(super) fn built_in(&mut self, scope: &Scope, built_in: BuiltIn, operands: &[Expr], expr: &Expr) -> Term {
@@ -56,6 +56,23 @@ impl Lowerer<'_> {
                 let (key, facts) = self.key(&object, &operand.ty, &scope.now);
                 self.learn(scope, &key, facts);
                 key
+            }
+            (Steps, [Expr { kind: ExprKind::Field { receiver: Some(start), field }, .. }, count]) => {
+                let (start, count) = (self.spec(scope, start), self.spec(scope, count));
+                let (bound, any) = self.bound(Sort::Int);
+                let passed = Region::Cell(Slot::Field(*field), self.steps_along(scope, *field, &start, &any));
+                self.limit_read(
+                    scope,
+                    &Region::Over(vec![bound], Box::new(passed.guarded(&any.within(&null(), &count)))),
+                    expr.span,
+                );
+                let end = self.steps_along(scope, *field, &start, &count);
+                if !scope.is_symbolic() {
+                    let (is_valid, next) = (self.is_valid(&end, &expr.ty, &scope.now), self.allocation(&scope.now));
+                    let starts_well = self.has_type(&start, &expr.ty).and(&start.within(&null(), &next));
+                    self.learn(scope, &end, starts_well.implies(&is_valid));
+                }
+                end
             }
             (JavaMath, [operand]) => self.spec(&Scope { arith: Arith::Java, ..scope.clone() }, operand),
             (SafeMath, [operand]) => self.spec(&Scope { arith: Arith::Safe, ..scope.clone() }, operand),

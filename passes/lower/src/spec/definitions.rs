@@ -5,12 +5,12 @@ use std::rc::Rc;
 use jvouch_contracts::{Slot, contract, is_source};
 use jvouch_effects::{Site, standing};
 use jvouch_ir::{Bound, Definition, Frame, Sort, Term};
-use jvouch_semantics::model::{ClassId, FieldId, MethodId, StateId, Type};
+use jvouch_semantics::model::{ClassId, FieldId, Flags, MethodId, StateId, Type};
 use jvouch_semantics::tree::Owner;
 use jvouch_semantics::{erasure, method, overridden_methods};
 
 use super::{Application, Scope};
-use crate::builder::non_null;
+use crate::builder::{is_null, non_null, null};
 use crate::lowerer::{Lowerer, Map, Set};
 use crate::memory::{Cell, Region, View, sort_of};
 
@@ -27,6 +27,8 @@ pub(crate) enum Query {
     BuiltInInvariant(ClassId),
     Model(FieldId),
     Group(FieldId),
+    /// Where a number of steps along the field lead.
+    Steps(FieldId),
 }
 
 /// What a declaration adds to a function: its frame, and its contract if the method is known to return.
@@ -41,7 +43,7 @@ pub(crate) struct Queries {
     expanding: Vec<Query>,
     /// The functions that were applied, each with the overriders whose contracts describe it.
     wanted: Set<(Query, Option<Description>)>,
-    comparisons: usize,
+    numbered: usize,
     is_defining: bool,
 }
 
@@ -50,9 +52,9 @@ impl Queries {
         self.expanding.contains(&query)
     }
 
-    pub fn next_comparison(&mut self) -> usize {
-        self.comparisons += 1;
-        self.comparisons
+    pub fn next_number(&mut self) -> usize {
+        self.numbered += 1;
+        self.numbered
     }
 
     pub fn depth(&self) -> usize {
@@ -95,6 +97,12 @@ impl Lowerer<'_> {
         let method = application.method;
         let query = if application.is_super { Query::Super(method) } else { Query::Method(self.root(method)) };
         self.queries.wanted.insert((query, Some(Description { method, is_total })));
+        if jvouch_semantics::method(self.db, method).flags.contains(Flags::MODEL) && !application.is_super && is_total {
+            let is_named = |it: &MethodId| self.vocabulary.types.contains(&Type::class(it.class));
+            let named: Vec<MethodId> =
+                jvouch_contracts::overriders_in_build(self.db, method).into_iter().filter(is_named).collect();
+            self.queries.wanted.extend(named.into_iter().map(|method| (query, Some(Description { method, is_total }))));
+        }
         let mut operands: Vec<Term> = application.this().into_iter().chain(&application.arguments).cloned().collect();
         if scope.binders.is_empty() {
             operands = operands.into_iter().map(|it| self.storable(it)).collect();
@@ -107,6 +115,28 @@ impl Lowerer<'_> {
         self.queries.wanted.insert((query, None));
         self.describe_state(scope, query);
         self.function_of(query, &scope.now, vec![object.clone()])
+    }
+
+    pub(super) fn steps_along(&mut self, scope: &Scope, link: FieldId, start: &Term, count: &Term) -> Term {
+        self.queries.wanted.insert((Query::Steps(link), None));
+        self.describe_state(scope, Query::Steps(link));
+        self.function_of(Query::Steps(link), &scope.now, vec![start.clone(), count.clone()])
+    }
+
+    /// Steps are peeled off the far end, as a walk adds them.
+    fn define_steps(
+        &mut self,
+        scope: &Scope,
+        link: FieldId,
+        [start, count]: [&Term; 2],
+        value: &Term,
+    ) -> (Term, Region) {
+        let before = self.steps_along(scope, link, start, &count.minus(&Term::int(1)));
+        let next = is_null(&before).choose(&null(), &self.load(Slot::Field(link), &before, &scope.now));
+        let (bound, earlier) = self.bound(Sort::Int);
+        let passed = Region::Cell(Slot::Field(link), self.steps_along(scope, link, start, &earlier));
+        let read = Region::Over(vec![bound], Box::new(passed.guarded(&earlier.within(&null(), count))));
+        (value.equals(&count.at_most(&null()).choose(start, &next)), read)
     }
 
     /// Whether the recursive state of `start` reads a slot of `object`.
@@ -138,6 +168,7 @@ impl Lowerer<'_> {
             Query::Super(id) => (format!("super {}#{}", id.class.0, id.index), sort_of(&method(self.db, id).result)),
             Query::State(state) => (format!("{}:{}", state.class.0, state.name), Sort::Bool),
             Query::Footprint(state) => (format!("{}:{} reads", state.class.0, state.name), Sort::Bool),
+            Query::Steps(link) => (format!("steps along {}#{}", link.class.0, link.index), Sort::Int),
             other => (format!("{other:?}"), Sort::Bool),
         };
         // The state may grow during a pass that is then thrown away, so the name holds the count.
@@ -190,7 +221,7 @@ impl Lowerer<'_> {
                 let parameters = declared.parameters.iter().map(|it| sort_of(&erasure(self.db, &it.ty)));
                 (!declared.is_static()).then_some(Sort::Int).into_iter().chain(parameters).collect()
             }
-            Query::Footprint(_) => vec![Sort::Int, Sort::Int],
+            Query::Footprint(_) | Query::Steps(_) => vec![Sort::Int, Sort::Int],
             _ => vec![Sort::Int],
         };
         let parameters =
@@ -208,6 +239,10 @@ impl Lowerer<'_> {
         let (fact, reads) = match (query, described_by) {
             (Query::Method(root) | Query::Super(root), Some(by)) => {
                 self.define_method(&scope, root, by, &operands, &value)
+            }
+            (Query::Steps(link), _) => {
+                let (fact, read) = self.define_steps(&scope, link, [&operands[0], &operands[1]], &value);
+                (fact, Some((Term::bool(true), read)))
             }
             _ => self.define_predicate(&scope, query, &operands, &value),
         };
@@ -241,10 +276,12 @@ impl Lowerer<'_> {
             dispatch: application.receiver.as_ref().map(|_| root.class),
             arguments: Vec::new(),
         };
-        let inferred = self.inferred_reads(&scope, &everywhere);
         let written = self.written_reads(&scope, id);
         let is_unseen =
             jvouch_contracts::code_of(self.db, Owner::Method(id)).is_none() && !self.is_defined_by_contract(id);
+        // An abstract method's written frame hides what its overriders read.
+        let is_hidden = is_unseen && written.is_some() && is_source(self.db, id.class);
+        let inferred = if is_hidden { Region::EMPTY } else { self.inferred_reads(&scope, &everywhere) };
         let mut reads_anything = is_unseen && written.as_ref().is_some_and(|it| !it.parts().is_empty());
         for (_, part) in inferred.parts().into_iter().chain(written.iter().flat_map(Region::parts)) {
             match part {
@@ -338,6 +375,15 @@ impl Lowerer<'_> {
                         here.select(object).equals(&there.select(object))
                     }
                     Region::Slot(own) if own.covers(slot) => here.equals(&there),
+                    Region::Over(bound, inner) if matches!(query, Query::Steps(_)) => {
+                        let same = |(is_read, it): &(Term, &Region)| match it {
+                            Region::Cell(_, object) => {
+                                is_read.implies(&here.select(object).equals(&there.select(object)))
+                            }
+                            _ => Term::bool(false),
+                        };
+                        Term::for_all(bound.clone(), Term::all(inner.parts().iter().map(same)))
+                    }
                     Region::Over(bound, inner)
                         if matches!(&**inner, Region::Guarded(_, it) if matches!(**it, Region::Object(_)))
                             && !slot.is_static(self.db) =>

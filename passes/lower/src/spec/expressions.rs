@@ -228,9 +228,7 @@ impl Lowerer<'_> {
         }
         let compares_objects = left.kind != ExprKind::Null && right.kind != ExprKind::Null;
         if compares_objects && (self.may_be_made_anew(left) || self.may_be_made_anew(right)) {
-            let binders: Vec<Term> = scope.binders.iter().map(Term::from).collect();
-            let name = format!("is the same object {}", self.queries.next_comparison());
-            let is_same = self.apply(&name, &binders.iter().collect::<Vec<_>>(), Sort::Bool);
+            let is_same = self.value_for_binders(scope, "is the same object", Sort::Bool);
             return polarity(first.equals(&second).and(&is_null(&first).or(&is_same)));
         }
         match Checks::binary(op, &first, &second, &expr.ty, scope.arith) {

@@ -1,7 +1,7 @@
 //! Written frames and `\locset` expressions as regions.
 
 use jvouch_contracts::{ElementKind, Slot, as_spec, extends, group_members};
-use jvouch_ir::Term;
+use jvouch_ir::{Sort, Term};
 use jvouch_semantics::model::{ClassId, FieldId, Flags, SpecType, Type};
 use jvouch_semantics::tree::*;
 use jvouch_semantics::{class, field};
@@ -23,6 +23,12 @@ impl Lowerer<'_> {
             (ExprKind::Field { receiver, field: id }, _) if field(self.db, *id).flags.contains(Flags::MODEL) => self
                 .model_region(scope, receiver.as_deref(), *id)
                 .unwrap_or_else(|| Region::Set(self.spec(scope, expr))),
+            (ExprKind::Call(call), _) => self.query_region(scope, call, expr),
+            (_, Some(SpecExpr::Let { variable, value, body })) => {
+                let mut inner = scope.clone();
+                inner.variables.push((variable.id, self.spec(scope, value)));
+                self.region(&inner, body)
+            }
             (_, Some(SpecExpr::Old(operand))) => self.region(&scope.before(), operand),
             (_, Some(SpecExpr::Locations(locations))) => self.locations(scope, locations),
             (_, Some(SpecExpr::Quantified { variables, range, body, .. })) => {
@@ -63,6 +69,7 @@ impl Lowerer<'_> {
         {
             return None;
         }
+        self.reveal(known, id);
         self.assume_invariants_on_read(scope, Slot::Field(id), &object, known);
         let inner = self.nested_scope(scope, class, receiver.map(|_| &object));
         Some(self.expanding(Query::Model(id), |this| this.region(&inner, value)))
@@ -71,11 +78,28 @@ impl Lowerer<'_> {
     pub(super) fn set_value(&mut self, scope: &Scope, expr: &Expr) -> Term {
         match self.region(scope, expr) {
             Region::Set(set) => set,
-            _ if !scope.binders.is_empty() => {
-                self.unsupported(expr.span, "a set as a value under a quantifier", LOCSET)
+            region if scope.binders.is_empty() => self.region_value(&region, &scope.now),
+            region => {
+                let (set, (bound, place)) = (self.value_for_binders(scope, "set", LOCSET), self.any_place());
+                let exists = if scope.is_symbolic() { Term::bool(true) } else { self.is_not_new(&place, &scope.now) };
+                let (is_member, inside) = (self.is_member(&set, &place), self.contains(&region, &place).and(&exists));
+                self.assume(Term::for_each(
+                    [scope.binders.clone(), bound].concat(),
+                    &is_member,
+                    is_member.equals(&inside),
+                ));
+                set
             }
-            region => self.region_value(&region, &scope.now),
         }
+    }
+
+    /// A value of its own for each value of the bound variables, of which nothing is known yet.
+    pub(super) fn value_for_binders(&mut self, scope: &Scope, name: &str, sort: Sort) -> Term {
+        // Statements can run again in another state, but a definition is stated once.
+        let occasion = if scope.is_symbolic() { null() } else { self.arbitrary("occasion", Sort::Int) };
+        let operands: Vec<Term> = scope.binders.iter().map(Term::from).chain([occasion]).collect();
+        let name = format!("{name} {}", self.queries.next_number());
+        self.apply(&name, &operands.iter().collect::<Vec<_>>(), sort)
     }
 
     pub fn locations<'a>(&mut self, scope: &Scope, locations: impl IntoIterator<Item = &'a Location>) -> Region {
@@ -130,11 +154,19 @@ impl Lowerer<'_> {
     /// The field, with the locations that are in its group and the model fields that may change with it.
     fn data_group(&mut self, scope: &Scope, id: FieldId, object: &Term, receiver: ClassId) -> Region {
         let fields = [id].into_iter().chain(jvouch_contracts::dependent_models(self.db, id));
+        self.reveal(receiver, id);
         let mut regions: Vec<Region> = fields.map(|it| Region::Cell(Slot::Field(it), object.clone())).collect();
         if self.queries.is_expanding(Query::Group(id)) {
             return Region::Union(regions);
         }
         for (class, member) in group_members(self.db, id, receiver) {
+            if self.hides(id, class, receiver) {
+                continue;
+            }
+            if let (true, LocationKind::Field { field, .. }) = (Slot::Field(id).is_static(self.db), &member.kind) {
+                regions.push(Region::Slot(Slot::Field(*field)));
+                continue;
+            }
             let inner = self.nested_scope(scope, class, Some(object));
             let region = self.expanding(Query::Group(id), |this| this.location(&inner, member));
             regions.push(region.guarded(&self.is_instance_of(object, receiver, class)));

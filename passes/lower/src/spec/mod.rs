@@ -6,6 +6,7 @@ mod builtins;
 mod cases;
 mod definitions;
 mod expressions;
+mod hiding;
 mod locations;
 mod quantifiers;
 mod queries;

@@ -2,6 +2,7 @@
 
 use jvouch_contracts::is_reference;
 use jvouch_ir::{Bound, Fold, Node, Sort, Term};
+use jvouch_semantics::model::Constant;
 use jvouch_semantics::tree::*;
 
 use super::Scope;
@@ -61,6 +62,14 @@ impl Lowerer<'_> {
                 Quantifier::ForAll => Term::for_all(bound, domain.implies(&body)),
                 _ => Term::quantify(jvouch_ir::Quantifier::Exists, bound, Vec::new(), domain.and(&body)),
             };
+        }
+        let is_literally = |expr: &Expr, value| without_widening(expr).kind == ExprKind::Constant(value);
+        let counts_nothing = [range, Some(body)].iter().flatten().any(|it| is_literally(it, Constant::Boolean(false)));
+        if matches!(quantifier, Quantifier::Sum | Quantifier::NumOf)
+            && sort_of(&expr.ty) == Sort::Int
+            && (counts_nothing || is_literally(body, Constant::Integer(0)))
+        {
+            return null();
         }
         let interval = match (variables, range) {
             ([variable], Some(range)) if sort_of(&variable.ty) == Sort::Int => self.interval(scope, variable.id, range),
@@ -138,14 +147,21 @@ impl Lowerer<'_> {
         value: &Term,
         expr: &Expr,
     ) -> Term {
-        if !scope.binders.is_empty() || *value.sort() != Sort::Int {
-            return self.unsupported(expr.span, "`\\seq_def` under a quantifier", SEQUENCE);
+        if *value.sort() != Sort::Int {
+            return self.unsupported(expr.span, "`\\seq_def` of such values", SEQUENCE);
         }
-        let (whole, position) = (self.arbitrary("sequence", SEQUENCE), Term::from(&index));
+        let is_ground = scope.binders.is_empty();
+        let whole = if is_ground {
+            self.arbitrary("sequence", SEQUENCE)
+        } else {
+            self.value_for_binders(scope, "sequence", SEQUENCE)
+        };
+        let position = Term::from(&index);
         let element = self.sequence_element(&whole, &position.minus(from));
         let elements = Term::for_all(vec![index], position.within(from, to).implies(&element.equals(value)));
         let length = self.sequence_length(&whole).equals(&from.less(to).choose(&to.minus(from), &null()));
-        self.assume(length.and(&elements));
+        let meaning = length.and(&elements);
+        self.assume(if is_ground { meaning } else { Term::for_each(scope.binders.clone(), &whole, meaning) });
         whole
     }
 }

@@ -12,7 +12,7 @@ use super::{Query, Scope};
 use crate::builder::{non_null, null};
 use crate::code::Callee;
 use crate::lowerer::Lowerer;
-use crate::memory::sort_of;
+use crate::memory::{Region, sort_of};
 
 /// How deep the other clauses of an inlined query are followed, since each may call further queries.
 const DEEPEST_SIDE_FACTS: usize = 2;
@@ -33,7 +33,20 @@ impl Application {
 }
 
 impl<'db> Lowerer<'db> {
-    pub(super) fn spec_call(&mut self, scope: &Scope, call: &Call, expr: &Expr) -> Term {
+    /// The set that a query is defined to give.
+    pub(super) fn query_region(&mut self, scope: &Scope, call: &Call, expr: &Expr) -> Region {
+        let application = self.application(scope, call, expr);
+        let Some((case, definition)) = self.definition_of(application.method) else {
+            return Region::Set(self.query(scope, &application));
+        };
+        let inner = self.query_scope(scope, &application);
+        self.expanding(Query::Method(application.method), |this| {
+            let own = this.case_scope(&inner, case);
+            this.region(&own, definition)
+        })
+    }
+
+    fn application(&mut self, scope: &Scope, call: &Call, expr: &Expr) -> Application {
         let receiver = call.receiver.as_ref().map(|it| self.spec_receiver(scope, Some(it), call.method.class));
         let mut arguments = Vec::new();
         for argument in &call.arguments {
@@ -49,6 +62,18 @@ impl<'db> Lowerer<'db> {
         if scope.is_checked {
             self.check_application(scope, &application, call, expr);
         }
+        application
+    }
+
+    pub(super) fn spec_call(&mut self, scope: &Scope, call: &Call, expr: &Expr) -> Term {
+        let application = self.application(scope, call, expr);
+        if contract(self.db, application.method).is_two_state && self.definition_of(application.method).is_none() {
+            return self.unsupported(
+                expr.span,
+                "a `two_state` method that is recursive or overridden",
+                sort_of(&expr.ty),
+            );
+        }
         let value = self.query(scope, &application);
         self.learn_generic_type(scope, &value, &method(self.db, call.method).result, &expr.ty);
         value
@@ -58,6 +83,9 @@ impl<'db> Lowerer<'db> {
     pub fn query_scope(&self, outer: &Scope, application: &Application) -> Scope {
         let mut scope = self.nested_scope(outer, application.method.class, application.this());
         scope.this_class = application.receiver.as_ref().map_or(scope.this_class, |(_, class)| *class);
+        if contract(self.db, application.method).is_two_state {
+            scope.old = outer.old.clone();
+        }
         Scope { parameters: application.arguments.clone(), in_query: true, ..scope }
     }
 
@@ -122,6 +150,7 @@ impl<'db> Lowerer<'db> {
                 || contract(this.db, id).cases.iter().flat_map(ContractCase::ensures).flat_map(conjuncts).count() > 1;
             if is_ground
                 && says_more
+                && !contract(this.db, id).is_two_state
                 && !scope.is_symbolic()
                 && this.queries.depth() <= DEEPEST_SIDE_FACTS
                 && !this.is_circular(id)

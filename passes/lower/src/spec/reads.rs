@@ -259,9 +259,10 @@ impl Lowerer<'_> {
         }
         let this = (!Slot::Field(id).is_static(self.db)).then_some(object);
         self.assume_invariants_on_read(scope, Slot::Field(id), object, receiver);
+        self.reveal(receiver, id);
         let mut choices = Vec::new();
         for (class, (value, such_that)) in representations {
-            if !self.is_usable(value) {
+            if !self.is_usable(value) || self.hides(id, class, receiver) {
                 continue;
             }
             let applies = self.is_instance_of(object, receiver, class);

@@ -122,20 +122,10 @@ impl Round<'_> {
         }
         let same_start = self.terms.equal(one.from, other.from);
         if one.body != other.body && self.same(one.to, other.to) {
-            let alike = self.terms.equal(one.body, other.body);
-            let mut premises = vec![same_start, self.terms.equal(one.to, other.to), self.throughout(one, alike)];
-            // What an empty range gives may differ between two maxima.
-            premises.push(self.terms.less(one.from, one.to));
-            let (premise, equation) = (self.terms.and(&premises), self.terms.equal(one.term, other.term));
-            return Some(self.terms.implies(premise, equation));
+            return Some(self.agreement(one, other));
         }
         let is_original = |it: Folded| self.folds.contains(&(it.term, Origin(0)));
-        if one.body != other.body
-            || one.fold != Fold::Sum
-            || self.reach.breadth < Breadth::Edges
-            || !is_original(one)
-            || !is_original(other)
-        {
+        if one.fold != Fold::Sum || self.reach.breadth < Breadth::Edges || !is_original(one) || !is_original(other) {
             return None;
         }
         let is_shorter = self.model.integer(self.terms, one.to)? < self.model.integer(self.terms, other.to)?;
@@ -143,9 +133,35 @@ impl Round<'_> {
         let order = [same_start, self.terms.at_most(short.from, short.to), self.terms.at_most(short.to, long.to)];
         let (ordered, rest) = (self.terms.and(&order), self.over(long, short.to, long.to));
         let rest = Folded { term: rest, from: short.to, ..long };
-        let [each, whole] = [rest.body, rest.term].map(|it| self.terms.at_most(Id::ZERO, it));
-        let all = self.throughout(rest, each);
-        let laws = [self.splits(long, ordered, short.term, rest.term), self.terms.implies(all, whole)];
+        let start = Folded { term: self.over(long, long.from, short.to), to: short.to, ..long };
+        let mut laws = self.sign_laws(rest).to_vec();
+        laws.push(self.splits(long, ordered, start.term, rest.term));
+        laws.extend((start.body != short.body).then(|| self.agreement(short, start)));
         Some(self.terms.and(&laws))
+    }
+
+    /// A sum of terms that all have one sign has it too.
+    fn sign_laws(&mut self, sum: Folded) -> [Id; 2] {
+        [1, -1].map(|sign| {
+            let [each, whole] = [sum.body, sum.term].map(|it| {
+                let signed = self.terms.scaled(sign, it);
+                self.terms.at_most(Id::ZERO, signed)
+            });
+            let all = self.throughout(sum, each);
+            self.terms.implies(all, whole)
+        })
+    }
+
+    fn agreement(&mut self, one: Folded, other: Folded) -> Id {
+        let alike = self.terms.equal(one.body, other.body);
+        let mut premises = vec![
+            self.terms.equal(one.from, other.from),
+            self.terms.equal(one.to, other.to),
+            self.throughout(one, alike),
+        ];
+        // What an empty range gives may differ between two maxima.
+        premises.push(self.terms.less(one.from, one.to));
+        let (premise, equation) = (self.terms.and(&premises), self.terms.equal(one.term, other.term));
+        self.terms.implies(premise, equation)
     }
 }

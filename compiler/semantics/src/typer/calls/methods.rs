@@ -30,7 +30,12 @@ impl<'db> Typer<'db> {
         let (span, name_span) = (self.span(node), self.token_span(node, Kind::Ident));
         let Some(name) = name_of(node) else { return Operand::Typed(Expr::error(span)) };
         let search = match node.expr() {
-            Some(qualifier) => self.qualified_search(&qualifier, name, name_span),
+            Some(qualifier) => match self.qualifier(&qualifier) {
+                Meaning::Value(sequence) if sequence.ty == Type::Spec(crate::model::SpecType::Seq) => {
+                    return Operand::Typed(self.sequence_method(sequence, &name, node));
+                }
+                meaning => self.qualified_search(&qualifier, meaning, name, name_span),
+            },
             None => Some(self.unqualified_search(name)),
         };
         let (type_arguments, arguments) = (self.type_arguments(node), self.arguments(node));
@@ -61,10 +66,11 @@ impl<'db> Typer<'db> {
     fn qualified_search(
         &mut self,
         node: &SyntaxNode,
+        meaning: Meaning,
         name: Name,
         name_span: Span,
     ) -> Option<(Qualifier, Type, Candidates<'db>)> {
-        let (qualifier, site) = match self.qualifier(node) {
+        let (qualifier, site) = match meaning {
             Meaning::Value(receiver) => {
                 let site = self.site_of(&receiver, name_span)?;
                 (

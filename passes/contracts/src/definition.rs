@@ -1,0 +1,159 @@
+//! The postcondition that says what a query's body computes. It is proved like a written one.
+
+use jvouch_semantics::model::{Constant, Flags, MethodId, Primitive, Span, Type};
+use jvouch_semantics::tree::*;
+use jvouch_semantics::{Arith, Db, implementation, is_pure, method, overridden_methods};
+
+use crate::*;
+
+/// Each `if` that falls through doubles what follows it.
+const MOST_BRANCHES: usize = 64;
+
+/// A model method means its body, and so does a query `m` that promises `\result == m(...)`.
+pub(crate) fn define_by_body(db: &dyn Db, id: MethodId, cases: &mut Vec<ContractCase>) {
+    let mut is_wanted = method(db, id).flags.contains(Flags::MODEL);
+    for case in cases.iter_mut() {
+        for clause in &mut case.spec.clauses {
+            if let ClauseKind::Ensures(promise) = &mut clause.kind
+                && conjuncts(promise).len() == 1
+                && defining_value(promise).is_some_and(|it| is_own_call(db, id, it))
+            {
+                (promise.kind, is_wanted) = (ExprKind::Constant(Constant::Boolean(true)), true);
+            }
+        }
+    }
+    let is_defined = cases
+        .iter()
+        .flat_map(ContractCase::ensures)
+        .any(|it| Part::Expr(it).has_expr(&mut |it| defining_value(it).is_some()));
+    let Some(promise) = (is_wanted && !is_defined).then(|| promise_of_body(db, id)).flatten() else { return };
+    let span = promise.span;
+    let spec = SpecCase {
+        behavior: Behavior::Any,
+        clauses: vec![Clause { kind: ClauseKind::Ensures(promise), span }],
+        source: SpecSource::Source,
+        span,
+    };
+    cases.push(ContractCase { owner: id, spec, admits: false });
+}
+
+fn is_own_call(db: &dyn Db, id: MethodId, expr: &Expr) -> bool {
+    let ExprKind::Call(call) = &unconverted(expr).kind else { return false };
+    (call.method == id || overridden_methods(db, id).contains(&call.method))
+        && !call.is_super
+        && call.receiver.as_ref().is_none_or(is_this)
+        && call.arguments.iter().zip(0..).all(|(it, index)| it.kind == ExprKind::Local(LocalId(index)))
+}
+
+pub fn overriders_in_build(db: &dyn Db, id: MethodId) -> Vec<MethodId> {
+    let below = descendants(db, id.class).iter().filter(|_| !method(db, id).is_static());
+    let mut overriders: Vec<MethodId> =
+        below.filter_map(|it| implementation(db, *it, id)).filter(|it| *it != id).collect();
+    overriders.sort();
+    overriders.dedup();
+    overriders
+}
+
+fn promise_of_body(db: &dyn Db, id: MethodId) -> Option<Expr> {
+    let (ty, code) = (&method(db, id).result, code_of(db, Owner::Method(id))?);
+    if ty.is_void() || matches!(ty, Type::Primitive(Primitive::Float | Primitive::Double)) {
+        return None;
+    }
+    let statements: Vec<&Stmt> = code.block.statements.iter().collect();
+    let (span, mut branches) = (statements.last()?.span, 0);
+    let Outcome::Value(mut value) = outcome(&statements, &mut branches)? else { return None };
+    if Part::Expr(&value).has_expr(&mut |it| !fits_in_a_spec(db, it)) {
+        return None;
+    }
+    if arithmetic(db, id.class, Some(id)).code != Arith::Math
+        && !matches!(ty, Type::Spec(it) if *it != jvouch_semantics::model::SpecType::BigInt)
+    {
+        value = spec(SpecExpr::BuiltIn(BuiltIn::JavaMath, vec![value]), ty, span);
+    }
+    let binary =
+        |op, left, right| Expr::new(ExprKind::Binary(op, Box::new(left), Box::new(right)), Type::BOOLEAN, span);
+    let equation = binary(BinaryOp::Equal, spec(SpecExpr::Result, ty, span), value);
+    let unless_overridden = |promise, overrider: &MethodId| {
+        let operand = Box::new(Expr::new(ExprKind::This(id.class), Type::class(id.class), span));
+        let pattern = Box::new(Pattern {
+            kind: PatternKind::Type { binding: None, total: false },
+            ty: Type::class(overrider.class),
+            span,
+        });
+        binary(BinaryOp::Or, Expr::new(ExprKind::InstanceOf { operand, pattern }, Type::BOOLEAN, span), promise)
+    };
+    Some(overriders_in_build(db, id).iter().fold(equation, unless_overridden))
+}
+
+fn spec(form: SpecExpr, ty: &Type, span: Span) -> Expr {
+    Expr::new(ExprKind::Spec(Box::new(form)), ty.clone(), span)
+}
+
+fn fits_in_a_spec(db: &dyn Db, expr: &Expr) -> bool {
+    use ExprKind::*;
+    match &expr.kind {
+        Call(call) => is_pure(db, call.method) && !expr.ty.is_class(jvouch_semantics::model::ClassId::named(STRING)),
+        Convert { conversion, .. } => *conversion != Conversion::Box,
+        InstanceOf { pattern, .. } => matches!(pattern.kind, PatternKind::Type { .. }),
+        kind => matches!(
+            kind,
+            Constant(_)
+                | Null
+                | This(_)
+                | Local(_)
+                | Field { .. }
+                | Length(_)
+                | Element { .. }
+                | Unary(..)
+                | Binary(..)
+                | Conditional { .. }
+                | Spec(_)
+        ),
+    }
+}
+
+enum Outcome {
+    Value(Expr),
+    Throws,
+}
+
+/// None unless the statements only declare, branch, return and throw.
+fn outcome(statements: &[&Stmt], branches: &mut usize) -> Option<Outcome> {
+    let (first, rest) = statements.split_first()?;
+    let mut after = |start: Vec<&Stmt>| outcome(&[&start[..], rest].concat(), branches);
+    Some(match &first.kind {
+        StmtKind::Return(value) => Outcome::Value(value.clone()?),
+        StmtKind::Throw(_) => Outcome::Throws,
+        StmtKind::Empty | StmtKind::Assert { .. } => after(Vec::new())?,
+        StmtKind::Spec(it) if !matches!(**it, SpecStatement::Set(_) | SpecStatement::Havoc(_)) => after(Vec::new())?,
+        StmtKind::Block(block) => after(block.statements.iter().collect())?,
+        StmtKind::Local(variable, Some(value)) => match after(Vec::new())? {
+            Outcome::Value(body) => {
+                let ty = body.ty.clone();
+                Outcome::Value(spec(
+                    SpecExpr::Let { variable: (**variable).clone(), value: value.clone(), body },
+                    &ty,
+                    first.span,
+                ))
+            }
+            throws => throws,
+        },
+        StmtKind::If { condition, then, otherwise } => {
+            *branches += 1;
+            let starts = [Some(&**then), otherwise.as_deref()]
+                .map(|it| it.into_iter().chain(rest.iter().copied()).collect::<Vec<_>>());
+            if *branches > MOST_BRANCHES {
+                return None;
+            }
+            match (outcome(&starts[0], branches)?, outcome(&starts[1], branches)?) {
+                (Outcome::Value(then), Outcome::Value(otherwise)) => {
+                    let ty = if then.ty == Type::Null { otherwise.ty.clone() } else { then.ty.clone() };
+                    let [condition, then, otherwise] = [condition.clone(), then, otherwise].map(Box::new);
+                    Outcome::Value(Expr::new(ExprKind::Conditional { condition, then, otherwise }, ty, first.span))
+                }
+                (Outcome::Throws, other) | (other, Outcome::Throws) => other,
+            }
+        }
+        _ => return None,
+    })
+}

@@ -1,0 +1,131 @@
+//! A client that knows an object only by a supertype's model fields is proved without their representations, so its
+//! proof outlives a change of them. Whatever could tell the difference reveals the class instead.
+
+use jvouch_contracts::*;
+use jvouch_effects::{Object, Objects};
+use jvouch_semantics::model::{ClassId, FieldId};
+use jvouch_semantics::tree::{Expr, ExprKind, Location, LocationKind, Part};
+
+use crate::lowerer::Lowerer;
+use crate::memory::Region;
+
+impl Lowerer<'_> {
+    /// Whether the model field of a `receiver` stays a plain slot where the object is an instance of `class`.
+    pub(super) fn hides(&mut self, model: FieldId, class: ClassId, receiver: ClassId) -> bool {
+        let (own, members) = (representations(self.db, model, class), group_members(self.db, model, class));
+        let is_hidden = !extends(self.db, receiver, class)
+            && !self.vocabulary.revealed.contains(&class)
+            && !extends(self.db, self.class, model.class)
+            && members
+                .iter()
+                .filter(|(owner, _)| *owner == class)
+                .all(|(_, it)| self.member_field(class, it).is_some())
+            && own
+                .iter()
+                .all(|(owner, (value, such_that))| *owner == class && !such_that && self.reads_only(class, value));
+        if is_hidden {
+            self.vocabulary.hidden.insert((model, class));
+        }
+        is_hidden
+    }
+
+    /// The field of the class that a member of a data group is, or is held by.
+    fn member_field(&self, class: ClassId, member: &Location) -> Option<FieldId> {
+        let id = match &member.kind {
+            LocationKind::Field { receiver: Some(receiver), field } if is_this(receiver) => *field,
+            LocationKind::Elements {
+                array: Expr { kind: ExprKind::Field { receiver: Some(receiver), field }, .. },
+                ..
+            } if is_this(receiver) && exposure(self.db, *field).is_none() => *field,
+            _ => return None,
+        };
+        (id.class == class && !Slot::Field(id).is_model(self.db)).then_some(id)
+    }
+
+    /// The hidden model fields that read a member of a written data group.
+    pub fn overlapping_models(&self, written: &Region) -> Region {
+        let (hidden, mut regions) = (self.hidden_classes(), Vec::new());
+        for (guard, part) in written.parts() {
+            let Region::Cell(Slot::Field(group), object) = part else { continue };
+            for &(model, class) in
+                hidden.iter().filter(|(model, class)| model != group && hidden.contains(&(*group, *class)))
+            {
+                let members: Vec<FieldId> = group_members(self.db, *group, class)
+                    .iter()
+                    .filter_map(|(_, it)| self.member_field(class, it))
+                    .collect();
+                let mut is_member =
+                    |it: &Expr| matches!(it.kind, ExprKind::Field { field, .. } if members.contains(&field));
+                let overlaps = representations(self.db, model, class)
+                    .iter()
+                    .any(|(_, (value, _))| Part::Expr(value).has_expr(&mut is_member));
+                let is_listed = written.parts().iter().any(|(when, it)| {
+                    *when == guard
+                        && matches!(it, Region::Cell(slot, of) if *slot == Slot::Field(model) && of == object)
+                });
+                regions.extend(
+                    (overlaps && !is_listed).then(|| Region::Cell(Slot::Field(model), object.clone()).guarded(&guard)),
+                );
+            }
+        }
+        Region::Union(regions)
+    }
+
+    fn reads_only(&self, class: ClassId, representation: &Expr) -> bool {
+        let is_foreign = |id: FieldId| id.class != class && is_source(self.db, id.class);
+        is_encapsulated(self.db, representation)
+            && !Part::Expr(representation)
+                .has_expr(&mut |it| matches!(it.kind, ExprKind::Field { field, .. } if is_foreign(field)))
+    }
+
+    /// A model field has been read through a type that fixes its representation.
+    pub(super) fn reveal(&mut self, receiver: ClassId, model: FieldId) {
+        let classes = representations(self.db, model, receiver).into_iter().map(|(class, _)| class);
+        self.vocabulary.revealed.extend(classes.filter(|it| extends(self.db, receiver, *it) && *it != model.class));
+    }
+
+    fn hidden_classes(&self) -> Vec<(FieldId, ClassId)> {
+        self.vocabulary.hidden.iter().copied().filter(|(_, class)| !self.vocabulary.revealed.contains(class)).collect()
+    }
+
+    pub fn reveal_if_written(&mut self, written: &Region) {
+        for (_, class) in self.hidden_classes() {
+            let may_touch = match written {
+                Region::Cell(slot, _) | Region::Slot(slot) => matches!(slot, Slot::Field(id) if id.class == class),
+                Region::Range { .. } | Region::Object(_) | Region::Libraries | Region::Everything => false,
+                _ => true,
+            };
+            self.vocabulary.revealed.extend(may_touch.then_some(class));
+        }
+    }
+
+    pub fn reveal_what_was_touched(&mut self) {
+        self.known_slots().into_iter().for_each(|slot| self.reveal_if_written(&Region::Slot(slot)));
+    }
+
+    /// An inferred write as the hidden model fields that it changes, and the write itself unless they stand for it.
+    pub fn hidden_writes<'a>(
+        &self,
+        slot: Slot,
+        objects: &'a Objects,
+    ) -> (Vec<(FieldId, Objects)>, Option<&'a Objects>) {
+        let (mut models, mut is_covered) = (Vec::new(), false);
+        for (model, class) in self.hidden_classes() {
+            let is_own = matches!(slot, Slot::Field(id) if id.class == class);
+            let is_held = |id: &FieldId| id.class == class && exposure(self.db, *id).is_none();
+            let owner = |object: &Object| match object {
+                _ if is_own => Some(object.clone()),
+                _ if !slot.is_open_to_libraries(self.db) => None,
+                Object::Path(root, path) => {
+                    path.split_last().filter(|(last, _)| is_held(last)).map(|(_, way)| Object::Path(*root, way.into()))
+                }
+                _ => Some(Object::Any),
+            };
+            let owners: Vec<Object> = objects.iter().filter_map(owner).collect();
+            is_covered |= is_own || owners.len() == objects.iter().count() && !objects.is_any();
+            models.extend(owners.into_iter().map(|it| (model, Objects::from(it))));
+        }
+        // Against a written frame, the write itself must be checked.
+        (models, (!is_covered || !self.activation.writable.is_empty()).then_some(objects))
+    }
+}
