@@ -90,7 +90,7 @@ impl<'a> Search<'a> {
             solvers,
             options,
             conversation: None,
-            quick: Some(Default::default()),
+            quick: Some((Quick::with_seed(options.seed), 0)),
             library: Library::default(),
             lemmas: Vec::new(),
             natives: Vec::new(),
@@ -114,7 +114,7 @@ impl<'a> Search<'a> {
     /// Starts afresh if more than this many lemmas would weigh on the next question.
     pub fn shed_lemmas(&mut self, tolerated: usize) {
         if self.lemmas.len() > tolerated || !self.natives.is_empty() {
-            (self.conversation, self.quick) = (None, Some(Default::default()));
+            (self.conversation, self.quick) = (None, Some((Quick::with_seed(self.options.seed), 0)));
             self.lemmas.clear();
             self.natives.clear();
             self.prepared.clear();

@@ -51,6 +51,25 @@ fn the_textbook_abs_is_proved_over_unbounded_integers() {
     project.jvouch("check --arith=math Abs.java").accepted();
 }
 
+#[test]
+fn a_client_of_a_model_has_the_same_proof_whatever_represents_it() {
+    let cells = include_str!("../../cases/heap/Hiding.java");
+    let (start, end) = (cells.find("final class Cells").unwrap(), cells.find("class Clients").unwrap());
+    let counter = "final class Cells implements Tally {
+        private long spent; //@ in total;
+        //@ represents total = (int) -spent;
+        //@ represents doubled = (int) (-2 * spent);
+        public void add() { spent--; }
+        public void disturb() { spent = 0; }
+    }";
+    let proof = |text: &str| {
+        Project::new(&[("Tally.java", text)]).jvouch("check --dump=ir --dump-method Clients.one Tally.java").stdout
+    };
+    let original = proof(cells);
+    assert!(original.contains(".total") && !original.contains("cells"), "{original}");
+    assert_eq!(proof(&[&cells[..start], counter, &cells[end..]].concat()), original);
+}
+
 /// A whole program in the manual starts with its file's name, as a comment.
 #[test]
 fn the_programs_in_the_manual_get_the_verdicts_that_it_shows() {

@@ -7,6 +7,7 @@ mod fuzz;
 mod integrations;
 mod parity;
 mod round_trip;
+mod stability;
 
 /// Set-up, packaging, benchmarks and long tests
 #[derive(clap::Parser)]
@@ -19,6 +20,7 @@ pub enum Command {
     Integrations(integrations::Integrations),
     Parity(parity::Parity),
     RoundTrip(round_trip::RoundTrip),
+    Stability(stability::Stability),
 }
 
 impl Command {
@@ -31,6 +33,7 @@ impl Command {
             Command::Integrations(command) => command.run(),
             Command::Parity(command) => command.run(),
             Command::RoundTrip(command) => command.run(),
+            Command::Stability(command) => command.run(),
         }
     }
 }

@@ -95,6 +95,9 @@ pub struct RunFlags {
     /// Neither read nor write the proof cache
     #[arg(long)]
     pub no_cache: bool,
+    /// Vary the solvers' choices, to see whether a proof is robust
+    #[arg(long, value_name = "N", default_value_t)]
+    pub solver_seed: u32,
     /// How to write diagnostics
     #[arg(long, value_enum, default_value_t)]
     pub format: Format,

@@ -270,7 +270,8 @@ impl Snapshot {
 
     /// The prover's options, with this session's cache and this snapshot's cancellation.
     pub fn prover_options(&self) -> jvouch_prove::Options {
-        jvouch_prove::Options { cache: self.shared.cache.clone(), cancel: self.cancel.clone(), ..Default::default() }
+        let (cache, cancel, seed) = (self.shared.cache.clone(), self.cancel.clone(), self.options().run.solver_seed);
+        jvouch_prove::Options { cache, cancel, seed, ..Default::default() }
     }
 
     /// Runs a job for each item on the session's threads, which have large stacks.

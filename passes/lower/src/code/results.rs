@@ -47,6 +47,10 @@ impl Lowerer<'_> {
         if !is_reference(ty) || self.returns_no_new_object(id) {
             let meant = self.meaning_of_call(&before, &application);
             self.assume(result.equals(&meant));
+            if is_unbounded {
+                // One term for both keeps the products that they stand in alike.
+                return self.pin("result", &meant);
+            }
         } else if is_string && self.wants_string_contents() {
             let meant = self.meaning_of_call(&before, &application);
             let contents = [&result, &meant].map(|it| self.string_contents(it, &View::Current));

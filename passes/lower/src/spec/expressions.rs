@@ -228,7 +228,7 @@ impl Lowerer<'_> {
         }
         let compares_objects = left.kind != ExprKind::Null && right.kind != ExprKind::Null;
         if compares_objects && (self.may_be_made_anew(left) || self.may_be_made_anew(right)) {
-            let is_same = self.value_for_binders(scope, "is the same object", Sort::Bool);
+            let (is_same, _) = self.value_depending_on(scope, &[&first, &second], "is the same object", Sort::Bool);
             return polarity(first.equals(&second).and(&is_null(&first).or(&is_same)));
         }
         match Checks::binary(op, &first, &second, &expr.ty, scope.arith) {

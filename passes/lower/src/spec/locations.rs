@@ -1,7 +1,7 @@
 //! Written frames and `\locset` expressions as regions.
 
 use jvouch_contracts::{ElementKind, Slot, as_spec, extends, group_members};
-use jvouch_ir::{Sort, Term};
+use jvouch_ir::Term;
 use jvouch_semantics::model::{ClassId, FieldId, Flags, SpecType, Type};
 use jvouch_semantics::tree::*;
 use jvouch_semantics::{class, field};
@@ -80,26 +80,15 @@ impl Lowerer<'_> {
             Region::Set(set) => set,
             region if scope.binders.is_empty() => self.region_value(&region, &scope.now),
             region => {
-                let (set, (bound, place)) = (self.value_for_binders(scope, "set", LOCSET), self.any_place());
+                let (bound, place) = self.any_place();
                 let exists = if scope.is_symbolic() { Term::bool(true) } else { self.is_not_new(&place, &scope.now) };
-                let (is_member, inside) = (self.is_member(&set, &place), self.contains(&region, &place).and(&exists));
-                self.assume(Term::for_each(
-                    [scope.binders.clone(), bound].concat(),
-                    &is_member,
-                    is_member.equals(&inside),
-                ));
+                let inside = self.contains(&region, &place).and(&exists);
+                let (set, binders) = self.value_depending_on(scope, &[&inside], "set", LOCSET);
+                let is_member = self.is_member(&set, &place);
+                self.assume(Term::for_each([binders, bound].concat(), &is_member, is_member.equals(&inside)));
                 set
             }
         }
-    }
-
-    /// A value of its own for each value of the bound variables, of which nothing is known yet.
-    pub(super) fn value_for_binders(&mut self, scope: &Scope, name: &str, sort: Sort) -> Term {
-        // Statements can run again in another state, but a definition is stated once.
-        let occasion = if scope.is_symbolic() { null() } else { self.arbitrary("occasion", Sort::Int) };
-        let operands: Vec<Term> = scope.binders.iter().map(Term::from).chain([occasion]).collect();
-        let name = format!("{name} {}", self.queries.next_number());
-        self.apply(&name, &operands.iter().collect::<Vec<_>>(), sort)
     }
 
     pub fn locations<'a>(&mut self, scope: &Scope, locations: impl IntoIterator<Item = &'a Location>) -> Region {

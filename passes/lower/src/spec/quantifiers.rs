@@ -150,18 +150,13 @@ impl Lowerer<'_> {
         if *value.sort() != Sort::Int {
             return self.unsupported(expr.span, "`\\seq_def` of such values", SEQUENCE);
         }
-        let is_ground = scope.binders.is_empty();
-        let whole = if is_ground {
-            self.arbitrary("sequence", SEQUENCE)
-        } else {
-            self.value_for_binders(scope, "sequence", SEQUENCE)
-        };
+        let (whole, binders) = self.value_depending_on(scope, &[from, to, value], "sequence", SEQUENCE);
         let position = Term::from(&index);
         let element = self.sequence_element(&whole, &position.minus(from));
         let elements = Term::for_all(vec![index], position.within(from, to).implies(&element.equals(value)));
         let length = self.sequence_length(&whole).equals(&from.less(to).choose(&to.minus(from), &null()));
         let meaning = length.and(&elements);
-        self.assume(if is_ground { meaning } else { Term::for_each(scope.binders.clone(), &whole, meaning) });
+        self.assume(if binders.is_empty() { meaning } else { Term::for_each(binders, &whole, meaning) });
         whole
     }
 }

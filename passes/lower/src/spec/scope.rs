@@ -1,7 +1,7 @@
 //! What the names in a spec expression stand for, and where in it we are.
 
 use jvouch_contracts::arithmetic;
-use jvouch_ir::{Bound, Node, Term};
+use jvouch_ir::{Bound, Node, Sort, Term};
 use jvouch_semantics::Arith;
 use jvouch_semantics::model::{ClassId, MethodId};
 use jvouch_semantics::tree::LocalId;
@@ -124,6 +124,19 @@ impl Lowerer<'_> {
             let goal = Term::for_all(scope.binders.clone(), Term::all(scope.guards.clone()).implies(&condition));
             self.check(goal, obligation);
         }
+    }
+
+    /// An unknown value for each value of the bound variables that the terms mention, and those variables.
+    pub fn value_depending_on(&mut self, scope: &Scope, terms: &[&Term], name: &str, sort: Sort) -> (Term, Vec<Bound>) {
+        let occurs = |bound: &&Bound| {
+            terms.iter().any(|term| mentions(term, &|it| matches!(it, Node::Bound(own) if own == *bound)))
+        };
+        let binders: Vec<Bound> = scope.binders.iter().filter(occurs).cloned().collect();
+        // Statements can run again in another state, but a definition is stated once.
+        let occasion = if scope.is_symbolic() { Term::int(0) } else { self.arbitrary("occasion", Sort::Int) };
+        let operands: Vec<Term> = binders.iter().map(Term::from).chain([occasion]).collect();
+        let name = format!("{name} {}", self.queries.next_number());
+        (self.apply(&name, &operands.iter().collect::<Vec<_>>(), sort), binders)
     }
 
     /// Assumes a fact about `subject` that is true for all values of the bound variables.

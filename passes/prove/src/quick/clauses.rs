@@ -51,19 +51,22 @@ pub struct Clauses {
     propagated: usize,
     pub is_contradictory: bool,
     pub work: u64,
+    /// Decides which value each variable is tried with first.
+    pub seed: u32,
 }
 
 impl Default for Clauses {
     fn default() -> Clauses {
         let variables = vec![Variable { value: Some(true), ..Variable::default() }];
         let (clauses, trail, levels) = Default::default();
-        Clauses { variables, clauses, trail, levels, propagated: 0, is_contradictory: false, work: 0 }
+        Clauses { variables, clauses, trail, levels, propagated: 0, is_contradictory: false, work: 0, seed: 0 }
     }
 }
 
 impl Clauses {
     pub fn fresh(&mut self) -> Literal {
-        self.variables.push(Variable::default());
+        let scrambled = self.seed.wrapping_mul(0x9E37_79B9).wrapping_mul(self.variables.len() as u32);
+        self.variables.push(Variable { last_value: scrambled >> 31 == 1, ..Variable::default() });
         Literal((self.variables.len() as u32 - 1) << 1)
     }
 

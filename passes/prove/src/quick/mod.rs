@@ -77,6 +77,12 @@ pub struct Quick {
 }
 
 impl Quick {
+    pub fn with_seed(seed: u32) -> Quick {
+        let mut quick = Quick::default();
+        quick.clauses.seed = seed;
+        quick
+    }
+
     pub fn assert(&mut self, terms: &mut Terms, formula: Id) -> Result<(), GaveUp> {
         self.restart();
         let literal = self.formula(terms, formula)?;
