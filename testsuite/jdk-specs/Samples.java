@@ -1,79 +1,110 @@
+import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Executable;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.*;
-import java.util.function.Supplier;
+import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import javax.tools.ToolProvider;
 
 /**
- * Calls methods of the JDK on edge values, and prints for each call a line of Java that repeats it and asserts that the
- * observed outcome cannot happen. The arguments are a seed, the calls for each method, and the names of the methods.
+ * Calls the members of the JDK that members.txt lists on edge values. For each call it prints a line of Java that repeats
+ * it and asserts that the observed outcome cannot happen, or else a comment that names the member. The arguments are a
+ * seed and the number of calls for each member.
  */
 public final class Samples {
-    private record Value(String source, Supplier<Object> make) { }
+    private record Value(String source, Callable<Object> make) { }
 
-    private static final List<Class<?>> STATICS = List.of(Math.class, Integer.class, Long.class, Short.class, Byte.class,
-            Character.class, Boolean.class, Float.class, Double.class, String.class, Arrays.class, Objects.class);
     private static final List<String> WORDS = List.of("", "a", "ab", " ab ", "abab", "-12", "true", "\u00df", "\ud83d\ude00a");
     private static final List<Long> NUMBERS = List.of(0L, 0L, 1L, 1L, 2L, 3L, 4L, -1L, -7L, 36L, 97L, 128L, 65536L,
             (long) Integer.MAX_VALUE, (long) Integer.MIN_VALUE, Long.MAX_VALUE, Long.MIN_VALUE);
     private static final List<Double> REALS = List.of(0.0, -0.0, 1.0, -1.5, 0.5, 1e300, Double.NaN, Double.NEGATIVE_INFINITY);
 
     private final Random random;
+    private final Map<Value, Class<?>> objects = new LinkedHashMap<>();
 
-    private Samples(long seed) {
+    private Samples(long seed) throws Exception {
         random = new Random(seed);
+        List<String> sources = Files.readAllLines(Path.of("objects.txt")).stream().filter(it -> !it.startsWith("#")).toList();
+        Files.writeString(Path.of("Makers.java"), "import java.util.*; import java.util.function.*; public class Makers { "
+                + "public static java.util.concurrent.Callable<?>[] all = {"
+                + sources.stream().map(it -> "() -> " + it).collect(Collectors.joining(",\n")) + "}; }");
+        ToolProvider.getSystemJavaCompiler().run(null, null, null, "Makers.java");
+        ClassLoader loader = new URLClassLoader(new URL[] {Path.of("").toUri().toURL()});
+        Iterator<String> source = sources.iterator();
+        for (Callable<?> maker : (Callable<?>[]) loader.loadClass("Makers").getField("all").get(null)) {
+            objects.put(new Value(source.next(), maker::call), maker.call().getClass());
+        }
     }
 
-    public static void main(String[] arguments) throws ReflectiveOperationException {
+    public static void main(String[] arguments) throws Exception {
         Samples samples = new Samples(Long.parseLong(arguments[0]));
-        List<String> names = List.of(arguments).subList(2, arguments.length);
-        List<Class<?>> types = new ArrayList<>(STATICS);
-        types.addAll(List.of(StringBuilder.class, List.class, Deque.class, Set.class, Map.class, Optional.class));
-        for (Class<?> type : types) {
-            List<Method> methods = Stream.of(type.getMethods()).sorted(Comparator.comparing(Method::toString)).toList();
-            for (Method method : methods) {
-                boolean isWanted = names.contains(method.getName()) && method.getDeclaringClass() != Object.class;
-                boolean isCopy = method.isBridge() && method.getReturnType() != String.class && !method.getReturnType().isPrimitive();
-                for (int i = 0; isWanted && !isCopy && i < Integer.parseInt(arguments[1]); i++) {
-                    samples.print(type, method);
+        for (String line : Files.readAllLines(Path.of("members.txt"))) {
+            Class<?> type = Class.forName(line.split(" ")[0].replace("AbstractStringBuilder", "StringBuilder"));
+            Optional<Executable> member = Stream.<Executable>concat(Stream.of(type.getMethods()), Stream.of(type.getConstructors()))
+                    .filter(it -> line.endsWith(" " + signature(it))).min(Comparator.comparing(Executable::isSynthetic));
+            for (int i = 0; i < Integer.parseInt(arguments[1]); i++) {
+                String call = member.isEmpty() ? "// " + line : samples.call(type, member.get()).orElse("// " + line);
+                System.out.println(call);
+                // Edge values often throw, so look for a call that returns as well.
+                for (int tries = 0; tries < 30 && call.contains("catch ("); tries++) {
+                    call = samples.call(type, member.get()).orElse(call);
+                    System.out.print(call.contains("catch (") ? "" : call + "\n");
                 }
             }
         }
     }
 
-    private void print(Class<?> type, Method method) throws ReflectiveOperationException {
-        boolean isStatic = Modifier.isStatic(method.getModifiers());
-        Value receiver = isStatic ? new Value(type.getName(), () -> null) : receiver(type);
-        boolean mayBeLarge = type == Math.class || Number.class.isAssignableFrom(type);
-        List<Value> values = Stream.of(method.getParameterTypes()).map(it -> value(it, mayBeLarge)).toList();
-        if (receiver == null || values.stream().anyMatch(Objects::isNull) || method.isBridge() && method.getName().equals("compareTo")) {
-            return;
+    private static String signature(Executable member) {
+        Stream<String> types = Stream.of(member.getParameterTypes()).map(Class::getCanonicalName);
+        return (member instanceof Method ? member.getName() : "<init>") + types.collect(Collectors.joining(",", "(", ")"));
+    }
+
+    private Optional<String> call(Class<?> type, Executable member) throws Exception {
+        boolean hasReceiver = member instanceof Method && !Modifier.isStatic(member.getModifiers());
+        Value receiver = hasReceiver ? value(type, true) : new Value("", () -> null);
+        boolean mayBeLarge = type == Math.class || type == StrictMath.class || MethodType.methodType(type).hasWrappers();
+        // The calls are raw, so the bounds of type parameters are kept by hand.
+        boolean wantsEnum = type == EnumSet.class || type == EnumMap.class;
+        List<Value> values = Stream.of(member.getParameterTypes()).map(it ->
+                wantsEnum && it == Class.class ? new Value("Thread.State.class", () -> Thread.State.class) : value(it, mayBeLarge)).toList();
+        if (receiver == null || values.stream().anyMatch(Objects::isNull)) {
+            return Optional.empty();
         }
-        Object self = receiver.make().get();
-        Object[] actual = values.stream().map(it -> it.make().get()).toArray();
-        StringBuilder line = new StringBuilder(isStatic ? "" : "var self = " + receiver.source() + "; ");
+        Object self = receiver.make().call();
+        Object[] actual = new Object[values.size()];
+        String owner = type.getCanonicalName();
+        StringBuilder line = new StringBuilder(hasReceiver ? owner + " self = " + receiver.source() + "; " : "");
         for (int i = 0; i < actual.length; i++) {
-            line.append(method.getParameterTypes()[i].getCanonicalName() + " a" + i + " = " + values.get(i).source() + "; ");
+            actual[i] = values.get(i).make().call();
+            line.append(member.getParameterTypes()[i].getCanonicalName() + " a" + i + " = " + values.get(i).source() + "; ");
         }
-        String call = (isStatic ? receiver.source() : "self") + "." + method.getName()
+        String call = (member instanceof Method ? (hasReceiver ? "self" : owner) + "." + member.getName() : "new " + owner)
                 + IntStream.range(0, actual.length).mapToObj(i -> "a" + i).collect(Collectors.joining(", ", "(", ")"));
         try {
-            Object result = method.invoke(self, actual);
+            Object result = member instanceof Method it ? it.invoke(self, actual) : ((Constructor<?>) member).newInstance(actual);
+            Class<?> resultType = member instanceof Method it ? it.getReturnType() : type;
             List<String> facts = new ArrayList<>(List.of("true"));
-            observe("result", method.getReturnType(), result, facts);
-            observe("self", isStatic ? void.class : type, self, facts);
+            observe("result", resultType, result, facts);
+            observe("self", hasReceiver ? type : void.class, self, facts);
             for (int i = 0; i < actual.length; i++) {
-                observe("a" + i, actual[i].getClass().isArray() ? actual[i].getClass() : void.class, actual[i], facts);
+                observe("a" + i, member.getParameterTypes()[i], actual[i], facts);
             }
-            line.append(method.getReturnType() == void.class ? "" : "var result = ").append(call);
-            System.out.println(line + "; /*@ assert !(" + String.join(" && ", facts) + "); @*/");
-        } catch (InvocationTargetException thrown) {
-            String caught = thrown.getCause().getClass().getName();
-            System.out.println(line + "try { " + call + "; } catch (" + caught + " e) { /*@ assert false; @*/ }");
+            line.append(resultType == void.class ? "" : "var result = ").append(call);
+            return Optional.of(line + "; /*@ assert !(" + String.join(" && ", facts) + "); @*/");
+        } catch (InvocationTargetException | IllegalArgumentException thrown) {
+            // Reflection takes a failure of Class.cast for a bad argument of its own.
+            String caught = thrown instanceof IllegalArgumentException ? "ClassCastException" : thrown.getCause().getClass().getName();
+            return Optional.of(line + "try { " + call + "; } catch (" + caught + " e) { /*@ assert false; @*/ }");
         }
     }
 
@@ -92,40 +123,29 @@ public final class Samples {
             for (int i = 0; i < Math.min(Array.getLength(value), 5); i++) {
                 observe(name + "[" + i + "]", type.getComponentType(), Array.get(value, i), facts);
             }
-        } else if (type == List.class) {
+        } else if (type.isArray()) {
+            facts.add(name + ".length == " + Array.getLength(value));
+        } else if (List.class.isAssignableFrom(type)) {
             List<?> list = (List<?>) value;
             facts.add(name + ".size() == " + list.size());
             IntStream.range(0, list.size()).forEach(i -> observe(name + ".get(" + i + ")", Object.class, list.get(i), facts));
-        } else if (type == Deque.class) {
+        } else if (Deque.class.isAssignableFrom(type)) {
             facts.add(name + ".size() == " + ((Deque<?>) value).size());
             observe(name + ".peekFirst()", Object.class, ((Deque<?>) value).peekFirst(), facts);
             observe(name + ".peekLast()", Object.class, ((Deque<?>) value).peekLast(), facts);
-        } else if (type == Set.class) {
-            facts.add(name + ".size() == " + ((Set<?>) value).size());
-        } else if (type == Map.class) {
+        } else if (Collection.class.isAssignableFrom(type)) {
+            facts.add(name + ".size() == " + ((Collection<?>) value).size());
+        } else if (Map.class.isAssignableFrom(type)) {
             facts.add(name + ".size() == " + ((Map<?, ?>) value).size());
             observe(name + ".get(\"a\")", Object.class, ((Map<?, ?>) value).get("a"), facts);
+        } else if (MethodType.methodType(type).hasWrappers()) {
+            Class<?> primitive = MethodType.methodType(type).unwrap().returnType();
+            observe(name + "." + primitive + "Value()", primitive, value, facts);
+        } else if (value instanceof Optional<?> optional && type == Optional.class) {
+            facts.add(name + ".isPresent() == " + optional.isPresent());
+        } else {
+            facts.add(name + " != null");
         }
-    }
-
-    private Value receiver(Class<?> type) {
-        List<String> words = pick(List.of(List.of(), List.of("a"), List.of("ab", "a")));
-        String listed = words.stream().map(Samples::literal).collect(Collectors.joining(", ", "List.<Object>of(", ")"));
-        String word = pick(WORDS);
-        return switch (type.getSimpleName()) {
-            case "String" -> value(type, false);
-            case "StringBuilder" -> new Value("new StringBuilder(" + literal(word) + ")", () -> new StringBuilder(word));
-            case "List" -> new Value("new ArrayList<Object>(" + listed + ")", () -> new ArrayList<>(words));
-            case "Deque" -> new Value("new ArrayDeque<Object>(" + listed + ")", () -> new ArrayDeque<>(words));
-            case "Set" -> new Value("new HashSet<Object>(" + listed + ")", () -> new HashSet<>(words));
-            case "Map" -> new Value("new HashMap<Object, Object>(Map.of(\"a\", \"ab\"))", () -> new HashMap<>(Map.of("a", "ab")));
-            case "Optional" -> words.isEmpty() ? new Value("Optional.empty()", Optional::empty)
-                    : new Value("Optional.<Object>of(\"a\")", () -> Optional.of("a"));
-            default -> {
-                Value primitive = value(java.lang.invoke.MethodType.methodType(type).unwrap().returnType(), true);
-                yield primitive == null ? null : new Value("(" + type.getName() + ") " + primitive.source(), primitive.make());
-            }
-        };
     }
 
     /** A value of the type, or null if this program has none. */
@@ -133,14 +153,16 @@ public final class Samples {
         if (type.isArray() && type.getComponentType().isPrimitive()) {
             List<Value> cells = Stream.generate(() -> value(type.getComponentType(), true)).limit(random.nextInt(4)).toList();
             String source = cells.stream().map(Value::source).collect(Collectors.joining(", ", "{", "}"));
-            return new Value(source, () -> {
+            return new Value("new " + type.getSimpleName() + " " + source, () -> {
                 Object array = Array.newInstance(type.getComponentType(), cells.size());
-                IntStream.range(0, cells.size()).forEach(i -> Array.set(array, i, cells.get(i).make().get()));
+                for (int i = 0; i < cells.size(); i++) {
+                    Array.set(array, i, cells.get(i).make().call());
+                }
                 return array;
             });
         }
         long number = pick(mayBeLarge ? NUMBERS : NUMBERS.subList(0, 11));
-        Object value = switch (type.getSimpleName()) {
+        Object value = switch (MethodType.methodType(type).unwrap().returnType().getSimpleName()) {
             case "boolean" -> random.nextBoolean();
             case "byte" -> (byte) number;
             case "short" -> (short) number;
@@ -150,10 +172,14 @@ public final class Samples {
             case "float" -> pick(REALS).floatValue();
             case "double" -> pick(REALS);
             case "String", "CharSequence" -> pick(WORDS);
-            case "Object" -> pick(WORDS.subList(0, 3));
+            case "Object", "Comparable" -> pick(WORDS.subList(0, 3));
             default -> null;
         };
-        return value == null ? null : new Value(literal(value), () -> value);
+        if (value != null) {
+            return new Value(literal(value), () -> value);
+        }
+        List<Value> fitting = objects.keySet().stream().filter(it -> type.isAssignableFrom(objects.get(it))).toList();
+        return fitting.isEmpty() ? null : pick(fitting);
     }
 
     private static String literal(Object value) {

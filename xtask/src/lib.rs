@@ -21,10 +21,16 @@ pub fn target() -> Utf8PathBuf {
     root().join(std::env::var("CARGO_TARGET_DIR").unwrap_or("target".into()))
 }
 
+/// Cargo, in the checkout.
+pub fn cargo() -> Command {
+    let mut cargo = Command::new(std::env::var("CARGO").unwrap_or("cargo".into()));
+    cargo.current_dir(root());
+    cargo
+}
+
 /// Builds `jvouch` with a profile such as `release`, and gives its path.
 pub fn build_jvouch(profile: &str) -> Result<Utf8PathBuf> {
-    let mut cargo = Command::new(std::env::var("CARGO").unwrap_or("cargo".into()));
-    run(cargo.current_dir(root()).args(["build", "--quiet", "--package", "jvouch", "--profile", profile]))?;
+    run(cargo().args(["build", "--quiet", "--package", "jvouch", "--profile", profile]))?;
     Ok(target().join(if profile == "dev" { "debug" } else { profile }).join("jvouch"))
 }
 

@@ -26,7 +26,10 @@ impl Encoding {
             "utf16" | "unicode" => return Some(Encoding::MarkedUtf16),
             "ms936" | "cp936" => "gbk",
             "ms949" => "euc-kr",
-            "ms950" => "big5",
+            "ms950" | "cp950" => "big5",
+            "cp932" => "ms932",
+            "ms874" | "cp874" => "windows-874",
+            "macroman" | "xmacroman" => "macintosh",
             _ => name,
         };
         let find = |label: &str| encoding_rs::Encoding::for_label_no_replacement(label.as_bytes());

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use jvouch_infer::{Destination, Fault, Judge, Texts, tag_at};
+use jvouch_diagnostics::Source;
+use jvouch_infer::{Destination, Fault, Judge, Scope, Texts, tag_at};
 use jvouch_ir::Procedure;
 use jvouch_lower::Unit;
 use jvouch_prove::{Outcome, Solvers};
@@ -36,12 +37,22 @@ impl Edit {
     }
 }
 
-/// Infers specs for the sources, as edits to them or to sidecars in a folder. Code that does not type check gets none.
+/// What to infer specs for, and where they go.
+#[derive(Clone, Debug, Default)]
+pub struct Inference {
+    /// The folder for sidecars, if the sources are to be left alone.
+    pub sidecars: Option<Utf8PathBuf>,
+    /// Files and lines. If there are any, only the methods there and their callees get specs.
+    pub places: Vec<(Utf8PathBuf, usize)>,
+}
+
+/// Infers specs in a session of its own. Code that does not type check gets none, but a report.
 pub fn infer(
     mut options: Options,
-    sidecars: Option<&Utf8Path>,
+    inference: &Inference,
     progress: Option<&dyn Progress>,
 ) -> Result<std::result::Result<Vec<Edit>, Report>> {
+    let sidecars = inference.sidecars.as_deref();
     options.require_sources()?;
     if options.verify() != crate::options::Verify::Specified {
         return Err(Error::usage("infer works under --verify=specified alone"));
@@ -52,18 +63,20 @@ pub fn infer(
     }
     let encoding = if sidecars.is_some() { Encoding::MarkedUtf8 } else { options.encoding()? };
     let mut session = Session::open(options)?;
-    let named = semantics::source_files(session.db()).to_vec();
+    let files = semantics::source_files(session.db()).to_vec();
     let report =
         session.check(&Request { depth: Depth::Types, only: None, progress }).map_err(|_| Interruption::Cancelled)?;
     if report.status() != crate::Status::Accepted {
         return Ok(Err(report));
     }
     let destination = sidecars.map_or(Destination::Source, |folder| Destination::Sidecars(folder.to_owned()));
-    let mut judge = SessionJudge { session, unsaved: &Texts::new(), progress, verdicts: HashMap::new() };
-    let texts = jvouch_infer::infer(&mut judge, &named, &destination)?;
-    let inputs = &judge.session.inputs;
+    let methods = inference.places.iter().map(|(path, line)| method_at(&session, path, *line));
+    let methods = Some(methods.collect::<Result<Vec<_>>>()?).filter(|methods| !methods.is_empty());
+    let mut judge = SessionJudge { session, progress, unsaved: &Texts::new(), verdicts: HashMap::new() };
+    let texts = jvouch_infer::infer(&mut judge, &Scope { files, methods }, &destination)?;
+    judge.load(&Texts::new());
     let edit = |(path, after): (Utf8PathBuf, String)| {
-        let before = inputs.sources.get(&path).or(inputs.sidecars.get(&path)).map_or("", |input| input.text.as_str());
+        let before = judge.session.file(&path).map_or("", |file| file.text(judge.db()));
         Edit { before: before.to_owned(), path, after, encoding }
     };
     Ok(Ok(texts.into_iter().map(edit).collect()))
@@ -81,7 +94,26 @@ pub fn infer_unsaved(mut options: Options, unsaved: &Texts, path: &Utf8Path) -> 
         return Err(Error::rejected("specs are inferred only once the project has no errors of Java or of its specs"));
     }
     let before = file.text(judge.db()).to_owned();
-    Ok(jvouch_infer::infer(&mut judge, &[file], &Destination::Source)?.remove(path).unwrap_or(before))
+    Ok(jvouch_infer::infer(&mut judge, &Scope { files: vec![file], methods: None }, &Destination::Source)?
+        .remove(path)
+        .unwrap_or(before))
+}
+
+fn method_at(session: &Session, path: &Utf8Path, line: usize) -> Result<MethodId> {
+    let (db, missing) = (session.db(), || Error::usage(format!("no method of the sources at {path}:{line}")));
+    let file = session.file(path).ok_or_else(missing)?;
+    let source = Source::new(path, file.text(db));
+    let covers = |anchor| {
+        let end = semantics::syntax(db, anchor).text_range().len().into();
+        let range = semantics::locate(db, Span { anchor, start: 0, end }).1;
+        (source.position(range.start().into()).line..=source.position(range.end().into()).line).contains(&line)
+    };
+    let methods = semantics::named_classes_in(db, file)
+        .iter()
+        .filter_map(|id| semantics::class(db, *id))
+        .flat_map(|it| &it.methods);
+    let mut written = methods.filter(|it| !it.flags.contains(model::Flags::IMPLICIT));
+    written.find(|it| it.anchor.is_some_and(covers)).map(|it| it.id).ok_or_else(missing)
 }
 
 type Verdict = Arc<(Procedure, Outcome)>;

@@ -27,7 +27,7 @@ pub use encoding::Encoding;
 pub use erase::{Erased, erased_text};
 pub use error::{Error, Result, Status};
 pub use fingerprint::fingerprint;
-pub use infer::{Edit, infer, infer_unsaved};
+pub use infer::{Edit, Inference, infer, infer_unsaved};
 pub use jvouch_infer::{DECLINED_MARK, NULLABLE_MODIFIER};
 pub use options::Options;
 pub use report::{Counterexample, ProofRecord, Report, Standing, UnitRecord};

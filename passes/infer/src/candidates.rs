@@ -72,7 +72,7 @@ impl<'db> Candidates<'db> {
             self.run.sites.iter().filter(|site| site.code == code && covers(site.span) && !site.needs.is_empty());
         let innermost = sites.min_set_by_key(|site| (site.span.end < blame.end, site.span.end - site.span.start));
         let of_site = |site: &&crate::execute::Site| {
-            let need = Term::all(site.needs.iter().filter(|need| need.is_closed()).cloned());
+            let need = Term::all(site.needs.iter().filter(|need| need.is_closed() && !reads_statics(need)).cloned());
             let guards = site.path.iter().flat_map(Term::conjuncts).filter(|guard| guard.is_closed());
             let guarded = Term::all(guards.filter(|it| !it.has(&|kind| matches!(kind, Kind::Quantified(_)))))
                 .binary(Implies, &need);
@@ -93,9 +93,10 @@ impl<'db> Candidates<'db> {
         };
         let ensures = |term: Term| self.clause(Role::Ensures, "ensures", &[term], printer);
         let mut clauses: Vec<_> =
-            self.postconditions(printer).into_iter().map(ensures).filter(|it| !it.forms.is_empty()).collect();
+            self.postconditions(printer).into_iter().filter(|it| it.literal::<bool>().is_none()).map(ensures).collect();
         clauses.dedup();
-        clauses.truncate(MOST_POSTCONDITIONS);
+        // A clause with no forms marks what could not be said.
+        clauses.iter_mut().skip(MOST_POSTCONDITIONS).for_each(|clause| clause.forms.clear());
         clauses.extend(
             self.ranges()
                 .iter()
@@ -106,7 +107,6 @@ impl<'db> Candidates<'db> {
         clauses.extend(self.measure());
         clauses
             .extend(self.run.loops.iter().filter(|_| with_loops).flat_map(|guess| self.loop_clauses(guess, printer)));
-        clauses.retain(|clause| !clause.forms.is_empty());
         clauses
     }
 
@@ -282,6 +282,14 @@ impl<'db> Candidates<'db> {
         invariants
             .chain([clause(Role::LoopMeasure(offset), "decreases", std::slice::from_ref(&guess.measure))])
             .collect()
+    }
+}
+
+/// No caller could prove a precondition about a class's own tables.
+fn reads_statics(term: &Term) -> bool {
+    match term.parts() {
+        (Kind::Field { .. }, [receiver]) if matches!(receiver.kind(), Kind::Atom(_)) => true,
+        (_, operands) => operands.iter().any(reads_statics),
     }
 }
 

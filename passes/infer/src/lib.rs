@@ -13,5 +13,5 @@ mod term;
 mod text;
 
 pub use declined::DECLINED_MARK;
-pub use search::{Fault, Judge, infer};
+pub use search::{Fault, Judge, Scope, infer};
 pub use text::{Destination, NULLABLE_MODIFIER, Texts, tag_at};

@@ -78,6 +78,10 @@ impl Printer<'_> {
                 (format!("({}) ({})", width.keyword(), self.operation(term).0), UNARY)
             }
             (Kind::Binary(..), _) => self.operation(term),
+            (Kind::Negated(width), [operand]) => {
+                let negated = format!("-{}", self.within(operand, PRIMARY));
+                (if self.wraps { format!("({}) ({negated})", width.keyword()) } else { negated }, UNARY)
+            }
             (Kind::Now, [read]) => (self.primary(read), PRIMARY),
             (Kind::Prefix(op), [operand]) => (format!("{op}{}", self.within(operand, PRIMARY)), UNARY),
             (Kind::Cast(ty), [operand]) => (format!("({ty}) {}", self.within(operand, PRIMARY)), UNARY),
@@ -96,7 +100,7 @@ impl Printer<'_> {
         let (symbol, precedence) = operator(*op);
         let operand = |operand: &Term, least: u8| match operand.kind() {
             // One cast around a whole sum or product wraps it as a cast around each step would.
-            Kind::Binary(_, inner @ Some(_)) if inner == width => {
+            Kind::Binary(Add | Subtract | Multiply, inner @ Some(_)) if inner == width && *op != Divide => {
                 let (text, own) = self.operation(operand);
                 if own < least { format!("({text})") } else { text }
             }

@@ -38,9 +38,9 @@ pub(crate) struct Proposal {
     pub method: Option<MethodId>,
     pub place: crate::text::Place,
     pub clauses: Vec<Clause>,
-    /// Texts that are never written.
-    pub declined: Vec<String>,
     pub stage: Stage,
+    /// The clauses that the user has turned down.
+    pub declined: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,13 +83,24 @@ impl Proposal {
         let on = self.clauses.iter().enumerate().filter(|(_, clause)| is_on(clause));
         let mut written: Vec<_> =
             on.filter_map(|(index, it)| Some((index, it.role, it.forms.first()?.as_str()))).collect();
-        written.retain(|(_, _, text)| !self.declined.iter().any(|declined| declined == text));
         written.sort_by_key(|&(_, role, _)| role);
         if written.is_empty() && self.stage == Stage::Safety {
             // Any clause makes the verifier look for faults.
             written.push((usize::MAX, Role::Requires, "requires true;"));
         }
         written
+    }
+
+    /// Adds the clauses that it has not had, less their declined forms, and says whether it can write any of them.
+    pub fn add(&mut self, clauses: impl IntoIterator<Item = Clause>) -> bool {
+        let before = self.clauses.len();
+        for mut clause in clauses {
+            clause.forms.retain(|form| !self.declined.contains(form));
+            if !self.clauses.contains(&clause) {
+                self.clauses.push(clause);
+            }
+        }
+        self.clauses[before..].iter().any(|clause| !clause.forms.is_empty())
     }
 
     /// Gives up the clauses that pass the test, and says whether there were any.

@@ -42,13 +42,32 @@ pub trait Judge {
     fn faults(&mut self, methods: Option<&[MethodId]>) -> Result<Vec<Fault>, Self::Error>;
 }
 
-/// The files that change when proved specs are added for the code in `files`. Inferring on them again adds nothing.
-pub fn infer<J: Judge>(judge: &mut J, files: &[File], destination: &Destination) -> Result<Texts, J::Error> {
+/// The code to infer specs for.
+pub struct Scope {
+    pub files: Vec<File>,
+    /// Only these methods, and those that they call, in those files.
+    pub methods: Option<Vec<MethodId>>,
+}
+
+impl Scope {
+    fn reachable(&self, db: &dyn Db) -> Option<FxHashSet<MethodId>> {
+        let (mut pending, mut found) = (self.methods.clone()?, FxHashSet::default());
+        while let Some(id) = pending.pop() {
+            if found.insert(id) {
+                pending.extend(callees(db, id));
+            }
+        }
+        Some(found)
+    }
+}
+
+/// The files that change when proved specs are added. Inferring on them again adds nothing.
+pub fn infer<J: Judge>(judge: &mut J, scope: &Scope, destination: &Destination) -> Result<Texts, J::Error> {
     let mut texts = Texts::new();
     loop {
         judge.load(&texts);
         let known = judge.faults(None)?.into_iter().map(|fault| (fault.subject, fault.code)).collect();
-        let (originals, proposals) = (Originals::of(judge.db(), destination), propose(judge.db(), files, destination));
+        let (originals, proposals) = (Originals::of(judge.db(), destination), propose(judge.db(), scope, destination));
         let mut search =
             Search { judge, settled: &texts, originals, proposals, known, no_preconditions: <_>::default() };
         search.run()?;
@@ -60,21 +79,33 @@ pub fn infer<J: Judge>(judge: &mut J, files: &[File], destination: &Destination)
     }
 }
 
-fn propose(db: &dyn Db, files: &[File], destination: &Destination) -> Vec<Proposal> {
-    let mut proposals = Vec::new();
-    for &file in files {
+fn propose(db: &dyn Db, scope: &Scope, destination: &Destination) -> Vec<Proposal> {
+    let (mut proposals, reachable) = (Vec::new(), scope.reachable(db));
+    let is_wanted = |id| reachable.as_ref().is_none_or(|it| it.contains(&id));
+    for &file in &scope.files {
         for declared in named_classes_in(db, file).iter().filter_map(|id| class(db, *id)) {
-            let mut add = |method, anchor: Option<_>, clauses| {
+            let mut add = |method, anchor: Option<_>, clauses: Vec<Clause>| {
+                let Some(place) = Place::of(db, declared.id, anchor) else { return };
                 let declined = anchor.or(declared.anchor).map(|it| declined_at(db, it)).unwrap_or_default();
-                let proposal =
-                    |place| Proposal { file, class: declared.id, method, place, clauses, declined, stage: Stage::Off };
-                proposals.extend(Place::of(db, declared.id, anchor).map(proposal));
+                let mut proposal = Proposal {
+                    file,
+                    class: declared.id,
+                    method,
+                    place,
+                    clauses: Vec::new(),
+                    stage: Stage::Off,
+                    declined,
+                };
+                proposal.add(clauses);
+                proposals.push(proposal);
             };
-            if clauses(db, declared.id).is_empty() && trust(db, declared.id, None).is_none() {
+            if reachable.is_none() && clauses(db, declared.id).is_empty() && trust(db, declared.id, None).is_none() {
                 add(None, None, class_invariants(db, declared));
             }
-            for method in
-                declared.methods.iter().filter(|it| !it.flags.contains(Flags::IMPLICIT) && is_open(db, declared, it.id))
+            for method in declared
+                .methods
+                .iter()
+                .filter(|it| is_wanted(it.id) && !it.flags.contains(Flags::IMPLICIT) && is_open(db, declared, it.id))
             {
                 if let (Some(candidates), Some(_)) = (Candidates::of(db, method.id), method.anchor) {
                     add(Some(method.id), method.anchor, candidates.promises(*destination == Destination::Source));
@@ -199,6 +230,10 @@ impl<J: Judge> Search<'_, J> {
             }
             (Stage::Safety, false) => self.add_preconditions(index, faults) || self.allow_faults(index, faults),
             (Stage::Full, true) => {
+                let exact = || proposal.clauses.iter().filter(|it| it.role == Role::Ensures && !it.is_weak);
+                if exact().next().is_some() && exact().all(|it| !it.forms.is_empty()) {
+                    proposal.remove(|it| it.is_weak);
+                }
                 let says_something =
                     |&(_, role, _): &(usize, Role, &str)| !matches!(role, Role::MayFail | Role::Pure | Role::Frame);
                 if proposal.has(Role::MayFail) && !proposal.written().iter().any(says_something) {
@@ -227,12 +262,9 @@ impl<J: Judge> Search<'_, J> {
             .and_then(|id| Candidates::of(db, id));
         let Some(candidates) = candidates else { return false };
         // One fault at a time, since what rules out the first often rules out those after it.
-        let is_new = |clause: &Clause| !proposal.clauses.contains(clause);
-        let mut remedies = faults
-            .iter()
-            .map(|fault| candidates.preventing(fault.code, fault.blame).into_iter().filter(is_new).collect::<Vec<_>>());
-        let Some(added) = remedies.find(|added| !added.is_empty()) else { return false };
-        proposal.clauses.extend(added);
+        if !faults.iter().any(|fault| proposal.add(candidates.preventing(fault.code, fault.blame))) {
+            return false;
+        }
         proposal.clauses.iter().filter(|it| it.role == Role::Requires).count() <= MOST_PRECONDITIONS
     }
 
@@ -262,8 +294,7 @@ impl<J: Judge> Search<'_, J> {
         if exceptions.contains(&"RuntimeException") || proposal.remove(|it| it.role == Role::MayFail) {
             exceptions = vec!["RuntimeException"];
         }
-        proposal.clauses.extend(exceptions.into_iter().map(allowing));
-        true
+        proposal.add(exceptions.into_iter().map(allowing))
     }
 
     /// Takes back what makes other code fail, until the whole build has no new fault.

@@ -40,6 +40,8 @@ pub(crate) enum Kind {
         reads_heap: bool,
     },
     Prefix(&'static str),
+    /// In this type, where it may overflow.
+    Negated(Primitive),
     Cast(String),
     InstanceOf(String),
     /// With the type in which it may overflow.

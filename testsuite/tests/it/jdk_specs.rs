@@ -9,7 +9,7 @@ use jvouch_semantics::model::{Class, ClassId, Flags, Method, Type};
 use jvouch_semantics::tree::ClauseKind;
 use jvouch_semantics::*;
 
-use crate::project::Project;
+use crate::project::{Project, Run};
 
 /// The newest JDK whose members the specs list.
 const NEWEST: u32 = 25;
@@ -70,30 +70,57 @@ fn each_method_can_return() {
     let calls = classes(&db, &files).flat_map(|class| conditioned(&db, class).filter_map(|it| call(&db, class, it)));
     let clients: Vec<_> = calls.collect();
     assert!(clients.len() > 500, "only {} methods were found", clients.len());
-    assert_each_assertion_fails(&clients);
+    assert_each_assertion_fails(&Jdk::discover().unwrap(), &clients);
 }
 
-/// `JVOUCH_SAMPLES` sets how many calls each method gets, and is also the seed.
 #[test]
-fn what_the_jdk_does_is_allowed() {
-    let (db, files) = database(Jdk::discover().unwrap());
-    let methods = classes(&db, &files).flat_map(|class| conditioned(&db, class));
-    let names: BTreeSet<String> = methods.map(|method| method.name.to_string()).collect();
-    let count = std::env::var("JVOUCH_SAMPLES").unwrap_or("1".into());
-    let project = Project::new(&[("Samples.java", include_str!("../../jdk-specs/Samples.java"))]);
-    let samples = project.tool("java", &format!("Samples.java {count} {count} {}", Vec::from_iter(names).join(" ")));
-    let clients: Vec<_> = samples.lines().map(|body| (String::new(), body.to_owned())).collect();
-    assert!(clients.len() > 300, "only {} calls were made", clients.len());
-    assert_each_assertion_fails(&clients);
+fn what_the_default_jdk_does_is_allowed() {
+    assert_allows_what_it_does(Jdk::discover().unwrap());
+}
+
+#[test]
+fn what_the_newest_jdk_does_is_allowed() {
+    assert_allows_what_it_does(xtask::jdk::find(NEWEST).unwrap());
+}
+
+/// `JVOUCH_SAMPLES` sets how many calls each member gets.
+fn assert_allows_what_it_does(jdk: Jdk) {
+    let (db, files) = database(jdk.clone());
+    let listed = |(class, method): (&Class, &Method)| {
+        let types: Vec<_> = method.parameters.iter().map(|it| raw_name(&db, &it.ty)).collect();
+        format!("{} {}({})\n", class.id.0.replace('/', "."), method.name, types.join(","))
+    };
+    let all = classes(&db, &files).flat_map(|class| conditioned(&db, class).map(move |method| (class, method)));
+    let members: String = all.filter(|(class, method)| is_callable(class, method)).map(listed).collect();
+    let project = Project::new(&[
+        ("Samples.java", include_str!("../../jdk-specs/Samples.java")),
+        ("objects.txt", include_str!("../../jdk-specs/objects.txt")),
+        ("members.txt", &members),
+    ]);
+    let count: u32 = std::env::var("JVOUCH_SAMPLES").map_or(1, |it| it.parse().unwrap());
+    let mut java = std::process::Command::new(jdk.tool("java"));
+    java.current_dir(&project.root).arg("Samples.java").args([count * jdk.feature, count].map(|it| it.to_string()));
+    let samples = Run::of(&mut java).accepted().stdout;
+    let (missed, calls): (BTreeSet<_>, BTreeSet<_>) = samples.lines().partition(|line| line.starts_with("//"));
+    println!(
+        "JDK {}: {} calls of {} members; not called: {missed:#?}",
+        jdk.feature,
+        calls.len(),
+        members.lines().count()
+    );
+    assert!(calls.len() > 1000 && missed.len() < 20);
+    assert_each_assertion_fails(&jdk, &Vec::from_iter(calls.iter().map(|body| (String::new(), body.to_string()))));
+}
+
+fn is_callable(class: &Class, method: &Method) -> bool {
+    let is_meant_to_end = ["System", "Runtime"].contains(&&*class.name) && ["exit", "halt"].contains(&&*method.name);
+    let is_abstract_constructor = method.is_constructor() && class.flags.contains(Flags::ABSTRACT);
+    let is_public = method.flags.contains(Flags::PUBLIC) && !method.flags.contains(Flags::MODEL);
+    is_public && !is_meant_to_end && !is_abstract_constructor
 }
 
 /// The parameters and body of a client that calls the method on anything, and asserts that it never returns.
 fn call(db: &Database, class: &Class, method: &Method) -> Option<(String, String)> {
-    let is_meant_to_end = class.name == "System" && method.name == "exit";
-    let is_abstract_constructor = method.is_constructor() && class.flags.contains(Flags::ABSTRACT);
-    if !method.flags.contains(Flags::PUBLIC) || method.flags.contains(Flags::MODEL) {
-        return None;
-    }
     let owner = qualified_name(db, class.id).to_string().replace("AbstractStringBuilder", "StringBuilder");
     let names: Vec<_> = (0..method.parameters.len()).map(|index| format!("a{index}")).collect();
     let types =
@@ -108,7 +135,7 @@ fn call(db: &Database, class: &Class, method: &Method) -> Option<(String, String
         format!("self.{}", method.name)
     };
     let body = format!("{callee}({}); /*@ assert false; @*/", names.join(", "));
-    (!is_meant_to_end && !is_abstract_constructor).then(|| (parameters.join(", "), body))
+    is_callable(class, method).then(|| (parameters.join(", "), body))
 }
 
 fn raw_name(db: &Database, ty: &Type) -> String {
@@ -120,15 +147,18 @@ fn raw_name(db: &Database, ty: &Type) -> String {
 }
 
 /// Each client is a method on a line of its own, and may throw anything.
-fn assert_each_assertion_fails(clients: &[(String, String)]) {
+fn assert_each_assertion_fails(jdk: &Jdk, clients: &[(String, String)]) {
     let method = |(index, (parameters, body)): (usize, &(String, String))| {
         format!(
             "/*@ signals (Throwable t) true; @*/ static void m{index}({parameters}) throws Throwable {{ {body} }}\n"
         )
     };
     let methods: String = clients.iter().enumerate().map(method).collect();
-    let project = Project::new(&[("Clients.java", &format!("import java.util.*; class Clients {{\n{methods}}}\n"))]);
-    let run = project.jvouch("check -Xmaxerrs 1000000 Clients.java");
+    let project = Project::new(&[(
+        "Clients.java",
+        &format!("import java.util.*; import java.util.function.*; class Clients {{\n{methods}}}\n"),
+    )]);
+    let run = Run::of(project.command("check -Xmaxerrs 1000000 Clients.java").env("JAVA_HOME", &jdk.home));
     let refuted = |line: &str| line.strip_prefix("Clients.java:")?.split_once(": error: [assertion]")?.0.parse().ok();
     let refuted: BTreeSet<usize> = run.stderr.lines().filter_map(refuted).collect();
     let proved: Vec<_> = methods.lines().zip(2..).filter(|(_, line)| !refuted.contains(line)).map(|it| it.0).collect();

@@ -64,38 +64,41 @@ fn line_ends_and_byte_order_marks_change_no_verdict_and_no_line() {
     }
 }
 
-/// The processes that a process has started.
-#[cfg(target_os = "linux")]
-fn children(process: u32) -> Vec<String> {
-    let threads = std::fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten();
-    let lists = threads.filter_map(|thread| std::fs::read_to_string(thread.path().join("children")).ok());
-    lists.flat_map(|list| list.split_whitespace().map(str::to_owned).collect::<Vec<_>>()).collect()
-}
-
-/// `JVOUCH_KILLS` sets the number of rounds. They share a cache, which no kill may leave with a wrong verdict.
 #[test]
-#[cfg(target_os = "linux")]
-fn killing_solvers_and_javac_proves_nothing() {
-    let abs = |it| {
-        format!(
-            "//@ ensures \\result >= {it};\nstatic int f{it}(int x) {{ return Math.max(x * x, {it} - {it} / 30); }}\n"
-        )
-    };
-    let project = Project::new(&[("A.java", &format!("class A {{\n{}}}\n", (0..=30).map(abs).collect::<String>()))]);
-    let mut random = fastrand::Rng::with_seed(1);
-    for _ in 0..std::env::var("JVOUCH_KILLS").map_or(4, |it| it.parse().unwrap()) {
-        let mut build = project.command("-d out A.java").stderr(std::process::Stdio::null()).spawn().unwrap();
-        let status = loop {
-            std::thread::sleep(std::time::Duration::from_millis(random.u64(1..200)));
-            if let Some(status) = build.try_wait().unwrap() {
-                break status;
-            }
-            if let Some(victim) = random.choice(children(build.id())) {
-                std::process::Command::new("sh").args(["-c", "kill -9 $0", &victim]).output().unwrap();
-            }
-        };
-        assert!(matches!(status.code(), Some(1 | 3)) && project.tree("out").is_empty(), "{status}");
+fn common_encodings_give_javas_characters_and_the_right_line() {
+    let cases = [
+        ("windows-1252", "€é"),
+        ("ISO-8859-15", "€é"),
+        ("ISO-8859-2", "ő"),
+        ("KOI8-R", "я"),
+        ("Cp1251", "я"),
+        ("Shift_JIS", "表"),
+        ("MS932", "表"),
+        ("EUC-JP", "表"),
+        ("GBK", "表"),
+        ("GB18030", "表"),
+        ("Big5", "功"),
+        ("EUC-KR", "한"),
+        ("UTF-16", "表"),
+        ("UTF-16LE", "表"),
+        ("MacRoman", "é"),
+    ];
+    let encoder = "class Encode { public static void main(String[] all) throws Exception {
+        for (String name : all) { var file = java.nio.file.Path.of(name, \"A.java\");
+            java.nio.file.Files.write(file, java.nio.file.Files.readString(file).getBytes(name)); } } }";
+    let project = Project::new(&[("Encode.java", encoder)]);
+    for (name, word) in cases {
+        let claim =
+            |code| format!("//@ ensures \\result == {code};\nint f{code}() {{ return \"{word}\".charAt(0); }}\n");
+        let code = word.chars().next().unwrap() as u32;
+        project.write(&format!("{name}/A.java"), format!("class A {{\n{}{}}}\n", claim(code), claim(code + 1)));
     }
-    let said = project.jvouch("-d out A.java").rejected("A.java:63: error: [postcondition]").stderr;
-    assert!(said.ends_with("1 error\n"), "{said}");
+    project.tool("java", &format!("Encode.java {}", cases.map(|it| it.0).join(" ")));
+    for (name, _) in cases {
+        let said = project
+            .jvouch(&format!("check -encoding {name} {name}"))
+            .rejected("A.java:5: error: [postcondition]")
+            .stderr;
+        assert!(said.ends_with("1 error\n"), "{said}");
+    }
 }

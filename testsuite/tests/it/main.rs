@@ -9,6 +9,9 @@ mod compile;
 mod dependencies;
 mod editor;
 mod examples;
+mod inference;
+#[cfg(target_os = "linux")]
+mod interruptions;
 mod jdk_specs;
 mod limits;
 mod project;

@@ -106,7 +106,8 @@ fn replay_tells_wrong_code_from_a_weak_spec() {
 #[test]
 fn random_programs_get_no_wrong_proof() {
     let mut tally = xtask::fuzz::Tally::default();
-    tally.fuzz(env!("CARGO_BIN_EXE_jvouch-under-test").into(), 0..30).unwrap();
+    let prover = xtask::fuzz::Prover { jvouch: env!("CARGO_BIN_EXE_jvouch-under-test").into(), fault: None };
+    tally.fuzz(prover, &xtask::fuzz::Batch::observe(0..30).unwrap().0).unwrap();
     assert!(tally.findings.is_empty(), "{:#?}", tally.findings);
     assert!(tally.proved >= 10 && tally.rejected_lies >= 30, "{tally}");
 }

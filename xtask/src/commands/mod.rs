@@ -4,6 +4,8 @@ mod bench;
 mod corpus;
 mod dist;
 mod fuzz;
+mod fuzz_parsers;
+mod infer;
 mod integrations;
 mod parity;
 mod round_trip;
@@ -17,6 +19,8 @@ pub enum Command {
     Corpus(corpus::Corpus),
     Dist(dist::Dist),
     Fuzz(fuzz::Fuzz),
+    FuzzParsers(fuzz_parsers::FuzzParsers),
+    Infer(infer::Infer),
     Integrations(integrations::Integrations),
     Parity(parity::Parity),
     RoundTrip(round_trip::RoundTrip),
@@ -30,6 +34,8 @@ impl Command {
             Command::Corpus(command) => command.run(),
             Command::Dist(command) => command.run(),
             Command::Fuzz(command) => command.run(),
+            Command::FuzzParsers(command) => command.run(),
+            Command::Infer(command) => command.run(),
             Command::Integrations(command) => command.run(),
             Command::Parity(command) => command.run(),
             Command::RoundTrip(command) => command.run(),

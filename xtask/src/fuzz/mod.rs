@@ -4,6 +4,7 @@
 //! jvouch then gets some true and some false ones, and each that it rejects is dropped until it accepts the program.
 //! A false claim that is still there, or a fault that a run met, is then a wrong proof.
 
+pub mod faults;
 mod generate;
 mod oracle;
 mod program;
@@ -23,6 +24,8 @@ use oracle::Observed;
 use program::{Feature, Program};
 
 const MOST_ROUNDS: usize = 5;
+/// A call to a library may run the overriders of all programs in a build, so large builds are slow.
+const PROGRAMS_PER_CHECK: usize = 50;
 
 /// A wrong proof, a crash, or a program that jvouch does not understand.
 #[derive(Debug)]
@@ -30,6 +33,7 @@ pub struct Finding {
     pub program: String,
     pub text: String,
     pub complaint: String,
+    pub is_wrong_proof: bool,
 }
 
 #[derive(Debug, Default)]
@@ -43,27 +47,61 @@ pub struct Tally {
     pub findings: Vec<Finding>,
 }
 
-struct Trial {
+/// A program, and what its runs showed.
+pub struct Subject {
     program: Program,
     observed: Observed,
+}
+
+/// Programs that shared one run of javac and of the JVM.
+pub struct Batch(pub Vec<Subject>);
+
+#[derive(Clone, Copy)]
+pub struct Prover<'a> {
+    pub jvouch: &'a Utf8Path,
+    /// One of [`faults::ALL`], if the executable has them planted.
+    pub fault: Option<&'a str>,
+}
+
+struct Trial<'a> {
+    program: &'a Program,
+    observed: &'a Observed,
     kept: BTreeSet<usize>,
 }
 
+impl Subject {
+    pub fn name(&self) -> &str {
+        &self.program.name
+    }
+}
+
+impl Batch {
+    pub fn observe(seeds: Range<u64>) -> Result<Batch> {
+        let programs: Vec<Program> = seeds.map(generate::generate).collect();
+        let observed = oracle::observe(&programs, tempfile::tempdir()?.path().try_into()?)?;
+        Ok(Batch(programs.into_iter().zip(observed).map(|(program, observed)| Subject { program, observed }).collect()))
+    }
+}
+
 impl Tally {
-    /// Tries the programs with these seeds, in one run of javac and of the JVM, and a few of jvouch.
-    pub fn fuzz(&mut self, jvouch: &Utf8Path, seeds: Range<u64>) -> Result<()> {
+    pub fn fuzz(&mut self, prover: Prover, subjects: &[Subject]) -> Result<()> {
+        subjects.chunks(PROGRAMS_PER_CHECK).try_for_each(|together| self.prove(prover, together))
+    }
+
+    fn prove(&mut self, prover: Prover, subjects: &[Subject]) -> Result<()> {
         let scratch = tempfile::tempdir()?;
         let folder: &Utf8Path = scratch.path().try_into()?;
-        let programs: Vec<Program> = seeds.map(generate::generate).collect();
-        let observed = oracle::observe(&programs, folder)?;
-        let trial =
-            |(program, observed): (Program, Observed)| Trial { kept: observed.choose(&program), program, observed };
-        let mut open: Vec<Trial> = programs.into_iter().zip(observed).map(trial).collect();
+        let trials = subjects.iter().map(|Subject { program, observed }| Trial {
+            kept: observed.choose(program),
+            program,
+            observed,
+        });
+        let mut open: Vec<Trial> = trials.collect();
         self.programs += open.len();
         open.iter().flat_map(|it| &it.program.features).for_each(|it| self.by_feature.entry(*it).or_default().0 += 1);
         for _ in 0..MOST_ROUNDS {
             if !open.is_empty() {
-                let errors = check(jvouch, folder, &open)?;
+                let errors = check(prover, folder, &open)?;
                 open.retain_mut(|trial| self.judge(trial, errors.get(&trial.program.name).map_or(&[], Vec::as_slice)));
             }
         }
@@ -74,7 +112,12 @@ impl Tally {
     fn judge(&mut self, trial: &mut Trial, errors: &[Value]) -> bool {
         let Trial { program, observed, kept } = trial;
         let mut complain = |complaint| {
-            self.findings.push(Finding { program: program.name.clone(), text: program.specified_text(kept), complaint })
+            self.findings.push(Finding {
+                program: program.name.clone(),
+                text: program.specified_text(kept),
+                complaint,
+                is_wrong_proof: errors.is_empty(),
+            })
         };
         if let Some(error) = errors.iter().find(|it| matches!(it["code"].as_str(), None | Some("spec" | "unsupported")))
         {
@@ -101,9 +144,14 @@ impl Tally {
 }
 
 /// The errors of each program, by its name.
-fn check(jvouch: &Utf8Path, folder: &Utf8Path, trials: &[Trial]) -> Result<BTreeMap<String, Vec<Value>>> {
+fn check(
+    Prover { jvouch, fault }: Prover,
+    folder: &Utf8Path,
+    trials: &[Trial],
+) -> Result<BTreeMap<String, Vec<Value>>> {
     let mut command = Command::new(jvouch);
     command.current_dir(folder).env("JVOUCH_CACHE_DIR", folder.join("cache")).args(["check", "--format=json"]);
+    command.envs(fault.map(|name| (faults::VARIABLE, name)));
     for Trial { program, kept, .. } in trials {
         let file = format!("{}.java", program.name);
         std::fs::write(folder.join(&file), program.specified_text(kept))?;

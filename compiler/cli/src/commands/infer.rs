@@ -2,7 +2,7 @@
 
 use camino::Utf8PathBuf;
 use jvouch_driver::options::Arguments;
-use jvouch_driver::{Edit, Report, Result, Status};
+use jvouch_driver::{Edit, Inference, Report, Result, Status};
 
 #[derive(clap::Args)]
 #[command(about = "Propose proved specs for code that has none, as a diff")]
@@ -13,16 +13,18 @@ pub struct Infer {
     /// Write .jml sidecars into this folder, and leave the sources alone
     #[arg(long, value_name = "FOLDER", conflicts_with = "write")]
     sidecar: Option<Utf8PathBuf>,
+    /// Only for the method on this line, and those that it calls
+    #[arg(long, value_name = "FILE:LINE", value_parser = place)]
+    at: Vec<(Utf8PathBuf, usize)>,
     #[command(flatten)]
     arguments: Arguments,
 }
 
 impl Infer {
     pub fn run(self) -> Result<Status> {
+        let inference = Inference { sidecars: self.sidecar.clone(), places: self.at };
         super::report_on(self.arguments, |options| {
-            match crate::progress::with_bar(|progress| {
-                jvouch_driver::infer(options, self.sidecar.as_deref(), progress)
-            })? {
+            match crate::progress::with_bar(|progress| jvouch_driver::infer(options, &inference, progress))? {
                 Err(report) => return Ok(report),
                 Ok(edits) if self.write || self.sidecar.is_some() => edits.iter().try_for_each(Edit::write)?,
                 Ok(edits) => _ = super::print(edits.iter().map(diff).collect::<String>())?,
@@ -30,6 +32,10 @@ impl Infer {
             Ok(Report::default())
         })
     }
+}
+
+fn place(text: &str) -> Result<(Utf8PathBuf, usize), &'static str> {
+    text.rsplit_once(':').and_then(|(file, line)| Some((file.into(), line.parse().ok()?))).ok_or("expected FILE:LINE")
 }
 
 fn diff(edit: &Edit) -> String {

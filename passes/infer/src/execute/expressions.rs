@@ -1,6 +1,7 @@
 //! Symbolic execution of expressions.
 
 use jvouch_contracts::{code_of, contract, enclosing_classes, is_immutable, is_source};
+use jvouch_effects::standing;
 use jvouch_semantics::model::{ClassId, Code, Constant, Flags, Primitive, Span, Type};
 use jvouch_semantics::tree::*;
 use jvouch_semantics::{class, erasure, field, locate, method};
@@ -30,7 +31,10 @@ impl Run<'_> {
                 match op {
                     UnaryOp::Plus => operand,
                     UnaryOp::Not => operand.not(),
-                    UnaryOp::Negate => self.negated(operand, &expr.ty),
+                    UnaryOp::Negate => match expr.ty.as_primitive().filter(|it| it.is_integral()) {
+                        Some(width) => Term::new(Kind::Negated(width), [operand]),
+                        None => Term::unknown(),
+                    },
                     UnaryOp::Complement => Term::new(Kind::Prefix("~"), [operand]),
                 }
             }
@@ -87,10 +91,6 @@ impl Run<'_> {
         value
     }
 
-    fn negated(&self, operand: Term, ty: &Type) -> Term {
-        if ty.is_integral() { Term::new(Kind::Prefix("-"), [operand]) } else { Term::unknown() }
-    }
-
     fn binary(&mut self, op: BinaryOp, left: &Expr, right: &Expr, whole: &Expr, state: &mut State) -> Term {
         use BinaryOp::*;
         let is_floating =
@@ -104,7 +104,7 @@ impl Run<'_> {
         if matches!(op, Divide | Remainder) {
             self.site(Code::Division, whole.span, vec![right.binary(NotEqual, &Term::atom(0))], state);
         }
-        let width = whole.ty.as_primitive().filter(|_| matches!(op, Add | Subtract | Multiply));
+        let width = whole.ty.as_primitive().filter(|_| matches!(op, Add | Subtract | Multiply | Divide | ShiftLeft));
         // With NaN about, none of the simplifications of terms would hold.
         if is_floating { Term::unknown() } else { left.arithmetic(op, width, &right) }
     }
@@ -210,7 +210,9 @@ impl Run<'_> {
             return Term::new(kind, [vec![receiver], arguments].concat());
         }
         // The callee's own proposal will say the same, and a spec that calls it would have to prove that it ends.
-        match code_of(db, Owner::Method(id)).filter(|_| self.depth < INLINING_DEPTH) {
+        match code_of(db, Owner::Method(id))
+            .filter(|_| self.depth < INLINING_DEPTH && standing(db, id).cycle.is_empty())
+        {
             Some(code) => {
                 let mut inlined = Run::new(db, self.class, receiver, self.depth + 1);
                 inlined.in_loop = self.in_loop;

@@ -1,0 +1,86 @@
+//! `jvouch infer`.
+
+use crate::project::Project;
+
+const BASICS: (&str, &str) = ("src/demo/Basics.java", include_str!("../samples/infer/Basics.java"));
+
+fn without_specs(text: &str) -> String {
+    text.split_inclusive('\n').filter(|line| !line.trim_start().starts_with("//@")).collect()
+}
+
+#[test]
+fn proposals_are_proved_final_and_strong() {
+    let crlf = BASICS.1.replace('\n', "\r\n");
+    let project = Project::new(&[(BASICS.0, &crlf)]);
+    let diff = project.jvouch("infer src").accepted().stdout;
+    assert!(diff.contains("+    //@ requires heads != 0;\r\n") && project.read(BASICS.0) == crlf, "{diff}");
+
+    project.jvouch("infer --write src").accepted();
+    let written = project.read(BASICS.0);
+    assert!(without_specs(&written) == crlf && !written.replace("\r\n", "").contains('\n'));
+    for clause in [
+        r"ensures \result == (value < low ? low : value > high ? high : value);",
+        r"ensures \result == (\forall int k; 0 <= k && k < items.length; items[k] > 0);",
+        r"ensures items[a] == \old(items[b]);",
+        "loop_invariant 0 <= i && i <= items.length;",
+        "decreases items.length - i;",
+        "measured_by n;",
+        "assignable size;",
+        "private invariant size <= items.length;",
+        "pure",
+    ] {
+        assert!(written.contains(&format!("//@ {clause}")), "{clause} is not in\n{written}");
+    }
+    assert_eq!(project.jvouch("check src").accepted().stderr, "");
+    assert_eq!(project.jvouch("infer src").accepted().stdout, "");
+
+    project.write(BASICS.0, written.replace("item <= 0", "item < 0").replace("return -1", "return 0"));
+    project.jvouch("check src").rejected("[postcondition]");
+}
+
+#[test]
+fn sidecars_leave_the_source_and_the_users_specs_alone() {
+    let source = "package p;\nclass A {\n    int one() { return 1; }\n    static int half(int n) { return 10 / n; }\n    \
+        enum B { X; int sign(int n) { return n < 0 ? -1 : 1; } }\n}\n";
+    let own = "package p;\nclass A {\n    //: ensures return:pos\n    int one();\n}\n";
+    let project = Project::new(&[
+        ("src/A.java", source),
+        ("src/C.java", "class C { int two() { return 2; } }"),
+        ("specs/p/A.jml", own),
+    ]);
+    project.jvouch("infer --sidecar specs src").accepted();
+    let (sidecars, written) = (project.tree("specs"), project.read("specs/p/A.jml"));
+    for part in [
+        "    //: ensures return:pos\n    int one();\n",
+        "requires n != 0;",
+        "static int half(int n);",
+        "int sign(int n);",
+    ] {
+        assert!(written.contains(part), "{part} is not in\n{written}");
+    }
+    assert!(project.read("src/A.java") == source && project.read("specs/C.jml").contains(r"ensures \result == 2;"));
+    project.jvouch("check --spec-path specs src").accepted();
+    project.jvouch("infer --sidecar specs src").accepted();
+    assert!(sidecars == project.tree("specs"));
+}
+
+#[test]
+fn no_precondition_is_proposed_that_a_caller_would_break() {
+    let callee = "class A { static int sign(int[] a) { return a.length > 0 ? 1 : 0; } }";
+    let caller = "class B { Object f = A.sign(System.nanoTime() > 0 ? null : new int[0]); }";
+    let project = Project::new(&[("A.java", callee), ("B.java", caller)]);
+    assert!(project.jvouch("infer A.java").accepted().stdout.contains("/*@ requires a != null; @*/"));
+    project.jvouch("infer --write A.java B.java").accepted();
+    assert!(project.read("A.java").contains("signals (NullPointerException) true;"));
+    project.jvouch("check A.java B.java").accepted();
+}
+
+#[test]
+fn one_method_can_be_chosen_and_a_clause_declined() {
+    let source = "class A {\n    int one() { return 1; }\n\n    // declined: pure\n    int two() { return 2; }\n}\n";
+    let project = Project::new(&[("A.java", source), ("Broken.java", "class Broken { int f() { return; } }")]);
+    let diff = project.jvouch("infer --at A.java:5 A.java").accepted().stdout;
+    assert!(diff.contains("== 2;") && !diff.contains("== 1;") && !diff.contains("//@ pure"), "{diff}");
+    project.jvouch("infer --at A.java:3 A.java").ends(2, "no method");
+    project.jvouch("infer --write Broken.java").rejected("Broken.java:1: error");
+}
