@@ -178,7 +178,8 @@ public final class Samples {
         if (value != null) {
             return new Value(literal(value), () -> value);
         }
-        List<Value> fitting = objects.keySet().stream().filter(it -> type.isAssignableFrom(objects.get(it))).toList();
+        List<Value> fitting = objects.keySet().stream().filter(it -> type.isAssignableFrom(objects.get(it))
+                && it.source().startsWith("EnumSet") == (type == EnumSet.class)).toList();
         return fitting.isEmpty() ? null : pick(fitting);
     }
 

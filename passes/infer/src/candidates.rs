@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use jvouch_contracts::{Slot, assigns_local, code_of, is_non_null_field};
 use jvouch_effects::{Node, Object, Root, Summary, Traits, summary};
-use jvouch_semantics::model::{Class, Code, FieldId, Flags, Method, MethodId, Name, Primitive, Span, Type};
+use jvouch_semantics::model::{Class, ClassId, Code, FieldId, Flags, Method, MethodId, Name, Primitive, Span, Type};
 use jvouch_semantics::tree::BinaryOp::*;
 use jvouch_semantics::tree::{ExprKind, LocalId, MemberCode, Owner, Part, StmtKind};
 use jvouch_semantics::{Db, field, locate, method};
@@ -128,11 +128,16 @@ impl<'db> Candidates<'db> {
                 ));
             }
         }
-        for (value, state) in self.run.returns() {
-            let named = |fact: &Term| {
-                if matches!(value.kind(), Kind::Fresh(_)) { fact.replace(value, &result()) } else { fact.clone() }
-            };
-            found.extend(state.facts.iter().map(|fact| guard(state).binary(Implies, &named(fact))));
+        for (guard, value, state) in self.run.returns().flat_map(|(value, state)| {
+            choices(guard(state), value).into_iter().map(move |(guard, value)| (guard, value, state))
+        }) {
+            let is_fresh = matches!(value.kind(), Kind::Fresh(_));
+            let named = |fact: &Term| if is_fresh { fact.replace(&value, &result()) } else { fact.clone() };
+            let parts =
+                state.writes.iter().filter(|(location, _)| is_fresh && location.parts().1.first() == Some(&value));
+            let parts = parts.map(|(location, held)| Term::new(Kind::Now, [location.clone()]).binary(Equal, held));
+            let facts = state.facts.iter().cloned().chain(parts).map(|fact| implication(&guard, &named(&fact)));
+            found.extend(facts);
         }
         found
     }
@@ -140,17 +145,23 @@ impl<'db> Candidates<'db> {
     /// Says what `subject` is at the end: in one clause if that is short, and else in one for each case.
     fn describe(&self, subject: &Term, pick: impl Fn(&Term, &State) -> Term, printer: Printer) -> Vec<Term> {
         let is_brief = |term: &Term| term.is_closed() && printer.print(term).len() <= COMFORTABLE_LENGTH;
-        let whole = subject.binary(Equal, &self.run.merged(&pick));
-        if is_brief(&whole) {
+        let is_text = *subject == result() && self.declared.result.is_class(ClassId::named(jvouch_contracts::STRING));
+        // A string that is computed again is equal, but not the same.
+        let is_computed =
+            |it: &Term| is_text && matches!(it.kind(), Kind::Call { reads_heap: false, .. } | Kind::Binary(Add, _));
+        let has_computed = |value: &Term| choices(Term::atom(true), value).iter().any(|(_, it)| is_computed(it));
+        let merged = self.run.merged(&pick);
+        let whole = subject.binary(Equal, &merged);
+        if is_brief(&whole) && !has_computed(&merged) {
             return vec![whole];
         }
         let mut pending: Vec<_> =
             self.run.returns().rev().map(|(value, state)| (guard(state), pick(value, state))).collect();
         let mut cases = Vec::new();
         while let Some((guard, value)) = pending.pop() {
-            let case = guard.binary(Implies, &subject.binary(Equal, &value));
+            let case = implication(&guard, &subject.binary(Equal, &value));
             match value.parts() {
-                (Kind::Conditional, [condition, then, otherwise]) if !is_brief(&case) => {
+                (Kind::Conditional, [condition, then, otherwise]) if !is_brief(&case) || has_computed(&value) => {
                     pending.push((guard.binary(And, &condition.not()), otherwise.clone()));
                     pending.push((guard.binary(And, condition), then.clone()));
                 }
@@ -164,7 +175,11 @@ impl<'db> Candidates<'db> {
                     let is_fresh = Term::atom(format!("\\fresh({})", printer.print(subject)));
                     let facts =
                         length.iter().filter(|it| it.is_closed()).map(|length| subject.length().binary(Equal, length));
-                    cases.push(guard.binary(Implies, &Term::all([is_fresh].into_iter().chain(facts))));
+                    cases.push(implication(&guard, &Term::all([is_fresh].into_iter().chain(facts))));
+                }
+                _ if is_computed(&value) => {
+                    let equals = Kind::Call { name: "equals".into(), reads_heap: false };
+                    cases.push(implication(&guard, &Term::new(equals, [subject.clone(), value.clone()])));
                 }
                 _ => cases.push(case),
             }
@@ -293,15 +308,53 @@ fn reads_statics(term: &Term) -> bool {
     }
 }
 
+/// The values that a conditional chooses from, each with when it does.
+fn choices(guard: Term, value: &Term) -> Vec<(Term, Term)> {
+    match value.parts() {
+        (Kind::Conditional, [condition, then, otherwise]) => {
+            [choices(guard.binary(And, condition), then), choices(guard.binary(And, &condition.not()), otherwise)]
+                .concat()
+        }
+        _ => vec![(guard, value.clone())],
+    }
+}
+
+/// With no condition said twice, and plain `true` if two of them contradict each other.
+fn implication(guard: &Term, fact: &Term) -> Term {
+    if let (Kind::Binary(Implies, _), [inner, fact]) = fact.parts() {
+        return implication(&guard.binary(And, inner), fact);
+    }
+    let mut conditions = Vec::new();
+    for condition in guard.conjuncts() {
+        if conditions.contains(&condition.not()) {
+            return Term::atom(true);
+        } else if !conditions.contains(&condition) {
+            conditions.push(condition);
+        }
+    }
+    Term::all(conditions).binary(Implies, fact)
+}
+
+/// The condition without those of its alternatives that no spec can say, if any is left.
+fn known_alternatives(condition: &Term) -> Option<Term> {
+    match condition.parts() {
+        _ if condition.is_closed() => Some(condition.clone()),
+        (Kind::Binary(Or, _), sides) => {
+            sides.iter().filter_map(known_alternatives).reduce(|all, it| all.binary(Or, &it))
+        }
+        _ => None,
+    }
+}
+
 /// When a normal return takes this path. What is unknown is left out, and the proof decides whether it mattered.
 fn guard(state: &State) -> Term {
     let conditions = state.path.iter().filter(|(_, why)| *why != Reason::NotThrown).flat_map(|(it, _)| it.conjuncts());
-    let conditions: Vec<_> = conditions.collect();
+    let conditions: Vec<_> = conditions.map(|it| known_alternatives(&it).unwrap_or(it)).collect();
     let is_pinned = |subject: &Term| {
         conditions.iter().any(|it| matches!(it.parts(), (Kind::Binary(Equal, _), [left, _]) if left == subject))
     };
     let is_idle = |it: &Term| matches!(it.parts(), (Kind::Binary(NotEqual, _), [left, _]) if is_pinned(left));
-    let is_sure = state.branches(0).is_closed();
+    let is_sure = state.branches(0).conjuncts().iter().all(|it| known_alternatives(it).is_some());
     Term::all(conditions.iter().filter(|it| !is_idle(it) && (it.is_closed() || !is_sure)).cloned())
 }
 

@@ -39,6 +39,30 @@ fn proposals_are_proved_final_and_strong() {
 }
 
 #[test]
+fn strings_copies_and_new_objects_are_described() {
+    let source = "final class Pair {
+    final int left;
+    Pair(int left) { this.left = left; }
+    static Pair of(int n) { return new Pair(n < 0 ? 0 : n); }
+    static String quoted(String text) { return text == null ? null : text + '!'; }
+    static int[] doubled(int[] items) { return items == null ? null : items.clone(); }
+    static void front(int[] from, int[] to) { if (from != to && from.length > 1 && to.length > 1) System.arraycopy(from, 0, to, 0, 2); }
+}\n";
+    let project = Project::new(&[("Pair.java", source)]);
+    project.jvouch("infer --write Pair.java").accepted();
+    let written = project.read("Pair.java");
+    for part in [
+        r"\result.left == (n < 0 ? 0 : n)",
+        r"\result.equals(text + '!')",
+        r"\result[k] == items[k]",
+        r"to[k] == \old(from[k])",
+    ] {
+        assert!(written.contains(part), "{part} is not in\n{written}");
+    }
+    project.jvouch("check Pair.java").accepted();
+}
+
+#[test]
 fn sidecars_leave_the_source_and_the_users_specs_alone() {
     let source = "package p;\nclass A {\n    int one() { return 1; }\n    static int half(int n) { return 10 / n; }\n    \
         enum B { X; int sign(int n) { return n < 0 ? -1 : 1; } }\n}\n";

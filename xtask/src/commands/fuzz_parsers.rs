@@ -32,8 +32,12 @@ impl FuzzParsers {
     pub fn run(self) -> Result<()> {
         let (jvouch, folder) =
             (xtask::jvouch_or_build(self.jvouch.as_deref(), "quick")?, xtask::target().join("parsers"));
-        for (sources, verify) in [("testsuite/runtime", "--verify=none"), ("xtask/parsers/Library.java", "--verify=specified")] {
-            xtask::run(Command::new(&jvouch).args([verify, "-d"]).args([folder.join("classes"), xtask::root().join(sources)]))?;
+        for (sources, verify) in
+            [("testsuite/runtime", "--verify=none"), ("xtask/parsers/Library.java", "--verify=specified")]
+        {
+            xtask::run(
+                Command::new(&jvouch).args([verify, "-d"]).args([folder.join("classes"), xtask::root().join(sources)]),
+            )?;
         }
         let engine = build_engine()?;
         for parser in if self.parsers.is_empty() { Parser::value_variants() } else { &self.parsers } {

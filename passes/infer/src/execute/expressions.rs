@@ -2,7 +2,7 @@
 
 use jvouch_contracts::{code_of, contract, enclosing_classes, is_immutable, is_source};
 use jvouch_effects::standing;
-use jvouch_semantics::model::{ClassId, Code, Constant, Flags, Primitive, Span, Type};
+use jvouch_semantics::model::{ClassId, Code, Constant, Flags, MethodId, Primitive, Span, Type};
 use jvouch_semantics::tree::*;
 use jvouch_semantics::{class, erasure, field, locate, method};
 
@@ -11,6 +11,23 @@ use crate::term::{Kind, Term};
 
 /// How many calls deep a callee's result is worked out from its code.
 const INLINING_DEPTH: u32 = 2;
+/// How many elements of an array initializer are followed.
+const MOST_ELEMENTS: usize = 4;
+
+/// That `count` elements from `start` on now hold `value`, which may mention the counter.
+fn filled(array: &Term, start: &Term, count: &Term, value: &Term) -> Term {
+    let counter = Term::leaf(Kind::Bound);
+    let range = Term::atom(0)
+        .binary(BinaryOp::LessOrEqual, &counter)
+        .binary(BinaryOp::And, &counter.binary(BinaryOp::Less, count));
+    let element = Term::new(Kind::Element, [array.clone(), start.binary(BinaryOp::Add, &counter)]);
+    range.quantify("forall", &Term::new(Kind::Now, [element]).binary(BinaryOp::Equal, value))
+}
+
+fn copied(source: &Term, from: &Term, target: &Term, to: &Term, count: &Term) -> Term {
+    let index = from.binary(BinaryOp::Add, &Term::leaf(Kind::Bound));
+    filled(target, to, count, &Term::new(Kind::Element, [source.clone(), index]))
+}
 
 impl Run<'_> {
     pub(super) fn expr(&mut self, expr: &Expr, state: &mut State) -> Term {
@@ -65,18 +82,32 @@ impl Run<'_> {
                 self.site(Code::Bounds, expr.span, needs.collect(), state);
                 Term::new(Kind::Fresh(expr.span), &lengths[..lengths.len().min(1)])
             }
-            ExprKind::ArrayLiteral(elements) => Term::new(Kind::Fresh(expr.span), [Term::atom(elements.len())]),
+            ExprKind::ArrayLiteral(elements) => {
+                let array = Term::new(Kind::Fresh(expr.span), [Term::atom(elements.len())]);
+                for (index, element) in elements.iter().enumerate().take(MOST_ELEMENTS) {
+                    let value = self.expr(element, state);
+                    state.write(Term::new(Kind::Element, [array.clone(), Term::atom(index)]), value);
+                }
+                array
+            }
             ExprKind::ArrayClone(array) => {
-                Term::new(Kind::Fresh(expr.span), [self.dereferenced(array, expr.span, state).length()])
+                let (array, start) = (self.dereferenced(array, expr.span, state), Term::atom(0));
+                let copy = Term::new(Kind::Fresh(expr.span), [array.length()]);
+                state.facts.push(copied(&array, &start, &copy, &start, &array.length()));
+                copy
             }
             ExprKind::New(new) => {
                 let arguments: Vec<_> = new.arguments.iter().map(|argument| self.expr(argument, state)).collect();
                 self.callee_needs(new.constructor, &Term::unknown(), &arguments, expr.span, state);
-                Term::leaf(Kind::Fresh(expr.span))
+                let object = Term::leaf(Kind::Fresh(expr.span));
+                self.inline(new.constructor, object.clone(), arguments, state);
+                object
             }
             ExprKind::Concat(operands) => {
-                operands.iter().for_each(|operand| _ = self.expr(operand, state));
-                Term::unknown()
+                let parts: Vec<_> = operands.iter().map(|operand| self.expr(operand, state)).collect();
+                let whole =
+                    parts.into_iter().reduce(|all, part| Term::new(Kind::Binary(BinaryOp::Add, None), [all, part]));
+                whole.filter(|_| operands.iter().all(|it| is_immutable(&it.ty))).unwrap_or_else(Term::unknown)
             }
             _ => Term::unknown(),
         }
@@ -209,33 +240,41 @@ impl Run<'_> {
             let kind = Kind::Call { name: declared.name, reads_heap: operands.any(|it| !is_immutable(&it.ty)) };
             return Term::new(kind, [vec![receiver], arguments].concat());
         }
-        // The callee's own proposal will say the same, and a spec that calls it would have to prove that it ends.
-        match code_of(db, Owner::Method(id))
-            .filter(|_| self.depth < INLINING_DEPTH && standing(db, id).cycle.is_empty())
-        {
-            Some(code) => {
-                let mut inlined = Run::new(db, self.class, receiver, self.depth + 1);
-                inlined.in_loop = self.in_loop;
-                inlined.method(code, arguments);
-                let last = inlined.returns().next_back().map(|(_, end)| end.writes.clone()).unwrap_or_default();
-                for (location, _) in last {
-                    state.write(location.clone(), inlined.merged(|_, end| end.read(&location)));
-                }
-                inlined.merged(|value, _| value.clone())
+        match (id.class.0.as_str(), declared.name.as_str(), &arguments[..]) {
+            ("java/lang/System", "arraycopy", [source, from, target, to, count]) => {
+                state.facts.push(copied(source, from, target, to, count));
             }
-            None => Term::unknown(),
+            ("java/util/Arrays", "fill", [array, value]) => {
+                state.facts.push(filled(array, &Term::atom(0), &array.length(), value));
+            }
+            ("java/util/Arrays", "fill", [array, from, to, value]) => {
+                state.facts.push(filled(array, from, &to.binary(BinaryOp::Subtract, from), value));
+            }
+            _ => {}
         }
+        self.inline(id, receiver, arguments, state).unwrap_or_else(Term::unknown)
+    }
+
+    /// The callee's own proposal will say the same, and a spec that calls it would have to prove that it ends.
+    fn inline(&self, id: MethodId, receiver: Term, arguments: Vec<Term>, state: &mut State) -> Option<Term> {
+        let db = self.db;
+        let code = code_of(db, Owner::Method(id))
+            .filter(|_| self.depth < INLINING_DEPTH && standing(db, id).cycle.is_empty())?;
+        let mut inlined = Run::new(db, self.class, receiver, self.depth + 1);
+        inlined.in_loop = self.in_loop;
+        inlined.method(code, arguments);
+        let last = inlined.returns().next_back().map(|(_, end)| end.writes.clone()).unwrap_or_default();
+        for (location, _) in last {
+            state.write(location.clone(), inlined.merged(|_, end| end.read(&location)));
+        }
+        for (_, end) in inlined.returns() {
+            state.facts.extend(end.facts.iter().map(|fact| end.branches(0).binary(BinaryOp::Implies, fact)));
+        }
+        Some(inlined.merged(|value, _| value.clone()))
     }
 
     /// The callee's precondition and non-null parameters, in the caller's terms.
-    fn callee_needs(
-        &mut self,
-        id: jvouch_semantics::model::MethodId,
-        receiver: &Term,
-        arguments: &[Term],
-        span: Span,
-        state: &State,
-    ) {
+    fn callee_needs(&mut self, id: MethodId, receiver: &Term, arguments: &[Term], span: Span, state: &State) {
         if self.depth > 0 {
             return;
         }

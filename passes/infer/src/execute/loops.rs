@@ -309,7 +309,10 @@ fn guess(span: Span, round: &Round, before: &State, changed: &[LocalId], stops: 
         |term: Term| vec![fresh.clone().fold(term, |term, (local, value)| term.replace(value, &carried(*local)))];
     let measure =
         if range.ascends { range.high.binary(Subtract, &now) } else { now.binary(Subtract, &range.low.plus(-1)) };
-    let invariants = [vec![reached(range, &now), from_start]].into_iter().chain(invariants.into_iter().map(named));
+    // The range may be less than empty, and then the counter stays where it starts.
+    let start = if range.ascends { range.low.clone() } else { range.high.plus(-1) };
+    let bounds = vec![reached(range, &now), now.binary(Equal, &start).binary(Or, &reached(range, &now)), from_start];
+    let invariants = [bounds].into_iter().chain(invariants.into_iter().map(named));
     Some(LoopGuess { span, invariants: invariants.collect(), measure })
 }
 
