@@ -9,6 +9,10 @@ use clap::{CommandFactory, FromArgMatches, Parser};
 use jvouch_driver::options::{Arguments, RunFlags, argument_files};
 use jvouch_driver::{Error, Report, Result, Status};
 
+/// Trees, types and terms are many small allocations on several threads, which the system's allocator is slow at.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// A Java compiler that checks contracts like types.
 ///
 /// With no command it stands in for javac: it proves the contracts, and writes class files only if all hold.

@@ -1,7 +1,7 @@
 //! The kinds of mutable location.
 
 use jvouch_semantics::model::{FieldId, Flags, Primitive, StateId, Type};
-use jvouch_semantics::{Db, class, field, is_out_of_reach};
+use jvouch_semantics::{ClassKey, Db, class, field, has_specs, is_out_of_reach};
 
 /// Arrays of different kinds never alias.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -67,6 +67,16 @@ impl Slot {
             Slot::Elements(_) | Slot::Hidden => true,
             Slot::AllStates => false,
         }
+    }
+
+    /// Whether it is a field of this build, in a file with no specs.
+    pub fn is_unspecified(self, db: &dyn Db) -> bool {
+        #[salsa::tracked(returns(copy))]
+        fn is_in_plain_file(db: &dyn Db, key: ClassKey) -> bool {
+            let anchor = class(db, key.id(db)).and_then(|it| it.anchor);
+            crate::is_source(db, key.id(db)) && anchor.is_some_and(|it| !has_specs(db, it.file()))
+        }
+        matches!(self, Slot::Field(id) if is_in_plain_file(db, id.class.key(db)))
     }
 
     /// Whether a write to this slot is a write to `other`.

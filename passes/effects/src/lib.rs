@@ -25,6 +25,13 @@ pub use summary::{Object, Objects, Root, Summary, Traits};
 
 use crate::calls::NodeKey;
 
+/// Reduces a class's code to the facts that [`prepare`] reads. Classes can take this step in parallel.
+pub fn gather(db: &dyn Db, class: jvouch_semantics::model::ClassId) {
+    for node in solve::nodes_of(db, class) {
+        nodes::facts(db, node);
+    }
+}
+
 /// Runs the fixpoint. Call it before the other queries are used in parallel, so that no thread waits for it.
 pub fn prepare(db: &dyn Db) {
     solve::solution(db);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use jvouch_contracts::{Slot, extends, is_seen, is_source, source_classes};
-use jvouch_semantics::model::MethodId;
+use jvouch_semantics::model::{ClassId, MethodId};
 use jvouch_semantics::{Db, class};
 use petgraph::algo::tarjan_scc;
 use petgraph::graphmap::DiGraphMap;
@@ -17,6 +17,8 @@ use crate::summary::{Object, Objects, Root, Summary, Traits, add_to};
 
 /// Code that reads more slots than this is taken to read anything.
 const MOST_READS: usize = 48;
+/// In a large build most methods reach most others, so lists of all that they write would grow with its square.
+const MOST_UNSPECIFIED_FIELDS: usize = 32;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Standing {
@@ -41,12 +43,7 @@ pub(crate) struct Solution {
 
 #[salsa::tracked]
 pub(crate) fn solution(db: &dyn Db) -> Solution {
-    let mut roots = Vec::new();
-    for declared in source_classes(db).iter().filter_map(|it| class(db, *it)) {
-        roots.extend(declared.methods.iter().map(|it| Node::Method(it.id)));
-        roots.extend(lambdas_in(db, declared.id.key(db)).iter().map(|(node, _)| *node));
-        roots.extend([Node::StaticInitializers(declared.id), Node::Invariants(declared.id)]);
-    }
+    let roots = source_classes(db).iter().flat_map(|it| nodes_of(db, *it)).collect();
     let mut summaries = Summaries::default();
     let graph = solve(db, roots, &Summaries::default(), &mut summaries);
     let is_own = |node: Node| !matches!(node, Node::Method(id) if !is_source(db, id.class));
@@ -56,6 +53,13 @@ pub(crate) fn solution(db: &dyn Db) -> Solution {
         assumed.extend(summary.assumes.keys().map(|it| (*node, Node::Invariants(*it), Edge::Indirect)));
     }
     Solution { summaries, relied_on: relied_on(&direct), cycles: components(&direct), circles: components(&assumed) }
+}
+
+pub(crate) fn nodes_of(db: &dyn Db, id: ClassId) -> Vec<Node> {
+    let Some(declared) = class(db, id) else { return Vec::new() };
+    let methods = declared.methods.iter().map(|it| Node::Method(it.id));
+    let lambdas = lambdas_in(db, id.key(db)).iter().map(|(node, _)| *node);
+    methods.chain(lambdas).chain([Node::StaticInitializers(id), Node::Invariants(id)]).collect()
 }
 
 impl Solution {
@@ -180,7 +184,10 @@ impl<'a> Evaluation<'a> {
         if objects.is_empty() {
             return Objects::default();
         }
-        if self.summary.traits.contains(Traits::WRITES_ANYTHING) {
+        let traits = self.summary.traits;
+        if traits.contains(Traits::WRITES_ANYTHING)
+            || traits.contains(Traits::STORES_WIDELY) && slot.is_unspecified(self.db)
+        {
             return Object::Any.into();
         }
         let mut loaded = self.summary.stored.get(&slot).cloned().unwrap_or_default();
@@ -236,9 +243,10 @@ impl<'a> Evaluation<'a> {
                 let Some(callee) = lookup(call.node) else { return false };
                 let mut grew = false;
                 if call.edge != Edge::Spec && !call.carry.is_empty() {
-                    let anything = callee.traits & Traits::WRITES_ANYTHING;
-                    grew = call.carry.contains(Carry::WRITES) && !self.summary.traits.contains(anything);
-                    self.summary.traits |= if grew { anything } else { Traits::empty() };
+                    let mut carried = Traits::STORES_WIDELY;
+                    carried.set(Traits::WRITES_ANYTHING, call.carry.contains(Carry::WRITES));
+                    grew = !self.summary.traits.contains(callee.traits & carried);
+                    self.summary.traits |= callee.traits & carried;
                     grew |= self.take(call, &callee.stored, |it| &mut it.stored);
                 }
                 let returned = self.translate(&callee.returns, call);
@@ -288,7 +296,7 @@ impl<'a> Evaluation<'a> {
         let mut carried = Traits::VIEWS;
         if call.carry.contains(Carry::WRITES) {
             self.take(call, &callee.writes, |it| &mut it.writes);
-            carried |= Traits::OPAQUE;
+            carried |= Traits::OPAQUE | Traits::WRITES_WIDELY;
         }
         if call.carry.contains(Carry::READS) {
             carried |= Traits::READS_ANYTHING | if call.edge == Edge::Spec { Traits::empty() } else { Traits::VARIES };
@@ -335,6 +343,16 @@ impl<'a> Evaluation<'a> {
         if summary.reads.len() > MOST_READS || summary.traits.contains(Traits::READS_ANYTHING) {
             summary.traits |= Traits::READS_ANYTHING;
             summary.reads.clear();
+        }
+        for (list, wide) in [(&mut summary.writes, Traits::WRITES_WIDELY), (&mut summary.stored, Traits::STORES_WIDELY)]
+        {
+            let unspecified = || list.keys().filter(|it| it.is_unspecified(db)).count();
+            if summary.traits.contains(wide)
+                || list.len() > MOST_UNSPECIFIED_FIELDS && unspecified() > MOST_UNSPECIFIED_FIELDS
+            {
+                summary.traits |= wide;
+                list.retain(|slot, _| !slot.is_unspecified(db));
+            }
         }
         summary
     }

@@ -49,6 +49,10 @@ bitflags::bitflags! {
         const MAKES_ARRAY_VIEW = 1 << 7;
         /// Makes an object, a string or a box that its result may lead to.
         const MAKES_OBJECTS = 1 << 8;
+        /// Stands for the entries of all unspecified fields in `writes`, or in `stored`, once they are too many to list.
+        const WRITES_WIDELY = 1 << 9;
+        const STORES_WIDELY = 1 << 10;
+        const WRITES_BEYOND_ITS_LIST = Self::OPAQUE.bits() | Self::WRITES_ANYTHING.bits() | Self::WRITES_WIDELY.bits();
         const VIEWS = Self::MAKES_VIEW.bits() | Self::MAKES_ARRAY_VIEW.bits();
     }
 }
@@ -133,7 +137,7 @@ impl Objects {
 
 impl Summary {
     pub fn writes_nothing(&self) -> bool {
-        self.writes.is_empty() && !self.traits.intersects(Traits::OPAQUE | Traits::WRITES_ANYTHING)
+        self.writes.is_empty() && !self.traits.intersects(Traits::WRITES_BEYOND_ITS_LIST)
     }
 }
 

@@ -234,7 +234,7 @@ impl<'db> Candidates<'db> {
 
     fn frame(&self) -> Option<Clause> {
         let effects = self.effects();
-        if self.declared.is_constructor() || effects.traits.intersects(Traits::OPAQUE | Traits::WRITES_ANYTHING) {
+        if self.declared.is_constructor() || effects.traits.intersects(Traits::WRITES_BEYOND_ITS_LIST) {
             return None;
         }
         if effects.writes.is_empty() && !self.declared.result.is_void() {

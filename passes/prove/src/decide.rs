@@ -51,7 +51,12 @@ impl Search<'_> {
             Owner::Obligation(id) if open.contains(&id) => Some((at, id)),
             _ => None,
         };
-        let mut pending: Vec<Vec<_>> = vec![condition.goals.iter().enumerate().filter_map(task).collect()];
+        let mut tasks: Vec<_> = condition.goals.iter().enumerate().filter_map(task).collect();
+        if !self.options.solver_only {
+            tasks.retain(|&(at, _)| !self.terms.holds_at_worst(condition.goals[at].path, condition.goals[at].formula));
+            self.terms.enter(Path::ROOT);
+        }
+        let mut pending = vec![tasks];
         let mut failures: Vec<(usize, Failure)> = Vec::new();
         while let Some(mut group) = pending.pop() {
             group.retain(|task| failures.iter().all(|it| it.1.obligation != task.1));

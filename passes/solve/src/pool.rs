@@ -75,14 +75,6 @@ impl Solvers {
         self.workers.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Starts a worker ahead of need, so that it loads cvc5 while the caller does something else.
-    pub fn warm_up(&self) {
-        let mut workers = self.lock();
-        if workers.busy == 0 && workers.idle.is_empty() {
-            workers.idle.extend(Worker::start().ok());
-        }
-    }
-
     /// A fresh solver. Waits while all workers are busy, so a thread must hold only one session at a time.
     pub fn session(&self, cancel: &Cancel) -> Result<Session<'_>, Error> {
         let waited = self.returned.wait_while(self.lock(), |workers| workers.busy >= self.jobs);

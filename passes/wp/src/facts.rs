@@ -126,7 +126,11 @@ impl Terms {
         if is_enough(range) || self.facts.relations.is_empty() || !self.is_closed(id) {
             return range;
         }
-        range.meet(self.chained_range(&self.linear(id), CHAIN_LENGTH, self.facts.relations.len()))
+        range.meet(self.range_of_sum(&self.linear(id)))
+    }
+
+    pub(crate) fn range_of_sum(&self, sum: &Linear) -> Interval {
+        self.chained_range(sum, CHAIN_LENGTH, self.facts.relations.len())
     }
 
     /// Bounds a sum as multiples of known forms, among the first `available`, plus a rest.
@@ -258,13 +262,25 @@ impl Terms {
             return false;
         }
         if !matches!(self.op(form), Op::Sum(..)) {
-            return true;
+            return self.revisit_relations(form);
         }
         let sum = self.linear(form);
         if !self.facts.relations.iter().rev().take(RECENT_RELATIONS).any(|it| it.0 == form) {
             self.facts.relations.push((form, sum.clone()));
             self.facts.trail.push(Undo::Relation);
         }
+        self.narrow_parts(&sum, range)
+    }
+
+    /// Passes a term's new range on through the inequalities that were known before it, as in `x <= y && y <= 9`.
+    fn revisit_relations(&mut self, atom: Id) -> bool {
+        let recent = self.facts.relations.iter().rev().take(RECENT_RELATIONS);
+        let related: Vec<_> = recent.filter(|it| it.1.coefficient(atom) != 0).take(CHAIN_CHOICES).cloned().collect();
+        related.iter().all(|(form, sum)| self.narrow_parts(sum, self.info[form.index()].range))
+    }
+
+    /// Bounds each part of a short sum by the sum's range and those of the other parts.
+    fn narrow_parts(&mut self, sum: &Linear, range: Interval) -> bool {
         sum.parts.len() > 4
             || sum.parts.iter().all(|&(atom, coefficient)| {
                 let rest = self.chained_range(&sum.without(atom), 0, 0);

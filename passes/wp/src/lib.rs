@@ -7,6 +7,7 @@
 mod arithmetic;
 mod binders;
 mod bits;
+mod envelope;
 mod facts;
 mod generate;
 mod interval;

@@ -17,6 +17,40 @@ fn long_real_code_is_proved() {
 }
 
 #[test]
+fn a_total_over_many_independent_branches_is_bounded() {
+    let step = |it| format!("if (flags[{it}]) {{ sum += low; }} else {{ sum += high; }}\n");
+    let check = |steps: usize, bound: &str| {
+        let source = format!(
+            "class A {{\n//@ requires flags.length == {steps} && 0 <= low && low <= high && high <= 1000;\n\
+             //@ ensures {bound};\nint total(boolean[] flags, int low, int high) {{ int sum = 0;\n{}return sum; }} }}",
+            (0..steps).map(step).collect::<String>()
+        );
+        Project::new(&[("A.java", &source)]).jvouch("check A.java")
+    };
+    check(500, "500 * low <= \\result && \\result <= 500 * high").accepted();
+    check(5, "5 * low < \\result").rejected("[postcondition]");
+    check(5, "5 * high <= \\result").rejected("[postcondition]");
+}
+
+#[test]
+fn a_call_that_writes_too_many_fields_to_list_keeps_only_the_specified_ones() {
+    let fields: String = (0..100).map(|it| format!("int f{it};")).collect();
+    let writes: String = (0..100).map(|it| format!("f{it} = 1;")).collect();
+    let wide = format!("class Wide {{ {fields} Wide next; void all(Wide other) {{ {writes} next = other; }} }}");
+    let check = |clause: &str| {
+        let client = format!(
+            "class A {{ int own; /*@ pure */ int seventh(Wide wide) {{ return wide.f7; }}\n//@ requires wide != other; {clause};\nvoid run(Wide wide, Wide other) {{ wide.all(other); }} }}"
+        );
+        Project::new(&[("Wide.java", &wide), ("A.java", &client)]).jvouch("check A.java Wide.java")
+    };
+    check("ensures own == \\old(own)").accepted();
+    check("ensures wide.f7 == \\old(wide.f7)").rejected("[postcondition]");
+    check("ensures seventh(wide) == \\old(seventh(wide))").rejected("[postcondition]");
+    check("ensures wide.next == \\old(wide.next)").rejected("[postcondition]");
+    check("assignable own").rejected("[frame]");
+}
+
+#[test]
 fn code_past_a_limit_gets_a_short_located_refusal() {
     let finally = "try { if (x++ == 1) return 1; } finally { ".repeat(25) + &"}".repeat(25) + "return 0;";
     let cases = [

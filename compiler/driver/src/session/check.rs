@@ -79,9 +79,6 @@ impl Check<'_> {
         self.for_files("parsing", &sources, |db, file| semantics::load(db, file))?;
         let is_listed = self.snapshot.options().run.lists_methods && self.snapshot.options().verify() != Verify::None;
         let proves = self.request.depth != Depth::Types && (is_listed || self.snapshot.has_obligations());
-        if proves {
-            self.snapshot.solvers().warm_up();
-        }
         let sidecars = semantics::all_files(db).iter().filter(|file| matches!(file.role(db), FileRole::Sidecar(_)));
         let reported = self.request.only.map_or_else(|| sources.iter().chain(sidecars).copied().collect(), Vec::from);
         self.find_static_faults(&reported, proves)?;

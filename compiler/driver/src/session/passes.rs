@@ -33,6 +33,7 @@ impl Verdicts {
 impl Check<'_> {
     pub(super) fn prove(&mut self, sources: &[File], proved: &[File]) -> Result<(), Cancelled> {
         self.for_files("bodies", sources, type_bodies)?;
+        self.for_files("facts", sources, gather_facts)?;
         if self.phase("effects", &[()], |()| None, |db, ()| jvouch_effects::prepare(db))?.is_empty() {
             return Ok(());
         }
@@ -58,6 +59,10 @@ fn type_bodies(db: &Database, file: File) {
             semantics::body(db, member.owner);
         }
     }
+}
+
+fn gather_facts(db: &Database, file: File) {
+    semantics::classes_in(db, file).iter().for_each(|&class| jvouch_effects::gather(db, class));
 }
 
 /// The inferred frames and throws of a top-level class, for the builds that depend on it.

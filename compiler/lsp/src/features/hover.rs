@@ -119,7 +119,8 @@ fn inferred(db: &dyn Db, id: MethodId, contract: &Contract) -> Vec<String> {
         let written =
             summary.writes.iter().flat_map(|(&slot, objects)| objects.iter().map(move |it| location(db, id, slot, it)));
         let opaque = summary.traits.contains(Traits::OPAQUE).then(|| "(* what library code can reach *)".into());
-        let frame = match written.chain(opaque).join(", ") {
+        let wide = summary.traits.contains(Traits::WRITES_WIDELY).then(|| "(* fields of files with no specs *)".into());
+        let frame = match written.chain(opaque).chain(wide).join(", ") {
             _ if summary.traits.contains(Traits::WRITES_ANYTHING) => "\\everything".into(),
             list if list.is_empty() => "\\nothing".into(),
             list => list,

@@ -138,7 +138,7 @@ impl Flow<'_, '_> {
         let in_body = self.thrown.split_off(first);
         let mut caught = Vec::new();
         for catch in &it.catches {
-            let rethrown = self.check_catch(catch, &in_body, &mut caught);
+            let rethrown = self.check_catch(catch, &it.body, &in_body, &mut caught);
             let is_precise = !self.reassigned.contains(&catch.variable.id);
             self.rethrown.extend(is_precise.then_some((catch.variable.id, rethrown)));
             self.block(&catch.body);
@@ -154,7 +154,13 @@ impl Flow<'_, '_> {
     }
 
     /// Adds the clause's types to `caught`, and returns what its parameter can be.
-    fn check_catch(&mut self, catch: &Catch, in_body: &[(Type, Span)], caught: &mut Vec<Type>) -> Vec<Type> {
+    fn check_catch(
+        &mut self,
+        catch: &Catch,
+        body: &Block,
+        in_body: &[(Type, Span)],
+        caught: &mut Vec<Type>,
+    ) -> Vec<Type> {
         let (types, earlier) = (self.types, caught.len());
         let mut possible = Vec::new();
         for (ty, own_span) in &catch.types {
@@ -162,9 +168,14 @@ impl Flow<'_, '_> {
             let related =
                 || in_body.iter().map(|(it, _)| it).filter(|it| types.is_subtype(it, ty) || types.is_subtype(ty, it));
             let covers_unchecked = types.is_subtype(&Type::class(KNOWN.exception), ty);
-            if is_among(types, ty, &caught[..earlier]) {
+            let is_unknown = |ty: &Type| ty.is_error() || types.is_partly_unknown(ty);
+            let is_never_thrown =
+                types.is_checked_exception(ty) && !covers_unchecked && related().next().is_none() && !has_error(body);
+            if is_unknown(ty) || caught[..earlier].iter().any(is_unknown) {
+                // The class that is missing has its own error.
+            } else if is_among(types, ty, &caught[..earlier]) {
                 self.errors.report(span, format!("exception {} has already been caught", types.display(ty)));
-            } else if types.is_checked_exception(ty) && !covers_unchecked && related().next().is_none() {
+            } else if is_never_thrown {
                 self.errors
                     .report(span, format!("exception {} is never thrown in the body of this `try`", types.display(ty)));
             }
@@ -174,6 +185,16 @@ impl Flow<'_, '_> {
         }
         possible
     }
+}
+
+/// What could not be typed may throw anything.
+fn has_error(block: &Block) -> bool {
+    let mut found = false;
+    block.walk(&mut |part| {
+        found |= matches!(part, Part::Expr(Expr { kind: ExprKind::Error, .. }));
+        !found
+    });
+    found
 }
 
 fn is_among(types: &Types, exception: &Type, handled: &[Type]) -> bool {

@@ -38,12 +38,13 @@ impl Typer<'_> {
             Context::Strict => self.types.is_strictly_convertible(ty, target),
             _ => self.types.is_convertible(ty, target) || self.is_spec_narrowing(ty, target),
         };
-        if fits {
+        if fits || (!self.is_probing.get() && target.is_reference() && self.types.is_partly_unknown(ty)) {
             return Ok(());
         }
         self.mismatch(span, || match ty.is_numeric() && target.is_numeric() {
             true => format!("possible lossy conversion from {} to {}", self.show(ty), self.show(target)),
-            false => format!("{} cannot be converted to {}", self.show(ty), self.show(target)),
+            false => (self.unreadable(&self.types.classes_of(ty)))
+                .unwrap_or_else(|| format!("{} cannot be converted to {}", self.show(ty), self.show(target))),
         })
     }
 

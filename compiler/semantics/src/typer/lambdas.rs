@@ -18,7 +18,7 @@ pub(super) struct PendingLambda {
     pub declared: Option<Vec<Type>>,
     /// Typed as soon as the types of the parameters are known.
     body: RefCell<Option<LambdaBody>>,
-    pub is_checked: Cell<bool>,
+    pub late_check: Cell<LateCheck>,
 }
 
 struct LambdaBody {
@@ -54,7 +54,7 @@ impl<'db> Typer<'db> {
             arity,
             declared,
             body: RefCell::new(None),
-            is_checked: Cell::new(false),
+            late_check: Cell::default(),
         };
         match &lambda.declared {
             Some(declared) => self.type_lambda_body(&lambda, declared),
@@ -173,9 +173,11 @@ impl<'db> Typer<'db> {
     }
 
     /// Checks a lambda that had to wait, now that the types of its parameters are known.
+    /// Only its results count for [`Types::watch_unchecked`].
     pub(super) fn check_lambda(&mut self, lambda: &PendingLambda, target: &Type, deferred: &mut Vec<Deferred>) -> Fit {
         let (_, function) = self.lambda_function(lambda, target)?;
         self.type_lambda_body(lambda, &function.parameters);
+        self.types.swap_unchecked(false);
         if lambda.has_error() {
             self.types.abandon(&function.result);
         }

@@ -34,7 +34,7 @@ use jvouch_syntax::{NodeExt, SyntaxKind as Kind, SyntaxNode};
 
 pub(crate) use environment::Env;
 pub(crate) use names::Meaning;
-use operands::{Context, Deferred, Fit, Mismatch, Operand};
+use operands::{Context, Deferred, Fit, LateCheck, Mismatch, Operand};
 pub use queries::*;
 
 use crate::model::*;

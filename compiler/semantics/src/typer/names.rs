@@ -264,7 +264,7 @@ impl Typer<'_> {
     }
 
     fn select_in_type(&mut self, ty: &Type, name: Name, span: Span, usage: Usage, may_be_type: bool) -> Meaning {
-        let class = match ty {
+        let class = match &self.types.without_variables(ty).parts()[0] {
             Type::Class(class) => class.class,
             Type::Error => return Meaning::Value(Expr::error(span)),
             _ => return Meaning::Value(self.error_in(span, format!("cannot select from the type {}", self.show(ty)))),
@@ -400,11 +400,8 @@ impl Typer<'_> {
     pub(super) fn missing_member(&mut self, member: &str, site: Option<&Type>, span: Span) -> Expr {
         let classes: Vec<ClassId> =
             site.map_or_else(|| self.frames().map(|it| it.class).collect(), |it| self.types.classes_of(it).to_vec());
-        if let Some(missing) = classes.iter().find_map(|it| self.types.missing_ancestor(*it)) {
-            return self.error_in(
-                span,
-                format!("cannot access {}: its class file cannot be read", self.types.display_class(missing)),
-            );
+        if let Some(message) = self.unreadable(&classes) {
+            return self.error_in(span, message);
         }
         if classes.iter().any(|it| self.types.has_broken_ancestor(*it)) {
             return Expr::error(span);

@@ -30,6 +30,16 @@ pub(super) struct Deferred {
     pub target: Type,
 }
 
+/// What came of a function as one of the [`Deferred`].
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum LateCheck {
+    #[default]
+    NotMade,
+    Made,
+    /// A result needed an unchecked conversion, for which javac erases the type of the call around it.
+    Unchecked,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Context {
     /// An argument, without boxing.
@@ -86,11 +96,10 @@ impl Function {
         }
     }
 
-    /// Whether it has been taken out of a list of [`Deferred`] functions.
-    pub fn is_checked(&self) -> &Cell<bool> {
+    pub fn late_check(&self) -> &Cell<LateCheck> {
         match self {
-            Function::Lambda(lambda) => &lambda.is_checked,
-            Function::Reference(reference) => &reference.is_checked,
+            Function::Lambda(lambda) => &lambda.late_check,
+            Function::Reference(reference) => &reference.late_check,
         }
     }
 
@@ -134,9 +143,7 @@ impl Typer<'_> {
         let fit = match operand {
             Operand::Typed(expr) => self.value_fits(expr, target, context),
             Operand::Call(call) => self.call_fits(call, target, context, deferred),
-            Operand::Function(function) => {
-                return self.types.watch_unchecked(|| self.function_fits(function, target, deferred)).0;
-            }
+            Operand::Function(function) => return self.function_fits(function, target, deferred),
             Operand::Branches(branches) => {
                 return branches.results.iter().try_for_each(|it| self.fits(it, target, context, deferred));
             }

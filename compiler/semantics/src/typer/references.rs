@@ -19,7 +19,7 @@ pub(super) struct PendingReference {
     candidates: Vec<MethodId>,
     /// It names one method whatever its target.
     pub is_exact: bool,
-    pub is_checked: Cell<bool>,
+    pub late_check: Cell<LateCheck>,
 }
 
 enum Form {
@@ -87,8 +87,8 @@ impl<'db> Typer<'db> {
         if is_raw && matches!(form, Form::Constructor(_)) && !type_arguments.is_empty() {
             self.error(span, "a reference to a raw class's constructor cannot have type arguments");
         }
-        let (env, is_checked) = (self.env.clone(), Cell::new(false));
-        Some(PendingReference { env, span, name_span, form, site, type_arguments, candidates, is_exact, is_checked })
+        let (env, late_check) = (self.env.clone(), Cell::default());
+        Some(PendingReference { env, span, name_span, form, site, type_arguments, candidates, is_exact, late_check })
     }
 
     /// None, with an error, if there is none.
@@ -152,38 +152,30 @@ impl<'db> Typer<'db> {
         } else {
             let resolved = self.resolve_reference(reference, &function.parameters)?;
             self.constrain_thrown(&self.thrown_by(&resolved.applicable), &function.throws);
-            self.reference_result(reference, &resolved, &function.parameters)?
+            self.reference_result(reference, &resolved.applicable)?
         };
         if function.result.is_void() {
             return Ok(());
         }
-        self.result_fits(&self.types.capture(result), &function.result, Context::Loose, reference.span).map_err(
-            |mismatch| {
-                let blames_call = !self.types.is_proper(&function.result);
-                Mismatch {
-                    reason: format!("bad return type in method reference: {}", mismatch.reason),
-                    blames_call,
-                    ..mismatch
-                }
-            },
-        )
+        // Unlike a call's result, javac leaves this uncaptured, so `map(Type::name)` can give a `Stream<List<?>>`.
+        let result = if self.types.is_proper(&result) { result } else { self.types.capture(result) };
+        self.result_fits(&result, &function.result, Context::Loose, reference.span).map_err(|mismatch| {
+            let blames_call = !self.types.is_proper(&function.result);
+            Mismatch {
+                reason: format!("bad return type in method reference: {}", mismatch.reason),
+                blames_call,
+                ..mismatch
+            }
+        })
     }
 
-    fn reference_result(
-        &self,
-        reference: &PendingReference,
-        resolved: &Resolved,
-        parameters: &[Type],
-    ) -> Result<Type, Mismatch> {
-        let Resolved { applicable, takes_receiver } = resolved;
-        let receiver =
-            if *takes_receiver && self.types.is_proper(&parameters[0]) { &parameters[0] } else { &reference.site };
+    fn reference_result(&self, reference: &PendingReference, applicable: &Applicable) -> Result<Type, Mismatch> {
         let result = match &reference.form {
             Form::Constructor(_) => applicable.diamond.clone().map_or_else(|| reference.site.clone(), Type::Class),
             _ => self.method_result(
                 self.types.method(applicable.method),
                 &applicable.view,
-                Some(&self.types.resolved(receiver)),
+                Some(&self.types.resolved(&reference.site)),
             ),
         };
         if !applicable.is_unchecked {

@@ -28,6 +28,12 @@ impl Typer<'_> {
         Err(Mismatch { span, reason: if self.is_probing.get() { String::new() } else { reason() }, blames_call: false })
     }
 
+    /// The fault of a type that is, or inherits, a class whose class file is missing.
+    pub(super) fn unreadable(&self, classes: &[ClassId]) -> Option<String> {
+        let missing = classes.iter().find_map(|it| self.types.missing_ancestor(*it))?;
+        Some(format!("cannot access {}: its class file cannot be read", self.types.display_class(missing)))
+    }
+
     /// Reports a construct that the source level does not have yet.
     pub(super) fn require_level(&mut self, level: u32, span: Span, what: &str) {
         let current = crate::source_level(self.db);

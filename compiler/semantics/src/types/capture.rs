@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{KNOWN, Substitution, Types};
-use crate::model::{Capture, CaptureBounds, ClassType, Type, Wildcard};
+use crate::model::{Capture, CaptureBounds, ClassType, GenericOwner, Method, Type, TypeParameter, Wildcard};
 
 impl Types<'_> {
     pub fn capture(&self, ty: Type) -> Type {
@@ -18,8 +18,33 @@ impl Types<'_> {
         class.has_wildcards().then(|| self.captured_from(class, self.reserve_captures(class.arguments().len())))
     }
 
-    pub(super) fn reserve_captures(&self, count: usize) -> u32 {
+    fn reserve_captures(&self, count: usize) -> u32 {
         self.next_capture.replace(self.next_capture.get().wrapping_add(count as u32))
+    }
+
+    /// Fresh variables with these upper bounds, in which [`Type::sibling`] stands for one of them.
+    pub(super) fn fresh_group(&self, uppers: Arc<[Type]>) -> impl Iterator<Item = Type> {
+        let first_id = self.reserve_captures(uppers.len());
+        (0..uppers.len() as u32).map(move |index| {
+            let bounds = CaptureBounds::Recursive { group: uppers.clone(), index };
+            Type::Captured(Arc::new(Capture { id: first_id.wrapping_add(index), bounds }))
+        })
+    }
+
+    /// Extends a view to the method's own variables, where their bounds mention those of its class.
+    pub fn with_bounds_in_view(&self, view: Substitution, method: &Method) -> Substitution {
+        let mut is_of_class =
+            |it: &Type| matches!(it, Type::Variable(it) if matches!(it.owner, GenericOwner::Class(_)));
+        let mut bounds = method.type_parameters.iter().flat_map(|it| &it.bounds);
+        if view.class.is_none() || !bounds.any(|it| it.any(&mut is_of_class)) {
+            return view;
+        }
+        let within = view.with_method(method.id, (0..method.type_parameters.len() as u32).map(Type::sibling).collect());
+        let upper = |parameter: &TypeParameter| match &parameter.bounds[..] {
+            [] => Type::class(KNOWN.object),
+            bounds => self.intersection(bounds.iter().map(|it| self.substitute(&within, it)).collect()),
+        };
+        view.with_method(method.id, self.fresh_group(method.type_parameters.iter().map(upper).collect()).collect())
     }
 
     fn captured_from(&self, class: &ClassType, first_id: u32) -> ClassType {
@@ -89,7 +114,9 @@ impl Types<'_> {
     fn meet_by_class(&self, bound: &Type, declared: &[Type]) -> Type {
         let is_below =
             |one: &Type, other: &Type| one == other || other.class_id().is_some_and(|it| self.inherits(one, it));
-        let mut parts: Vec<Type> = declared.iter().filter(|it| !is_below(bound, it)).cloned().collect();
+        let says_more = |it: &Type| it.class_id() == bound.class_id() && self.is_reifiable(bound);
+        let mut parts: Vec<Type> =
+            declared.iter().filter(|it| says_more(it) || !is_below(bound, it)).cloned().collect();
         if !parts.iter().any(|it| is_below(it, bound)) {
             parts.insert(0, bound.clone());
         }

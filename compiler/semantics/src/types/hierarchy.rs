@@ -79,6 +79,11 @@ impl<'db> Types<'db> {
         self.ancestry(class).any(|it| self.class(it).flags.contains(Flags::BROKEN_SUPERTYPE))
     }
 
+    /// Whether a supertype of it is missing, so that it may have any member and convert to any class.
+    pub fn is_partly_unknown(&self, ty: &Type) -> bool {
+        self.classes_of(ty).iter().any(|it| self.has_broken_ancestor(*it))
+    }
+
     pub fn superclass(&self, class: &ClassType) -> Option<ClassType> {
         Some(self.supertype_from(class, self.class(class.class).superclass.as_ref()?))
     }

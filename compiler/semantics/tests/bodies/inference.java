@@ -102,3 +102,57 @@ class Test {
         Supplier<String> inherited = super::toString;
     }
 }
+
+class Corners<T> {
+    interface Sink<U> {}
+    interface Drain<U> extends Sink<U> {}
+    interface Filter<U> {}
+    static class Merger<U extends Comparable<U>> extends ArrayList<U> { Merger(List<U> part) {} }
+    <S extends Sink<? super T>> S attach(S sink) { return sink; }
+    <S extends Drain<? super T>> S attach(S drain) { return drain; }
+    static <U> Filter<U> negated(Filter<? super U> filter) { return null; }
+    static <U> Filter<Iterable<? extends U>> some(Filter<? super U> filter) { return null; }
+
+    static <U> Filter<Iterable<? extends U>> none(Filter<? super U> filter) { return negated(some(filter)); }
+
+    static void boundsAsSeenFromTheReceiver(Corners<String> corners, Drain<String> drain, Drain<Long> other) {
+        corners.attach(drain);
+        corners.attach(other); // error: no suitable method
+    }
+
+    List<?> anything() { return null; }
+
+    static void resultsOfReferences(Optional<Corners<String>> corners) {
+        var referred = corners.map(Corners::anything);
+        var called = corners.map(it -> it.anything());
+        Optional<List<?>> uncaptured = referred;
+        var type = corners.map(Object::getClass);
+        Optional<Class<?>> ofTheWrittenClass = type;
+        Optional<List<?>> captured = called; // error: cannot be converted
+    }
+
+    static List<String> first(Function<String, List<String>> source) { return null; }
+    static <U> List<U> later(Supplier<List<U>> source) { return null; }
+
+    static void uncheckedResultsEraseTheCall(List raw) {
+        first(it -> raw).get(0).length(); // error: cannot find symbol
+        first(it -> { List<String> typed = raw; return typed; }).get(0).length();
+        var erased = later(() -> raw);
+        List<String> any = erased;
+    }
+
+    interface Part<P extends Part<P>> {}
+    interface Whole<P extends Part<P>> {}
+    static <P extends Part<P>> void build(Whole<P> whole) {}
+
+    static <E extends Enum<E>, I extends Integer> void bounds(Whole<? extends Part<?>> whole, Class<E> type) {
+        build(whole);
+        E constant = E.valueOf(type, "" + I.MAX_VALUE);
+        E.name(); // error: static context
+    }
+
+    static void uncheckedDiamond(List raw) {
+        List<String> erased = new Merger<>(raw);
+        new Merger<>(raw).get(0).compareTo(null); // error: cannot find symbol
+    }
+}

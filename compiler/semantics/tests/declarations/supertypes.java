@@ -18,3 +18,17 @@ final class Stranger {}
 final class Uninvited implements Shape {} // error: not allowed to extend
 sealed class Barren {} // error: must have subclasses
 non-sealed class Free {} // error: no sealed supertype
+
+class UsesOfMissing {
+    void take(Absent value) {} // error: cannot find symbol
+    void take(String value) {}
+    void run(Runnable task) {}
+
+    void causeNoMoreErrors(OfMissing unknown) {
+        Runnable task = unknown;
+        run(unknown);
+        take("");
+        try { unknown.read(); } catch (OfMissing own) {} catch (java.io.IOException failure) {}
+        try { unknown.read(); } catch (java.io.IOException failure) {}
+    }
+}

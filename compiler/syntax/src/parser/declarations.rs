@@ -282,8 +282,8 @@ impl<'a> Parser<'a> {
     }
 
     fn enum_constants(&mut self, owner: Owner<'a>) {
-        if self.at(Comma) && matches!(self.nth(1), Semicolon | RBrace) {
-            self.bump();
+        if self.eat(Comma) && !matches!(self.kind(), Semicolon | RBrace) {
+            self.missing("`;` or `}`");
         }
         while matches!(self.kind(), Ident | At) {
             while self.spec_pending() && self.class_spec(owner) {}

@@ -52,6 +52,7 @@ impl Lowerer<'_> {
             let summary = summary(self.db, step.node);
             regions.extend(summary.traits.contains(Traits::WRITES_ANYTHING).then_some(Region::Everything));
             regions.extend(summary.traits.contains(Traits::OPAQUE).then_some(Region::Libraries));
+            regions.extend(summary.traits.contains(Traits::WRITES_WIDELY).then_some(Region::Unspecified));
             for (&slot, objects) in &summary.writes {
                 let (models, objects) = self.hidden_writes(slot, objects);
                 for (model, owners) in models {

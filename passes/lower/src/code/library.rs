@@ -143,7 +143,12 @@ impl Lowerer<'_> {
                 }
                 Region::Slot(Slot::Field(id)) if is_container(id.class) => vec![None],
                 Region::Slot(REFERENCES) if has_arrays => vec![None],
-                Region::Cell(..) | Region::Range { .. } | Region::Slot(_) | Region::Libraries | Region::Everything => {
+                Region::Cell(..)
+                | Region::Range { .. }
+                | Region::Slot(_)
+                | Region::Libraries
+                | Region::Unspecified
+                | Region::Everything => {
                     continue;
                 }
                 _ => vec![None],

@@ -34,6 +34,8 @@ pub(crate) enum Region {
     Slot(Slot),
     /// Whatever code with neither source nor spec can write.
     Libraries,
+    /// The fields of files with no specs, and whatever may stand for them.
+    Unspecified,
     Everything,
     Set(Term),
     Guarded(Term, Box<Region>),
@@ -140,6 +142,9 @@ impl Lowerer<'_> {
             Region::Object(object) => place.object.equals(object).and(&object.differs(&null())),
             Region::Slot(slot) => self.is_in_slot(*slot, place),
             Region::Libraries => Term::bool(place.slot.is_none_or(|it| it.is_open_to_libraries(self.db))),
+            Region::Unspecified => Term::bool(
+                place.slot.is_none_or(|it| it == Slot::Hidden || it.is_model(self.db) || it.is_unspecified(self.db)),
+            ),
             Region::Everything => Term::bool(true),
             Region::Set(set) => self.is_member(set, place),
             Region::Guarded(guard, region) => guard.and(&self.contains(region, place)),

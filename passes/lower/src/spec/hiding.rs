@@ -92,7 +92,11 @@ impl Lowerer<'_> {
         for (_, class) in self.hidden_classes() {
             let may_touch = match written {
                 Region::Cell(slot, _) | Region::Slot(slot) => matches!(slot, Slot::Field(id) if id.class == class),
-                Region::Range { .. } | Region::Object(_) | Region::Libraries | Region::Everything => false,
+                Region::Range { .. }
+                | Region::Object(_)
+                | Region::Libraries
+                | Region::Unspecified
+                | Region::Everything => false,
                 _ => true,
             };
             self.vocabulary.revealed.extend(may_touch.then_some(class));

@@ -35,10 +35,10 @@ impl Job {
     /// The most that the command and its descendants held at once. Sampling costs time, so this is a run of its own.
     pub fn peak_memory(&mut self) -> Result<u64> {
         let mut child = self.command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
-        let mut peak = 0;
+        let (start, mut peak) = (Instant::now(), 0);
         while child.try_wait()?.is_none() {
             peak = peak.max(memory(child.id()));
-            std::thread::sleep(Duration::from_millis(1));
+            std::thread::sleep((start.elapsed() / 100).clamp(Duration::from_millis(1), Duration::from_millis(50)));
         }
         ensure!(child.wait()?.code() == Some(self.status), "{:?} failed", self.command.get_program());
         Some(peak).filter(|&peak| peak > 0).context("memory is measured through Linux's /proc")

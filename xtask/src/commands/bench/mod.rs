@@ -62,6 +62,8 @@ enum Name {
     Watch,
     /// Edits in the language server
     Editor,
+    /// Type checking two modules of the JDK, against javac's front end
+    FrontEnd,
     /// Real libraries with no specs
     NoSpecs,
     /// Commons Lang under --verify=all
@@ -121,6 +123,7 @@ impl Bench {
             Name::Dafny => peers::dafny(context),
             Name::Key => peers::key(context),
             Name::Checker => peers::checker_framework(context),
+            Name::FrontEnd => real_code::front_end(context),
             Name::NoSpecs => real_code::no_specs(context),
             Name::VerifyAll => real_code::verify_all(context),
         }

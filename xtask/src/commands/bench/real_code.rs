@@ -17,6 +17,26 @@ const GUAVA_NEEDS: [&str; 5] = [
     "com.google.j2objc:j2objc-annotations:3.0.0",
 ];
 
+pub fn front_end(context: &Context) -> Result<Vec<Row>> {
+    let mut rows = Vec::new();
+    for module in ["java.base", "jdk.compiler"] {
+        let root = jdk::module_sources(&context.jdk, module)?;
+        let (mut check, mut javac) = (context.command(&context.jvouch), context.command(&context.jdk.tool("javac")));
+        check.args(["check", "--verify=none", "--no-cache"]);
+        javac.args(["-XDshould-stop.ifNoError=FLOW", "-d", "out-front-end"]);
+        let mut jobs = [check, javac].map(|mut command| {
+            command.args(["-proc:none", "-nowarn", &format!("--patch-module={module}={root}")]);
+            command.args(xtask::files_below(&root, "java"));
+            Job::from(command)
+        });
+        let figure = |what| format!("{module}: {what}, against javac's front end");
+        let times = measure::times(context.runs, &mut jobs)?;
+        rows.push(Row::times(figure("`check --verify=none`"), times, Goal::Faster(5.0)));
+        rows.push(Row::memory(figure("memory"), measure::peaks(&mut jobs)?, Goal::AtMost(0.5)));
+    }
+    Ok(rows)
+}
+
 pub fn no_specs(context: &Context) -> Result<Vec<Row>> {
     let http = jdk::module_sources(&context.jdk, "java.net.http")?;
     let jars = GUAVA_NEEDS.iter().map(|needed| Ok(maven::jar(needed)?.into_string())).collect::<Result<Vec<_>>>()?;

@@ -21,21 +21,30 @@ impl Typer<'_> {
 
     /// Checks and removes those that wait for nothing. False after an error.
     pub(super) fn check_ready(&mut self, deferred: &mut Vec<Deferred>, call: Span) -> bool {
-        while let Some(index) =
-            deferred.iter().position(|it| it.function.is_checked().get() || self.inputs(it).is_empty())
+        while let Some(index) = deferred
+            .iter()
+            .position(|it| it.function.late_check().get() != LateCheck::NotMade || self.inputs(it).is_empty())
         {
             let Deferred { function, target } = deferred.remove(index);
             let target = self.types.resolved(&target);
-            if function.is_checked().replace(true) || target.is_error() {
+            if function.late_check().get() != LateCheck::NotMade {
+                continue;
+            }
+            function.late_check().set(LateCheck::Made);
+            if target.is_error() {
                 continue;
             }
             let mut nested = Vec::new();
+            let was_unchecked = self.types.swap_unchecked(false);
             let fit = match &function {
                 Function::Lambda(lambda) => self.check_lambda(lambda, &target, &mut nested),
                 Function::Reference(reference) => {
                     self.committing(reference.span, || self.reference_fits(reference, &target))
                 }
             };
+            if self.types.swap_unchecked(was_unchecked) {
+                function.late_check().set(LateCheck::Unchecked);
+            }
             if let Err(mismatch) = fit {
                 let blames_call = mismatch.blames_call && !self.types.is_proper(&target);
                 self.report(Mismatch { span: if blames_call { call } else { mismatch.span }, ..mismatch });

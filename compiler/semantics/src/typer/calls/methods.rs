@@ -83,8 +83,9 @@ impl<'db> Typer<'db> {
                 )
             }
             Meaning::Type(ty @ Type::Class(_)) => (Qualifier::Type, ty),
+            Meaning::Type(ty @ Type::Variable(_)) => (Qualifier::Type, self.types.without_variables(&ty)),
             _ => {
-                self.error(name_span, "cannot select from a type variable");
+                self.error(name_span, "only a class or a value has methods");
                 return None;
             }
         };

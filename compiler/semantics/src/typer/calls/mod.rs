@@ -189,13 +189,20 @@ impl Typer<'_> {
             self.discard_all(arguments, span);
             return Expr::error(span);
         }
+        let gave_raw =
+            |it: &Operand| matches!(it, Operand::Function(it) if it.late_check().get() == LateCheck::Unchecked);
+        applicable.is_unchecked |= arguments.iter().any(gave_raw);
         let method = self.types.method(applicable.method);
         let arguments = self.finish_arguments(&applicable, arguments, span);
         let throws = self.thrown_by(&applicable);
         let result = self.types.resolved(&result);
         match callee {
             Callee::Constructor { class, outer, body } => {
-                let class = if let Type::Class(inferred) = result { inferred } else { class };
+                let class = match result {
+                    _ if applicable.is_unchecked && applicable.diamond.is_some() => ClassType::raw(class.class),
+                    Type::Class(inferred) => inferred,
+                    _ => class,
+                };
                 self.finish_creation(
                     New { constructor: method.id, outer, arguments, throws, anonymous: None },
                     class,

@@ -210,9 +210,13 @@ impl<'db> Typer<'db> {
     ) -> Option<Applicable> {
         let accessible: SmallVec<[&Method; 8]> =
             candidates.iter().copied().filter(|it| is_accessible(self, it)).collect();
+        let is_in_doubt =
+            |it: &Operand| it.has_error() || matches!(it, Operand::Typed(it) if self.types.is_partly_unknown(&it.ty));
+        let takes_error = |id: MethodId| self.types.method(id).parameters.iter().any(|it| it.ty.has_error());
         let failure = match self.choose(&accessible, invocation) {
             Ok(applicable) => return Some(applicable),
-            Err(_) if invocation.arguments.iter().any(Operand::has_error) => return None,
+            Err(_) if invocation.arguments.iter().any(is_in_doubt) => return None,
+            Err(Failure::Ambiguous(one, other)) if takes_error(one) || takes_error(other) => return None,
             Err(failure) => failure,
         };
         let show = |id: MethodId| self.types.display_method(self.types.method(id));
@@ -221,7 +225,7 @@ impl<'db> Typer<'db> {
             self.error(name_span, message);
         } else if let Ok(Applicable { method, .. }) = self.choose(candidates, invocation) {
             self.error(name_span, self.denied(&show(method), method.class, self.types.method(method).flags));
-        } else if !self.types.classes_of(invocation.site).iter().any(|it| self.types.has_broken_ancestor(*it)) {
+        } else if !self.types.is_partly_unknown(invocation.site) {
             self.report_inapplicable(candidates, invocation, name_span);
         }
         None

@@ -74,7 +74,7 @@ impl<'db> Typer<'db> {
 
     fn is_as_specific(&self, one: &Method, other: &Method, invocation: &Invocation, phase: Phase) -> bool {
         let snapshot = self.types.snapshot();
-        let own_view = self.types.method_view(invocation.site, one);
+        let own_view = self.types.with_bounds_in_view(self.types.method_view(invocation.site, one), one);
         let their_view = self.instantiate(other, &Invocation { type_arguments: &[], ..*invocation }).view;
         let count = invocation.arguments.len().max(one.parameters.len()).max(other.parameters.len());
         let holds = (0..count).all(|index| {

@@ -1,11 +1,9 @@
 //! Chooses a type for each inference variable.
 
-use std::sync::Arc;
-
 use rustc_hash::FxHashMap;
 
 use super::BoundKind;
-use crate::model::{Capture, CaptureBounds, Type};
+use crate::model::Type;
 use crate::types::{KNOWN, Types};
 
 /// Finds the groups of variables that depend on each other, each after those that it depends on.
@@ -156,11 +154,13 @@ impl Types<'_> {
     fn instantiate(&self, chosen: Vec<(u32, Type)>) -> bool {
         chosen.iter().for_each(|(variable, instance)| self.set_instance(*variable, instance.clone()));
         let holds = |(variable, instance): &(u32, Type)| {
-            let mut bounds = (0..).map_while(|index| self.bound_at(*variable, index));
+            let bounds = || (0..).map_while(|index| self.bound_at(*variable, index));
+            // Incorporation has compared an equal bound with the others, and doing so again would capture it anew.
+            let is_compared = bounds().any(|(kind, bound)| kind == BoundKind::Equal && bound == *instance);
             let meets = |(kind, bound): (BoundKind, Type)| {
                 bound == *instance || self.agree((BoundKind::Equal, instance), (kind, &bound))
             };
-            bounds.all(meets) || self.contradiction(*variable)
+            is_compared || bounds().all(meets) || self.contradiction(*variable)
         };
         chosen.iter().all(holds) && self.incorporate()
     }
@@ -178,7 +178,6 @@ impl Types<'_> {
                 chosen.push((variable, instance));
             }
         }
-        let first_id = self.reserve_captures(recursive.len());
         let mut as_sibling = |part: &Type| {
             let id = self.as_open_variable(part)?;
             let plain = || chosen.iter().find(|it| it.0 == id).map_or(Type::class(KNOWN.object), |it| it.1.clone());
@@ -187,11 +186,8 @@ impl Types<'_> {
         let uppers = recursive
             .iter()
             .map(|(_, bounds)| self.intersection(bounds.iter().map(|it| it.map(&mut as_sibling)).collect()));
-        let uppers: Arc<[Type]> = uppers.collect();
-        chosen.extend(recursive.iter().zip(0u32..).map(|((variable, _), index)| {
-            let bounds = CaptureBounds::Recursive { group: uppers.clone(), index };
-            (*variable, Type::Captured(Arc::new(Capture { id: first_id.wrapping_add(index), bounds })))
-        }));
+        let fresh = self.fresh_group(uppers.collect());
+        chosen.extend(recursive.iter().map(|it| it.0).zip(fresh));
         self.instantiate(chosen)
     }
 }

@@ -1,0 +1,45 @@
+//! Linear bounds on a choice between sums. They settle a total that many branches add to without any case split.
+
+use rustc_hash::FxHashMap;
+
+use crate::{Id, Linear, Op, Path, Terms};
+
+/// A bound with more parts than this is not worth its size.
+const MOST_PARTS: usize = 8;
+
+/// For each choice and sign, a sum that the choice times that sign never exceeds on the current path.
+type Ceilings = FxHashMap<(Id, i128), Option<Linear>>;
+
+impl Terms {
+    /// Whether an inequality holds on the path even if every choice in it goes the worst way. Ends on that path.
+    pub fn holds_at_worst(&mut self, path: Path, formula: Id) -> bool {
+        let has_choice = |sum: &Linear| sum.parts.iter().any(|part| *self.op(part.0) == Op::IfThenElse);
+        let Some(excess) = self.inequality(formula).filter(has_choice) else { return false };
+        self.enter(path);
+        self.ceiling(&excess, &mut Ceilings::default()).is_some_and(|most| self.range_of_sum(&most).high <= 0)
+    }
+
+    fn ceiling(&self, sum: &Linear, known: &mut Ceilings) -> Option<Linear> {
+        let mut total = sum.clone();
+        for &(atom, factor) in sum.parts.iter().filter(|part| *self.op(part.0) == Op::IfThenElse) {
+            let key = (atom, factor.signum());
+            let most = known.get(&key).cloned().unwrap_or_else(|| self.ceiling_of_choice(key, known));
+            known.insert(key, most.clone());
+            total = total.without(atom).plus_scaled(factor.abs(), &most?)?;
+        }
+        (total.parts.len() <= MOST_PARTS).then_some(total)
+    }
+
+    /// The ceiling of one side, raised by as much as the other's can exceed it.
+    fn ceiling_of_choice(&self, (choice, sign): (Id, i128), known: &mut Ceilings) -> Option<Linear> {
+        let mut side = |at: usize| {
+            self.ceiling(&Linear::default().plus_scaled(sign, &self.linear(self.operands(choice)[at]))?, known)
+        };
+        let (one, other) = (side(1)?, side(2)?);
+        let raised = |base: &Linear, rival: &Linear| {
+            let rise = self.range_of_sum(&rival.plus_scaled(-1, base)?).upper()?.max(0);
+            Some((rise, base.plus_scaled(1, &Linear { constant: rise, ..Linear::default() })?))
+        };
+        [raised(&one, &other), raised(&other, &one)].into_iter().flatten().min_by_key(|it| it.0).map(|it| it.1)
+    }
+}
