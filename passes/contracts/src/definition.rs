@@ -16,7 +16,7 @@ pub(crate) fn define_by_body(db: &dyn Db, id: MethodId, cases: &mut Vec<Contract
         for clause in &mut case.spec.clauses {
             if let ClauseKind::Ensures(promise) = &mut clause.kind
                 && conjuncts(promise).len() == 1
-                && defining_value(promise).is_some_and(|it| is_own_call(db, id, it))
+                && defining_value(promise).is_some_and(|it| is_own_call(db, id, case.owner, it))
             {
                 (promise.kind, is_wanted) = (ExprKind::Constant(Constant::Boolean(true)), true);
             }
@@ -37,11 +37,11 @@ pub(crate) fn define_by_body(db: &dyn Db, id: MethodId, cases: &mut Vec<Contract
     cases.push(ContractCase { owner: id, spec, admits: false });
 }
 
-fn is_own_call(db: &dyn Db, id: MethodId, expr: &Expr) -> bool {
+fn is_own_call(db: &dyn Db, id: MethodId, owner: MethodId, expr: &Expr) -> bool {
     let ExprKind::Call(call) = &unconverted(expr).kind else { return false };
     (call.method == id || overridden_methods(db, id).contains(&call.method))
         && !call.is_super
-        && call.receiver.as_ref().is_none_or(is_this)
+        && call.receiver.as_ref().is_none_or(|it| it.kind == ExprKind::This(owner.class))
         && call.arguments.iter().zip(0..).all(|(it, index)| it.kind == ExprKind::Local(LocalId(index)))
 }
 

@@ -12,6 +12,13 @@ pub enum Exposure {
     NotPrivate(Option<Span>),
     TakenIn(Span),
     LetOut(Span),
+    Cloned(Span),
+}
+
+/// Whether `Object.clone` may copy the field into another object.
+pub fn may_be_cloned(db: &dyn Db, id: FieldId) -> bool {
+    let is_cloneable = |it: &ClassId| crate::extends(db, *it, ClassId::named("java/lang/Cloneable"));
+    !crate::Slot::Field(id).is_static(db) && crate::descendants(db, id.class).iter().chain([&id.class]).any(is_cloneable)
 }
 
 /// None if only this field ever refers to its object.
@@ -22,6 +29,9 @@ pub fn exposure(db: &dyn Db, id: FieldId) -> Option<Exposure> {
         let is_own = field(db, id).flags & (Flags::PRIVATE | Flags::IMPLICIT) == Flags::PRIVATE;
         if !is_own || !crate::is_source(db, id.class) {
             return Some(Exposure::NotPrivate(name_span(db, Owner::Field(id))));
+        }
+        if let Some(span) = name_span(db, Owner::Field(id)).filter(|_| may_be_cloned(db, id)) {
+            return Some(Exposure::Cloned(span));
         }
         nest_code(db, id.class).into_iter().find_map(|code| {
             let is_field = |expr: &Expr| matches!(expr.kind, ExprKind::Field { field, .. } if field == id);
@@ -107,6 +117,23 @@ fn donor_exposure(db: &dyn Db, block: &Block, donor: &Expr, is_field: &dyn Fn(&E
     let ExprKind::Local(local) = donor.kind else { return Some(Exposure::TakenIn(donor.span)) };
     if !made_locals(db, block).contains(&local) {
         return Some(Exposure::TakenIn(donor.span));
+    }
+    let (mut takers, mut is_shared) = (0, false);
+    block.walk(&mut |part| {
+        let is_given = |it: &Expr| matches!(&it.kind, ExprKind::Assign { value, .. } if value.kind == donor.kind);
+        let is_given_to_another = |it: &Expr| is_given(it) && matches!(&it.kind, ExprKind::Assign { target, .. } if !matches!(&target.kind, ExprKind::Field { receiver, .. } if receiver.as_deref().is_none_or(crate::is_this)));
+        is_shared |= match part {
+            Part::Expr(Expr { kind: ExprKind::Lambda(_), .. }) => part.has_expr(&mut |it| it.kind == donor.kind),
+            Part::Expr(Expr { kind: ExprKind::New(new), .. }) => new.anonymous.is_some(),
+            Part::Stmt(Stmt { kind: StmtKind::LocalClass(_), .. }) => true,
+            Part::Stmt(Stmt { kind: StmtKind::Loop(_), .. }) => part.has_expr(&mut |it| is_given_to_another(it)),
+            _ => false,
+        };
+        takers += usize::from(matches!(part, Part::Expr(it) if is_given(it)));
+        true
+    });
+    if is_shared || takers > 1 {
+        return Some(Exposure::LetOut(donor.span));
     }
     let is_either = |expr: &Expr| expr.kind == ExprKind::Local(local) || is_field(expr);
     let mut uses = Uses::of(db, &is_either);
@@ -269,7 +296,8 @@ impl<'a> Uses<'a> {
                 let is_element = matches!(declared.result, Type::Variable(_));
                 let may_return_it =
                     is_value_used && !is_immutable(&expr.ty) && !is_element && !is_made_here(self.db, expr);
-                let keeps_receiver = may_return_it && called.built_in
+                let is_on_view = call.receiver.as_ref().is_some_and(|it| matches!(&it.kind, ExprKind::Call(view) if crate::viewed_type(self.db, view.method).is_some()));
+                let keeps_receiver = is_on_view && !called.is_pure || may_return_it && called.built_in
                     || !called.has_frame() && !crate::is_seen(self.db, call.method.class);
                 call.receiver
                     .iter()

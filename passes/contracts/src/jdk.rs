@@ -9,6 +9,24 @@ use crate::{ContractCase, conjuncts, contract, is_result, unconverted};
 pub const COLLECTION: &str = "java/util/Collection";
 pub const MAP: &str = "java/util/Map";
 
+/// The classes that keep whether they are open in the ghost field `isClosed`.
+pub const STREAMS: [&str; 5] = ["java/io/InputStream", "java/io/OutputStream", "java/io/Reader", "java/io/Writer", "java/util/Scanner"];
+
+pub fn is_stream(db: &dyn Db, id: ClassId) -> bool {
+    crate::lineage(db, id).iter().any(|it| STREAMS.contains(&&*it.0))
+}
+
+pub fn is_closed_flag(db: &dyn Db, id: FieldId) -> bool {
+    STREAMS.contains(&&*id.class.0) && field(db, id).name == "isClosed"
+}
+
+/// The index of the stream that a constructor of the JDK wraps, so that closing either closes both.
+pub fn wrapped_parameter(db: &dyn Db, constructor: MethodId) -> Option<usize> {
+    let parameters = &jvouch_semantics::method(db, constructor).parameters;
+    let is_wrapped = |ty: &Type| ty.class_id().is_some_and(|it| is_stream(db, it) || it.0 == "java/lang/Readable");
+    (contract(db, constructor).built_in && is_stream(db, constructor.class)).then(|| parameters.iter().position(|it| is_wrapped(&it.ty)))?
+}
+
 pub fn ghost_field(db: &dyn Db, owner: &str, name: &str) -> Option<FieldId> {
     let declared = class(db, ClassId::named(owner))?;
     let index = declared.fields.iter().position(|it| it.name == name && it.flags.contains(Flags::GHOST))?;

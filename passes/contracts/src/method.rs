@@ -95,7 +95,7 @@ fn contract_query(db: &dyn Db, key: MethodKey) -> Contract {
         is_pure: family.iter().any(|it| (in_jdk || has_user_spec(db, *it)) && is_marked_pure(db, *it)),
         is_helper: own.modifiers.contains(SpecModifiers::HELPER),
         is_stateless: inherits(SpecModifiers::NO_STATE),
-        is_two_state: inherits(SpecModifiers::TWO_STATE),
+        is_two_state: inherits(SpecModifiers::TWO_STATE) && method(db, id).flags.contains(Flags::MODEL),
         is_broken: family.iter().any(|it| !method_specs(db, *it).diagnostics.iter().all(|it| it.code.is_warning())),
         nullness,
         unguarded: family[1..].iter().copied().filter(|it| asks && !inherits_user_spec(db, *it)).collect(),

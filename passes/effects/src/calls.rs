@@ -51,6 +51,8 @@ pub enum Binding {
     Call,
     /// Its `this` is this argument, and its parameters are anything.
     Argument(usize),
+    /// Its `this` is that of the call, and its parameters are anything.
+    Receiver,
     Any,
 }
 
@@ -123,6 +125,10 @@ impl<'a> Site<'a> {
             let hook = nullary_method(db, ClassId::named(THROWABLE), "fillInStackTrace")
                 .filter(|_| extends(db, caller, self.method.class));
             steps.extend(hook.map(|hook| callback(Node::Overriders(hook, caller), Binding::Call)));
+        }
+        if called.built_in && called.has_frame() && !called.is_pure && !callee.is_static() && !callee.is_constructor() {
+            let hooks = crate::library::hooks(db, self.method, self.dispatch.unwrap_or(caller));
+            steps.extend(hooks.into_iter().map(|node| Step { carry: Carry::WRITES, ..callback(node, Binding::Receiver) }));
         }
         let says = |kind| called.cases.iter().flat_map(ContractCase::kinds).any(|it| *it == kind);
         if called.built_in && called.has_frame() && !says(ClauseKind::CallsNothing) {

@@ -1,9 +1,9 @@
 //! What specified JDK methods do beyond their frames: the views that they make and the user's code that they run.
 
 use jvouch_contracts::*;
-use jvouch_semantics::model::{ClassId, MethodId, Span, Type};
+use jvouch_semantics::model::{ClassId, Flags, MethodId, Span, Type};
 use jvouch_semantics::tree::*;
-use jvouch_semantics::{Db, class, field, method};
+use jvouch_semantics::{Db, class, field, implementation, method, overridden_methods};
 
 use crate::calls::Node;
 use crate::nodes::lambdas_in;
@@ -94,6 +94,28 @@ fn carries_code(db: &dyn Db, ty: &Type) -> bool {
         "java/lang/Runnable" | "java/util/Comparator" => true,
         name => name.starts_with("java/util/function/") || name.starts_with("java/util/stream/"),
     })
+}
+
+/// The build's overriders that an inherited method of the JDK may call on `this`. A method of an abstract class or an
+/// interface builds on the others, and any method may call a protected one.
+pub(crate) fn hooks(db: &dyn Db, id: MethodId, receiver: ClassId) -> Vec<Node> {
+    let heirs = descendants(db, receiver).iter().chain(is_source(db, receiver).then_some(&receiver));
+    let mut nodes = Vec::new();
+    for &heir in heirs {
+        let parents = || lineage(db, heir).iter().filter_map(|it| class(db, *it));
+        let in_jdk = parents().find(|it| !is_source(db, it.id) && !it.is_interface()).map_or(id.class, |it| it.id);
+        let inherited = implementation(db, heir, id).filter(|it| !is_source(db, it.class)).or(implementation(db, in_jdk, id));
+        let Some(inherited) = inherited.filter(|it| !method(db, *it).flags.contains(Flags::ABSTRACT) || method(db, *it).flags.contains(Flags::DEFAULT)) else { continue };
+        let is_derived = class(db, inherited.class).is_some_and(|it| it.is_interface() || it.flags.contains(Flags::ABSTRACT));
+        for own in parents().filter(|it| is_source(db, it.id)).flat_map(|it| &it.methods) {
+            let mut overridden = overridden_methods(db, own.id).iter().filter(|it| !is_source(db, it.class) && it.class.0 != OBJECT);
+            let is_hook = overridden.any(|it| is_derived || method(db, *it).flags.contains(Flags::PROTECTED));
+            nodes.extend((is_hook && own.name != method(db, id).name).then_some(Node::Method(own.id)));
+        }
+    }
+    nodes.sort();
+    nodes.dedup();
+    nodes
 }
 
 /// The methods of the user's own streams, which a call on a stream of the JDK may reach through it.

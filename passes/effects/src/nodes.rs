@@ -298,10 +298,11 @@ impl Collector<'_> {
                 .for_each(|slot| self.push(Fact::Read { object: self.this, slot }));
         }
         let takes_state = declared.parameters.iter().any(|it| !is_immutable(&it.ty));
-        if !is_own && (has_state || takes_state) && !declared.is_constructor() {
+        if !is_own && (has_state && !declared.is_constructor() || takes_state) {
             // An identity hash differs from one fresh object to the next.
+            let shows_identity = declared.name.contains("ashCode") || declared.name == "toString" && id.class.0 == OBJECT;
             self.out.traits |= Traits::READS_ANYTHING
-                | if declared.name.contains("ashCode") { Traits::VARIES } else { Traits::empty() };
+                | if shows_identity { Traits::VARIES } else { Traits::empty() };
         }
     }
 

@@ -11,7 +11,7 @@ use crate::{Counterexample, Obstacle, Value, Verdict};
 const CHECKING: Reach = Reach { fuel: 6, breadth: Breadth::Values, ..USUAL_REACH };
 const ROUNDS: u32 = 14;
 const SHORT: i128 = 3;
-const SHALLOW: i128 = 8;
+const SHALLOW: i128 = 5;
 const READABLE: i128 = 100;
 
 impl Search<'_> {

@@ -93,3 +93,66 @@ class Sequences {
         //@ assert \seq(1).append(2) == \seq(1).prepend(2);
     }
 }
+
+final class Pair {
+    final int first;
+
+    //@ requires first >= 0;
+    //@ ensures this.first == first;
+    /*@ pure @*/ Pair(int first) { this.first = first; }
+
+    // case specMakesAnObject: ok
+    //@ requires n >= 0;
+    //@ ensures \result == new Pair(n).first;
+    static int same(int n) { return n; }
+
+    // case specBreaksAConstructor: error undefined
+    //@ ensures \result == new Pair(n).first;
+    static int any(int n) { return n; }
+
+    // case madeObjectIsNoOther: error postcondition
+    //@ ensures \result == new Pair(1);
+    static Pair made() { return new Pair(1); }
+
+    // case snapshotOfAnArray: ok
+    //@ requires a.length > 1;
+    //@ old int[] before = a.clone();
+    //@ ensures a[0] == before[1] && before.length == a.length && before[0] == \old(a[0]);
+    static void shift(int[] a) { a[0] = a[1]; }
+
+    // case snapshotStaysBehind: error postcondition
+    //@ requires a.length > 1;
+    //@ old int[] before = a.clone();
+    //@ ensures a[0] == before[0];
+    static void shifted(int[] a) { a[0] = a[1]; }
+}
+
+class Arithmetic {
+    /*@ requires 0 <= n <= 20;
+      @ ensures \result == (n == 0 ? 1 : n * factorial(n - 1));
+      @ model static \bigint factorial(int n);
+      @*/
+
+    // case smallRangeIsTriedOut: ok
+    //@ requires 0 <= n <= 20;
+    //@ ensures factorial(n) <= Long.MAX_VALUE;
+    static void fitsALong(int n) {}
+
+    // case smallRangeHasAnException: error postcondition
+    //@ requires 0 <= n <= 13;
+    //@ ensures factorial(n) <= Integer.MAX_VALUE;
+    static void fitsAnInt(int n) {}
+
+    // case remaindersTriggerAQuantifier: ok
+    //@ requires 0 < a < 1000 && 0 < b;
+    //@ ensures \forall int d; 0 < d <= a && a % d == 0 && b % d == 0; d <= \result;
+    static int greatestCommonDivisor(int a, int b) {
+        int best = 1;
+        //@ loop_invariant 1 <= i <= a + 1 && best <= i;
+        //@ loop_invariant \forall int d; 0 < d < i && a % d == 0 && b % d == 0; d <= best;
+        for (int i = 1; i <= a; i++) {
+            if (a % i == 0 && b % i == 0) best = i;
+        }
+        return best;
+    }
+}

@@ -43,9 +43,8 @@ fn typed_specs(db: &dyn Db, key: ClassKey) -> ClassSpecs {
     for (index, field) in (0..).zip(&class.fields) {
         let field_id = FieldId { class: id, index };
         let declarations = crate::field_declarations(db, field_id);
-        specs
-            .field_modifiers
-            .push(modifiers::of_annotations(&field.annotations) | modifiers::of_declarations(db, id, &declarations));
+        let written = modifiers::of_declarations(db, id, &declarations) | modifiers::of_component(db, class, index);
+        specs.field_modifiers.push(modifiers::of_annotations(&field.annotations) | written);
         for declaration in declarations {
             read(db, id, declaration, field.flags.contains(Flags::STATIC), &mut specs, |typer, node| {
                 typer.field_clauses(field_id, node)

@@ -67,6 +67,13 @@ pub(super) fn written(declaration: &SyntaxNode) -> SpecModifiers {
     if is_suppressed(declaration) { words | SpecModifiers::TRUSTED } else { words }
 }
 
+/// Those of a record's component, by the index of its field.
+pub(super) fn of_component(db: &dyn Db, class: &crate::model::Class, field: u32) -> SpecModifiers {
+    let place = class.components.iter().position(|it| *it == field).zip(class.anchor);
+    let component = place.and_then(|(place, anchor)| crate::syntax(db, anchor).child(Params)?.children_of(Param).nth(place));
+    component.map_or(SpecModifiers::empty(), |it| written(&it))
+}
+
 fn is_suppressed(declaration: &SyntaxNode) -> bool {
     let Some(modifiers) = declaration.child(Modifiers) else { return false };
     let is_suppression = |annotation: &SyntaxNode| {
@@ -121,7 +128,8 @@ pub fn is_pure(db: &dyn Db, id: MethodId) -> bool {
     let (method, kind) = (crate::method(db, id), crate::class(db, id.class).map(|class| class.kind));
     let is_implicit =
         method.flags.contains(Flags::IMPLICIT) && matches!(kind, Some(ClassKind::Record | ClassKind::Enum));
-    is_implicit || is_marked(id) || crate::types::overridden_methods(db, id).iter().any(|&it| is_marked(it))
+    let is_default_constructor = method.is_constructor() && method.flags.contains(Flags::IMPLICIT);
+    is_implicit || is_default_constructor || is_marked(id) || crate::types::overridden_methods(db, id).iter().any(|&it| is_marked(it))
 }
 
 impl Typer<'_> {

@@ -29,7 +29,8 @@ impl Collector<'_> {
         new.anonymous
             .iter()
             .for_each(|it| self.refer(Node::InstanceInitializers(*it), Value::Fresh, Carry::all(), Edge::Code));
-        Value::Fresh
+        // What is done to a wrapper may be done to the stream inside it.
+        wrapped_parameter(self.db, new.constructor).map_or(Value::Fresh, |it| self.union(&[Value::Fresh, arguments[it]]))
     }
 
     fn invoke(&mut self, site: &Site<'_>, receiver: Value, arguments: &[Value]) -> Value {
@@ -56,6 +57,7 @@ impl Collector<'_> {
         let (this, arguments) = match step.binding {
             Binding::Call => (receiver, arguments.to_vec()),
             Binding::Argument(index) => (arguments[index], Vec::new()),
+            Binding::Receiver => (receiver, Vec::new()),
             Binding::Any => (Value::Any, Vec::new()),
         };
         let carry = step.carry & self.carry & if self.in_spec { Carry::READS | Carry::ASSUMES } else { Carry::all() };

@@ -48,6 +48,8 @@ pub(crate) struct Activation<'db> {
     pub cleanups: usize,
     /// The locals whose objects no other code can reach.
     pub confined: Vec<LocalId>,
+    /// The body, where it is one block.
+    pub body: Option<&'db Block>,
     pub enclosing: Vec<Enclosing<'db>>,
 }
 
@@ -97,6 +99,7 @@ impl<'db> Activation<'db> {
             has_escaped: None,
             cleanups: 0,
             confined: Vec::new(),
+            body: None,
             enclosing: Vec::new(),
         }
     }

@@ -214,6 +214,14 @@ impl<'db> Lowerer<'db> {
 
     /// The value of a spec expression, as a variable of the type can hold it.
     pub fn ghost_value(&mut self, value: &'db Expr, ty: &Type) -> Term {
+        use ExprKind::*;
+        let is_made = |it: &Expr| matches!(it.kind, New(_) | NewArray { .. } | ArrayLiteral(_) | ArrayClone(_));
+        if is_made(value) && value.ty.element().is_some() {
+            return self.expr(value);
+        }
+        if jvouch_contracts::is_reference(ty) && Part::Expr(value).has_expr(&mut |it| is_made(it)) {
+            return self.unsupported(value.span, "a ghost variable that holds a new object", jvouch_ir::Sort::Int);
+        }
         let term = self.spec(&self.code_scope().checked(), value);
         width_of(ty).filter(|_| self.is_bounded()).map_or(term.clone(), |width| term.wrap(width))
     }

@@ -159,8 +159,10 @@ impl<'db> Lowerer<'db> {
             written.parts().is_empty() && !is_reference(&method(self.db, id).result) && call.role == Role::Plain;
         let starting = call.receiver.as_ref().filter(|_| call.role == Role::Delegation);
         scope.old = View::Saved(self.suffer(&callee, &written, starting));
+        self.forget_unmodelled_state(&call, &callee);
         if call.role == Role::New {
             self.allocate();
+            self.note_wrapper(&call);
         }
         if !is_silent || self.vocabulary.ranges_over_objects && self.may_leave_objects(&callee) {
             self.allocate_some();
@@ -229,6 +231,7 @@ impl<'db> Lowerer<'db> {
                 regions.push(Region::Cell(Slot::AllStates, self.spec(&own, target)));
             }
         }
+        regions.push(self.linked_streams(&Region::Union(regions.clone())));
         let made = call.receiver.as_ref().filter(|_| call.role == Role::New);
         let is_of_made = |part: &Region| matches!(part, Region::Cell(_, it) | Region::Object(it) if Some(it) == made);
         let all = Region::Union(regions);
@@ -361,6 +364,7 @@ impl<'db> Lowerer<'db> {
         self.assume_of_operands(call);
         self.learn_record_equality(&scope, id, call.receiver.as_ref(), &call.arguments, &result);
         scope.result = Some(result.clone());
+        let is_binding = self.may_evict(call).not();
         for (case, applies) in cases {
             let own = self.case_scope(&scope, case);
             if !called.is_pure && case.linear_targets().iter().any(|(it, _)| is_result(it)) {
@@ -368,7 +372,7 @@ impl<'db> Lowerer<'db> {
             }
             let promised =
                 if case.is_exceptional() { Term::bool(false) } else { self.conjunction(&own, case.ensures()) };
-            self.assume(applies.implies(&promised));
+            self.assume(applies.and(&is_binding).implies(&promised));
             self.show_changed_states(&own, case, call);
         }
         result

@@ -279,6 +279,7 @@ impl<'db> Lowerer<'db> {
         let mut values = Vec::new();
         for (operand, step) in operands.iter().zip(&steps) {
             let value = self.expr(operand);
+            self.note_upcast(operand, &Type::object());
             values.push(self.pin("operand", &value));
             convert(self, step, &values[values.len() - 1]);
         }

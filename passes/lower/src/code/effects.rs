@@ -30,7 +30,7 @@ impl Lowerer<'_> {
         let Object::Path(root, fields) = object else { return None };
         let start = match (root, step.binding) {
             (Root::Statics, _) => null(),
-            (Root::This, Binding::Call) => callee.receiver.clone()?,
+            (Root::This, Binding::Call | Binding::Receiver) => callee.receiver.clone()?,
             (Root::This, Binding::Argument(index)) => callee.arguments.get(index)?.clone(),
             (Root::Parameter(index), Binding::Call) => callee.arguments.get(*index as usize)?.clone(),
             _ => return None,

@@ -35,7 +35,11 @@ impl<'db> Lowerer<'db> {
                 }
                 self.this_of(*class, expr)
             }
-            Local(local) => self.local(*local, &expr.ty),
+            Local(local) => {
+                let value = self.local(*local, &expr.ty);
+                self.recall_no_nulls(*local, &value, &expr.ty);
+                value
+            }
             Current => self.locals.current.clone().unwrap_or_else(null),
             Field { receiver, field } => self.field_value(receiver.as_deref(), *field, expr, false),
             Length(operand) => {
@@ -79,7 +83,7 @@ impl<'db> Lowerer<'db> {
                 self.expr(value)
             }
             Spec(_) => {
-                let value = self.spec(&self.code_scope().checked(), expr);
+                let value = self.ghost_value(expr, &expr.ty);
                 self.storable(value)
             }
             NewArray { .. } | Error => self.unsupported(expr.span, "this expression", sort_of(&expr.ty)),

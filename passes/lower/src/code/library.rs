@@ -2,14 +2,14 @@
 
 use jvouch_contracts::*;
 use jvouch_effects::{Node, Traits, summary};
-use jvouch_ir::{Sort, Term};
+use jvouch_ir::{Sort, Statement, Term};
 use jvouch_semantics::method;
-use jvouch_semantics::model::{ClassId, Code, FieldId, MethodId};
-use jvouch_semantics::tree::{Expr, ExprKind, ForEach, Part, Stmt};
+use jvouch_semantics::model::{ClassId, Code, FieldId, MethodId, Type};
+use jvouch_semantics::tree::{Expr, ExprKind, ForEach, LocalId, Part, Stmt};
 
-use super::Invocation;
+use super::{Callee, Invocation};
 use super::calls::Role;
-use crate::builder::null;
+use crate::builder::{non_null, null};
 use crate::lowerer::Lowerer;
 use crate::memory::{Cell, Region, View};
 use crate::report::Obligation;
@@ -94,6 +94,43 @@ impl Lowerer<'_> {
                 obligation.quoting(walked.span),
             );
         }
+    }
+
+    /// Whether the call changes a map that may drop its eldest entry, against what the specs of `Map` say.
+    pub(super) fn may_evict(&mut self, call: &Invocation<'_>) -> Term {
+        let (id, called) = (call.site.method, contract(self.db, call.site.method));
+        let changes_map = called.built_in && !called.is_pure && call.role == Role::Plain && extends(self.db, id.class, ClassId::named(MAP));
+        let Some(map) = call.receiver.as_ref().filter(|_| changes_map && method(self.db, id).name != "clear") else { return Term::bool(false) };
+        let heirs = descendants(self.db, ClassId::named("java/util/LinkedHashMap")).iter().filter_map(|it| jvouch_semantics::class(self.db, *it));
+        let evicting = heirs.filter(|it| it.methods.iter().any(|it| it.name == "removeEldestEntry"));
+        Term::any(evicting.map(|it| self.is_instance(map, &Type::class(it.id))).collect::<Vec<_>>())
+    }
+
+    /// No frame lists what a writer or an atomic holds, but a query that may read anything sees it change.
+    pub(super) fn forget_unmodelled_state(&mut self, call: &Invocation<'_>, callee: &Callee) {
+        let (id, called) = (call.site.method, contract(self.db, call.site.method));
+        let is_modelled = |it: &ClassId| is_container(*it) || matches!(&*it.0, "java/util/Iterator" | "java/lang/Iterable" | "java/io/PrintStream");
+        let has_state = !called.built_in || call.role == Role::Plain && call.receiver.is_some() && !lineage(self.db, id.class).iter().any(is_modelled);
+        if has_state && !called.is_pure && callee.steps.iter().any(|it| summary(self.db, it.node).traits.contains(Traits::VARIES)) {
+            self.change_world();
+        }
+    }
+
+    /// States that a local container holds no null, if the code never gives it one.
+    pub(super) fn recall_no_nulls(&mut self, local: LocalId, container: &Term, ty: &Type) {
+        let is = |root| ty.class_id().is_some_and(|it| !is_source(self.db, it) && extends(self.db, it, ClassId::named(root)));
+        let (is_map, body) = (is(MAP), self.activation.body.filter(|_| self.activation.is_specified));
+        if !(is_map || is(COLLECTION)) || !body.is_some_and(|it| never_holds_null(self.db, it, local)) {
+            return;
+        }
+        let (bound, at) = self.bound(Sort::Int);
+        let mut read = |owner, name| self.native_field(owner, name).map(|slot| self.load(slot, container, &View::Current));
+        let (held, is_held) = match (is_map, is_map.then(|| read(MAP, "stored").zip(read(MAP, "present"))).flatten()) {
+            (_, Some((stored, present))) => (stored.select(&at), non_null(&present.select(&at))),
+            (false, _) if let Some(items) = read(COLLECTION, "items") => (self.sequence_element(&items, &at), at.within(&null(), &self.sequence_length(&items))),
+            _ => return,
+        };
+        self.emit(Statement::Background(Term::for_each(vec![bound], &held, is_held.implies(&non_null(&held)))));
     }
 
     /// In a build that makes no irregular set or map, there is none.

@@ -19,6 +19,7 @@ mod loops;
 mod preconditions;
 mod results;
 mod statements;
+mod streams;
 mod switches;
 mod termination;
 

@@ -64,9 +64,7 @@ impl Lowerer<'_> {
             InstanceOf { operand, pattern } => self.spec_instance_test(scope, operand, pattern),
             Sequence { value, .. } => self.spec(scope, value),
             Spec(spec) => self.spec_form(scope, spec, expr),
-            New(_) | NewArray { .. } | ArrayLiteral(_) | ArrayClone(_) => {
-                self.unsupported(expr.span, "the creation of an object in a spec", Sort::Int)
-            }
+            New(_) | NewArray { .. } | ArrayLiteral(_) | ArrayClone(_) => self.spec_creation(scope, expr),
             Switch(_) => self.unsupported(expr.span, "a switch expression in a spec", sort_of(&expr.ty)),
             Lambda(_) => self.unsupported(expr.span, "a lambda in a spec", Sort::Int),
             Assign { .. } | Update { .. } | Error => {

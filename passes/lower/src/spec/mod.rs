@@ -4,6 +4,7 @@
 
 mod builtins;
 mod cases;
+mod creation;
 mod definitions;
 mod expressions;
 mod hiding;

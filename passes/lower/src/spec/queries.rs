@@ -286,7 +286,13 @@ impl<'db> Lowerer<'db> {
 
     /// Whether the expression is a query that may make its result, so that it has no fixed identity.
     pub(super) fn may_be_made_anew(&mut self, expr: &Expr) -> bool {
-        let ExprKind::Call(call) = &expr.kind else { return false };
+        let call = match (&expr.kind, as_spec(expr)) {
+            (ExprKind::Call(call), _) => call,
+            (ExprKind::Convert { operand, .. }, _) if is_reference(&expr.ty) => return self.may_be_made_anew(operand),
+            (ExprKind::Conditional { then, otherwise, .. }, _) => return self.may_be_made_anew(then) || self.may_be_made_anew(otherwise),
+            (_, Some(SpecExpr::Old(operand))) => return self.may_be_made_anew(operand),
+            _ => return false,
+        };
         is_reference(&expr.ty)
             && is_source(self.db, call.method.class)
             && !self.returns_no_new_object(call.method)

@@ -31,6 +31,7 @@ impl<'db> Lowerer<'db> {
         };
         self.vocabulary.is_polluted |= pollutes_through_raw_types(self.db, self.class);
         self.start_sites();
+        self.start_wrappers();
         self.show_statics();
         match unit {
             Unit::Method(id) => self.method(id, span),
@@ -75,6 +76,7 @@ impl<'db> Lowerer<'db> {
 
     fn method_body(&mut self, id: MethodId, code: &'db MemberCode) {
         self.activation.confined = confined_locals(self.db, &code.block);
+        self.activation.body = (self.activation.kind == Kind::Method).then_some(&code.block);
         self.vocabulary.views |= jvouch_effects::views_made(self.db, &code.block);
         let arguments = self.receive(&code.parameters, &code.block);
         self.mark_entry();
@@ -197,6 +199,10 @@ impl<'db> Lowerer<'db> {
         self.mark_entry();
         let this = self.activation.this.clone();
         self.take_on_contract(None, this.as_ref(), &arguments);
+        // Of a record's implicit `toString` and its kin, no more is known than of `Object`'s.
+        let is_implicit = method(self.db, id).flags.contains(Flags::IMPLICIT) && accessed_component(self.db, id).is_none();
+        let of_object = jvouch_semantics::overridden_methods(self.db, id).iter().find(|it| it.class.0 == OBJECT);
+        let id = of_object.filter(|_| is_implicit).map_or(id, |it| *it);
         let declared = method(self.db, id);
         let site = Site {
             written: None,

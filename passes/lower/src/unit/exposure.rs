@@ -1,7 +1,7 @@
 //! Warnings where an invariant reads what other code may write without restoring it.
 
 use jvouch_contracts::*;
-use jvouch_effects::{Node, Object, Root, Summary, Traits, summary};
+use jvouch_effects::{Node, Object, Objects, Root, Summary, Traits, summary};
 use jvouch_semantics::model::{Code, Diagnostic, FieldId, Flags, Span};
 use jvouch_semantics::tree::*;
 use jvouch_semantics::{Db, field};
@@ -66,6 +66,11 @@ impl Lowerer<'_> {
         let held = contents(db, id).class.as_ref().unwrap_or(&declared.ty).class_id();
         let reads_within = declared.ty.element().is_some_and(|it| !is_immutable(it))
             && changing_reads(db, read).any(|it| *it == Object::Any);
+        let holds_objects = declared.ty.as_class().is_some_and(|it| lineage(db, it.class).iter().any(|it| is_container(*it)) && !it.arguments().iter().all(is_immutable));
+        let is_inside = |(slot, objects): (&Slot, &Objects)| objects.is_any() && !slot.is_final(db) && !matches!(slot, Slot::Field(id) if !is_source(db, id.class));
+        if holds_objects && read.reads.iter().any(is_inside) {
+            self.expose(invariant, invariant.span, &format!("the elements of `{}`", declared.name), "which other code may hold");
+        }
         let own = exposure(db, id).or_else(|| self_exposure(db, held?)).map(|it| ("the object", it));
         let Some((what, exposure)) =
             own.or_else(|| Some(("an object", element_exposure(db, id).filter(|_| reads_within)?)))
@@ -75,6 +80,7 @@ impl Lowerer<'_> {
         let (place, why) = match exposure {
             Exposure::NotPrivate(span) => (span.unwrap_or(invariant.span), "which is not private"),
             Exposure::TakenIn(span) => (span, "which is taken in here"),
+            Exposure::Cloned(span) => (span, "which a clone may share"),
             Exposure::LetOut(span) => (span, "which is let out here"),
         };
         self.expose(invariant, place, &format!("{what} in `{}`", declared.name), why);

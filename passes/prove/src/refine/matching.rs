@@ -8,6 +8,8 @@ use super::{Binding, Breadth, Origin, Round};
 use crate::Obstacle;
 
 const MOST_BINDINGS: usize = 1500;
+/// Factorials and Fibonacci numbers leave a `long` before this.
+const LARGEST_COUNT: i128 = 100;
 
 #[derive(Clone)]
 pub(super) struct Partial {
@@ -22,6 +24,7 @@ impl Round<'_> {
         let available = |pattern: &Id| Some(self.ground.get(&self.terms.head(*pattern)?)?.len());
         let nested = self.terms.subterms(&shape.triggers.concat(), |it| !self.terms.is_closed(it));
         let count = nested.iter().filter_map(available).sum::<usize>() + shape.callers.len() * self.keys.len();
+        let count = count + if shape.triggers.iter().all(Vec::is_empty) { self.abstracted.len() } else { 0 };
         let previous = self.active[at].matched_against.replace(count);
         if previous == Some(count) {
             return Vec::new();
@@ -86,6 +89,9 @@ impl Round<'_> {
                 if is_unmatched || self.reach.breadth >= Breadth::Edges {
                     others.extend(edges);
                 }
+                if is_unmatched {
+                    others.extend(self.operator_matches(shape, shape.binder.variables[at]));
+                }
                 // Two facts about all of something may clash though no term names any of it.
                 if count == 1
                     && edges.is_empty()
@@ -111,6 +117,43 @@ impl Round<'_> {
             }
         }
         partials.into_iter().filter_map(|it| Some((it.values.into_iter().collect::<Option<_>>()?, it.origin))).collect()
+    }
+
+    /// The values for which a product, quotient or remainder in the body is one that is relevant already.
+    fn operator_matches(&mut self, shape: &Shape, variable: Id) -> Vec<Id> {
+        let mut values = Vec::new();
+        for pattern in self.terms.subterms(&[shape.binder.body], |it| !self.terms.is_closed(it)) {
+            let (op, wanted) = (self.terms.op(pattern).clone(), self.terms.children(pattern));
+            let is_operator = matches!(op, Op::Product | Op::Quotient | Op::Remainder) && wanted.len() == 2;
+            let Some(place) = wanted.iter().position(|it| *it == variable).filter(|_| is_operator) else { continue };
+            for known in self.abstracted.clone() {
+                let (operands, other) = (self.terms.children(known), wanted[1 - place]);
+                if *self.terms.op(known) != op || operands.len() != 2 {
+                    continue;
+                }
+                for side in [place, 1 - place].into_iter().take(if op == Op::Product { 2 } else { 1 }) {
+                    let fits = other == variable || self.terms.is_closed(other) && self.same(other, operands[1 - side]);
+                    values.extend((fits && !values.contains(&operands[side])).then_some(operands[side]));
+                }
+            }
+        }
+        values
+    }
+
+    /// The binding with the variable that a definition counts down at each value up to its own, if that is small.
+    pub(super) fn counted_down(&mut self, shape: &Shape, binding: &Binding) -> Vec<Binding> {
+        let inner = self.terms.subterms(&[shape.binder.body], |it| !self.terms.is_closed(it));
+        let is_nonlinear = inner.iter().any(|it| *self.terms.op(*it) == Op::Product);
+        let variables = &shape.binder.variables;
+        let counter = variables.iter().position(|it| inner.contains(&self.terms.offset(*it, -1)));
+        let Some(at) = counter.filter(|_| is_nonlinear || self.reach.breadth >= Breadth::Edges) else { return Vec::new() };
+        let count = self.model.integer(self.terms, binding[at]).filter(|it| *it <= LARGEST_COUNT).unwrap_or(-1);
+        let fixed = |value| {
+            let mut fixed = binding.clone();
+            fixed[at] = self.terms.int(value);
+            fixed
+        };
+        (0..=count).map(fixed).collect()
     }
 
     /// The first relevant constants of a sort, for a variable that nothing else suggests a value for.

@@ -16,7 +16,7 @@ mod shape;
 use std::rc::Rc;
 
 use indexmap::IndexMap;
-use jvouch_wp::{Defined, Function, Id, Interval, Op, Role, Terms, Value};
+use jvouch_wp::{Defined, Function, Id, Interval, Op, Role, Sort, Terms, Value};
 pub use operators::basic_lemmas;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use shape::Shape;
@@ -237,6 +237,14 @@ impl Round<'_> {
         let (quantifier, shape) = (self.active[at].quantifier, self.active[at].shape.clone());
         let is_definition = self.terms.role(quantifier) == Role::Definition;
         let is_concrete = binding.iter().all(|it| self.terms.as_value(*it).is_some());
+        let is_pure_function = binding.iter().all(|it| self.terms.sort(*it) == Sort::INT);
+        if is_definition && is_pure_function && !is_concrete && origin == Origin(0) && self.model.is_real {
+            for fixed in self.counted_down(&shape, &binding) {
+                let instance = self.instance(shape.binder.body, &shape.binder.variables, fixed);
+                let lemma = self.terms.implies(quantifier, instance);
+                self.propose(lemma, Obstacle::Recursion);
+            }
+        }
         // Written triggers seldom loop, and a recursion on constants comes to an end.
         let is_cheap = if is_definition { is_concrete } else { shape.has_written_triggers };
         let fuel = if is_cheap { self.reach.fuel * 6 } else { self.reach.fuel };
@@ -245,7 +253,7 @@ impl Round<'_> {
         if self.has_fuel(quantifier, origin, fuel) || self.truth(instance) == Some(false) {
             let origin = self.step(quantifier, origin);
             self.conclude(quantifier, instance, origin, theme);
-        } else if self.truth(instance).is_none() || self.terms.is_quantified(instance) {
+        } else if is_definition || self.truth(instance).is_none() || self.terms.is_quantified(instance) {
             // Trying every value of the range makes up for this.
             if shape.has_written_triggers || !self.is_enumerable(&shape) {
                 self.doubt(theme);
