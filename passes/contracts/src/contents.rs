@@ -56,7 +56,9 @@ fn contents_query(db: &dyn Db, key: FieldKey) -> Contents {
     let made: Vec<Option<Contents>> = others.map(|(value, block)| made(db, value, id, block)).collect();
     let joined = made.iter().flatten().cloned().reduce(Contents::join).unwrap_or_default();
     let is_resized = made.contains(&None);
-Contents { is_new: joined.is_new && !crate::may_be_cloned(db, id), is_never_null: joined.is_never_null && nulls == 0,
+    Contents {
+        is_new: joined.is_new && !crate::may_be_cloned(db, id),
+        is_never_null: joined.is_never_null && nulls == 0,
         length: joined.length.filter(|_| !is_resized),
         ..joined
     }

@@ -95,6 +95,9 @@ fn fits_in_a_spec(db: &dyn Db, expr: &Expr) -> bool {
         Call(call) => is_pure(db, call.method) && !expr.ty.is_class(jvouch_semantics::model::ClassId::named(STRING)),
         Convert { conversion, .. } => *conversion != Conversion::Box,
         InstanceOf { pattern, .. } => matches!(pattern.kind, PatternKind::Type { .. }),
+        Switch(switch) => {
+            switch.cases.iter().all(|it| matches!(&it.body[..], [Stmt { kind: StmtKind::Yield(..), .. }]))
+        }
         kind => matches!(
             kind,
             Constant(_)

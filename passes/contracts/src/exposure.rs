@@ -18,7 +18,8 @@ pub enum Exposure {
 /// Whether `Object.clone` may copy the field into another object.
 pub fn may_be_cloned(db: &dyn Db, id: FieldId) -> bool {
     let is_cloneable = |it: &ClassId| crate::extends(db, *it, ClassId::named("java/lang/Cloneable"));
-    !crate::Slot::Field(id).is_static(db) && crate::descendants(db, id.class).iter().chain([&id.class]).any(is_cloneable)
+    !crate::Slot::Field(id).is_static(db)
+        && crate::descendants(db, id.class).iter().chain([&id.class]).any(is_cloneable)
 }
 
 /// None if only this field ever refers to its object.
@@ -296,8 +297,11 @@ impl<'a> Uses<'a> {
                 let is_element = matches!(declared.result, Type::Variable(_));
                 let may_return_it =
                     is_value_used && !is_immutable(&expr.ty) && !is_element && !is_made_here(self.db, expr);
-                let is_on_view = call.receiver.as_ref().is_some_and(|it| matches!(&it.kind, ExprKind::Call(view) if crate::viewed_type(self.db, view.method).is_some()));
-                let keeps_receiver = is_on_view && !called.is_pure || may_return_it && called.built_in
+                let is_on_view = call.receiver.as_ref().is_some_and(
+                    |it| matches!(&it.kind, ExprKind::Call(view) if crate::viewed_type(self.db, view.method).is_some()),
+                );
+                let keeps_receiver = is_on_view && !called.is_pure
+                    || may_return_it && called.built_in
                     || !called.has_frame() && !crate::is_seen(self.db, call.method.class);
                 call.receiver
                     .iter()

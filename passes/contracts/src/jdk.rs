@@ -10,7 +10,8 @@ pub const COLLECTION: &str = "java/util/Collection";
 pub const MAP: &str = "java/util/Map";
 
 /// The classes that keep whether they are open in the ghost field `isClosed`.
-pub const STREAMS: [&str; 5] = ["java/io/InputStream", "java/io/OutputStream", "java/io/Reader", "java/io/Writer", "java/util/Scanner"];
+pub const STREAMS: [&str; 5] =
+    ["java/io/InputStream", "java/io/OutputStream", "java/io/Reader", "java/io/Writer", "java/util/Scanner"];
 
 pub fn is_stream(db: &dyn Db, id: ClassId) -> bool {
     crate::lineage(db, id).iter().any(|it| STREAMS.contains(&&*it.0))
@@ -24,7 +25,8 @@ pub fn is_closed_flag(db: &dyn Db, id: FieldId) -> bool {
 pub fn wrapped_parameter(db: &dyn Db, constructor: MethodId) -> Option<usize> {
     let parameters = &jvouch_semantics::method(db, constructor).parameters;
     let is_wrapped = |ty: &Type| ty.class_id().is_some_and(|it| is_stream(db, it) || it.0 == "java/lang/Readable");
-    (contract(db, constructor).built_in && is_stream(db, constructor.class)).then(|| parameters.iter().position(|it| is_wrapped(&it.ty)))?
+    (contract(db, constructor).built_in && is_stream(db, constructor.class))
+        .then(|| parameters.iter().position(|it| is_wrapped(&it.ty)))?
 }
 
 pub fn ghost_field(db: &dyn Db, owner: &str, name: &str) -> Option<FieldId> {

@@ -63,8 +63,10 @@ fn stated(db: &dyn Db, id: MethodId, parameter: Option<usize>) -> Option<bool> {
         }
         None => (&declared.result, specs.modifiers),
     };
-    let component = parameter.map_or(crate::accessed_component(db, id), |it| crate::implicitly_assigned(db, id).get(it).copied());
-    let of_component = component.and_then(|it| class_specs(db, id.class).field_modifiers.get(it.index as usize).copied());
+    let component =
+        parameter.map_or(crate::accessed_component(db, id), |it| crate::implicitly_assigned(db, id).get(it).copied());
+    let of_component =
+        component.and_then(|it| class_specs(db, id.class).field_modifiers.get(it.index as usize).copied());
     declared_non_null(db, id.class, ty, written | of_component.unwrap_or_default(), specs.modifiers)
 }
 

@@ -128,7 +128,9 @@ impl<'a> Site<'a> {
         }
         if called.built_in && called.has_frame() && !called.is_pure && !callee.is_static() && !callee.is_constructor() {
             let hooks = crate::library::hooks(db, self.method, self.dispatch.unwrap_or(caller));
-            steps.extend(hooks.into_iter().map(|node| Step { carry: Carry::WRITES, ..callback(node, Binding::Receiver) }));
+            steps.extend(
+                hooks.into_iter().map(|node| Step { carry: Carry::WRITES, ..callback(node, Binding::Receiver) }),
+            );
         }
         let says = |kind| called.cases.iter().flat_map(ContractCase::kinds).any(|it| *it == kind);
         if called.built_in && called.has_frame() && !says(ClauseKind::CallsNothing) {

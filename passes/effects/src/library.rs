@@ -104,11 +104,18 @@ pub(crate) fn hooks(db: &dyn Db, id: MethodId, receiver: ClassId) -> Vec<Node> {
     for &heir in heirs {
         let parents = || lineage(db, heir).iter().filter_map(|it| class(db, *it));
         let in_jdk = parents().find(|it| !is_source(db, it.id) && !it.is_interface()).map_or(id.class, |it| it.id);
-        let inherited = implementation(db, heir, id).filter(|it| !is_source(db, it.class)).or(implementation(db, in_jdk, id));
-        let Some(inherited) = inherited.filter(|it| !method(db, *it).flags.contains(Flags::ABSTRACT) || method(db, *it).flags.contains(Flags::DEFAULT)) else { continue };
-        let is_derived = class(db, inherited.class).is_some_and(|it| it.is_interface() || it.flags.contains(Flags::ABSTRACT));
+        let inherited =
+            implementation(db, heir, id).filter(|it| !is_source(db, it.class)).or(implementation(db, in_jdk, id));
+        let Some(inherited) = inherited.filter(|it| {
+            !method(db, *it).flags.contains(Flags::ABSTRACT) || method(db, *it).flags.contains(Flags::DEFAULT)
+        }) else {
+            continue;
+        };
+        let is_derived =
+            class(db, inherited.class).is_some_and(|it| it.is_interface() || it.flags.contains(Flags::ABSTRACT));
         for own in parents().filter(|it| is_source(db, it.id)).flat_map(|it| &it.methods) {
-            let mut overridden = overridden_methods(db, own.id).iter().filter(|it| !is_source(db, it.class) && it.class.0 != OBJECT);
+            let mut overridden =
+                overridden_methods(db, own.id).iter().filter(|it| !is_source(db, it.class) && it.class.0 != OBJECT);
             let is_hook = overridden.any(|it| is_derived || method(db, *it).flags.contains(Flags::PROTECTED));
             nodes.extend((is_hook && own.name != method(db, id).name).then_some(Node::Method(own.id)));
         }

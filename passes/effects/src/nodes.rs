@@ -300,9 +300,9 @@ impl Collector<'_> {
         let takes_state = declared.parameters.iter().any(|it| !is_immutable(&it.ty));
         if !is_own && (has_state && !declared.is_constructor() || takes_state) {
             // An identity hash differs from one fresh object to the next.
-            let shows_identity = declared.name.contains("ashCode") || declared.name == "toString" && id.class.0 == OBJECT;
-            self.out.traits |= Traits::READS_ANYTHING
-                | if shows_identity { Traits::VARIES } else { Traits::empty() };
+            let shows_identity =
+                declared.name.contains("ashCode") || declared.name == "toString" && id.class.0 == OBJECT;
+            self.out.traits |= Traits::READS_ANYTHING | if shows_identity { Traits::VARIES } else { Traits::empty() };
         }
     }
 

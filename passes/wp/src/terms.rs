@@ -55,6 +55,8 @@ pub enum Meaning {
     Witness(Id, u32),
     /// Whether the guess with this formula is assumed at the loop at this address.
     Selector(usize, Id),
+    /// The place of a float in the order of all floats.
+    Rank,
     /// `a + b * c`, where a coefficient would not fit.
     Huge,
 }

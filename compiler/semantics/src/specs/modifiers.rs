@@ -70,7 +70,8 @@ pub(super) fn written(declaration: &SyntaxNode) -> SpecModifiers {
 /// Those of a record's component, by the index of its field.
 pub(super) fn of_component(db: &dyn Db, class: &crate::model::Class, field: u32) -> SpecModifiers {
     let place = class.components.iter().position(|it| *it == field).zip(class.anchor);
-    let component = place.and_then(|(place, anchor)| crate::syntax(db, anchor).child(Params)?.children_of(Param).nth(place));
+    let component =
+        place.and_then(|(place, anchor)| crate::syntax(db, anchor).child(Params)?.children_of(Param).nth(place));
     component.map_or(SpecModifiers::empty(), |it| written(&it))
 }
 
@@ -129,7 +130,10 @@ pub fn is_pure(db: &dyn Db, id: MethodId) -> bool {
     let is_implicit =
         method.flags.contains(Flags::IMPLICIT) && matches!(kind, Some(ClassKind::Record | ClassKind::Enum));
     let is_default_constructor = method.is_constructor() && method.flags.contains(Flags::IMPLICIT);
-    is_implicit || is_default_constructor || is_marked(id) || crate::types::overridden_methods(db, id).iter().any(|&it| is_marked(it))
+    is_implicit
+        || is_default_constructor
+        || is_marked(id)
+        || crate::types::overridden_methods(db, id).iter().any(|&it| is_marked(it))
 }
 
 impl Typer<'_> {

@@ -30,7 +30,8 @@ impl Collector<'_> {
             .iter()
             .for_each(|it| self.refer(Node::InstanceInitializers(*it), Value::Fresh, Carry::all(), Edge::Code));
         // What is done to a wrapper may be done to the stream inside it.
-        wrapped_parameter(self.db, new.constructor).map_or(Value::Fresh, |it| self.union(&[Value::Fresh, arguments[it]]))
+        wrapped_parameter(self.db, new.constructor)
+            .map_or(Value::Fresh, |it| self.union(&[Value::Fresh, arguments[it]]))
     }
 
     fn invoke(&mut self, site: &Site<'_>, receiver: Value, arguments: &[Value]) -> Value {

@@ -138,7 +138,9 @@ impl Collector<'_> {
                 let (object, slot, class) = self.field_place(receiver.as_ref(), *id);
                 self.push(Fact::Write { object, slot });
                 for stream in STREAMS.iter().filter(|_| is_closed_flag(self.db, *id)).collect::<Vec<_>>() {
-                    ghost_field(self.db, stream, "isClosed").into_iter().for_each(|it| self.push(Fact::Write { object, slot: Slot::Field(it) }));
+                    ghost_field(self.db, stream, "isClosed")
+                        .into_iter()
+                        .for_each(|it| self.push(Fact::Write { object, slot: Slot::Field(it) }));
                 }
                 for (class, member) in group_members(self.db, *id, class.unwrap_or(id.class)) {
                     // A static group holds its members in every instance.

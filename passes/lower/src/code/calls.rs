@@ -9,6 +9,7 @@ use jvouch_semantics::{class, erasure, method};
 
 use super::Callee;
 use super::exceptions::{CLASS_CAST, Thrown};
+use super::library::computes_an_object;
 use crate::builder::{is_null, non_null};
 use crate::lowerer::Lowerer;
 use crate::memory::{Cell, Region, View};
@@ -355,7 +356,7 @@ impl<'db> Lowerer<'db> {
             (_, Type::Void) => crate::builder::null(),
             (_, ty) => self.result_of(call, callee, &scope, &erasure(self.db, ty)),
         };
-        if called.nullness.result {
+        if called.nullness.result || computes_an_object(self.db, call) {
             self.assume(non_null(&result));
         }
         if call.role != Role::Plain {

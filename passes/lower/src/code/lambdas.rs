@@ -34,11 +34,30 @@ impl<'db> Lowerer<'db> {
                 this.unsupported(expr.span, "a lambda for an interface that has invariants", jvouch_ir::Sort::Int);
                 this.out.proofs += 1;
             }
-            let interfaces = expr.ty.parts().iter().filter_map(|it| it.class_id()).flat_map(|it| lineage(this.db, it)).copied().collect::<Vec<_>>();
-            let mut methods = interfaces.into_iter().filter_map(|it| jvouch_semantics::class(this.db, it)).flat_map(|it| &it.methods);
-            let is_of_object = |id| jvouch_semantics::overridden_methods(this.db, id).iter().any(|it| it.class.0 == OBJECT);
-            if methods.any(|it| is_of_object(it.id) && contract(this.db, it.id).cases.iter().any(|it| !it.is_built_in() && it.ensures().next().is_some())) {
-                this.unsupported(expr.span, "a lambda for an interface that specifies a method of `Object`", jvouch_ir::Sort::Int);
+            let interfaces = expr
+                .ty
+                .parts()
+                .iter()
+                .filter_map(|it| it.class_id())
+                .flat_map(|it| lineage(this.db, it))
+                .copied()
+                .collect::<Vec<_>>();
+            let mut methods =
+                interfaces.into_iter().filter_map(|it| jvouch_semantics::class(this.db, it)).flat_map(|it| &it.methods);
+            let is_of_object =
+                |id| jvouch_semantics::overridden_methods(this.db, id).iter().any(|it| it.class.0 == OBJECT);
+            if methods.any(|it| {
+                is_of_object(it.id)
+                    && contract(this.db, it.id)
+                        .cases
+                        .iter()
+                        .any(|it| !it.is_built_in() && it.ensures().next().is_some())
+            }) {
+                this.unsupported(
+                    expr.span,
+                    "a lambda for an interface that specifies a method of `Object`",
+                    jvouch_ir::Sort::Int,
+                );
                 this.out.proofs += 1;
             }
             let obligations = this.out.obligations.len();

@@ -3,12 +3,12 @@
 use jvouch_contracts::*;
 use jvouch_effects::{Node, Traits, summary};
 use jvouch_ir::{Sort, Statement, Term};
-use jvouch_semantics::method;
 use jvouch_semantics::model::{ClassId, Code, FieldId, MethodId, Type};
-use jvouch_semantics::tree::{Expr, ExprKind, ForEach, LocalId, Part, Stmt};
+use jvouch_semantics::tree::{Expr, ExprKind, ForEach, LocalId, Part, Stmt, StmtKind};
+use jvouch_semantics::{Db, method};
 
-use super::{Callee, Invocation};
 use super::calls::Role;
+use super::{Callee, Invocation};
 use crate::builder::{non_null, null};
 use crate::lowerer::Lowerer;
 use crate::memory::{Cell, Region, View};
@@ -16,6 +16,17 @@ use crate::report::Obligation;
 use crate::spec::{Application, Query, Scope};
 
 const REFERENCES: Slot = Slot::Elements(ElementKind::Reference);
+
+/// `computeIfAbsent` gives null only if its function does.
+pub(super) fn computes_an_object(db: &dyn Db, call: &Invocation<'_>) -> bool {
+    let id = call.site.method;
+    let is_new =
+        |value: &Expr| matches!(value.kind, ExprKind::New(_) | ExprKind::NewArray { .. } | ExprKind::ArrayLiteral(_));
+    contract(db, id).built_in
+        && method(db, id).name == "computeIfAbsent"
+        && matches!(call.operands.last().map(|it| &it.kind), Some(ExprKind::Lambda(lambda))
+            if matches!(&lambda.body.statements[..], [Stmt { kind: StmtKind::Return(Some(value)), .. }] if is_new(value)))
+}
 
 impl Lowerer<'_> {
     /// The invariants of the JDK's classes among `known` and its supertypes, which always hold.
@@ -99,9 +110,16 @@ impl Lowerer<'_> {
     /// Whether the call changes a map that may drop its eldest entry, against what the specs of `Map` say.
     pub(super) fn may_evict(&mut self, call: &Invocation<'_>) -> Term {
         let (id, called) = (call.site.method, contract(self.db, call.site.method));
-        let changes_map = called.built_in && !called.is_pure && call.role == Role::Plain && extends(self.db, id.class, ClassId::named(MAP));
-        let Some(map) = call.receiver.as_ref().filter(|_| changes_map && method(self.db, id).name != "clear") else { return Term::bool(false) };
-        let heirs = descendants(self.db, ClassId::named("java/util/LinkedHashMap")).iter().filter_map(|it| jvouch_semantics::class(self.db, *it));
+        let changes_map = called.built_in
+            && !called.is_pure
+            && call.role == Role::Plain
+            && extends(self.db, id.class, ClassId::named(MAP));
+        let Some(map) = call.receiver.as_ref().filter(|_| changes_map && method(self.db, id).name != "clear") else {
+            return Term::bool(false);
+        };
+        let heirs = descendants(self.db, ClassId::named("java/util/LinkedHashMap"))
+            .iter()
+            .filter_map(|it| jvouch_semantics::class(self.db, *it));
         let evicting = heirs.filter(|it| it.methods.iter().any(|it| it.name == "removeEldestEntry"));
         Term::any(evicting.map(|it| self.is_instance(map, &Type::class(it.id))).collect::<Vec<_>>())
     }
@@ -109,25 +127,38 @@ impl Lowerer<'_> {
     /// No frame lists what a writer or an atomic holds, but a query that may read anything sees it change.
     pub(super) fn forget_unmodelled_state(&mut self, call: &Invocation<'_>, callee: &Callee) {
         let (id, called) = (call.site.method, contract(self.db, call.site.method));
-        let is_modelled = |it: &ClassId| is_container(*it) || matches!(&*it.0, "java/util/Iterator" | "java/lang/Iterable" | "java/io/PrintStream");
-        let has_state = !called.built_in || call.role == Role::Plain && call.receiver.is_some() && !lineage(self.db, id.class).iter().any(is_modelled);
-        if has_state && !called.is_pure && callee.steps.iter().any(|it| summary(self.db, it.node).traits.contains(Traits::VARIES)) {
+        let is_modelled = |it: &ClassId| {
+            is_container(*it) || matches!(&*it.0, "java/util/Iterator" | "java/lang/Iterable" | "java/io/PrintStream")
+        };
+        let has_state = !called.built_in
+            || call.role == Role::Plain
+                && call.receiver.is_some()
+                && !lineage(self.db, id.class).iter().any(is_modelled);
+        if has_state
+            && !called.is_pure
+            && callee.steps.iter().any(|it| summary(self.db, it.node).traits.contains(Traits::VARIES))
+        {
             self.change_world();
         }
     }
 
     /// States that a local container holds no null, if the code never gives it one.
     pub(super) fn recall_no_nulls(&mut self, local: LocalId, container: &Term, ty: &Type) {
-        let is = |root| ty.class_id().is_some_and(|it| !is_source(self.db, it) && extends(self.db, it, ClassId::named(root)));
+        let is = |root| {
+            ty.class_id().is_some_and(|it| !is_source(self.db, it) && extends(self.db, it, ClassId::named(root)))
+        };
         let (is_map, body) = (is(MAP), self.activation.body.filter(|_| self.activation.is_specified));
         if !(is_map || is(COLLECTION)) || !body.is_some_and(|it| never_holds_null(self.db, it, local)) {
             return;
         }
         let (bound, at) = self.bound(Sort::Int);
-        let mut read = |owner, name| self.native_field(owner, name).map(|slot| self.load(slot, container, &View::Current));
+        let mut read =
+            |owner, name| self.native_field(owner, name).map(|slot| self.load(slot, container, &View::Current));
         let (held, is_held) = match (is_map, is_map.then(|| read(MAP, "stored").zip(read(MAP, "present"))).flatten()) {
             (_, Some((stored, present))) => (stored.select(&at), non_null(&present.select(&at))),
-            (false, _) if let Some(items) = read(COLLECTION, "items") => (self.sequence_element(&items, &at), at.within(&null(), &self.sequence_length(&items))),
+            (false, _) if let Some(items) = read(COLLECTION, "items") => {
+                (self.sequence_element(&items, &at), at.within(&null(), &self.sequence_length(&items)))
+            }
             _ => return,
         };
         self.emit(Statement::Background(Term::for_each(vec![bound], &held, is_held.implies(&non_null(&held)))));

@@ -21,7 +21,9 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn note_wrapper(&mut self, call: &Invocation<'_>) {
-        let Some((index, made)) = wrapped_parameter(self.db, call.site.method).zip(call.receiver.clone()) else { return };
+        let Some((index, made)) = wrapped_parameter(self.db, call.site.method).zip(call.receiver.clone()) else {
+            return;
+        };
         self.vocabulary.wrappers.insert(call.span);
         if let Some([wrapper, wrapped]) = self.wrappers.get(&call.span).cloned() {
             self.set(&wrapper, made);
@@ -47,8 +49,15 @@ impl Lowerer<'_> {
                 let next: Vec<Term> = ends.chunks(2).map(|pair| Term::any(pair.iter().map(touches))).collect();
                 linked = next.iter().map(|it| self.pin("linked", it)).collect();
             }
-            for slot in self.known_slots().into_iter().filter(|it| matches!(it, Slot::Field(id) if is_closed_flag(self.db, *id))) {
-                let cells = ends.iter().enumerate().map(|(at, end)| Region::Cell(slot, end.clone()).guarded(&guard.and(&linked[at / 2])));
+            for slot in self
+                .known_slots()
+                .into_iter()
+                .filter(|it| matches!(it, Slot::Field(id) if is_closed_flag(self.db, *id)))
+            {
+                let cells = ends
+                    .iter()
+                    .enumerate()
+                    .map(|(at, end)| Region::Cell(slot, end.clone()).guarded(&guard.and(&linked[at / 2])));
                 regions.extend(cells);
             }
         }

@@ -75,6 +75,10 @@ impl<'db> Lowerer<'db> {
             CaseLabel::Pattern(pattern) => return self.matches(pattern, selector, ty, false),
             CaseLabel::Value(value) => value,
         };
+        self.is_labelled(selector, ty, value)
+    }
+
+    pub fn is_labelled(&mut self, selector: &Term, ty: &Type, value: &Expr) -> Term {
         let (constant, is_string) = match &value.kind {
             ExprKind::Null => return is_null(selector),
             ExprKind::Field { field, .. } => (self.enum_constant(*field), false),

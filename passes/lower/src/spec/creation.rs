@@ -24,7 +24,9 @@ impl Lowerer<'_> {
         let object = self.arbitrary("made by a spec", Sort::Int);
         let (slot, length) = (Slot::Elements(ElementKind::of_array(&expr.ty)), self.length(&object));
         let described = match &expr.kind {
-            ExprKind::New(new) if new.anonymous.is_none() && new.outer.is_none() => self.constructed(scope, new, &object, expr),
+            ExprKind::New(new) if new.anonymous.is_none() && new.outer.is_none() => {
+                self.constructed(scope, new, &object, expr)
+            }
             ExprKind::ArrayClone(original) => {
                 let original = self.dereferenced(scope, original);
                 let elements = [&object, &original].map(|it| self.load(slot, it, &scope.now));
@@ -42,7 +44,8 @@ impl Lowerer<'_> {
                 let (size, elements) = (self.spec(scope, &dimensions[0]), self.load(slot, &object, &scope.now));
                 let is_size = Self::length_range(&size);
                 self.require(scope, is_size.clone(), undefined(&dimensions[0], "the array size `{}` may be negative"));
-                let blank = default_value(&sort_of(&self.slot_type(slot))).map(|it| elements.equals(&Term::constant_map(&it)));
+                let blank =
+                    default_value(&sort_of(&self.slot_type(slot))).map(|it| elements.equals(&Term::constant_map(&it)));
                 is_size.implies(&Term::all(blank.into_iter().chain([length.equals(&size)])))
             }
             _ => self.unsupported(expr.span, "this new object in a spec", Sort::Bool),
@@ -58,7 +61,8 @@ impl Lowerer<'_> {
         let given = arguments.iter().zip(&called.nullness.parameters).filter(|it| *it.1).map(|it| non_null(it.0));
         let are_real = Term::all(new.arguments.iter().zip(&arguments).map(|(it, value)| is_storable(it, value)));
         let given = Term::all(given.collect::<Vec<_>>());
-        let application = Application { method: id, receiver: Some((object.clone(), id.class)), arguments, is_super: false };
+        let application =
+            Application { method: id, receiver: Some((object.clone(), id.class)), arguments, is_super: false };
         let inner = Scope { assumes_invariants: false, ..self.query_scope(scope, &application) };
         let allowed = if self.queries.is_expanding(Query::Method(id)) {
             Term::bool(false)
@@ -72,7 +76,9 @@ impl Lowerer<'_> {
         for case in called.cases.iter().filter(|it| is_usable && !it.is_exceptional()) {
             let own = self.case_scope(&inner, case);
             let applies = allowed.and(&are_real).and(&self.conjunction(&own, case.requires()));
-            facts.push(applies.implies(&self.expanding(Query::Method(id), |this| this.conjunction(&own, case.ensures()))));
+            facts.push(
+                applies.implies(&self.expanding(Query::Method(id), |this| this.conjunction(&own, case.ensures()))),
+            );
         }
         Term::all(facts)
     }

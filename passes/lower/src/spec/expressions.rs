@@ -61,11 +61,14 @@ impl Lowerer<'_> {
             Convert { conversion, operand, written } => {
                 self.spec_conversion(scope, *conversion, operand, *written, expr)
             }
-            InstanceOf { operand, pattern } => self.spec_instance_test(scope, operand, pattern),
+            InstanceOf { operand, pattern } => {
+                let value = self.spec(scope, operand);
+                self.spec_match(scope, pattern, &value, &operand.ty, false)
+            }
             Sequence { value, .. } => self.spec(scope, value),
             Spec(spec) => self.spec_form(scope, spec, expr),
             New(_) | NewArray { .. } | ArrayLiteral(_) | ArrayClone(_) => self.spec_creation(scope, expr),
-            Switch(_) => self.unsupported(expr.span, "a switch expression in a spec", sort_of(&expr.ty)),
+            Switch(switch) => self.spec_switch(scope, switch, expr),
             Lambda(_) => self.unsupported(expr.span, "a lambda in a spec", Sort::Int),
             Assign { .. } | Update { .. } | Error => {
                 self.unsupported(expr.span, "this spec expression", sort_of(&expr.ty))
@@ -326,18 +329,6 @@ impl Lowerer<'_> {
                 element
             }
         }
-    }
-
-    fn spec_instance_test(&mut self, scope: &Scope, operand: &Expr, pattern: &Pattern) -> Term {
-        let value = self.spec(scope, operand);
-        let PatternKind::Type { binding, .. } = &pattern.kind else {
-            return self.unsupported(pattern.span, "a record pattern in a spec", Sort::Bool);
-        };
-        if !is_reference(&pattern.ty) {
-            return self.unsupported(pattern.span, "a test for a primitive type", Sort::Bool);
-        }
-        self.locals.in_specs.extend(binding.iter().map(|it| (it.span.anchor, it.id, value.clone())));
-        non_null(&value).and(&self.is_instance(&value, &pattern.ty))
     }
 
     pub fn is_upcast(&self, from: &Type, to: &Type) -> bool {

@@ -9,6 +9,7 @@ mod definitions;
 mod expressions;
 mod hiding;
 mod locations;
+mod patterns;
 mod quantifiers;
 mod queries;
 mod reads;

@@ -289,7 +289,9 @@ impl<'db> Lowerer<'db> {
         let call = match (&expr.kind, as_spec(expr)) {
             (ExprKind::Call(call), _) => call,
             (ExprKind::Convert { operand, .. }, _) if is_reference(&expr.ty) => return self.may_be_made_anew(operand),
-            (ExprKind::Conditional { then, otherwise, .. }, _) => return self.may_be_made_anew(then) || self.may_be_made_anew(otherwise),
+            (ExprKind::Conditional { then, otherwise, .. }, _) => {
+                return self.may_be_made_anew(then) || self.may_be_made_anew(otherwise);
+            }
             (_, Some(SpecExpr::Old(operand))) => return self.may_be_made_anew(operand),
             _ => return false,
         };

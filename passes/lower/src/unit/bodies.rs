@@ -200,7 +200,8 @@ impl<'db> Lowerer<'db> {
         let this = self.activation.this.clone();
         self.take_on_contract(None, this.as_ref(), &arguments);
         // Of a record's implicit `toString` and its kin, no more is known than of `Object`'s.
-        let is_implicit = method(self.db, id).flags.contains(Flags::IMPLICIT) && accessed_component(self.db, id).is_none();
+        let is_implicit =
+            method(self.db, id).flags.contains(Flags::IMPLICIT) && accessed_component(self.db, id).is_none();
         let of_object = jvouch_semantics::overridden_methods(self.db, id).iter().find(|it| it.class.0 == OBJECT);
         let id = of_object.filter(|_| is_implicit).map_or(id, |it| *it);
         let declared = method(self.db, id);

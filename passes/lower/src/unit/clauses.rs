@@ -27,8 +27,10 @@ pub(super) fn inherited_units(db: &dyn Db, id: ClassId) -> Vec<Unit> {
             declared.methods.iter().filter(|it| (may_promise || is_unseen) && !it.is_static() && !it.is_constructor())
         {
             // A record's implicit member has no code of its own in which the contract would be proved.
-            let is_unproved =
-                |it: &jvouch_semantics::model::MethodId| it.class != id || jvouch_semantics::method(db, *it).flags.contains(jvouch_semantics::model::Flags::IMPLICIT);
+            let is_unproved = |it: &jvouch_semantics::model::MethodId| {
+                it.class != id
+                    || jvouch_semantics::method(db, *it).flags.contains(jvouch_semantics::model::Flags::IMPLICIT)
+            };
             let Some(method) = implementation(db, id, required.id).filter(is_unproved) else { continue };
             let is_unrelated = method != required.id && !overridden_methods(db, method).contains(&required.id);
             let is_promised = may_promise && (is_unrelated || method.class == id);

@@ -66,10 +66,19 @@ impl Lowerer<'_> {
         let held = contents(db, id).class.as_ref().unwrap_or(&declared.ty).class_id();
         let reads_within = declared.ty.element().is_some_and(|it| !is_immutable(it))
             && changing_reads(db, read).any(|it| *it == Object::Any);
-        let holds_objects = declared.ty.as_class().is_some_and(|it| lineage(db, it.class).iter().any(|it| is_container(*it)) && !it.arguments().iter().all(is_immutable));
-        let is_inside = |(slot, objects): (&Slot, &Objects)| objects.is_any() && !slot.is_final(db) && !matches!(slot, Slot::Field(id) if !is_source(db, id.class));
+        let holds_objects = declared.ty.as_class().is_some_and(|it| {
+            lineage(db, it.class).iter().any(|it| is_container(*it)) && !it.arguments().iter().all(is_immutable)
+        });
+        let is_inside = |(slot, objects): (&Slot, &Objects)| {
+            objects.is_any() && !slot.is_final(db) && !matches!(slot, Slot::Field(id) if !is_source(db, id.class))
+        };
         if holds_objects && read.reads.iter().any(is_inside) {
-            self.expose(invariant, invariant.span, &format!("the elements of `{}`", declared.name), "which other code may hold");
+            self.expose(
+                invariant,
+                invariant.span,
+                &format!("the elements of `{}`", declared.name),
+                "which other code may hold",
+            );
         }
         let own = exposure(db, id).or_else(|| self_exposure(db, held?)).map(|it| ("the object", it));
         let Some((what, exposure)) =

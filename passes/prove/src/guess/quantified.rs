@@ -1,5 +1,6 @@
 //! Guesses about the part of a range that a counter has visited, from the obligations and from the loop's body.
 
+use jvouch_ir::Fold;
 use jvouch_wp::{Id, Meaning, Op, Sort};
 
 use super::{Proposer, Quantity, entry_at, without_wraps, written_keys};
@@ -38,12 +39,27 @@ impl Proposer<'_> {
             for offset in [0, 1] {
                 let edge = self.terms.offset(counter.at_head, offset);
                 let Some(restricted) = self.restricted(part, edge, is_rising) else { break };
-                self.guesses.push(self.terms.replace(aim, &[(part, restricted)]));
+                let so_far = self.terms.replace(aim, &[(part, restricted)]);
+                self.guesses.push(so_far);
+                if offset == 0 && self.needs_an_element(aim, part) {
+                    let unchanged: Vec<Id> =
+                        self.quantities.iter().map(|it| self.terms.equal(it.at_head, it.on_entry)).collect();
+                    let (is_first_round, unchanged) =
+                        (self.terms.equal(counter.at_head, counter.on_entry), self.terms.and(&unchanged));
+                    self.guesses.push(self.terms.choose(is_first_round, unchanged, so_far));
+                }
                 if self.terms.sort(part) == Sort::BOOL && self.terms.literal(aim).0 != part {
                     self.guesses.push(restricted);
                 }
             }
         }
+    }
+
+    /// Whether the part is an extreme or a claim of existence, which an empty range cannot meet.
+    fn needs_an_element(&self, aim: Id, part: Id) -> bool {
+        let meaning = self.terms.head(part).map(|it| self.terms.meaning(it));
+        matches!(meaning, Some(Meaning::Fold(Fold::Max | Fold::Min, _)))
+            || aim != part && self.terms.literal(aim).0 == part
     }
 
     fn restricted(&mut self, part: Id, edge: Id, is_rising: bool) -> Option<Id> {

@@ -106,7 +106,9 @@ impl Quick {
     pub(super) fn formula(&mut self, terms: &mut Terms, formula: Id) -> Result<Literal, GaveUp> {
         let literal = self.truth(terms, formula)?;
         while let Some(term) = self.encoding.abstracted.pop() {
-            for lemma in crate::refine::basic_lemmas(terms, term) {
+            let basic =
+                if is_abstracted(terms.op(term)) { crate::refine::basic_lemmas(terms, term) } else { Vec::new() };
+            for lemma in basic.into_iter().chain(super::floats::order_lemmas(terms, term)) {
                 let lemma = self.truth(terms, lemma)?;
                 self.require(lemma);
             }
@@ -258,7 +260,9 @@ impl Quick {
             Operand::Number(Sum::of(self.column(column, Meaning::Application(at))))
         };
         self.encoding.applications.push(Application { term, head, arguments, result: result.clone() });
-        self.encoding.abstracted.extend(is_abstracted(op).then_some(term));
+        self.encoding
+            .abstracted
+            .extend((is_abstracted(op) || matches!(op, Op::Float(_) | Op::Floating(_))).then_some(term));
         Ok(result)
     }
 

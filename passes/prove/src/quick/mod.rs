@@ -6,6 +6,7 @@
 
 mod clauses;
 mod encode;
+mod floats;
 mod fraction;
 mod simplex;
 

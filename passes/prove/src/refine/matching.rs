@@ -146,7 +146,9 @@ impl Round<'_> {
         let is_nonlinear = inner.iter().any(|it| *self.terms.op(*it) == Op::Product);
         let variables = &shape.binder.variables;
         let counter = variables.iter().position(|it| inner.contains(&self.terms.offset(*it, -1)));
-        let Some(at) = counter.filter(|_| is_nonlinear || self.reach.breadth >= Breadth::Edges) else { return Vec::new() };
+        let Some(at) = counter.filter(|_| is_nonlinear || self.reach.breadth >= Breadth::Edges) else {
+            return Vec::new();
+        };
         let count = self.model.integer(self.terms, binding[at]).filter(|it| *it <= LARGEST_COUNT).unwrap_or(-1);
         let fixed = |value| {
             let mut fixed = binding.clone();
