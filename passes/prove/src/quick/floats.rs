@@ -166,3 +166,43 @@ impl Order<'_> {
         self.add(&small, is_finite);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const MAGNITUDES: [f64; 12] =
+        [0.0, 5e-324, 1e-200, 0.3, 1.0, 3.0, 1e19, 1e154, 1e200, 1e307, f64::MAX, f64::INFINITY];
+
+    #[test]
+    fn each_law_holds_of_edge_values() {
+        use FloatOp::*;
+        let values: Vec<f64> = MAGNITUDES.into_iter().flat_map(|it| [it, -it]).chain([f64::NAN]).collect();
+        let pairs: Vec<[f64; 2]> = values.iter().flat_map(|a| values.iter().map(|b| [*a, *b])).collect();
+        for (sort, op) in [Sort::FLOAT32, Sort::FLOAT64]
+            .into_iter()
+            .flat_map(|sort| [Add, Subtract, Multiply, Divide, Less, LessOrEqual, Equal].map(|op| (sort, op)))
+        {
+            let (terms, is_test) = (&mut Terms::default(), matches!(op, Less | LessOrEqual | Equal));
+            let result_sort = if is_test { Sort::BOOL } else { sort };
+            let symbols = [0, 1].map(|it| terms.symbol(Meaning::Initial(it), sort));
+            let term = terms.floating(op, &symbols, result_sort);
+            let laws = order_lemmas(terms, term);
+            let mut order = Order { terms, sort, laws: Vec::new() };
+            for pair in &pairs {
+                let operands = pair.map(|it| order.terms.constant(Value::float(it, sort), sort).unwrap());
+                let result = order.terms.floating(op, &operands, result_sort);
+                let mut known = Vec::new();
+                for (unknown, value) in [(symbols[0], operands[0]), (symbols[1], operands[1]), (term, result)] {
+                    known.push(match *order.terms.op(value) {
+                        Op::Float(bits) => (order.rank(unknown), order.terms.int(order.rank_of_bits(bits))),
+                        _ => (unknown, value),
+                    });
+                }
+                for &law in &laws {
+                    assert_eq!(order.terms.replace(law, &known), Id::TRUE, "{op:?} of {pair:?}");
+                }
+            }
+        }
+    }
+}

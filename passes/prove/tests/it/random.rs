@@ -260,12 +260,12 @@ fn products_and_quotients() {
 
 #[test]
 fn bit_operations() {
-    check_all(Flavour::Bits, 11, 80);
+    check_all(Flavour::Bits, 30, 85);
 }
 
 #[test]
 fn floats() {
-    check_all(Flavour::Floats, 8, 70);
+    check_all(Flavour::Floats, 15, 70);
 }
 
 #[test]
@@ -275,5 +275,5 @@ fn quantifiers_and_folds() {
 
 #[test]
 fn loops_with_guessed_invariants() {
-    check_all(Flavour::Loops, 15, 40);
+    check_all(Flavour::Loops, 40, 50);
 }
