@@ -39,6 +39,23 @@ final class Checks {
         return error;
     }
 
+    // With these, a check needs no code to fill an array.
+    static java.lang.AssertionError violation(java.lang.String clause, java.lang.Throwable cause) {
+        return violation(clause, cause, new java.lang.Object[] {});
+    }
+
+    static java.lang.AssertionError violation(java.lang.String clause, java.lang.Throwable cause, java.lang.String name1, java.lang.Object value1) {
+        return violation(clause, cause, new java.lang.Object[] {name1, value1});
+    }
+
+    static java.lang.AssertionError violation(java.lang.String clause, java.lang.Throwable cause, java.lang.String name1, java.lang.Object value1, java.lang.String name2, java.lang.Object value2) {
+        return violation(clause, cause, new java.lang.Object[] {name1, value1, name2, value2});
+    }
+
+    static java.lang.AssertionError violation(java.lang.String clause, java.lang.Throwable cause, java.lang.String name1, java.lang.Object value1, java.lang.String name2, java.lang.Object value2, java.lang.String name3, java.lang.Object value3) {
+        return violation(clause, cause, new java.lang.Object[] {name1, value1, name2, value2, name3, value3});
+    }
+
     static void undefined(java.lang.Exception thrown, java.lang.String place, java.lang.String clause) {
         if (!isUnknown(thrown)) {
             throw violation(place + ": [undefined] " + clause + " throws " + thrown, thrown);

@@ -63,7 +63,11 @@ struct Bench {
 impl Infer {
     pub fn run(self) -> Result<()> {
         let jvouch = self.jvouch.clone().map_or_else(|| xtask::build_jvouch("release"), Ok)?;
-        let bench = Bench { jvouch, jar: maven::jar(maven::COMMONS_LANG)?, folder: xtask::target().join("infer") };
+        let bench = Bench {
+            jvouch,
+            jar: maven::jar(maven::COMMONS_LANG)?,
+            folder: xtask::target().join(if self.whole { "infer-whole" } else { "infer" }),
+        };
         let sources = maven::sources(maven::COMMONS_LANG)?;
         let _ = std::fs::remove_dir_all(&bench.folder);
         if self.whole {

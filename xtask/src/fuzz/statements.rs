@@ -126,6 +126,12 @@ impl Generator {
                 self.checks();
             }
             5 if self.has(Bits) => self.both(format!("{target} >>>= {value};")),
+            _ if self.chance(50) => {
+                let step = self.pick(&["#++", "#--", "++#"]).replace('#', &target);
+                let seen = self.local(&step);
+                self.facts.extend([seen.infix("==", &before), seen.infix("==", &Term::same(&target))]);
+                self.checks();
+            }
             _ => self.both(format!("{target}++;")),
         }
     }

@@ -140,7 +140,7 @@ impl Translator<'_> {
         let receiver = call.receiver.as_ref().map(|it| self.exact(it)).transpose()?;
         let arguments =
             self.arguments(if is_model { model_root(self.db, call.method) } else { call.method }, &call.arguments)?;
-        self.fragment.makes_calls = true;
+        self.fragment.makes_calls |= !self.is_leaf(call);
         let name = if is_model { model_method_name(self.db, call.method) } else { callee.name.to_string() };
         let is_nameable = self.view.sees(call.method.class, callee.flags)
             && callee.parameters.iter().all(|it| self.view.erased(&it.ty).is_some());

@@ -9,6 +9,7 @@ pub mod members;
 mod numbers;
 mod old;
 mod quantifiers;
+mod shortcuts;
 mod statements;
 
 use std::cell::{Cell, RefCell};
@@ -77,6 +78,7 @@ pub struct Fragment {
     declarations: String,
     statements: String,
     pub makes_calls: bool,
+    pub cannot_throw: bool,
 }
 
 impl Fragment {

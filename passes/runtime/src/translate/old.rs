@@ -67,6 +67,11 @@ impl Translator<'_> {
         if matches!(expr.kind, ExprKind::Constant(_) | ExprKind::Null | ExprKind::This(_) | ExprKind::Local(_)) {
             return Ok(value);
         }
+        if self.is_own_field(expr) {
+            let (saved, holder) = (self.fresh("old"), self.type_holding(value.width, &expr.ty)?);
+            self.at_entry(&format!("{}final {holder} {saved} = {}; ", fragment.code(), value.text), "")?;
+            return Ok(Value { text: saved, ..value });
+        }
         let support = self.support.clone();
         let recall = |failure: &str| format!("if ({failure} != null) throw {support}.rethrow({failure});");
         let key = (expr.clone(), self.scope.case.clone());

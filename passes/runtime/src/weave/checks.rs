@@ -46,7 +46,9 @@ impl Weaver<'_> {
     /// Translates a condition. If only some of its conjuncts can run, it gives those, and says that it is partial.
     pub(super) fn conditions(&mut self, translator: &mut Translator, condition: &Expr) -> (Vec<Condition>, bool) {
         let mut translate = |expr: &Expr| {
-            translator.fragment(|it| it.exact(expr)).map(|(fragment, holds)| Condition { fragment, holds })
+            let (mut fragment, holds) = translator.fragment(|it| it.exact(expr))?;
+            fragment.cannot_throw = translator.cannot_throw(expr);
+            Ok::<_, String>(Condition { fragment, holds })
         };
         if let Ok(whole) = translate(condition) {
             return (vec![whole], false);
@@ -73,6 +75,9 @@ impl Weaver<'_> {
         let (thrown, place, support) = (translator.fresh("e"), string_literal(&self.place(span)), &self.support);
         let clause = string_literal(&quotation(translator, span));
         let code = fragment.code();
+        if fragment.cannot_throw {
+            return format!("{{ {code}{statements} }} ");
+        }
         let attempt = format!(
             "try {{ {code}{statements} }} catch (java.lang.Exception {thrown}) {{ {support}.undefined({thrown}, {place}, {clause}); {otherwise}}} "
         );
