@@ -12,6 +12,7 @@ mod nodes;
 mod shipped;
 mod solve;
 mod summary;
+mod unseen;
 
 use std::sync::Arc;
 

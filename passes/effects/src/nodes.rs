@@ -1,11 +1,9 @@
 //! The facts of each kind of node.
 
 use jvouch_contracts::*;
-use jvouch_semantics::model::{ClassId, Flags, MethodId, Span, Type};
+use jvouch_semantics::model::{ClassId, Flags, MethodId, Span};
 use jvouch_semantics::tree::*;
-use jvouch_semantics::{
-    ClassKey, Db, class, field, implementation, method, method_declarations, overridden_methods, owners,
-};
+use jvouch_semantics::{ClassKey, Db, class, implementation, method, method_declarations, overridden_methods, owners};
 
 use crate::calls::{Carry, Node, NodeKey, is_object_method};
 use crate::collect::{Collector, has_simple_frame};
@@ -77,16 +75,6 @@ pub(crate) fn lambdas_in(db: &dyn Db, key: ClassKey) -> Vec<(Node, Vec<MethodId>
 #[salsa::tracked(returns(deref))]
 fn all_lambdas(db: &dyn Db) -> Vec<(Node, Vec<MethodId>)> {
     source_classes(db).iter().flat_map(|it| lambdas_in(db, it.key(db))).cloned().collect()
-}
-
-/// Whether a method with no body may give a new object on each call. Its overriders answer for themselves.
-fn may_make_result(db: &dyn Db, id: MethodId, is_own: bool) -> bool {
-    let (declared, called) = (method(db, id), contract(db, id));
-    let is_defined = called.cases.iter().flat_map(ContractCase::ensures).any(|it| defining_value(it).is_some());
-    let is_class = declared.result.is_class(ClassId::named("java/lang/Class"));
-    let is_element = called.built_in && matches!(declared.result, Type::Variable(_));
-    let is_kept = is_defined || is_class || is_element || declared.flags.contains(Flags::MODEL);
-    is_reference(&declared.result) && !is_kept && (!is_own || is_immutable(&declared.result))
 }
 
 impl Collector<'_> {
@@ -185,124 +173,9 @@ impl Collector<'_> {
         self.throws_anything(!is_specified(db, id) && !cannot_fault);
     }
 
-    fn throws_anything(&mut self, it_may: bool) {
+    pub(crate) fn throws_anything(&mut self, it_may: bool) {
         if it_may {
             [RUNTIME_EXCEPTION, ERROR].into_iter().for_each(|it| self.push(Fact::Throw(ClassId::named(it))));
-        }
-    }
-
-    fn missing_body(&mut self, id: MethodId) {
-        let (db, declared, called) = (self.db, method(self.db, id), contract(self.db, id));
-        let is_own = is_source(db, id.class) && !declared.flags.contains(Flags::NATIVE);
-        let is_implicit = is_own && declared.flags.contains(Flags::IMPLICIT);
-        let postconditions = || called.cases.iter().flat_map(ContractCase::ensures);
-        let returns_this = postconditions().filter_map(defining_value).any(is_this);
-        let is_fresh =
-            is_implicit && matches!(declared.result, Type::Array(_)) || postconditions().any(promises_fresh_result);
-        if !(is_own && declared.flags.contains(Flags::ABSTRACT)) || called.by_user {
-            self.push(Fact::Return(if is_fresh {
-                Value::Fresh
-            } else if returns_this {
-                self.this
-            } else {
-                Value::Any
-            }));
-        }
-        if is_fresh || !returns_this && may_make_result(db, id, is_own) {
-            self.out.traits |= Traits::MAKES_OBJECTS;
-        }
-        let written: Vec<Slot> = self
-            .out
-            .facts
-            .iter()
-            .filter_map(|it| if let Fact::Write { slot, .. } = it { Some(*slot) } else { None })
-            .collect();
-        written.into_iter().for_each(|slot| self.push(Fact::Store { slot, value: Value::Any }));
-        if is_fresh || is_implicit || !called.has_frame() && !is_own {
-            self.push(Fact::Store { slot: Slot::Elements(ElementKind::Reference), value: Value::Any });
-        }
-        if is_implicit {
-            self.throws_anything(declared.name == "valueOf");
-            return self.implicit_member(id);
-        }
-        let are_throws_known = called.built_in && called.has_frame() || is_own && is_specified(db, id);
-        self.throws_anything(!are_throws_known);
-        if called.is_pure {
-            return self.reads_of_unseen_code(id, is_own);
-        }
-        self.out.traits |= Traits::VARIES;
-        if !called.has_frame() {
-            postconditions().for_each(|it| self.writes_what_it_promises(it, declared.parameters.len()));
-        }
-        if is_own
-            && !declared.is_static()
-            && !(called.has_frame() && self.out.facts.iter().all(|it| !matches!(it, Fact::Write { .. })))
-        {
-            self.push(Fact::Write { object: self.this, slot: Slot::Hidden });
-        }
-        if !is_own && !called.has_frame() {
-            self.out.traits |= Traits::OPAQUE | Traits::READS_ANYTHING | Traits::LEAKS_THIS;
-            self.refer(Node::Callbacks, Value::Any, Carry::all() - Carry::THROWS, Edge::Indirect);
-        }
-    }
-
-    /// A record's `equals`, `hashCode` and `toString` call those of its components.
-    fn implicit_member(&mut self, id: MethodId) {
-        if !method(self.db, id).is_static() {
-            self.out.traits |= Traits::READS_ANYTHING;
-            let record = class(self.db, id.class);
-            if record.is_some_and(|it| it.fields.iter().any(|it| !is_immutable(&it.ty))) {
-                self.refer(Node::ObjectMethods(ClassId::named(OBJECT)), Value::Any, Carry::all(), Edge::Indirect);
-            }
-        }
-    }
-
-    /// With no frame and no body, a method may change whatever its postcondition speaks of.
-    fn writes_what_it_promises(&mut self, postcondition: &Expr, parameters: usize) {
-        let mut promised = Collector::new(self.db, self.class);
-        promised.locals = (0..parameters as u32).map(|it| (LocalId(it), Value::Root(Root::Parameter(it)))).collect();
-        promised.out.temporaries = self.out.temporaries;
-        promised.spec(postcondition);
-        self.out.temporaries = promised.out.temporaries;
-        let by_user = is_source(self.db, self.class);
-        for fact in promised.out.facts {
-            match fact {
-                Fact::Read { object, slot }
-                    if by_user && !slot.is_final(self.db) && !matches!(slot, Slot::State(_)) =>
-                {
-                    let is_model = matches!(slot, Slot::Field(id) if field(self.db, id).flags.intersects(Flags::MODEL | Flags::GHOST));
-                    let mentions_old =
-                        Part::Expr(postcondition).has_expr(&mut |it| matches!(as_spec(it), Some(SpecExpr::Old(_))));
-                    if is_model || mentions_old || object != Value::Any {
-                        self.push(Fact::Write { object, slot });
-                        self.push(Fact::Store { slot, value: Value::Any });
-                    }
-                }
-                Fact::Load { .. } | Fact::Copy { .. } => self.push(fact),
-                _ => {}
-            }
-        }
-    }
-
-    /// A pure method whose code is unseen and whose contract does not fix its result.
-    fn reads_of_unseen_code(&mut self, id: MethodId, is_own: bool) {
-        let (declared, called) = (method(self.db, id), contract(self.db, id));
-        let is_defined = called.cases.iter().flat_map(ContractCase::ensures).any(|it| defining_value(it).is_some());
-        if is_defined || called.is_stateless || called.cases.iter().any(|it| it.accessible().is_some()) {
-            return;
-        }
-        let has_state = !declared.is_static() && !is_immutable(&Type::class(id.class));
-        if is_own && has_state {
-            slots_of(self.db, &Type::class(id.class))
-                .into_iter()
-                .for_each(|slot| self.push(Fact::Read { object: self.this, slot }));
-        }
-        let takes_state = declared.parameters.iter().any(|it| !is_immutable(&it.ty));
-        if !is_own && (has_state && !declared.is_constructor() || takes_state) {
-            // An identity hash differs from one fresh object to the next.
-            let shows_identity =
-                declared.name.contains("ashCode") || declared.name == "toString" && id.class.0 == OBJECT;
-            self.out.traits |= Traits::READS_ANYTHING | if shows_identity { Traits::VARIES } else { Traits::empty() };
         }
     }
 

@@ -78,7 +78,7 @@ impl Typer<'_> {
         let Some(name) = link.name().filter(|_| is_name) else {
             return spec(SpecExpr::Unsupported("\\reach along more than one field".into()), from.ty, span);
         };
-        let first = self.select(from.clone(), Name::from(&*name), at);
+        let first = self.select(from.clone(), Name::from(&name), at);
         let leads_on = |class| first.ty.class_id().is_some_and(|_| self.types.inherits(&first.ty, class));
         match first.kind {
             ExprKind::Error => first,

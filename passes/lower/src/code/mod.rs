@@ -3,6 +3,7 @@
 mod activation;
 mod assignments;
 mod calls;
+mod class_start;
 mod creation;
 mod effects;
 mod entry;

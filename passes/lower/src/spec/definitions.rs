@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use jvouch_contracts::{Slot, contract, is_source};
 use jvouch_effects::{Site, standing};
-use jvouch_ir::{Bound, Definition, Frame, Sort, Term};
+use jvouch_ir::{Bound, Definition, Sort, Term};
 use jvouch_semantics::model::{ClassId, FieldId, Flags, MethodId, StateId, Type};
 use jvouch_semantics::tree::Owner;
 use jvouch_semantics::{erasure, method, overridden_methods};
@@ -202,7 +202,7 @@ impl Lowerer<'_> {
         }
     }
 
-    fn symbolic_state(&mut self, query: Query, reused: Option<&[Bound]>) -> (Vec<Bound>, View) {
+    pub(super) fn symbolic_state(&mut self, query: Query, reused: Option<&[Bound]>) -> (Vec<Bound>, View) {
         let cells = self.vocabulary.query_state.entry(query).or_default().clone();
         let bound: Vec<Bound> = match reused {
             Some(bound) if bound.len() == cells.len() => bound.to_vec(),
@@ -354,59 +354,6 @@ impl Lowerer<'_> {
         let is_such = non_null(object).and(&self.has_type(object, &Type::class(class)));
         let domain = if matches!(query, Query::Invariant(_)) { value.clone() } else { Term::bool(true) };
         (is_such.implies(&value.equals(&meaning)), reads.map(|it| (domain, it)))
-    }
-
-    /// Two states give the same result if they agree on the region.
-    fn frame(&mut self, query: Query, scope: &Scope, domain: &Term, region: &Region) -> Frame {
-        let (other_state, other) = self.symbolic_state(query, None);
-        let mut agree = vec![domain.clone()];
-        for cell in self.vocabulary.query_state[&query].clone() {
-            let (here, there) = (self.cell(cell, &scope.now), self.cell(cell, &other));
-            let slot = match cell {
-                Cell::Slot(slot) if !slot.is_final(self.db) => slot,
-                _ => {
-                    agree.push(here.equals(&there));
-                    continue;
-                }
-            };
-            for (guard, part) in region.parts() {
-                let same = match part {
-                    Region::Cell(own, object) if own.covers(slot) && !slot.is_static(self.db) => {
-                        here.select(object).equals(&there.select(object))
-                    }
-                    Region::Slot(own) if own.covers(slot) => here.equals(&there),
-                    Region::Over(bound, inner) if matches!(query, Query::Steps(_)) => {
-                        let same = |(is_read, it): &(Term, &Region)| match it {
-                            Region::Cell(_, object) => {
-                                is_read.implies(&here.select(object).equals(&there.select(object)))
-                            }
-                            _ => Term::bool(false),
-                        };
-                        Term::for_all(bound.clone(), Term::all(inner.parts().iter().map(same)))
-                    }
-                    Region::Over(bound, inner)
-                        if matches!(&**inner, Region::Guarded(_, it) if matches!(**it, Region::Object(_)))
-                            && !slot.is_static(self.db) =>
-                    {
-                        let parts = inner.parts();
-                        let [(is_read, Region::Object(object))] = &parts[..] else {
-                            unreachable!("it was matched above")
-                        };
-                        Term::for_all(
-                            bound.clone(),
-                            is_read.implies(&here.select(object).equals(&there.select(object))),
-                        )
-                    }
-                    _ => {
-                        let (bound, place) = self.any_place_in(slot, None);
-                        let same = self.value_at(&here, &place).equals(&self.value_at(&there, &place));
-                        Term::for_all(bound, self.contains(part, &place).implies(&same))
-                    }
-                };
-                agree.push(guard.implies(&same));
-            }
-        }
-        Frame { other_state, agree: Term::all(agree) }
     }
 
     /// Whether the proof of this query may rest on the proof that is being lowered.

@@ -2,6 +2,7 @@
 //!
 //! Translating one may emit statements: facts that are true in any state, and the obligations that it is well defined.
 
+mod agreement;
 mod builtins;
 mod cases;
 mod creation;
