@@ -77,10 +77,7 @@ impl<'db> Candidates<'db> {
             let guarded = Term::all(guards.filter(|it| !it.has(&|kind| matches!(kind, Kind::Quantified(_)))))
                 .binary(Implies, &need);
             let is_brief = guarded.is_known() && self.printer().print(&guarded).len() <= COMFORTABLE_LENGTH;
-            let mut clause =
-                self.clause(Role::Requires, "requires", &[if is_brief { guarded } else { need }], self.printer());
-            clause.forms.truncate(1);
-            clause
+            self.clause(Role::Requires, "requires", &[if is_brief { guarded } else { need }], self.printer())
         };
         innermost.iter().map(of_site).filter(|clause| !clause.forms.is_empty()).collect()
     }

@@ -103,6 +103,14 @@ impl Proposal {
         self.clauses[before..].iter().any(|clause| !clause.forms.is_empty())
     }
 
+    /// Adds preconditions. One that is there already has not been enough, so it takes its next form, which wraps around.
+    pub fn require(&mut self, mut clauses: Vec<Clause>) -> bool {
+        let is_last_form = |own: &Clause, new: &Clause| own.forms.len() == 1 && new.forms.last() == own.forms.last();
+        clauses.retain(|new| !self.clauses.iter().any(|own| is_last_form(own, new)));
+        let tried = self.clauses.iter_mut().filter(|own| own.forms.len() > 1 && clauses.contains(own));
+        tried.map(Clause::give_way).count() > 0 || self.add(clauses)
+    }
+
     /// Gives up the clauses that pass the test, and says whether there were any.
     pub fn remove(&mut self, unwanted: impl Fn(&Clause) -> bool) -> bool {
         let clauses = self.clauses.iter_mut().filter(|clause| !clause.forms.is_empty() && unwanted(clause));

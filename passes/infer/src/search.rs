@@ -262,7 +262,7 @@ impl<J: Judge> Search<'_, J> {
             .and_then(|id| Candidates::of(db, id));
         let Some(candidates) = candidates else { return false };
         // One fault at a time, since what rules out the first often rules out those after it.
-        if !faults.iter().any(|fault| proposal.add(candidates.preventing(fault.code, fault.blame))) {
+        if !faults.iter().any(|fault| proposal.require(candidates.preventing(fault.code, fault.blame))) {
             return false;
         }
         proposal.clauses.iter().filter(|it| it.role == Role::Requires).count() <= MOST_PRECONDITIONS

@@ -46,6 +46,7 @@ fn strings_copies_and_new_objects_are_described() {
     static Pair of(int n) { return new Pair(n < 0 ? 0 : n); }
     static String quoted(String text) { return text == null ? null : text + '!'; }
     static int[] doubled(int[] items) { return items == null ? null : items.clone(); }
+    static int[] room(int[] a, int[] b) { return new int[a.length + b.length]; }
     static void front(int[] from, int[] to) { if (from != to && from.length > 1 && to.length > 1) System.arraycopy(from, 0, to, 0, 2); }
 }\n";
     let project = Project::new(&[("Pair.java", source)]);
@@ -55,6 +56,7 @@ fn strings_copies_and_new_objects_are_described() {
         r"\result.left == (n < 0 ? 0 : n)",
         r"\result.equals(text + '!')",
         r"\result[k] == items[k]",
+        "requires 0 <= (int) (a.length + b.length);",
         r"to[k] == \old(from[k])",
     ] {
         assert!(written.contains(part), "{part} is not in\n{written}");

@@ -95,6 +95,19 @@ fn a_call_that_never_ends_or_exits_does_not_stop_the_other_tests() {
 }
 
 #[test]
+fn objects_that_may_share_a_part_are_not_passed_as_separate() {
+    let source = "class Cell { int n; define full = n:pos; }
+        final class Box {
+            final Cell cell;
+            define full = + cell:full;
+            Box(Cell cell) { this.cell = cell; }
+            static void drain(Box a, Box b) requires + a:full * b:full ensures + b:full { a.cell.n = 0; }
+        }";
+    let said = Project::new(&[("Box.java", source)]).jvouch("test Box.java").accepted().stdout;
+    assert!(said.contains("drain(Box, Box): not tested"), "{said}");
+}
+
+#[test]
 fn replay_tells_wrong_code_from_a_weak_spec() {
     let said = Project::new(&[FAULTY]).jvouch("check --replay src").rejected("").stderr;
     let note_of = |line: &str| said.split_once(line).unwrap().1.lines().find(|it| it.contains("replay: ")).unwrap();

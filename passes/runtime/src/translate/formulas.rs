@@ -1,6 +1,8 @@
 //! Formulas of the type-like dialect.
 
 use itertools::Itertools;
+use jvouch_contracts::{as_description, is_this, state_definitions};
+use jvouch_semantics::Db;
 use jvouch_semantics::model::{Primitive, StateId, Type};
 use jvouch_semantics::tree::*;
 
@@ -15,6 +17,24 @@ pub fn state_method(state: StateId) -> String {
 /// The ghost variable of an abstract state.
 pub fn state_variable(state: StateId) -> String {
     member_name(&format!("state${}", state.name), state.class)
+}
+
+/// Whether the condition separates a state that reads other objects, so that distinct objects may yet share a part.
+pub fn separates_parts(db: &dyn Db, condition: &Expr) -> bool {
+    let is_nested = |(_, state)| reads_others(db, state, &mut Vec::new());
+    as_description(condition).is_some_and(|it| it.linear.len() > 1 && it.atoms().into_iter().any(is_nested))
+}
+
+fn reads_others(db: &dyn Db, state: State, seen: &mut Vec<StateId>) -> bool {
+    let State::Declared(state) = state else { return false };
+    if seen.contains(&state) {
+        return false;
+    }
+    seen.push(state);
+    let mut atoms = state_definitions(db, state, state.class).into_iter().flat_map(|(_, it)| it.atoms());
+    atoms.any(|(target, inner)| {
+        matches!(inner, State::Declared(_)) && (!is_this(target) || reads_others(db, inner, seen))
+    })
 }
 
 impl Translator<'_> {

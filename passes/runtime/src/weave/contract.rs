@@ -9,6 +9,7 @@ use super::Weaver;
 use super::checks::{quotation, shown_values};
 use crate::Doubt;
 use crate::java::{OBJECT, string_literal};
+use crate::translate::formulas::separates_parts;
 use crate::translate::{Scope, Translator, Value};
 
 /// What runs when a method ends.
@@ -129,7 +130,7 @@ impl Weaver<'_> {
                         let attempt = self.attempt(translator, condition.span, &it.fragment, &test, &give_up);
                         at_entry(translator, &format!("if ({applies} && {is_known}) {{ {attempt}}} "));
                     }
-                    is_complete &= !is_partial;
+                    is_complete &= !is_partial && !separates_parts(self.db, condition);
                     at_entry(translator, if is_partial { &give_up } else { "" });
                 }
                 ClauseKind::Old(variable, value) => match translator.fragment(|it| it.old(value)) {
