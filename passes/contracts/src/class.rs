@@ -166,13 +166,15 @@ fn footprint(db: &dyn Db, class: ClassId, is_static: bool) -> Footprint {
     footprint
 }
 
-/// The classes that may say something of an instance of `class`, each subclass before its superclasses.
-fn relatives(db: &dyn Db, class: ClassId) -> Vec<ClassId> {
-    let mut all: Vec<ClassId> =
-        descendants(db, class).iter().flat_map(|it| lineage(db, *it)).chain(lineage(db, class)).copied().collect();
-    all.sort_by_key(|it| (std::cmp::Reverse(lineage(db, *it).len()), *it));
-    all.dedup();
-    all
+/// The classes whose clauses may say something of an instance of this one, each subclass before its superclasses.
+#[salsa::tracked(returns(deref))]
+fn relatives(db: &dyn Db, key: ClassKey) -> Vec<ClassId> {
+    let class = key.id(db);
+    let all = descendants(db, class).iter().flat_map(|it| lineage(db, *it)).chain(lineage(db, class));
+    let mut speaking: Vec<ClassId> = all.copied().filter(|it| !clauses(db, *it).is_empty()).collect();
+    speaking.sort_by_cached_key(|it| (std::cmp::Reverse(lineage(db, *it).len()), *it));
+    speaking.dedup();
+    speaking
 }
 
 /// The definitions of a state that may apply to an instance of `receiver`, the most specific first.
@@ -204,7 +206,7 @@ fn applicable<'db, T>(
     receiver: ClassId,
     pick: impl Fn(&'db ClassClauseKind) -> Option<T>,
 ) -> Vec<(ClassId, T)> {
-    let relatives = relatives(db, receiver).into_iter();
+    let relatives = relatives(db, receiver.key(db)).iter().copied();
     relatives
         .flat_map(|class| clauses(db, class).iter().map(move |it| (class, it)))
         .filter_map(|(class, it)| Some((class, pick(&it.kind)?)))

@@ -2,7 +2,7 @@
 
 use jvouch_semantics::model::{Constant, Flags, MethodId, Primitive, Span, Type};
 use jvouch_semantics::tree::*;
-use jvouch_semantics::{Arith, Db, implementation, is_pure, method, overridden_methods};
+use jvouch_semantics::{Arith, Db, MethodKey, implementation, is_pure, method, overridden_methods};
 
 use crate::*;
 
@@ -46,12 +46,17 @@ fn is_own_call(db: &dyn Db, id: MethodId, owner: MethodId, expr: &Expr) -> bool 
 }
 
 pub fn overriders_in_build(db: &dyn Db, id: MethodId) -> Vec<MethodId> {
-    let below = descendants(db, id.class).iter().filter(|_| !method(db, id).is_static());
-    let mut overriders: Vec<MethodId> =
-        below.filter_map(|it| implementation(db, *it, id)).filter(|it| *it != id).collect();
-    overriders.sort();
-    overriders.dedup();
-    overriders
+    #[salsa::tracked(returns(clone))]
+    fn overriders_query(db: &dyn Db, key: MethodKey) -> Vec<MethodId> {
+        let id = key.id(db);
+        let below = descendants(db, id.class).iter().filter(|_| !method(db, id).is_static());
+        let mut overriders: Vec<MethodId> =
+            below.filter_map(|it| implementation(db, *it, id)).filter(|it| *it != id).collect();
+        overriders.sort();
+        overriders.dedup();
+        overriders
+    }
+    overriders_query(db, id.key(db))
 }
 
 fn promise_of_body(db: &dyn Db, id: MethodId) -> Option<Expr> {

@@ -51,6 +51,12 @@ fn implicit_sources_are_erased_and_proved() {
 }
 
 #[test]
+fn a_local_class_leaves_its_namesake_on_the_source_path_unread() {
+    let local = ("A.java", "class A { Object f() { class Part {} return new Part(); } }");
+    Project::new(&[local, ("Part.java", "class Part { int wrong = true; }")]).jvouch("check A.java").accepted();
+}
+
+#[test]
 fn a_module_compiles_whole_and_in_part() {
     let project = Project::new(&[SHARE, GOOD_CLIENT, ("src/module-info.java", "module demo { exports lib; }")]);
     project.jvouch("-d out -sourcepath src src").accepted();

@@ -60,6 +60,8 @@ pub fn compile(options: Options, progress: Option<&dyn Progress>) -> Result<Repo
             // A cache that cannot be written costs only speed.
             let _ = ClassArchive::of(&options).map(|archive| archive.create_if_missing(&options));
         }
+        // The process is about to end, which frees a large database far sooner than dropping it would.
+        std::mem::forget(session);
     }
     report.write_baseline(&options.run);
     Ok(report)

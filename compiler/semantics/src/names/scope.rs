@@ -97,6 +97,11 @@ impl Scope {
         bindings.find(|binding| binding.name == name).map(|binding| binding.meaning)
     }
 
+    /// Whether the code around this place, within its member, declares such a class.
+    pub(crate) fn has_local_class(&self, name: Name) -> bool {
+        matches!(self.binding(name), Some(Found::Class(_)))
+    }
+
     pub fn span(&self, range: TextRange) -> Span {
         Span::new(self.anchor, range)
     }

@@ -148,10 +148,7 @@ impl Typer<'_> {
     }
 
     fn check_class_name(&mut self, name: Name, span: Span) {
-        let earlier =
-            crate::lookup_type(self.db, &self.env.scope, name, span, &mut Vec::new()).and_then(|it| it.class_id());
-        let is_own_local = |class: &Class| class.nesting == Nesting::Local && class.outer == Some(self.class());
-        if earlier.is_some_and(|it| is_own_local(self.types.class(it))) {
+        if self.env.scope.has_local_class(name) {
             self.error(span, format!("class {name} is already defined"));
         }
     }

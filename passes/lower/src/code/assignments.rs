@@ -145,7 +145,8 @@ impl<'db> Lowerer<'db> {
     }
 
     pub fn write_field(&mut self, id: FieldId, object: &Term, class: ClassId, value: Term, span: Span) {
-        if is_non_null_field(self.db, id) {
+        // Only `new` gives an enum constant its value, and a goal here would send every enum to the prover.
+        if is_non_null_field(self.db, id) && !field(self.db, id).flags.contains(Flags::ENUM_CONSTANT) {
             let message = format!("null may be stored in `{}`, which is not `nullable`", field(self.db, id).name);
             self.prove(non_null(&value), Obligation::new(Code::Null, span, message));
         }

@@ -66,6 +66,8 @@ enum Name {
     FrontEnd,
     /// Real libraries with no specs
     NoSpecs,
+    /// A real library with one contract
+    FirstContract,
     /// Commons Lang under --verify=all
     VerifyAll,
     /// Code with constant-time contracts, with its checks and without
@@ -125,6 +127,7 @@ impl Bench {
             Name::Checker => peers::checker_framework(context),
             Name::FrontEnd => real_code::front_end(context),
             Name::NoSpecs => real_code::no_specs(context),
+            Name::FirstContract => real_code::first_contract(context),
             Name::VerifyAll => real_code::verify_all(context),
         }
     }

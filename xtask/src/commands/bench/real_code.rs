@@ -39,14 +39,32 @@ pub fn front_end(context: &Context) -> Result<Vec<Row>> {
 
 pub fn no_specs(context: &Context) -> Result<Vec<Row>> {
     let http = jdk::module_sources(&context.jdk, "java.net.http")?;
-    let jars = GUAVA_NEEDS.iter().map(|needed| Ok(maven::jar(needed)?.into_string())).collect::<Result<Vec<_>>>()?;
     let libraries = [
         ("java.net.http", &http, vec![format!("--patch-module=java.net.http={http}")]),
-        ("Guava", &maven::sources(GUAVA)?, vec![format!("--class-path={}", jars.join(":"))]),
+        ("Guava", &maven::sources(GUAVA)?, vec![guava_class_path()?]),
         ("Commons Lang", &maven::sources(maven::COMMONS_LANG)?, vec![]),
     ];
     let rows = libraries.iter().map(|(name, root, options)| compare(context, name, root, options));
     Ok(rows.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+}
+
+fn guava_class_path() -> Result<String> {
+    let jars = GUAVA_NEEDS.iter().map(|needed| Ok(maven::jar(needed)?.into_string())).collect::<Result<Vec<_>>>()?;
+    Ok(format!("--class-path={}", jars.join(":")))
+}
+
+/// The first contract is the dearest: from then on every method is searched for what it writes and whom it calls.
+pub fn first_contract(context: &Context) -> Result<Vec<Row>> {
+    let (root, class_path) = (maven::sources(GUAVA)?, guava_class_path()?);
+    let mut jobs = [context.compile(&context.jvouch, &root), context.javac(&root)].map(|mut command| {
+        command.args([&class_path, "-nowarn"]).arg(xtask::root().join("testsuite/benchmarks/BinarySearch.java"));
+        Job::from(command)
+    });
+    let times = measure::take_turns(context.runs, &mut jobs, || xtask::remove_folder(&context.cache()))?;
+    Ok(vec![
+        Row::times("Guava and one contract: build, against javac", times, Goal::None),
+        Row::memory("Guava and one contract: memory, against javac", measure::peaks(&mut jobs)?, Goal::None),
+    ])
 }
 
 fn compare(context: &Context, name: &str, root: &Utf8Path, options: &[String]) -> Result<[Row; 2]> {
