@@ -14,6 +14,8 @@ pub enum Node {
     Method(MethodId),
     /// The build's overriders and lambdas for a method, on instances of a class.
     Overriders(MethodId, ClassId),
+    /// The build's overriders that a method of the JDK may call on its receiver, an instance of a class.
+    Hooks(MethodId, ClassId),
     Lambda(Owner, Span),
     InstanceInitializers(ClassId),
     /// With those of its superclasses.
@@ -127,10 +129,10 @@ impl<'a> Site<'a> {
             steps.extend(hook.map(|hook| callback(Node::Overriders(hook, caller), Binding::Call)));
         }
         if called.built_in && called.has_frame() && !called.is_pure && !callee.is_static() && !callee.is_constructor() {
-            let hooks = crate::library::hooks(db, self.method, self.dispatch.unwrap_or(caller));
-            steps.extend(
-                hooks.into_iter().map(|node| Step { carry: Carry::WRITES, ..callback(node, Binding::Receiver) }),
-            );
+            let node = Node::Hooks(self.method, self.dispatch.unwrap_or(caller));
+            if crate::nodes::facts(db, node).calls().next().is_some() {
+                steps.push(Step { carry: Carry::WRITES, ..callback(node, Binding::Receiver) });
+            }
         }
         let says = |kind| called.cases.iter().flat_map(ContractCase::kinds).any(|it| *it == kind);
         if called.built_in && called.has_frame() && !says(ClauseKind::CallsNothing) {

@@ -25,6 +25,7 @@ fn facts_query(db: &dyn Db, key: NodeKey) -> Facts {
         | Node::StaticInitializers(id)
         | Node::Invariants(id)
         | Node::ObjectMethods(id)
+        | Node::Hooks(_, id)
         | Node::Shipped(id, _) => id,
         Node::Callbacks => ClassId::named(OBJECT),
     };
@@ -51,6 +52,11 @@ fn facts_query(db: &dyn Db, key: NodeKey) -> Facts {
             invariants(db, class, false).chain(invariants(db, class, true)).for_each(|it| _ = collector.spec(it));
         }
         Node::ObjectMethods(_) => collector.object_methods(),
+        Node::Hooks(id, receiver) => {
+            for hook in crate::library::hooks(db, id, receiver) {
+                collector.refer(hook, Value::Root(Root::This), Carry::WRITES, Edge::Indirect);
+            }
+        }
         Node::Callbacks => collector.callbacks(),
         Node::Shipped(..) => collector.out.traits = Traits::all(),
     }

@@ -93,7 +93,7 @@ impl NodeName {
             Node::Invariants(id) => NodeName::Invariants(named(db, id)?),
             Node::ObjectMethods(id) => NodeName::ObjectMethods(named(db, id)?),
             Node::Callbacks => NodeName::Callbacks,
-            Node::Lambda(..) | Node::Shipped(..) => return None,
+            Node::Hooks(..) | Node::Lambda(..) | Node::Shipped(..) => return None,
         })
     }
 
