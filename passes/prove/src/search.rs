@@ -3,9 +3,9 @@
 use std::fmt::Write;
 use std::time::Instant;
 
-use jvouch_ir::Procedure;
+use jvouch_ir::{BitOp, Procedure};
 use jvouch_solve::{Error, Session, Solvers};
-use jvouch_wp::{Defined, Id, Terms, Value};
+use jvouch_wp::{Defined, Id, Op, Terms, Value};
 use rustc_hash::FxHashSet;
 
 use crate::log::{log, show};
@@ -206,6 +206,11 @@ impl<'a> Search<'a> {
                 self.shed_lemmas(0);
                 return Ok(None);
             }
+            // The solver can take seconds over shifts by a variable, which no guess is worth.
+            Err(GaveUp) if question.groups.is_some() && !self.options.solver_only && self.has_shifts() => {
+                self.shed_lemmas(0);
+                return Ok(None);
+            }
             Err(GaveUp) => self.cost.queries += 1,
         }
         match self.converse(question) {
@@ -220,6 +225,12 @@ impl<'a> Search<'a> {
             }
             other => other,
         }
+    }
+
+    fn has_shifts(&self) -> bool {
+        use BitOp::*;
+        let is_shift = |it: &Id| matches!(self.terms.op(*it), Op::Bits(ShiftLeft | ShiftRight | ShiftRightUnsigned, _));
+        self.library.corrections.keys().any(is_shift)
     }
 
     fn check_quickly(&mut self, question: &Question) -> Result<Option<Vec<(Id, Value)>>, GaveUp> {

@@ -27,8 +27,9 @@ fn a_bad_command_line_is_status_2() {
 
 #[test]
 fn a_missing_jdk_solver_or_argument_file_is_status_3() {
-    let halve = "class Half { int of(int n) requires n:pos ensures return:pos { return n - n / 2; } }";
-    let project = Project::new(&[("src/Half.java", halve)]);
+    let needs_cvc5 =
+        "class Twice { /*@ requires 1 < x < 2; ensures \\result < 4; @*/ float of(float x) { return x + x; } }";
+    let project = Project::new(&[("src/Twice.java", needs_cvc5)]);
     Run::of(project.command("check src").env("JAVA_HOME", &project.root)).ends(3, "JAVA_HOME");
     Run::of(project.command("check src").env_remove("JAVA_HOME").env("PATH", &project.root)).ends(3, "no JDK found");
     Run::of(project.command("-d out src").env("JVOUCH_CVC5_DIR", &project.root)).ends(3, "solver");
