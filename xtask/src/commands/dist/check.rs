@@ -25,7 +25,7 @@ pub fn archive(archive: &Utf8Path, name: &str) -> Result<()> {
     // Without its own copy of cvc5 it must fail, or it has been using the build's.
     xtask::remove_folder(&home.join("lib/cvc5"))?;
     std::fs::create_dir(home.join("lib/cvc5"))?;
-    ensure!(compile(&jvouch, folder, "0")?.contains("lib/cvc5"), "the archive does not use its own cvc5");
+    ensure!(compile(&jvouch, folder, "total")?.contains("lib/cvc5"), "the archive does not use its own cvc5");
     println!("the archive works");
     Ok(())
 }
@@ -62,6 +62,7 @@ fn compile(jvouch: &Utf8Path, folder: &Utf8Path, fallback: &str) -> Result<Strin
     xtask::write(&folder.join("Share.java"), SOURCE.replace("FALLBACK", fallback))?;
     let mut command = Command::new(jvouch);
     command.current_dir(folder).env("LC_ALL", "C.UTF-8").env_remove("JVOUCH_CVC5_DIR").env_remove("LD_LIBRARY_PATH");
-    let output = command.args(["--no-cache", "-d", "out", "Share.java"]).output()?;
+    // The dump sends cvc5 even the goals that jvouch would settle by itself.
+    let output = command.args(["--no-cache", "--dump=smt", "-d", "out", "Share.java"]).output()?;
     Ok(String::from_utf8_lossy(&output.stderr).into_owned())
 }
