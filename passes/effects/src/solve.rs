@@ -263,7 +263,15 @@ impl<'a> Evaluation<'a> {
         of_callee: &BTreeMap<K, Objects>,
         part: fn(&mut Summary) -> &mut BTreeMap<K, Objects>,
     ) -> bool {
-        of_callee.iter().fold(false, |grew, (key, objects)| {
+        // In a cycle most entries are here already, and one walk along both maps finds that far sooner than lookups.
+        let mut own = part(&mut self.summary).iter().peekable();
+        let is_news = |&(key, objects): &(&K, &Objects)| {
+            while own.next_if(|it| it.0 != key && it.0 < key).is_some() {}
+            let is_fresh = || objects.iter().all(|it| *it == Object::Fresh);
+            !own.next_if(|it| it.0 == key).is_some_and(|it| it.1.is_any() || is_fresh() && it.1.may_be_fresh())
+        };
+        let news: Vec<_> = of_callee.iter().filter(is_news).collect();
+        news.into_iter().fold(false, |grew, (key, objects)| {
             let objects = self.translate(objects, call);
             add_to(part(&mut self.summary), *key, &objects) | grew
         })
