@@ -8,6 +8,7 @@ use std::process::Command;
 
 use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
+use plugins::Plugins;
 
 /// Make an archive that runs from any folder, with cvc5, the plugins and the licences (needs mvn, gradle and npm)
 #[derive(clap::Args)]
@@ -30,7 +31,7 @@ impl Dist {
         let name = format!("jvouch-{}-{system}-{processor}", env!("CARGO_PKG_VERSION"));
         let folder = xtask::fresh_folder("dist")?;
         let home = folder.join(&name);
-        install(&jvouch, &home)?;
+        install(&jvouch, &home, Plugins::MavenAndGradle)?;
         xtask::copy(&plugins::vs_code_extension()?, &home.join("share"))?;
         licences::collect(&home.join("licences"))?;
         for manual in ["README.md", "docs"].into_iter().filter(|name| xtask::root().join(name).exists()) {
@@ -47,8 +48,8 @@ impl Dist {
 }
 
 /// Lays out what a build needs: the executable, cvc5, and the plugins as a Maven repository.
-pub fn install(jvouch: &Utf8Path, home: &Utf8Path) -> Result<()> {
+pub fn install(jvouch: &Utf8Path, home: &Utf8Path, wanted: Plugins) -> Result<()> {
     xtask::copy(jvouch, &home.join("bin/jvouch"))?;
     xtask::copy(&jvouch_solve::library_directory(), &home.join("lib/cvc5"))?;
-    xtask::copy(&plugins::repository()?, &home.join("share/maven"))
+    xtask::copy(&plugins::repository(wanted)?, &home.join("share/maven"))
 }

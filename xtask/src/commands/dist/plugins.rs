@@ -12,12 +12,23 @@ pub fn gradle() -> Command {
     gradle
 }
 
-/// A Maven repository that holds the Maven plugin and the Gradle plugin.
-pub fn repository() -> Result<Utf8PathBuf> {
-    built("plugins", &["common", "maven", "gradle"], |sources, repository| {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Plugins {
+    /// For a machine without Gradle.
+    Maven,
+    MavenAndGradle,
+}
+
+/// A Maven repository that holds the plugins.
+pub fn repository(wanted: Plugins) -> Result<Utf8PathBuf> {
+    let parts: &[&str] = if wanted == Plugins::Maven { &["common", "maven"] } else { &["common", "maven", "gradle"] };
+    built("plugins", parts, |sources, repository| {
         let mut maven = Command::new("mvn");
         maven.current_dir(sources.join("maven")).args(["--batch-mode", "--quiet", "deploy", "-Dmaven.install.skip"]);
         xtask::run(maven.args(["-DskipTests", &format!("-DaltDeploymentRepository=dist::file://{repository}")]))?;
+        if wanted == Plugins::Maven {
+            return Ok(());
+        }
         let tasks = ["--no-daemon", "validatePlugins", "publish", &format!("-Prepository={repository}")];
         xtask::run(gradle().current_dir(sources.join("gradle")).args(tasks)).map(drop)
     })

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use camino::Utf8PathBuf;
 use clap::ValueEnum;
 
-use super::dist;
+use super::dist::{self, plugins::Plugins};
 use checkout::{Setting, Tool};
 
 /// Test the Maven and Gradle plugins (needs mvn, and gradle 9)
@@ -44,7 +44,8 @@ impl Integrations {
     pub fn run(self) -> Result<()> {
         let jvouch = xtask::jvouch_or_build(self.jvouch.as_deref(), "dev")?;
         let folder = xtask::fresh_folder("integrations")?;
-        dist::install(&jvouch, &folder.join("jvouch"))?;
+        let plugins = if matches!(self.tool, Some(Tool::Maven)) { Plugins::Maven } else { Plugins::MavenAndGradle };
+        dist::install(&jvouch, &folder.join("jvouch"), plugins)?;
         let scenarios = if self.scenarios.is_empty() { Scenario::value_variants() } else { &self.scenarios };
         for &tool in self.tool.as_ref().map_or(Tool::value_variants(), std::slice::from_ref) {
             let setting = Setting::new(tool, &folder)?;
