@@ -159,7 +159,9 @@ impl Judge for SessionJudge<'_> {
                 )
             }
         };
-        let options = jvouch_prove::Options { counterexamples: false, ..snapshot.prover_options() };
+        // Named methods are on trial, and most of what is tried fails.
+        let is_brief = methods.is_some();
+        let options = jvouch_prove::Options { counterexamples: false, is_brief, ..snapshot.prover_options() };
         let (solvers, verdicts, progress) = (snapshot.solvers(), &self.verdicts, self.progress);
         progress.inspect(|progress| progress.start("inferring", units.len()));
         let judged = snapshot.map(&units, |db, &unit| {

@@ -18,6 +18,8 @@ pub struct Options {
     pub report_invariants: bool,
     /// Whether easy queries go to the solver too, rather than being settled in this process.
     pub solver_only: bool,
+    /// Whether to give up early, and on whatever needs the solver. It suits claims that are only proposals.
+    pub is_brief: bool,
     pub cache: Option<Cache>,
     pub cancel: Cancel,
 }
@@ -31,6 +33,7 @@ impl Default for Options {
             counterexamples: true,
             report_invariants: false,
             solver_only: false,
+            is_brief: false,
             cache: None,
             cancel,
         }

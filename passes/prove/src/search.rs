@@ -21,6 +21,7 @@ const QUICK_WORK: u64 = 3_000_000;
 /// The work of finding lemmas and of quick searches: about half a second, and ten times that.
 const WORK_PER_QUESTION: u64 = 25_000_000;
 const WORK_PER_PROCEDURE: u64 = 250_000_000;
+const BRIEFNESS: u64 = 16;
 const MANY_LEMMAS: usize = 100;
 const QUERIES_PER_PROCEDURE: u32 = 1500;
 /// After this many queries that use up their steps, a procedure gets no more.
@@ -126,8 +127,12 @@ impl<'a> Search<'a> {
     pub fn is_spent(&self) -> bool {
         let effort = self.options.effort.max(1);
         (self.cost.queries + self.cost.quick_queries / 2) / effort >= QUERIES_PER_PROCEDURE
-            || self.work / u64::from(effort) >= WORK_PER_PROCEDURE
+            || self.work >= self.budget(WORK_PER_PROCEDURE)
             || self.exhaustions / effort >= EXHAUSTIONS_PER_PROCEDURE
+    }
+
+    fn budget(&self, usual: u64) -> u64 {
+        if self.options.is_brief { usual / BRIEFNESS } else { usual * u64::from(self.options.effort.max(1)) }
     }
 
     /// Whether any of it is new.
@@ -152,7 +157,7 @@ impl<'a> Search<'a> {
             let findings = refine(&mut self.terms, &mut Model::default(), &mut self.library, &fresh, reach);
             self.adopt(&findings);
         }
-        let limit = self.work + WORK_PER_QUESTION * u64::from(self.options.effort.max(1));
+        let limit = self.work + self.budget(WORK_PER_QUESTION);
         let (mut blamed, mut theme, mut widest) = (None, Obstacle::Budget, 0);
         for _ in 0..question.rounds.saturating_mul(self.options.effort.max(1)) {
             if self.work > limit {
@@ -202,12 +207,7 @@ impl<'a> Search<'a> {
                 self.cost.quick_queries += 1;
                 return Ok(Some(values.map(|it| Model::of(&it, &self.terms)).ok_or(())));
             }
-            Err(GaveUp) if !question.insists && !self.options.solver_only && self.lemmas.len() > MANY_LEMMAS => {
-                self.shed_lemmas(0);
-                return Ok(None);
-            }
-            // The solver can take seconds over shifts by a variable, which no guess is worth.
-            Err(GaveUp) if question.groups.is_some() && !self.options.solver_only && self.has_shifts() => {
+            Err(GaveUp) if !self.is_worth_the_solver(question) => {
                 self.shed_lemmas(0);
                 return Ok(None);
             }
@@ -227,10 +227,13 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn has_shifts(&self) -> bool {
+    fn is_worth_the_solver(&self, question: &Question) -> bool {
         use BitOp::*;
         let is_shift = |it: &Id| matches!(self.terms.op(*it), Op::Bits(ShiftLeft | ShiftRight | ShiftRightUnsigned, _));
-        self.library.corrections.keys().any(is_shift)
+        // The solver can take seconds over shifts by a variable, which no guess is worth.
+        let is_guess_with_shifts = question.groups.is_some() && self.library.corrections.keys().any(is_shift);
+        let is_crowded = !question.insists && self.lemmas.len() > MANY_LEMMAS;
+        self.options.solver_only || !(self.options.is_brief || is_guess_with_shifts || is_crowded)
     }
 
     fn check_quickly(&mut self, question: &Question) -> Result<Option<Vec<(Id, Value)>>, GaveUp> {

@@ -10,8 +10,9 @@ use crate::{Cost, Counterexample, Failure, Obstacle, Options, Outcome, Value, Ve
 
 pub fn key(procedure: &Procedure, options: &Options) -> Hash {
     static SOLVER: LazyLock<String> = LazyLock::new(jvouch_solve::library_identity);
-    let Options { effort, seed, counterexamples, solver_only, .. } = options;
-    let header = format!("{} {} {effort} {seed} {counterexamples} {solver_only}\n", env!("PROVER_DIGEST"), *SOLVER);
+    let Options { effort, seed, counterexamples, solver_only, is_brief, .. } = options;
+    let header =
+        format!("{} {} {effort} {seed} {counterexamples} {solver_only} {is_brief}\n", env!("PROVER_DIGEST"), *SOLVER);
     Hasher::new().update(header.as_bytes()).update(&jvouch_ir::encode(procedure)).finalize()
 }
 
