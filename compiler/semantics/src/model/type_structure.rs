@@ -121,6 +121,11 @@ impl Type {
         if let Type::Array(element) = self { Some(element) } else { None }
     }
 
+    /// The type without its array dimensions.
+    pub fn innermost(&self) -> &Type {
+        self.element().map_or(self, Type::innermost)
+    }
+
     /// The parts of an intersection, or the type alone.
     pub fn parts(&self) -> &[Type] {
         if let Type::Intersection(parts) = self { parts } else { std::slice::from_ref(self) }

@@ -200,6 +200,10 @@ impl<'db> Finder<'db> {
         match self.find(scope, first) {
             found if rest.is_empty() => found,
             Found::Class(class) => self.member_path(scope, class, rest),
+            Found::Variable(variable) => {
+                let member = self.member_of_variable(scope, variable, rest[0]);
+                member.class().map_or(member, |class| self.member_path(scope, class, &rest[1..]))
+            }
             _ => self.find_qualified(scope, path),
         }
     }
@@ -219,7 +223,7 @@ impl<'db> Finder<'db> {
         Found::Nothing
     }
 
-    fn member_path(&self, scope: &Scope, class: ClassId, path: &[Name]) -> Found {
+    pub(super) fn member_path(&self, scope: &Scope, class: ClassId, path: &[Name]) -> Found {
         let step = |found: Found, &name| found.class().map_or(found, |class| self.member(scope, class, name));
         path.iter().fold(Found::Class(class), step)
     }

@@ -6,6 +6,7 @@ mod imports;
 mod modules;
 mod resolve;
 mod scope;
+mod variables;
 
 pub(crate) use finder::{Finder, Found};
 pub(crate) use hierarchy::{cycle_through, hierarchy, supertypes};

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use jvouch_syntax::{NodeExt, SyntaxKind, SyntaxNode};
 
 use super::hierarchy::view_as;
+use super::variables::precedes_bounds;
 use super::{Finder, Found, Scope, package_exists, package_fault};
 use crate::db::Db;
 use crate::declared::{
@@ -238,6 +239,9 @@ impl<'a> Resolver<'a> {
             };
         };
         let qualifier = self.class_type(&qualifier_node);
+        if matches!(qualifier, Meaning::Type(Type::Variable(_))) && precedes_bounds(&qualifier_node) {
+            return Meaning::Type(self.error(span, || "cannot select from a type variable".into()));
+        }
         let meaning = self.select(qualifier, name, span);
         if qualifier_node.has(SyntaxKind::TypeArgs)
             && let Some(message) = self.fault_after_arguments(&meaning, node)
@@ -283,7 +287,14 @@ impl<'a> Resolver<'a> {
                 }
                 self.error(span, || format!("cannot find symbol: class {name} in {}", qualified_name(db, outer.class)))
             }
-            Type::Variable(_) => self.error(span, || "cannot select from a type variable".into()),
+            Type::Variable(variable) => {
+                let found = finder.member_of_variable(self.scope, variable, name);
+                let outer = found.class().and_then(|class| header(db, class)?.outer).map(ClassType::raw);
+                if let Some(meaning) = self.meaning_of(found, outer.as_ref(), name, span) {
+                    return meaning;
+                }
+                self.error(span, || format!("cannot find symbol: class {name} in the bounds of a type variable"))
+            }
             _ => Type::Error,
         })
     }

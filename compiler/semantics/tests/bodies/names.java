@@ -82,3 +82,17 @@ class Square extends Shape {
         }.call();
     }
 }
+
+class Holder<X> {
+    class Inner { X held; }
+    static class Nested {}
+}
+
+class ThroughVariables {
+    <T extends Holder<String>> Object run(T.Inner inner, Object any) {
+        String raw = inner.held; // error: incompatible types
+        class Local extends T.Nested { T.Nested next = new T.Nested() {}; }
+        T.Nested[] all = { new T.Nested(), (T.Nested) any, new Local().next };
+        return any instanceof T.Nested ? T.Nested.class : all;
+    }
+}

@@ -13,7 +13,7 @@ class Test<T> {
     static T variable; // error: static context
     static Inner inner; // error: static context
     static class Nested { T variable; } // error: static context
-    T.Member selected; // error: type variable
+    T.Member selected; // error: cannot find symbol
     List<int> primitive; // error: reference type
     Map<String> few; // error: wrong number
     String<T> plain; // error: does not take parameters
@@ -35,3 +35,29 @@ class Both implements Left, Right { Same same; } // error: ambiguous
 package q;
 
 public class Open { protected static class Family {} }
+//- r/Outer.java
+package r;
+
+import java.util.*;
+
+class Outer<X> {
+    class Inner { X held; }
+    static class Nested { static class Deep {} }
+    interface Face {}
+    private static class Hidden {}
+}
+
+class Through<T extends Outer<String>, U extends T, V extends T.Nested, M extends Object & Map<String, String>> {
+    U.Inner inner;
+    V.Deep deep;
+    M.Entry<String, String> entry;
+    List<T.Nested> list;
+    T.Absent absent; // error: cannot find symbol
+    T.Hidden hidden; // error: private access
+    class Heir extends T.Nested implements T.Face {}
+    <W extends Outer<T>> W.Nested make(W.Face face) { return null; }
+}
+
+class OwnSupertype<T extends Outer<String>> extends T.Nested {} // error: type variable
+class LaterBound<V extends T.Nested, T extends Outer<String>> {} // error: type variable
+class OwnBound<T extends T.Nested> {} // error: type variable
