@@ -31,6 +31,28 @@ fn unproved_code_gets_no_class_files() {
 }
 
 #[test]
+fn with_nothing_to_prove_inline_clauses_need_only_parse() {
+    let till = "class Till {
+        int coins;
+        //: define stocked = coins:pos;
+        //@ ghost int sales;
+        define busy = sales:pos;
+        void sell() requires + stocked ensures busy { sassert + stocked; }
+    }";
+    let project = Project::new(&[("Till.java", till)]);
+    project.jvouch("check --verify=none Till.java").accepted();
+    project.jvouch("--verify=none -d out Till.java").accepted();
+    assert!(project.has("out/Till.class"));
+    project.write("Till.java", till.replace("ensures busy", "ensures idle"));
+    project.jvouch("--verify=none -d out Till.java").accepted();
+    project.jvouch("--verify=none --runtime-checks -d out Till.java").rejected("Till.java:6: error: [spec]");
+    project.write("Till.java", till.replace("ensures busy", "ensures coins:"));
+    project.jvouch("check --verify=none Till.java").rejected("Till.java:6: error: [spec]");
+    project.write("Till.java", till.replace("int coins", "Coin coins"));
+    project.jvouch("check --verify=none Till.java").rejected("Till.java:2: error: cannot find symbol");
+}
+
+#[test]
 fn with_no_output_folder_classes_lie_beside_their_sources() {
     let project = Project::new(&[SHARE, GOOD_CLIENT]);
     project.jvouch("src").accepted();

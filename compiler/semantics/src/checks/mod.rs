@@ -28,7 +28,8 @@ use crate::types::Types;
 /// A file whose Java does not parse gets only its syntax errors, since the rest would follow from them.
 pub fn file_diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
     let mut errors = declaration_diagnostics(db, file).to_vec();
-    if parse(db, file).errors.iter().any(|error| !error.in_spec) {
+    let syntax_errors = &parse(db, file).errors;
+    if syntax_errors.iter().any(|error| !error.in_spec) {
         return errors;
     }
     for &class in named_classes_in(db, file) {
@@ -43,6 +44,11 @@ pub fn file_diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
     }
     for &class in classes_with_specs(db, file) {
         errors.extend(crate::specs::diagnostics(db, class).into_iter().filter(|it| it.span.anchor.file() == file));
+    }
+    if !crate::options(db).read_specs {
+        // An inline clause may name what an unread comment declares. To be erased, it need only parse.
+        let is_of_syntax = |error: &Diagnostic| syntax_errors.iter().any(|it| file.span(it.range) == error.span);
+        errors.retain(|error| error.code == Code::Java || is_of_syntax(error));
     }
     errors.sort_by_cached_key(|error| crate::locate(db, error.span).1.start());
     errors.dedup();
