@@ -64,7 +64,7 @@ impl Baseline {
     }
 
     fn parse(text: &str) -> Result<Baseline, String> {
-        let stored: Stored = crate::versioned::parse(text.as_bytes(), VERSION)?;
+        let stored: Stored = crate::versioned::parse(text.trim_start_matches('\u{feff}').as_bytes(), VERSION)?;
         Ok(Baseline(stored.failures.into_iter().map(|counted| (counted.failure, counted.count)).collect()))
     }
 

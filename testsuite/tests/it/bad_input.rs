@@ -68,8 +68,13 @@ fn bytes_that_the_encoding_lacks_are_an_error() {
     let project = Project::new(&[("Marked.java", "\u{feff}class Marked {}")]);
     project.write("Latin.java", b"class Latin {\n int f(int n) requires n:pos { return '\xe9' / n; } }");
     project.jvouch("check Latin.java").rejected("Latin.java:2: error: unmappable");
-    project.jvouch("check Marked.java").rejected("Marked.java:1: error");
-    project.jvouch("check -encoding Klingon Latin.java").rejected("unsupported encoding");
+    project.jvouch("check Marked.java").rejected("Marked.java:1: error: illegal character U+FEFF: save the file");
+    project.write("marked", "\u{feff}Latin.java");
+    project.jvouch("check @marked").ends(2, "byte order mark");
+    project.jvouch("check -encoding Klingon Latin.java").rejected("unsupported encoding: Klingon: the JDK has");
+    project.jvouch("check -encoding x-IBM930 Latin.java").rejected("convert the sources to UTF-8");
+    project.write("specs/Latin.jml", b"class Latin {\n //@ ensures \\result != '\xe9';\n int f(int n); }");
+    project.jvouch("check -encoding Latin1 --spec-path specs Latin.java").rejected("Latin.jml:2: error: unmappable");
     project.jvouch("-encoding ISO-8859-1 -d out Latin.java").accepted();
     assert!(project.tool("javap", "-c out/Latin.class").contains("233"));
 }

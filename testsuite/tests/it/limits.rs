@@ -116,6 +116,11 @@ fn common_encodings_give_javas_characters_and_the_right_line() {
         ("UTF-16", "表"),
         ("UTF-16LE", "表"),
         ("MacRoman", "é"),
+        ("UTF-32", "表"),
+        ("UTF-32LE", "表"),
+        ("IBM850", "é"),
+        ("IBM437", "π"),
+        ("Cp1047", "é"),
     ];
     let encoder = "class Encode { public static void main(String[] all) throws Exception {
         for (String name : all) { var file = java.nio.file.Path.of(name, \"A.java\");
@@ -134,5 +139,20 @@ fn common_encodings_give_javas_characters_and_the_right_line() {
             .rejected("A.java:5: error: [postcondition]")
             .stderr;
         assert!(said.ends_with("1 error\n"), "{said}");
+    }
+}
+
+#[test]
+fn inline_clauses_are_erased_in_any_encoding() {
+    let text = "class A {\n// é\nstatic int f(int n) requires n:pos { return 'é' / n; }\n\
+                public static void main(String[] all) { System.out.print(f(1)); } }";
+    let encoder = "class Encode { public static void main(String[] all) throws Exception {
+        var file = java.nio.file.Path.of(\"A.java\");
+        java.nio.file.Files.write(file, java.nio.file.Files.readString(file).getBytes(all[0])); } }";
+    for name in ["UTF-32", "IBM037"] {
+        let project = Project::new(&[("A.java", text), ("Encode.java", encoder)]);
+        project.tool("java", &format!("Encode.java {name}"));
+        project.jvouch(&format!("-encoding {name} -d out A.java")).accepted();
+        assert_eq!(project.tool("java", "-cp out A"), "233");
     }
 }

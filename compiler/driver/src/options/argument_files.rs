@@ -16,6 +16,9 @@ pub fn expand(variable: &str, arguments: &[String]) -> Result<Vec<String>> {
             Some(escaped) if escaped.starts_with('@') => expanded.push(escaped.to_owned()),
             Some(file) => {
                 let text = std::fs::read_to_string(file).map_err(Error::cannot("read", file.into()))?;
+                if text.starts_with('\u{feff}') {
+                    return Err(Error::usage(format!("{file}: save an argument file without a byte order mark")));
+                }
                 expanded.extend(split_file(&text));
             }
         }

@@ -96,7 +96,7 @@ impl Options {
 
     pub fn encoding(&self) -> Result<Encoding> {
         match self.javac.value("-encoding").or(self.javac.suffix("-J-Dfile.encoding=")) {
-            Some(name) => Encoding::named(name).ok_or_else(|| Error::rejected(format!("unsupported encoding: {name}"))),
+            Some(name) => Encoding::find(name, &self.jdk),
             None => Ok(Encoding::default_of(&self.jdk)),
         }
     }

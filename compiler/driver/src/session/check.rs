@@ -195,7 +195,12 @@ pub(super) fn internal_error(reason: &str) -> Diagnostic {
 fn unmappable_character(db: &Database, converter: &Converter, file: File) -> Diagnostic {
     let start = file.text(db).find(char::REPLACEMENT_CHARACTER).unwrap_or_default();
     let location = converter.source(db, file).locate(start..start + 1);
-    Diagnostic::error("unmappable character: name the file's encoding with -encoding").at(location)
+    let remedy = if file.role(db).is_sidecar() {
+        "save this sidecar in UTF-8"
+    } else {
+        "name the file's encoding with -encoding"
+    };
+    Diagnostic::error(format!("unmappable character: {remedy}")).at(location)
 }
 
 /// javac may accept what we cannot parse, and such code could hide a call that a contract binds.

@@ -54,7 +54,7 @@ pub struct Snapshot {
     db: Database,
     shared: Arc<Shared>,
     cancel: Cancel,
-    /// The sources with bytes that their encoding does not have.
+    /// The sources and sidecars with bytes that their encoding does not have.
     garbled: Vec<Utf8PathBuf>,
 }
 
@@ -132,7 +132,7 @@ impl Session {
     }
 
     pub(crate) fn first_garbled(&self) -> Option<Utf8PathBuf> {
-        self.snapshot().garbled.into_iter().next()
+        self.inputs.sources.iter().find(|(_, input)| input.garbled).map(|(path, _)| path.clone())
     }
 
     pub fn canceller(&self) -> Canceller {
@@ -184,7 +184,8 @@ impl Session {
     }
 
     pub fn snapshot(&self) -> Snapshot {
-        let garbled = self.inputs.sources.iter().filter(|(_, input)| input.garbled).map(|(path, _)| path.clone());
+        let files = self.inputs.sources.iter().chain(&self.inputs.sidecars);
+        let garbled = files.filter(|(_, input)| input.garbled).map(|(path, _)| path.clone());
         let (db, shared) = (self.db.clone(), self.shared.clone());
         Snapshot { db, shared, cancel: self.canceller.token(), garbled: garbled.collect() }
     }

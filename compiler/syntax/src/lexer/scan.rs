@@ -61,6 +61,8 @@ pub(super) fn complaint(text: &str) -> String {
         '"' => "this string literal is never closed".into(),
         '\'' => "this character literal is never closed".into(),
         '0'..='9' | '.' => "malformed number".into(),
+        '\u{feff}' => "illegal character U+FEFF: save the file without a byte order mark".into(),
+        '\0' => "illegal character U+0000: if the file is in UTF-16 or UTF-32, say so with -encoding".into(),
         other if other.is_ascii_graphic() => format!("illegal character `{other}`"),
         other => format!("illegal character U+{:04X}", u32::from(other)),
     }

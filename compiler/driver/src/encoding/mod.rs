@@ -1,7 +1,16 @@
 //! The character sets of source files.
 
+mod code_page;
+mod utf32;
+
+use std::borrow::Cow;
+
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 use jvouch_classfile::Jdk;
+
+use crate::Result;
+use code_page::CodePage;
+use utf32::Utf32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Encoding {
@@ -12,18 +21,28 @@ pub enum Encoding {
     MarkedUtf16,
     /// UTF-8 that may open with a byte order mark, as sidecars may.
     MarkedUtf8,
+    Utf32(Utf32),
+    CodePage(&'static CodePage),
     Other(&'static encoding_rs::Encoding),
 }
 
 impl Encoding {
     pub const UTF_8: Encoding = Encoding::Other(UTF_8);
 
-    pub fn named(name: &str) -> Option<Encoding> {
+    /// Any set that jvouch knows, or else one of the JDK's code pages.
+    pub(crate) fn find(name: &str, jdk: &Jdk) -> Result<Encoding> {
+        Encoding::named(name).map_or_else(|| CodePage::of_jdk(name, jdk).map(Encoding::CodePage), Ok)
+    }
+
+    fn named(name: &str) -> Option<Encoding> {
         let plain = name.to_ascii_lowercase().replace(['-', '_'], "");
         let label = match plain.as_str() {
             "iso88591" | "latin1" | "88591" | "l1" => return Some(Encoding::Latin1),
             "ascii" | "usascii" => return Some(Encoding::Ascii),
             "utf16" | "unicode" => return Some(Encoding::MarkedUtf16),
+            "utf32" => return Some(Encoding::Utf32(Utf32::Marked)),
+            "utf32be" => return Some(Encoding::Utf32(Utf32::BigEndian)),
+            "utf32le" => return Some(Encoding::Utf32(Utf32::LittleEndian)),
             "ms936" | "cp936" => "gbk",
             "ms949" => "euc-kr",
             "ms950" | "cp950" => "big5",
@@ -44,17 +63,16 @@ impl Encoding {
     }
 
     /// The text, and whether some bytes meant nothing. As in javac, a UTF-8 byte order mark stays in the text.
-    pub fn decode(self, bytes: &[u8]) -> (std::borrow::Cow<'_, str>, bool) {
+    pub fn decode(self, bytes: &[u8]) -> (Cow<'_, str>, bool) {
         match self {
             Encoding::Latin1 => (encoding_rs::mem::decode_latin1(bytes), false),
             Encoding::Ascii if bytes.is_ascii() => UTF_8.decode_without_bom_handling(bytes),
-            Encoding::Ascii => {
-                let letter = |&byte: &u8| if byte.is_ascii() { char::from(byte) } else { char::REPLACEMENT_CHARACTER };
-                (bytes.iter().map(letter).collect(), true)
-            }
+            Encoding::Ascii => mended(bytes.iter().map(|&byte| byte.is_ascii().then_some(char::from(byte)))),
             Encoding::MarkedUtf16 if bytes.starts_with(b"\xff\xfe") => UTF_16LE.decode_with_bom_removal(bytes),
             Encoding::MarkedUtf16 => UTF_16BE.decode_with_bom_removal(bytes),
             Encoding::MarkedUtf8 => UTF_8.decode_with_bom_removal(bytes),
+            Encoding::Utf32(order) => mended(order.decode(bytes)),
+            Encoding::CodePage(page) => mended(page.decode(bytes)),
             Encoding::Other(encoding) => encoding.decode_without_bom_handling(bytes),
         }
     }
@@ -68,11 +86,23 @@ impl Encoding {
             }
             Encoding::MarkedUtf8 => text.into(),
             Encoding::MarkedUtf16 => utf16(u16::to_be_bytes),
+            Encoding::Utf32(order) => order.encode(text),
+            Encoding::CodePage(page) => page.encode(text),
             Encoding::Other(encoding) if encoding == UTF_16BE => utf16(u16::to_be_bytes),
             Encoding::Other(encoding) if encoding == UTF_16LE => utf16(u16::to_le_bytes),
             Encoding::Other(encoding) => encoding.encode(text).0.into_owned(),
         }
     }
+}
+
+/// The text with a replacement for each letter that is missing, and whether any is.
+fn mended(letters: impl Iterator<Item = Option<char>>) -> (Cow<'static, str>, bool) {
+    let mut is_garbled = false;
+    let mend = |letter: Option<char>| {
+        is_garbled |= letter.is_none();
+        letter.unwrap_or(char::REPLACEMENT_CHARACTER)
+    };
+    (letters.map(mend).collect(), is_garbled)
 }
 
 #[cfg(test)]
@@ -81,11 +111,13 @@ mod tests {
 
     #[test]
     fn java_names_decode_and_encode() {
-        let cases: [(&str, &[u8], &str); 5] = [
+        let cases: [(&str, &[u8], &str); 7] = [
             ("ISO8859_1", b"\x80\xe9", "\u{80}é"),
             ("Cp1252", b"\x80\xe9", "€é"),
             ("UTF8", b"\xef\xbb\xbfa", "\u{feff}a"),
             ("UTF-16LE", b"a\0", "a"),
+            ("UTF-32", b"\0\x01\xf6\0", "😀"),
+            ("UTF_32LE", b"a\0\0\0", "a"),
             ("SJIS", b"\x82\xa0", "あ"),
         ];
         for (name, bytes, text) in cases {
@@ -93,6 +125,9 @@ mod tests {
             assert_eq!((encoding.decode(bytes), encoding.encode(text)), ((text.into(), false), bytes.to_vec()));
         }
         assert_eq!(Encoding::MarkedUtf16.decode(b"\xff\xfea\0").0, "a");
+        let utf32 = Encoding::Utf32(Utf32::Marked);
+        assert_eq!(utf32.decode(b"\xff\xfe\0\0a\0\0\0"), ("a".into(), false));
+        assert!(utf32.decode(b"\0\0\0a\0").1 && utf32.decode(b"text").1);
         assert!(Encoding::UTF_8.decode(b"\xe9").1 && Encoding::Ascii.decode(b"\xe9").1);
     }
 }
