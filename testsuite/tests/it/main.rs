@@ -18,4 +18,5 @@ mod project;
 mod report_page;
 mod runtime_checks;
 mod snapshots;
+mod stability;
 mod watch;

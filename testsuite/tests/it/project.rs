@@ -21,6 +21,10 @@ pub const BAD_CLIENT: (&str, &str) = (
     "package app;\npublic class Main {\n    public static void main(String[] a) { System.out.println(lib.Share.of(6, 0)); }\n}\n",
 );
 
+pub fn executable() -> Utf8PathBuf {
+    std::env::var("JVOUCH").unwrap_or(env!("CARGO_BIN_EXE_jvouch-under-test").into()).into()
+}
+
 pub struct Project {
     /// Its name has a space and an accent, so that every test tries those.
     pub root: Utf8PathBuf,
@@ -88,8 +92,7 @@ impl Project {
 
     /// jvouch in this project, with a cache of its own. The arguments are split at spaces.
     pub fn command(&self, arguments: &str) -> Command {
-        let executable = std::env::var("JVOUCH").unwrap_or(env!("CARGO_BIN_EXE_jvouch-under-test").into());
-        let mut command = self.in_project(executable.as_ref(), arguments);
+        let mut command = self.in_project(&executable(), arguments);
         command.env("JVOUCH_CACHE_DIR", self.root.with_file_name("cache")).env("TMPDIR", self.temporary_folder());
         command
     }
