@@ -131,20 +131,6 @@ impl ClassPath {
         in_platform || self.containers().any(|(_, container)| container.has_folder(prefix))
     }
 
-    /// The sorted names of a package's classes, without the package: `List`, `Map`, `Map$Entry`.
-    pub fn classes_in_package(&self, package: &str) -> Vec<String> {
-        let mut classes = match &self.platform {
-            Platform::Image(image) => image.classes_in(package),
-            Platform::Symbols(symbols) => symbols.classes_in(package),
-        };
-        let files = self.containers().flat_map(|(_, container)| container.files_in(package));
-        classes.extend(files.filter_map(|file| file.strip_suffix(".class").map(str::to_owned)));
-        classes.retain(|class| class != "module-info" && class != "package-info");
-        classes.sort_unstable();
-        classes.dedup();
-        classes
-    }
-
     /// The named modules that hold classes of the package.
     pub fn modules_of_package(&self, package: &str) -> Vec<&str> {
         let mut modules = if self.has_modules() { self.platform.modules_of_package(package) } else { Vec::new() };

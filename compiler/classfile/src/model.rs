@@ -19,18 +19,14 @@ bitflags::bitflags! {
         const NATIVE = 0x0100;
         const INTERFACE = 0x0200;
         const ABSTRACT = 0x0400;
-        const STRICT = 0x0800;
         const SYNTHETIC = 0x1000;
         const ANNOTATION = 0x2000;
         const ENUM = 0x4000;
-        const MODULE = 0x8000;
-        const MANDATED = 0x8000;
     }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct ClassFile {
-    pub major_version: u16,
     /// A nested class's source modifiers are in [`ClassFile::nesting`] instead.
     pub flags: Flags,
     pub name: String,

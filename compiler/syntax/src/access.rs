@@ -20,6 +20,8 @@ pub trait NodeExt {
     fn name(&self) -> Option<Cow<'_, str>>;
     /// The text of the first `SpecWord` or `BackslashWord` child.
     fn spec_word(&self) -> Option<&str>;
+    /// Whether an expression has, at any depth, only the forms that a constant expression may have.
+    fn may_be_constant(&self) -> bool;
 
     fn child(&self, kind: SyntaxKind) -> Option<SyntaxNode> {
         self.child_where(move |it| it == kind)
@@ -116,6 +118,11 @@ impl NodeExt for SyntaxNode {
 
     fn spec_word(&self) -> Option<&str> {
         green_tokens(self).find(|(kind, _)| matches!(kind, SpecWord | BackslashWord)).map(|(_, text)| text)
+    }
+
+    fn may_be_constant(&self) -> bool {
+        let forms = [Literal, NameExpr, FieldExpr, ParenExpr, CastExpr, PrefixExpr, BinaryExpr, ConditionalExpr];
+        self.descendants().all(|it| !it.kind().is_expr() || forms.contains(&it.kind()))
     }
 }
 

@@ -24,9 +24,6 @@ macro_rules! kinds {
                 $(Self::$node,)* $(Self::$type,)* $(Self::$statement,)* $(Self::$expression,)*
             ];
 
-            /// The reserved words of Java, with `true`, `false` and `null`.
-            pub const KEYWORDS: &[&str] = &[$($keyword_text),*];
-
             /// The spelling of a keyword or punctuation mark.
             pub fn fixed_text(self) -> Option<&'static str> {
                 match self {

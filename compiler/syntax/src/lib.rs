@@ -36,8 +36,6 @@ impl rowan::Language for Java {
 
 pub type SyntaxNode = rowan::SyntaxNode<Java>;
 pub type SyntaxToken = rowan::SyntaxToken<Java>;
-pub type SyntaxElement = rowan::SyntaxElement<Java>;
-pub type SyntaxNodePtr = rowan::ast::SyntaxNodePtr<Java>;
 
 /// How a file is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -32,7 +32,7 @@ impl Renderer<'_> {
             (Block, Some(MethodDecl | ConstructorDecl)) => self.replace(node, ";"),
             (Block, Some(Initializer)) | (ClassBody, Some(EnumConstant)) => self.replace(node, "{}"),
             (Args, Some(EnumConstant)) => self.replace(node, ""),
-            (Declarator, _) if node.expr().is_some_and(|value| !may_be_constant(node, &value)) => {
+            (Declarator, _) if node.expr().is_some_and(|value| !(is_final(node) && value.may_be_constant())) => {
                 self.bare_declarator(node)
             }
             _ => self.children(node),
@@ -76,8 +76,6 @@ fn is_in_interface(declarator: &SyntaxNode) -> bool {
     owner.is_some_and(|owner| matches!(owner.kind(), InterfaceDecl | AnnotationDecl))
 }
 
-fn may_be_constant(declarator: &SyntaxNode, value: &SyntaxNode) -> bool {
-    let is_final = is_in_interface(declarator) || declarator.parent().is_some_and(|field| field.has_modifier(FinalKw));
-    let operations = [Literal, NameExpr, FieldExpr, ParenExpr, CastExpr, PrefixExpr, BinaryExpr, ConditionalExpr];
-    is_final && value.descendants().all(|it| !it.kind().is_expr() || operations.contains(&it.kind()))
+fn is_final(declarator: &SyntaxNode) -> bool {
+    is_in_interface(declarator) || declarator.parent().is_some_and(|field| field.has_modifier(FinalKw))
 }

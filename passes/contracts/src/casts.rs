@@ -6,10 +6,6 @@ use jvouch_semantics::{ClassKey, Db, class, field, is_subtype, method, owners};
 
 use crate::{code_of, contract, extends, is_source, is_specified, lineage};
 
-fn innermost(ty: &Type) -> &Type {
-    ty.element().map_or(ty, innermost)
-}
-
 /// Whether the conversion claims type arguments that nothing vouches for.
 pub fn claims_type_arguments(db: &dyn Db, from: &Type, to: &Type) -> bool {
     let claims = |ty: &Type| {
@@ -19,7 +15,7 @@ pub fn claims_type_arguments(db: &dyn Db, from: &Type, to: &Type) -> bool {
     let fixes_them = claims(from)
         && from.as_class().is_some_and(|it| it.arguments().iter().all(is_exact))
         && is_subtype(db, to, from);
-    claims(innermost(to)) && *from != Type::Null && !fixes_them && !is_subtype(db, from, to)
+    claims(to.innermost()) && *from != Type::Null && !fixes_them && !is_subtype(db, from, to)
 }
 
 /// Whether specified code in the class casts to a type variable, so that its generic results may have any class.
@@ -28,7 +24,7 @@ pub fn has_unchecked_casts(db: &dyn Db, id: ClassId) -> bool {
     fn unchecked_casts_query(db: &dyn Db, key: ClassKey) -> bool {
         let is_unchecked = |expr: &Expr| match &expr.kind {
             ExprKind::Convert { conversion: Conversion::Cast, operand, written: true } => {
-                innermost(&expr.ty).is_variable() && !is_subtype(db, &operand.ty, &expr.ty) && operand.ty != Type::Null
+                expr.ty.innermost().is_variable() && !is_subtype(db, &operand.ty, &expr.ty) && operand.ty != Type::Null
             }
             _ => false,
         };

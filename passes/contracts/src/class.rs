@@ -240,14 +240,6 @@ pub fn dependent_models(db: &dyn Db, written: FieldId) -> Vec<FieldId> {
     models
 }
 
-/// The abstract states that this very class declares.
-pub fn abstract_states(db: &dyn Db, class: ClassId) -> impl Iterator<Item = StateId> {
-    clauses(db, class).iter().filter_map(|clause| match &clause.kind {
-        ClassClauseKind::Define { state, definition: None } => Some(*state),
-        _ => None,
-    })
-}
-
 /// The `initially` clauses that bind a constructor of the class, or else the constraints that bind a method.
 pub fn history_clauses(db: &dyn Db, class: ClassId, is_constructor: bool, has_instance: bool) -> Vec<(ClassId, &Expr)> {
     let all = lineage(db, class).iter().flat_map(|owner| clauses(db, *owner).iter().map(|it| (*owner, it)));

@@ -1,6 +1,7 @@
 //! The classes above and below a class, and what is known of the JDK's value classes.
 
 use jvouch_semantics::model::{ClassId, Flags, MethodId, Origin, Primitive, Type};
+pub use jvouch_semantics::types::box_class;
 use jvouch_semantics::{ClassKey, Db, class, direct_subclasses, erasure};
 
 pub const OBJECT: &str = "java/lang/Object";
@@ -8,17 +9,6 @@ pub const STRING: &str = "java/lang/String";
 pub const THROWABLE: &str = "java/lang/Throwable";
 pub const RUNTIME_EXCEPTION: &str = "java/lang/RuntimeException";
 pub const ERROR: &str = "java/lang/Error";
-
-const BOXES: [(&str, Primitive); 8] = [
-    ("java/lang/Boolean", Primitive::Boolean),
-    ("java/lang/Byte", Primitive::Byte),
-    ("java/lang/Short", Primitive::Short),
-    ("java/lang/Character", Primitive::Char),
-    ("java/lang/Integer", Primitive::Int),
-    ("java/lang/Long", Primitive::Long),
-    ("java/lang/Float", Primitive::Float),
-    ("java/lang/Double", Primitive::Double),
-];
 
 /// The class and all its supertypes, nearest first.
 pub fn lineage(db: &dyn Db, id: ClassId) -> &[ClassId] {
@@ -100,12 +90,7 @@ pub fn class_of(db: &dyn Db, ty: &Type) -> Option<ClassId> {
 }
 
 pub fn unboxed(id: ClassId) -> Option<Primitive> {
-    BOXES.iter().find(|(name, _)| id.0 == *name).map(|(_, primitive)| *primitive)
-}
-
-pub fn box_class(primitive: Primitive) -> ClassId {
-    let (name, _) = BOXES.iter().find(|(_, it)| *it == primitive).expect("each primitive has a box");
-    ClassId::named(name)
+    Primitive::ALL.into_iter().find(|&it| box_class(it) == id)
 }
 
 pub fn is_reference(ty: &Type) -> bool {

@@ -17,8 +17,13 @@ fn add_product(base: i128, factor: i128, value: i128) -> Option<i128> {
     base.checked_add(product).filter(|it| it.unsigned_abs() < LIMIT as u128)
 }
 
-fn gcd(one: i128, other: i128) -> i128 {
-    if other == 0 { one.abs() } else { gcd(other, one % other) }
+/// Most coefficients are 1, which here costs no division.
+pub fn gcd(one: i128, other: i128) -> i128 {
+    match other {
+        0 => one.abs(),
+        1 => 1,
+        _ => gcd(other, one % other),
+    }
 }
 
 impl Linear {
@@ -45,7 +50,7 @@ impl Linear {
 
     /// The factor and the form whose product is this sum without its constant.
     pub(crate) fn factored(&self) -> (i128, Linear) {
-        let divisor = self.parts.iter().fold(0, |all, part| if all == 1 { 1 } else { gcd(part.1, all) });
+        let divisor = self.parts.iter().fold(0, |all, part| gcd(part.1, all));
         let factor = divisor * self.parts.first().map_or(1, |part| part.1.signum());
         let parts = self.parts.iter().map(|&(atom, it)| (atom, if factor == 1 { it } else { it / factor })).collect();
         (factor, Linear { constant: 0, parts })

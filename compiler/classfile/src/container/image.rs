@@ -1,7 +1,7 @@
 //! The JDK's runtime image, `lib/modules`: mapped, and searched through its own perfect hash table.
 //!
 //! After a header come a table of redirections, a table of offsets into the locations, the locations, the strings
-//! and the resources. `/packages/a.b` lists the modules of a package, and `/modules/m/a/b` the files of a folder.
+//! and the resources. `/packages/a.b` lists the modules of a package, and `/modules` all modules.
 
 use std::borrow::Cow;
 use std::fs::File;
@@ -84,14 +84,6 @@ impl Image {
 
     pub fn has_folder(&self, folder: &str) -> bool {
         self.package(folder).is_some()
-    }
-
-    pub fn classes_in(&self, package: &str) -> Vec<String> {
-        (self.modules_of_package(package).into_iter())
-            .flat_map(|module| self.children(&format!("/modules/{module}/{package}")))
-            .filter(|child| self.string(child.extension) == Some("class"))
-            .filter_map(|child| self.string(child.base).map(str::to_owned))
-            .collect()
     }
 
     fn package(&self, package: &str) -> Option<Location> {

@@ -60,10 +60,6 @@ impl Symbols {
         self.folders.contains(folder)
     }
 
-    pub fn classes_in(&self, package: &str) -> Vec<String> {
-        self.symbols(package).map(|symbol| symbol.class.clone()).collect()
-    }
-
     pub fn read_class(&self, module: &str, name: &str) -> Result<Option<Vec<u8>>, Error> {
         let (package, class) = split_package(name);
         let symbol = self.symbols(package).find(|symbol| symbol.class == class && symbol.module == module);

@@ -13,11 +13,9 @@ impl ClassFile {
         if cursor.u32()? != 0xCAFE_BABE {
             return Err(Malformed("not a class file"));
         }
-        let _minor_version = cursor.u16()?;
-        let major_version = cursor.u16()?;
+        let _version = cursor.u32()?;
         let pool = &Pool::read(cursor)?;
         let mut class = ClassFile {
-            major_version,
             flags: flags(cursor)?,
             name: pool.name(cursor.u16()?)?,
             superclass: optional(cursor, |index| pool.name(index))?,

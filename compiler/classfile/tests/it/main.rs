@@ -102,9 +102,17 @@ fn reads_the_runtime_image() {
     assert!(jdk.module_names().contains(&"java.sql"));
     let base = jdk.module("java.base").unwrap();
     assert!(base.exports_to("java/util", None) && !base.exports_to("jdk/internal/misc", None));
-    let classes = jdk.classes_in_package("java/util");
-    assert!(classes.len() > 300);
-    assert!(classes.iter().all(|class| jdk.find_class(&format!("java/util/{class}")).unwrap().is_some()));
+    let mut reached = vec!["java/util/Collections".to_owned(), "java/util/concurrent/ConcurrentHashMap".to_owned()];
+    for index in 0.. {
+        let Some(name) = reached.get(index) else { break };
+        let class = jdk.find_class(name).unwrap().unwrap().class;
+        for other in class.inner_classes.into_iter().map(|it| it.name).chain(class.interfaces).chain(class.superclass) {
+            if !reached.contains(&other) {
+                reached.push(other);
+            }
+        }
+    }
+    assert!(reached.len() > 150, "{reached:?}");
 }
 
 #[test]

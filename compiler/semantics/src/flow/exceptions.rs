@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::{Errors, class_of, is_static, members_of, reachability};
+use super::{Errors, is_static, members_of, reachability};
 use crate::model::{ClassId, Flags, Nesting, Span, Type};
 use crate::tree::{Block, Body, Catch, Expr, ExprKind, LocalId, MemberCode, Owner, Part, Stmt, StmtKind, Try};
 use crate::types::{KNOWN, Types};
@@ -49,7 +49,7 @@ struct Flow<'a, 'db> {
 
 impl Flow<'_, '_> {
     fn member(&mut self, member: &MemberCode) {
-        let (types, first, class) = (self.types, self.thrown.len(), class_of(member.owner));
+        let (types, first, class) = (self.types, self.thrown.len(), member.owner.class());
         self.block(&member.block);
         match member.owner {
             Owner::Method(method) => self.settle(first, |ty| is_among(types, ty, &types.method(method).throws)),

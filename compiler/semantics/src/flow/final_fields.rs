@@ -4,7 +4,7 @@ use jvouch_syntax::SyntaxKind;
 
 use super::assignment::{field_slot, run_initializer};
 use super::state::State;
-use super::{Errors, class_of, is_static, is_well_typed};
+use super::{Errors, is_static, is_well_typed};
 use crate::model::{ClassId, Diagnostic, FieldId, Flags};
 use crate::tree::Owner;
 use crate::types::Types;
@@ -42,8 +42,8 @@ pub(super) fn untouched(fields: &[FieldId]) -> State {
 /// What the initializers before this member leave; for a constructor, all instance initializers.
 pub(super) fn state_before(types: &Types, owner: Owner) -> State {
     let statics = is_static(types, owner);
-    let states = &initializer_states(types.db, class_of(owner).key(types.db))[usize::from(statics)];
-    let position = crate::owners(types.db, class_of(owner)).iter().position(|member| member.owner == owner);
+    let states = &initializer_states(types.db, owner.class().key(types.db))[usize::from(statics)];
+    let position = crate::owners(types.db, owner.class()).iter().position(|member| member.owner == owner);
     let limit = position.filter(|_| !matches!(owner, Owner::Method(_))).unwrap_or(usize::MAX);
     states.iter().rfind(|(from, _)| *from <= limit).map_or_else(State::live, |(_, state)| state.clone())
 }

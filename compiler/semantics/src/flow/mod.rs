@@ -48,17 +48,9 @@ impl Errors {
     }
 }
 
-fn class_of(owner: Owner) -> ClassId {
-    match owner {
-        Owner::Method(method) => method.class,
-        Owner::Field(field) => field.class,
-        Owner::Initializer(class, _) => class,
-    }
-}
-
 /// The code of a local or anonymous class.
 fn members_of(body: &Body, class: ClassId) -> impl Iterator<Item = &MemberCode> {
-    body.members.iter().filter(move |member| class_of(member.owner) == class)
+    body.members.iter().filter(move |member| member.owner.class() == class)
 }
 
 fn is_static(types: &Types, owner: Owner) -> bool {
@@ -76,9 +68,4 @@ fn truth(condition: &Expr) -> Option<bool> {
         ExprKind::Constant(Constant::Boolean(value)) => Some(value),
         _ => None,
     }
-}
-
-/// The last character of a construct: its closing brace.
-fn end_of(span: Span) -> Span {
-    Span { start: span.end.saturating_sub(1), ..span }
 }

@@ -1,6 +1,6 @@
 //! Unreachable statements, and code that must or must not complete normally.
 
-use super::{Errors, coverage, end_of, labels, truth};
+use super::{Errors, coverage, labels, truth};
 use crate::model::{Flags, Span, Type};
 use crate::tree::{
     Block, Body, CaseLabel, Expr, ExprKind, JumpTarget, Loop, LoopKind, Owner, Part, Stmt, StmtKind, Switch, Try,
@@ -176,12 +176,12 @@ impl Flow<'_, '_> {
             if case.is_arrow && std::mem::replace(&mut self.life, Life::Dead) != Life::Dead {
                 self.jumps.push(Jump::Break(switch.target));
                 if is_expression {
-                    self.errors.report(end_of(case.span), "this case can complete without yielding a value");
+                    self.errors.report(case.span.last_character(), "this case can complete without yielding a value");
                 }
             }
         }
         if is_expression && self.life == Life::Alive {
-            self.errors.report(end_of(span), "this switch can complete without yielding a value");
+            self.errors.report(span.last_character(), "this switch can complete without yielding a value");
         }
         if !switch.exhaustive && !has_default {
             self.life = Life::Alive;

@@ -54,4 +54,9 @@ impl Span {
     pub fn new(anchor: Anchor, range: jvouch_syntax::TextRange) -> Span {
         Span { anchor, start: range.start().into(), end: range.end().into() }
     }
+
+    /// Such as the closing brace of a block.
+    pub(crate) fn last_character(self) -> Span {
+        Span { start: self.end.saturating_sub(1), ..self }
+    }
 }

@@ -1,6 +1,7 @@
 //! Assignments, `++` and `--`.
 
-use super::names::{Usage, after};
+use super::names::Usage;
+use super::selections::after;
 use super::*;
 
 impl Typer<'_> {

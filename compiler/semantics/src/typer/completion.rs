@@ -35,7 +35,7 @@ impl Typer<'_> {
         };
         let reported = self.diagnostics.len();
         let loops = block.descendants().filter(|it| it.kind().is_loop() && it.kind() != Kind::ForEachStmt);
-        loops.filter_map(|it| it.expr()).filter(may_be_constant).for_each(|it| drop(self.loop_condition(&it)));
+        loops.filter_map(|it| it.expr()).filter(NodeExt::may_be_constant).for_each(|it| drop(self.loop_condition(&it)));
         self.diagnostics.truncate(reported);
     }
 

@@ -252,7 +252,7 @@ impl Typer<'_> {
                 return self.error(span, "the type of a class literal cannot have annotations");
             }
             _ if self.types.without_variables(&ty) != ty
-                || ty.element().is_some_and(|it| innermost(it).is_variable()) =>
+                || ty.element().is_some_and(|it| it.innermost().is_variable()) =>
             {
                 return self.error(span, "cannot select from a type variable");
             }
@@ -265,8 +265,4 @@ impl Typer<'_> {
             span,
         )
     }
-}
-
-fn innermost(ty: &Type) -> &Type {
-    ty.element().map_or(ty, innermost)
 }

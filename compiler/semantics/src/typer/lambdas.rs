@@ -7,6 +7,7 @@ use super::completion::LambdaShape;
 use super::jumps::{Exits, Returns};
 use super::operands::Function;
 use super::*;
+use crate::declared::parameter_nodes;
 use crate::types::FunctionType;
 
 pub(super) struct PendingLambda {
@@ -272,10 +273,6 @@ impl<'db> Typer<'db> {
     }
 }
 
-fn parameter_nodes(lambda: &SyntaxNode) -> Vec<SyntaxNode> {
-    lambda.child(Kind::Params).iter().flat_map(|it| it.children_of(Kind::Param)).collect()
-}
-
 /// The body of a lambda with its results in place.
 pub(super) fn filled(block: Option<Block>, results: Vec<Expr>, is_void: bool, span: Span) -> Block {
     let mut results = results.into_iter();
@@ -284,7 +281,7 @@ pub(super) fn filled(block: Option<Block>, results: Vec<Expr>, is_void: bool, sp
         let result = next();
         let span = result.span;
         let kind = if is_void { StmtKind::Expr(result) } else { StmtKind::Return(Some(result)) };
-        return Block { statements: vec![Stmt { kind, span }], end: end_of(span) };
+        return Block { statements: vec![Stmt { kind, span }], end: span.last_character() };
     };
     jumps::fill_returns(&mut block, &mut next);
     block

@@ -104,7 +104,7 @@ impl Typer<'_> {
                 self.statement(&statement, &mut statements);
             }
         }
-        (parameters, Block { statements, end: body.map_or(name_span, |it| end_of(self.span(&it))) })
+        (parameters, Block { statements, end: body.map_or(name_span, |it| self.span(&it).last_character()) })
     }
 
     fn written_constructor_call(&mut self, constructor: MethodId, statement: &SyntaxNode, out: &mut Vec<Stmt>) {
@@ -135,7 +135,7 @@ impl Typer<'_> {
         let receiver = (!field.flags.contains(Flags::STATIC)).then(|| Box::new(self.this_of(id.class, name_span)));
         let target = Box::new(Expr::new(ExprKind::Field { receiver, field: id }, field.ty.clone(), name_span));
         let assignment = Expr::new(ExprKind::Assign { target, value: Box::new(value) }, field.ty.clone(), span);
-        Block { statements: vec![Stmt { kind: StmtKind::Expr(assignment), span }], end: end_of(span) }
+        Block { statements: vec![Stmt { kind: StmtKind::Expr(assignment), span }], end: span.last_character() }
     }
 
     pub(super) fn local_class(&mut self, node: &SyntaxNode) -> StmtKind {

@@ -24,7 +24,7 @@ mod patterns;
 mod queries;
 mod references;
 mod reporting;
-
+mod selections;
 mod statements;
 mod switches;
 
@@ -169,9 +169,4 @@ fn without_parentheses(node: &SyntaxNode) -> SyntaxNode {
         node = inner;
     }
     node
-}
-
-/// The last character of a construct: its closing brace.
-fn end_of(span: Span) -> Span {
-    Span { start: span.end.saturating_sub(1), ..span }
 }

@@ -84,21 +84,9 @@ pub(super) fn has_constants(ty: &Type) -> bool {
     ty.is_primitive() || ty.is_class(KNOWN.string)
 }
 
-/// Whether it has only the forms that a constant expression may have.
-pub(super) fn may_be_constant(expression: &SyntaxNode) -> bool {
-    use Kind::*;
-    let may_fold = |kind: Kind| {
-        matches!(
-            kind,
-            Literal | NameExpr | FieldExpr | ParenExpr | CastExpr | PrefixExpr | BinaryExpr | ConditionalExpr
-        )
-    };
-    expression.descendants().all(|it| may_fold(it.kind()) || !it.kind().is_expr())
-}
-
 /// The initializer of a field, if it may be constant.
 pub(super) fn constant_initializer(db: &dyn Db, id: FieldId) -> Option<(Scope, SyntaxNode)> {
     let syntax = crate::member_syntax(db, Owner::Field(id))?;
     let initializer = syntax.node?.expr()?;
-    may_be_constant(&initializer).then_some((syntax.scope, initializer))
+    initializer.may_be_constant().then_some((syntax.scope, initializer))
 }

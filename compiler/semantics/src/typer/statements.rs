@@ -6,7 +6,7 @@ impl Typer<'_> {
     pub fn block(&mut self, node: &SyntaxNode) -> Block {
         let mut statements = Vec::new();
         self.scoped(|typer| node.stmts().for_each(|it| typer.statement(&it, &mut statements)));
-        Block { statements, end: end_of(self.span(node)) }
+        Block { statements, end: self.span(node).last_character() }
     }
 
     /// Adds what a statement stands for: a declaration gives one for each variable.
@@ -54,7 +54,7 @@ impl Typer<'_> {
             Some(only) if statements.is_empty() => only,
             last => {
                 statements.extend(last);
-                Stmt { kind: StmtKind::Block(Block { statements, end: end_of(span) }), span }
+                Stmt { kind: StmtKind::Block(Block { statements, end: span.last_character() }), span }
             }
         }
     }

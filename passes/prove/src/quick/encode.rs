@@ -1,11 +1,10 @@
 //! From formulas to gates, clauses and columns. Values of every sort but `bool` are numbers.
 
-use jvouch_wp::{Id, Op, Sort, Terms};
+use jvouch_wp::{Id, Op, Sort, Terms, gcd};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::clauses::Literal;
-use super::fraction::gcd;
 use super::simplex::Column;
 use super::{GaveUp, Quick};
 use crate::smt::{is_abstracted, is_opaque};

@@ -1,5 +1,7 @@
 //! Exact fractions of machine integers. An overflow gives up.
 
+use jvouch_wp::gcd;
+
 use super::GaveUp;
 
 /// In lowest terms, with a positive denominator and a numerator that can be negated.
@@ -7,16 +9,6 @@ use super::GaveUp;
 pub struct Fraction {
     numerator: i128,
     denominator: i128,
-}
-
-pub fn gcd(one: i128, other: i128) -> i128 {
-    if other == 0 {
-        one.abs()
-    } else if other == 1 {
-        1
-    } else {
-        gcd(other, one % other)
-    }
 }
 
 fn product(one: i128, other: i128) -> Result<i128, GaveUp> {

@@ -5,7 +5,7 @@ use std::mem::replace;
 use super::{Fields, Flow, Jump, field_slot};
 use crate::flow::final_fields::{self, blank_finals, report_unassigned};
 use crate::flow::state::State;
-use crate::flow::{Errors, class_of, is_static, members_of};
+use crate::flow::{Errors, is_static, members_of};
 use crate::model::{ClassId, Flags, Method, Nesting, Span};
 use crate::tree::{Body, ExprKind, MemberCode, Owner, StmtKind};
 use crate::types::Types;
@@ -77,7 +77,7 @@ impl Flow<'_, '_> {
 
     fn enter_fields(&mut self, owner: Owner, constructor: Option<&Method>, state: Option<State>) -> Fields {
         let Some(state) = state else { return Fields::default() };
-        let blank = blank_finals(self.types, class_of(owner), is_static(self.types, owner));
+        let blank = blank_finals(self.types, owner.class(), is_static(self.types, owner));
         let start = if constructor.is_some() { &final_fields::untouched(&blank) } else { &state };
         copy_fields(blank.len(), start, &mut self.state);
         let is_compact = constructor.is_some_and(|it| it.flags.contains(Flags::COMPACT_CONSTRUCTOR));

@@ -222,9 +222,10 @@ impl Typer<'_> {
         let is_clone = call.method.class == KNOWN.object && method.name == "clone";
         match call.receiver.take_if(|it| method.is_static() || (is_clone && self.is_array(&it.ty))) {
             Some(array) if is_clone => Expr::new(ExprKind::ArrayClone(Box::new(array)), ty, span),
-            Some(discarded) => {
-                names::after(discarded, Expr::new(ExprKind::Call(Box::new(Call { is_super: false, ..call })), ty, span))
-            }
+            Some(discarded) => selections::after(
+                discarded,
+                Expr::new(ExprKind::Call(Box::new(Call { is_super: false, ..call })), ty, span),
+            ),
             None => Expr::new(ExprKind::Call(Box::new(call)), ty, span),
         }
     }
