@@ -32,6 +32,8 @@ pub(crate) struct Inputs {
     /// Files that are compiled if they are needed. Each is read on demand.
     pub source_path: Files,
     pub sidecars: Files,
+    /// The sources that have a `.jml` file beside them which is not on the spec path.
+    pub with_unread_sidecar: Vec<Utf8PathBuf>,
     /// What annotation processors wrote in this build.
     pub generated: Files,
 }
@@ -49,7 +51,9 @@ impl Inputs {
             })
             .collect();
         let sidecars = read_all(sidecars(options), &earlier.sidecars, Encoding::MarkedUtf8)?;
-        Ok(Inputs { sources, source_path, sidecars, generated: Files::new() })
+        let with_unread_sidecar =
+            if options.reads_specs() { with_unread_sidecar(&sources, &sidecars) } else { Vec::new() };
+        Ok(Inputs { sources, source_path, sidecars, with_unread_sidecar, generated: Files::new() })
     }
 
     pub fn stamps(&self) -> impl Iterator<Item = (&Utf8PathBuf, Option<Stamp>)> {
@@ -125,6 +129,12 @@ fn sidecars(options: &Options) -> Vec<(Utf8PathBuf, String)> {
         files::files_below(root, "jml").into_iter().map(|file| (file.clone(), class_at(root, &file))).collect()
     };
     roots.flat_map(of_root).collect()
+}
+
+fn with_unread_sidecar(sources: &Files, sidecars: &Files) -> Vec<Utf8PathBuf> {
+    let read: HashSet<_> = sidecars.keys().map(|sidecar| files::absolute(sidecar)).collect();
+    let is_unread = |sidecar: Utf8PathBuf| sidecar.is_file() && !read.contains(&files::absolute(&sidecar));
+    sources.keys().filter(|source| is_unread(source.with_extension("jml"))).cloned().collect()
 }
 
 /// The other files on the source path, by class, less those that javac passes over for a newer class file.

@@ -4,7 +4,7 @@ use jvouch_semantics::model::{ClassId, FieldId, Flags, MethodId, Span, Type};
 use jvouch_semantics::tree::*;
 use jvouch_semantics::{Db, FieldKey, class, field, name_span, owners};
 
-use crate::{code_of, contract, enclosing_classes, is_immutable};
+use crate::{Wrapped, code_of, contract, enclosing_classes, is_immutable, wrapped_by};
 
 /// A place where the object in a field may get another name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -196,7 +196,12 @@ fn made_locals(db: &dyn Db, block: &Block) -> Vec<LocalId> {
 fn is_made_here(db: &dyn Db, value: &Expr) -> bool {
     match &value.kind {
         ExprKind::Null | ExprKind::NewArray { .. } | ExprKind::ArrayLiteral(_) | ExprKind::ArrayClone(_) => true,
-        ExprKind::New(new) => crate::is_seen(db, new.constructor.class) || contract(db, new.constructor).has_frame(),
+        ExprKind::New(new) => match wrapped_by(db, new.constructor) {
+            Wrapped::Nothing => crate::is_seen(db, new.constructor.class) || contract(db, new.constructor).has_frame(),
+            // Whoever has the stream inside can close the wrapper.
+            Wrapped::Argument(index) => is_made_here(db, &new.arguments[index]),
+            Wrapped::Unknown => false,
+        },
         ExprKind::Convert { operand, .. } => is_made_here(db, operand),
         ExprKind::Conditional { then, otherwise, .. } => is_made_here(db, then) && is_made_here(db, otherwise),
         ExprKind::Call(call) => {

@@ -67,6 +67,10 @@ pub fn is_source(db: &dyn Db, id: ClassId) -> bool {
     class(db, id).is_some_and(|it| it.origin == Origin::Source)
 }
 
+pub fn is_in_jdk(db: &dyn Db, id: ClassId) -> bool {
+    class(db, id).is_some_and(|it| it.origin == Origin::Jdk)
+}
+
 /// Whether jvouch has seen the class's code: in this build, or in the one that made a dependency.
 pub fn is_seen(db: &dyn Db, id: ClassId) -> bool {
     is_source(db, id) || jvouch_semantics::shipped_effects(db, outermost(db, id)).is_some()

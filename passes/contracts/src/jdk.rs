@@ -8,26 +8,8 @@ use crate::{ContractCase, conjuncts, contract, is_result, unconverted};
 
 pub const COLLECTION: &str = "java/util/Collection";
 pub const MAP: &str = "java/util/Map";
-
-/// The classes that keep whether they are open in the ghost field `isClosed`.
-pub const STREAMS: [&str; 5] =
-    ["java/io/InputStream", "java/io/OutputStream", "java/io/Reader", "java/io/Writer", "java/util/Scanner"];
-
-pub fn is_stream(db: &dyn Db, id: ClassId) -> bool {
-    crate::lineage(db, id).iter().any(|it| STREAMS.contains(&&*it.0))
-}
-
-pub fn is_closed_flag(db: &dyn Db, id: FieldId) -> bool {
-    STREAMS.contains(&&*id.class.0) && field(db, id).name == "isClosed"
-}
-
-/// The index of the stream that a constructor of the JDK wraps, so that closing either closes both.
-pub fn wrapped_parameter(db: &dyn Db, constructor: MethodId) -> Option<usize> {
-    let parameters = &jvouch_semantics::method(db, constructor).parameters;
-    let is_wrapped = |ty: &Type| ty.class_id().is_some_and(|it| is_stream(db, it) || it.0 == "java/lang/Readable");
-    (contract(db, constructor).built_in && is_stream(db, constructor.class))
-        .then(|| parameters.iter().position(|it| is_wrapped(&it.ty)))?
-}
+pub const ITERATOR: &str = "java/util/Iterator";
+pub const CONCURRENT_MODIFICATION: &str = "java/util/ConcurrentModificationException";
 
 pub fn ghost_field(db: &dyn Db, owner: &str, name: &str) -> Option<FieldId> {
     let declared = class(db, ClassId::named(owner))?;
@@ -63,4 +45,9 @@ pub fn makes_irregular_container(db: &dyn Db, id: MethodId) -> bool {
     let is_flag =
         |it: &Expr| matches!(it.kind, ExprKind::Field { field, .. } if is_container_field(db, field, "irregular"));
     built_in_promises(db, id).any(is_flag)
+}
+
+/// Whether it makes a view that fails once its list has been changed in another way.
+pub fn makes_sub_list(db: &dyn Db, id: MethodId) -> bool {
+    jvouch_semantics::method(db, id).name == "subList" && viewed_type(db, id).is_some()
 }

@@ -13,6 +13,7 @@ mod nullness;
 mod scrutiny;
 mod shapes;
 mod slot;
+mod streams;
 
 pub use casts::*;
 pub use class::*;
@@ -22,8 +23,9 @@ pub use exposure::{Exposure, confined_locals, element_exposure, exposure, may_be
 pub use hierarchy::*;
 pub use jdk::*;
 pub use method::{Arithmetic, Contract, ContractCase, arithmetic, contract};
-pub use never_null::never_holds_null;
+pub use never_null::null_free_containers;
 pub use nullness::is_non_null_field;
 pub use scrutiny::*;
 pub use shapes::*;
 pub use slot::{ElementKind, Slot, slots_of};
+pub use streams::*;

@@ -24,45 +24,75 @@ fn is_object(value: &Expr) -> bool {
     )
 }
 
-/// Whether the local starts as an empty container of the JDK, and each use keeps its elements or values non-null.
-pub fn never_holds_null(db: &dyn Db, block: &Block, local: LocalId) -> bool {
+/// The locals that start as empty containers of the JDK, and whose elements or values each use keeps non-null.
+pub fn null_free_containers(db: &dyn Db, block: &Block) -> Vec<LocalId> {
+    let mut locals = Vec::new();
+    block.walk(&mut |part| {
+        if let Part::Stmt(Stmt { kind: StmtKind::Local(variable, Some(value)), .. }) = part
+            && is_empty_container(db, value)
+        {
+            locals.push(variable.id);
+        }
+        true
+    });
+    locals.retain(|it| is_never_given_null(db, block, *it));
+    locals
+}
+
+fn is_empty_container(db: &dyn Db, value: &Expr) -> bool {
+    let ExprKind::New(new) = &value.kind else { return false };
+    new.anonymous.is_none()
+        && contract(db, new.constructor).built_in
+        && new.arguments.iter().all(|it| it.ty.is_primitive())
+        && lineage(db, new.constructor.class).iter().any(|it| is_container(*it))
+}
+
+fn is_never_given_null(db: &dyn Db, block: &Block, local: LocalId) -> bool {
     let is_it = |expr: &Expr| expr.kind == ExprKind::Local(local);
-    let is_view = |expr: &Expr| matches!(&expr.kind, ExprKind::Call(call) if viewed_type(db, call.method).is_some() && call.receiver.as_ref().is_some_and(is_it));
-    let (mut starts_empty, mut uses, mut harmless) = (false, 0, 0);
+    let (mut uses, mut harmless) = (0, 0);
     block.walk(&mut |part| {
         match part {
-            Part::Stmt(Stmt {
-                kind: StmtKind::Local(variable, Some(Expr { kind: ExprKind::New(new), .. })), ..
-            }) if variable.id == local => {
-                let is_of_jdk = new.anonymous.is_none() && contract(db, new.constructor).built_in;
-                starts_empty = is_of_jdk
-                    && new.arguments.iter().all(|it| it.ty.is_primitive())
-                    && lineage(db, new.constructor.class).iter().any(|it| is_container(*it));
-            }
             Part::Stmt(Stmt { kind: StmtKind::Loop(it), .. }) => {
-                harmless += usize::from(
-                    matches!(&it.kind, LoopKind::ForEach(each) if is_it(&each.source) || is_view(&each.source)),
-                );
+                harmless +=
+                    usize::from(matches!(&it.kind, LoopKind::ForEach(each) if only_walks(db, each, &it.body, local)));
             }
             Part::Stmt(Stmt { kind: StmtKind::Return(Some(value)), .. }) => harmless += usize::from(is_it(value)),
-            // A local class may capture it, and an entry may write it.
+            // A local class or a lambda may capture it.
             Part::Stmt(Stmt { kind: StmtKind::LocalClass(_), .. }) => uses += 1,
             Part::Expr(Expr { kind: ExprKind::New(new), .. }) => uses += usize::from(new.anonymous.is_some()),
-            Part::Expr(expr @ Expr { kind: ExprKind::Call(call), .. }) => {
-                let is_entry = |it: &Expr| it.ty.class_id().is_some_and(|it| it.0 == "java/util/Map$Entry");
-                let is_own = call.receiver.as_ref().is_some_and(is_it);
-                uses += usize::from(call.arguments.iter().any(is_entry) || method(db, call.method).name == "setValue");
-                harmless += usize::from(is_own && !is_view(expr) && keeps_non_null(db, call));
+            Part::Expr(Expr { kind: ExprKind::Lambda(_), .. }) => {
+                uses += usize::from(part.has_expr(&mut |it| is_it(it)))
             }
-            Part::Expr(lambda @ Expr { kind: ExprKind::Lambda(_), .. }) => {
-                uses += usize::from(Part::Expr(lambda).has_expr(&mut |it| is_it(it)))
+            Part::Expr(Expr { kind: ExprKind::Call(call), .. }) => {
+                harmless += usize::from(call.receiver.as_ref().is_some_and(is_it) && keeps_non_null(db, call));
             }
             Part::Expr(expr) => uses += usize::from(is_it(expr)),
             Part::Stmt(_) => {}
         }
         true
     });
-    starts_empty && uses == harmless
+    uses == harmless
+}
+
+/// Whether the loop goes through the local or a view of it. An entry can write its map, so it may only be read.
+fn only_walks(db: &dyn Db, each: &ForEach, body: &Stmt, local: LocalId) -> bool {
+    let ExprKind::Call(view) = &each.source.kind else { return each.source.kind == ExprKind::Local(local) };
+    let is_on = |call: &Call, id| call.receiver.as_ref().is_some_and(|it| it.kind == ExprKind::Local(id));
+    let (entry, mut other_uses) = (each.variable.id, 0);
+    Part::Stmt(body).walk(&mut |part| {
+        other_uses += match part {
+            Part::Expr(Expr { kind: ExprKind::Local(id), .. }) if *id == entry => 1,
+            Part::Expr(Expr { kind: ExprKind::Call(call), .. })
+                if is_on(call, entry) && contract(db, call.method).is_pure =>
+            {
+                -1
+            }
+            _ => 0,
+        };
+        true
+    });
+    let gives_entries = method(db, view.method).name == "entrySet";
+    viewed_type(db, view.method).is_some() && is_on(view, local) && (!gives_entries || other_uses == 0)
 }
 
 fn keeps_non_null(db: &dyn Db, call: &Call) -> bool {

@@ -9,9 +9,6 @@ use crate::calls::Node;
 use crate::nodes::lambdas_in;
 use crate::summary::Traits;
 
-/// The classes whose instances a reader, writer or stream of the JDK may wrap.
-const WRAPPED: [&str; 4] = ["java/io/InputStream", "java/io/OutputStream", "java/io/Reader", "java/io/Writer"];
-
 /// The views that the code makes and may keep. One that is only walked or read on the spot does not count.
 pub fn views_made(db: &dyn Db, block: &Block) -> Traits {
     let (mut made, mut read_at_once): (_, Vec<&Expr>) = (Traits::empty(), Vec::new());
@@ -30,7 +27,13 @@ pub fn views_made(db: &dyn Db, block: &Block) -> Traits {
             Part::Expr(expr @ Expr { kind: ExprKind::Call(call), .. }) => {
                 let viewed = viewed_type(db, call.method);
                 if let Some(viewed) = viewed.filter(|_| !read_at_once.iter().any(|it| std::ptr::eq(*it, expr))) {
-                    made |= if viewed.element().is_some() { Traits::VIEWS } else { Traits::MAKES_VIEW };
+                    made |= Traits::MAKES_VIEW;
+                    if viewed.element().is_some() {
+                        made |= Traits::MAKES_ARRAY_VIEW;
+                    }
+                    if makes_sub_list(db, call.method) {
+                        made |= Traits::MAKES_SUB_LIST;
+                    }
                 } else if viewed.is_none() && only_reads(db, call.method) {
                     let kept =
                         |index: &usize| matches!(method(db, call.method).parameters[*index].ty, Type::Variable(_));
@@ -127,17 +130,15 @@ pub(crate) fn hooks(db: &dyn Db, id: MethodId, receiver: ClassId) -> Vec<Node> {
 
 /// The methods of the user's own streams, which a call on a stream of the JDK may reach through it.
 pub(crate) fn wrapped_streams(db: &dyn Db, id: MethodId, call: Option<&Call>) -> Vec<Node> {
-    let is_stream =
-        id.class.0 == "java/util/Scanner" || WRAPPED.iter().any(|it| extends(db, id.class, ClassId::named(it)));
     let is_standard = |it: &Expr| matches!(it.kind, ExprKind::Field { field: id, .. } if id.class.0 == "java/lang/System" && field(db, id).ty.class_id().is_some());
-    if !is_stream
+    if !is_stream(db, id.class)
         || method(db, id).is_constructor()
         || call.is_some_and(|it| it.is_super || it.receiver.as_ref().is_some_and(is_standard))
     {
         return Vec::new();
     }
     let subclassed =
-        WRAPPED.iter().filter_map(|it| class(db, ClassId::named(it))).filter(|it| !descendants(db, it.id).is_empty());
+        STREAMS.iter().filter_map(|it| class(db, ClassId::named(it.0))).filter(|it| !descendants(db, it.id).is_empty());
     let methods = subclassed.flat_map(|it| &it.methods).filter(|it| !it.is_static() && !it.is_constructor());
     methods.map(|it| Node::Overriders(it.id, it.id.class)).collect()
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use jvouch_contracts::{Slot, extends, is_seen, is_source, source_classes};
+use jvouch_contracts::{CONCURRENT_MODIFICATION, Slot, extends, is_seen, is_source, source_classes};
 use jvouch_semantics::model::{ClassId, MethodId};
 use jvouch_semantics::{Db, class};
 use petgraph::algo::tarjan_scc;
@@ -319,6 +319,10 @@ impl<'a> Evaluation<'a> {
         if call.carry.contains(Carry::THROWS) {
             let escapes = |thrown: &&_| !call.caught.iter().any(|it| extends(self.db, **thrown, *it));
             self.summary.throws.extend(callee.throws.iter().filter(escapes));
+            // The caller may be left with a stale list.
+            if call.edge == Edge::Code && callee.traits.contains(Traits::MAKES_SUB_LIST) {
+                self.summary.throws.insert(ClassId::named(CONCURRENT_MODIFICATION));
+            }
         }
         if call.this == Value::Root(Root::This) && call.edge == Edge::Code {
             carried |= Traits::LEAKS_THIS;

@@ -52,8 +52,10 @@ bitflags::bitflags! {
         /// Stands for the entries of all unspecified fields in `writes`, or in `stored`, once they are too many to list.
         const WRITES_WIDELY = 1 << 9;
         const STORES_WIDELY = 1 << 10;
+        /// Makes a view that goes stale when its list changes.
+        const MAKES_SUB_LIST = 1 << 11;
         const WRITES_BEYOND_ITS_LIST = Self::OPAQUE.bits() | Self::WRITES_ANYTHING.bits() | Self::WRITES_WIDELY.bits();
-        const VIEWS = Self::MAKES_VIEW.bits() | Self::MAKES_ARRAY_VIEW.bits();
+        const VIEWS = Self::MAKES_VIEW.bits() | Self::MAKES_ARRAY_VIEW.bits() | Self::MAKES_SUB_LIST.bits();
     }
 }
 

@@ -31,10 +31,10 @@ pub(crate) struct Vocabulary {
     /// The model fields that stand for representations which the unit does not look into.
     pub hidden: Set<(jvouch_semantics::model::FieldId, ClassId)>,
     pub revealed: Set<ClassId>,
-    /// The places that wrap a stream.
-    pub wrappers: Set<Span>,
+
     /// The kinds of view that the unit and its callees make.
     pub views: jvouch_effects::Traits,
+
     /// The places that may break another object's invariant.
     pub sites: Set<Site>,
     /// The cells that each query's function takes.
@@ -52,8 +52,7 @@ pub(crate) struct Lowerer<'db> {
     pub locals: Locals,
     pub activation: Activation<'db>,
     pub sites: FxHashMap<Site, Variable>,
-    /// For each such place, the latest wrapper and its stream, or null.
-    pub wrappers: Map<Span, [Variable; 2]>,
+
     pub diagnostics: Vec<Diagnostic>,
     pub assumptions: Vec<(Span, String)>,
     /// Whether a clause with a reported error was left out.
@@ -92,7 +91,7 @@ impl<'db> Lowerer<'db> {
             locals: Locals::default(),
             activation: Activation::outside(db, class),
             sites: FxHashMap::default(),
-            wrappers: Map::default(),
+
             diagnostics: Vec::new(),
             assumptions: Vec::new(),
             is_incomplete: false,

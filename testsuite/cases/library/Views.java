@@ -140,3 +140,62 @@ class Views {
         }
     }
 }
+
+class Frames {
+    // case frameOfALoopReachesAView: error assertion
+    //@ requires true;
+    static void frameOfALoopReachesAView(String first, String second) {
+        String[] array = {first};
+        List<String> list = Arrays.asList(array);
+        //@ loop_assigns i, array[*];
+        for (int i = 0; i < 1; i++) array[i] = second;
+        assert list.get(0) == first;
+    }
+
+    // case frameOfALoopReachesNoOtherView: ok
+    //@ requires true;
+    static void frameOfALoopReachesNoOtherView(String first, String second) {
+        String[] array = {first}, other = {first};
+        List<String> list = Arrays.asList(other);
+        //@ loop_assigns i, array[*];
+        for (int i = 0; i < 1; i++) array[i] = second;
+        assert list.get(0) == first;
+    }
+
+    // case calleesThatKnowLessOfAList: ok
+    //@ assignable any.*;
+    static void empty(Iterable<?> any) {
+        if (any instanceof List<?> list) list.clear();
+    }
+
+    static void relay(List<String> list) { empty(list); }
+
+    // case wholeObjectUnderAWiderType: error postcondition
+    //@ ensures list.size() == \old(list.size());
+    static void wholeObjectUnderAWiderType(List<String> list) { relay(list); }
+}
+
+class Entries {
+    static /*@ nullable @*/ Map.Entry<String, String> last;
+
+    static void blank() { last.setValue(null); }
+
+    // case entryIsOnlyRead: ok
+    //@ requires true;
+    static void entryIsOnlyRead() {
+        Map<String, String> map = new HashMap<>();
+        map.put("a", "b");
+        for (Map.Entry<String, String> entry : map.entrySet()) entry.getKey();
+        if (map.containsKey("a")) map.get("a").length();
+    }
+
+    // case entryIsLetOut: error null
+    //@ requires true;
+    static void entryIsLetOut() {
+        Map<String, String> map = new HashMap<>();
+        map.put("a", "b");
+        for (Map.Entry<String, String> entry : map.entrySet()) last = entry;
+        blank();
+        if (map.containsKey("a")) map.get("a").length();
+    }
+}

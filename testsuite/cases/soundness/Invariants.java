@@ -192,3 +192,20 @@ final class Capped {
 
     //@ invariant value == 0 || value <= cap;
 }
+
+// case counted: ok
+class Counted {
+    static int made;
+    //@ static invariant made >= 0;
+
+    //@ ensures \result == made;
+    static /*@ pure @*/ int count() { return made; }
+}
+
+// case queryReadsAStaticOfAnotherClass: warning exposed
+class Ticket {
+    int number;
+    //@ invariant number <= Counted.count();
+
+    Ticket() { number = Counted.count(); }
+}

@@ -55,3 +55,15 @@ fn warnings_fail_only_under_werror() {
     project.jvouch("check A.java").ends(0, "warning: [vacuous]");
     project.jvouch("check -Werror A.java").rejected("-Werror");
 }
+
+#[test]
+fn a_sidecar_beside_its_source_is_read_or_warned_of() {
+    let project = Project::new(&[
+        ("src/A.java", "class A { int f() { return -1; } }"),
+        ("src/A.jml", "class A {\n//: ensures return:pos\nint f(); }"),
+    ]);
+    project.jvouch("check src").ends(0, "warning: src/A.jml is not read");
+    project.jvouch("-d out src").ends(0, "warning: src/A.jml is not read");
+    assert!(!project.jvouch("check --spec-path src src").rejected("[postcondition]").stderr.contains("warning"));
+    assert_eq!(project.jvouch("check --verify=none src").accepted().stderr, "");
+}

@@ -54,7 +54,7 @@ pub const ALL: [Fault; 10] = [
     Fault {
         name: "frames: elements escape assignable",
         file: "passes/lower/src/code/frames.rs",
-        sound: "let goal = self.keeps_to(&limit, written);",
+        sound: "let goal = self.keeps_to(&limit, written, Self::may_write);",
         faulty: "if PLANTED && matches!(written, Region::Range { .. }) { continue; } SOUND",
     },
     Fault {

@@ -94,6 +94,7 @@ fn involves_specs(options: &Options, inputs: &Inputs, libraries: &Libraries) -> 
     !inputs.sources.is_empty()
         && (options.verify() == Verify::All
             || !inputs.sidecars.is_empty()
+            || !inputs.with_unread_sidecar.is_empty()
             || !libraries.contracts.is_empty()
             || options.output().is_some_and(|output| output.join(contracts::FOLDER).is_dir())
             || inputs.sources.values().collect::<Vec<_>>().par_iter().any(has_specs)

@@ -82,6 +82,8 @@ impl Check<'_> {
         let sidecars = semantics::all_files(db).iter().filter(|file| matches!(file.role(db), FileRole::Sidecar(_)));
         let reported = self.request.only.map_or_else(|| sources.iter().chain(sidecars).copied().collect(), Vec::from);
         self.find_static_faults(&reported, proves)?;
+        let unread = reported.iter().filter(|file| self.snapshot.with_unread_sidecar.contains(file.path(db)));
+        self.report.diagnostics.extend(unread.map(|file| unread_sidecar(db, self.converter, *file)));
         if proves {
             let proved: Vec<_> = reported.into_iter().filter(|file| file.role(db) == FileRole::Source).collect();
             self.prove(&sources, &proved)?;
@@ -201,6 +203,12 @@ fn unmappable_character(db: &Database, converter: &Converter, file: File) -> Dia
         "name the file's encoding with -encoding"
     };
     Diagnostic::error(format!("unmappable character: {remedy}")).at(location)
+}
+
+fn unread_sidecar(db: &Database, converter: &Converter, source: File) -> Diagnostic {
+    let message = format!("{} is not read, since it is not on the spec path", source.path(db).with_extension("jml"));
+    let notes = vec!["name the root folder of its package with --spec-path".into()];
+    Diagnostic { notes, ..Diagnostic::new(Severity::Warning, message) }.at(converter.source(db, source).locate(0..0))
 }
 
 /// javac may accept what we cannot parse, and such code could hide a call that a contract binds.

@@ -56,6 +56,7 @@ pub struct Snapshot {
     cancel: Cancel,
     /// The sources and sidecars with bytes that their encoding does not have.
     garbled: Vec<Utf8PathBuf>,
+    with_unread_sidecar: Vec<Utf8PathBuf>,
 }
 
 /// What a refresh found changed.
@@ -187,7 +188,8 @@ impl Session {
         let files = self.inputs.sources.iter().chain(&self.inputs.sidecars);
         let garbled = files.filter(|(_, input)| input.garbled).map(|(path, _)| path.clone());
         let (db, shared) = (self.db.clone(), self.shared.clone());
-        Snapshot { db, shared, cancel: self.canceller.token(), garbled: garbled.collect() }
+        let with_unread_sidecar = self.inputs.with_unread_sidecar.clone();
+        Snapshot { db, shared, cancel: self.canceller.token(), garbled: garbled.collect(), with_unread_sidecar }
     }
 
     /// Checks the sources, and the files of the source path that they turn out to need.

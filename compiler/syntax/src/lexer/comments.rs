@@ -7,6 +7,9 @@ use crate::{ClauseKind, SyntaxKind, SyntaxKind::*};
 /// The keys of conditional JML comments, such as `//+ESC@`, that count as defined.
 const DEFINED_KEYS: &[&str] = &["ESC", "JVOUCH", "OPENJML"];
 
+/// Keeps a line of nothing but comment openers from using up the stack.
+const DEEPEST_NESTING: usize = 8;
+
 const JAVA_MODIFIERS: &[&str] = &["public", "protected", "private", "static", "final", "abstract"];
 
 /// Spec comments of one dialect with no Java between them, which are read as one text.
@@ -50,11 +53,23 @@ impl Run {
 
 impl Lexer<'_> {
     pub(super) fn comment(&mut self, kind: SyntaxKind, length: usize) {
+        self.comment_within(kind, length, 0);
+    }
+
+    /// `depth` is the number of spec comments around it, as in the body of a model method.
+    fn comment_within(&mut self, kind: SyntaxKind, length: usize, depth: usize) {
         let start = self.position;
         let inner = &self.text[start + 2..start + length - if kind == LineComment { 0 } else { 2 }];
-        let Some((dialect, opener)) = opener(inner).filter(|_| self.options.spec_comments) else {
+        let Some((dialect, opener)) = opener(inner).filter(|_| self.options.spec_comments && depth <= DEEPEST_NESTING)
+        else {
             return self.trivia(kind, length);
         };
+        if depth > 0 && self.run.as_ref().is_some_and(|run| run.dialect != dialect) {
+            if starts_spec(skip_margins(&inner[opener..]), dialect) {
+                self.fault(2 + opener, "a spec comment cannot stand inside one of the other dialect".into(), true);
+            }
+            return self.trivia(kind, length);
+        }
         let body = &inner[opener..];
         let body = if dialect == Dialect::Jml { body.trim_end_matches('@') } else { body };
         let content = skip_margins(body);
@@ -68,15 +83,16 @@ impl Lexer<'_> {
             }
             return self.trivia(kind, length);
         }
-        if dialect == Dialect::Jml {
+        let is_inside = self.lexed.jml_comments.last().is_some_and(|&(_, end)| (start as u32) < end);
+        if dialect == Dialect::Jml && !is_inside {
             self.lexed.jml_comments.push((start as u32, (start + length) as u32));
         }
         self.trivia(SpecMarker, 2 + opener);
-        self.spec_tokens(self.position + body.len(), dialect);
+        self.spec_tokens(self.position + body.len(), dialect, depth);
         self.trivia(SpecMarker, start + length - self.position);
     }
 
-    fn spec_tokens(&mut self, limit: usize, dialect: Dialect) {
+    fn spec_tokens(&mut self, limit: usize, dialect: Dialect, depth: usize) {
         if self.run.as_ref().is_some_and(|run| run.dialect != dialect) {
             self.end_run();
         }
@@ -93,8 +109,11 @@ impl Lexer<'_> {
                     at_margin = rest.get(1) == Some(&b'@');
                     self.trivia(SpecMarker, 1);
                 }
-                [b'/', b'/', ..] => self.trivia(LineComment, scan::line(rest)),
-                [b'/', b'*', ..] => self.trivia(BlockComment, scan::block_comment(rest).unwrap_or(rest.len())),
+                [b'/', b'/', ..] => self.comment_within(LineComment, scan::line(rest), depth + 1),
+                [b'/', b'*', ..] => match scan::block_comment(rest) {
+                    Some(length) => self.comment_within(BlockComment, length, depth + 1),
+                    None => self.trivia(BlockComment, rest.len()),
+                },
                 _ => {
                     at_margin = false;
                     let token = self.token(limit, dialect);

@@ -30,8 +30,11 @@ impl Collector<'_> {
             .iter()
             .for_each(|it| self.refer(Node::InstanceInitializers(*it), Value::Fresh, Carry::all(), Edge::Code));
         // What is done to a wrapper may be done to the stream inside it.
-        wrapped_parameter(self.db, new.constructor)
-            .map_or(Value::Fresh, |it| self.union(&[Value::Fresh, arguments[it]]))
+        match wrapped_by(self.db, new.constructor) {
+            Wrapped::Nothing => Value::Fresh,
+            Wrapped::Argument(index) => self.union(&[Value::Fresh, arguments[index]]),
+            Wrapped::Unknown => Value::Any,
+        }
     }
 
     fn invoke(&mut self, site: &Site<'_>, receiver: Value, arguments: &[Value]) -> Value {

@@ -71,7 +71,11 @@ impl<'db> Collector<'db> {
         for (parameter, index) in parameters.iter().zip(0..) {
             self.declare(parameter, Value::Root(Root::Parameter(index)));
         }
-        self.out.traits |= crate::views_made(self.db, block);
+        let views = crate::views_made(self.db, block);
+        self.out.traits |= views;
+        if views.contains(Traits::MAKES_SUB_LIST) {
+            self.push(Fact::Throw(ClassId::named(CONCURRENT_MODIFICATION)));
+        }
         self.block(block);
     }
 

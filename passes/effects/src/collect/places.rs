@@ -137,11 +137,6 @@ impl Collector<'_> {
             LocationKind::Field { receiver, field: id } => {
                 let (object, slot, class) = self.field_place(receiver.as_ref(), *id);
                 self.push(Fact::Write { object, slot });
-                for stream in STREAMS.iter().filter(|_| is_closed_flag(self.db, *id)).collect::<Vec<_>>() {
-                    ghost_field(self.db, stream, "isClosed")
-                        .into_iter()
-                        .for_each(|it| self.push(Fact::Write { object, slot: Slot::Field(it) }));
-                }
                 for (class, member) in group_members(self.db, *id, class.unwrap_or(id.class)) {
                     // A static group holds its members in every instance.
                     let object = if slot.is_static(self.db) { Value::Any } else { object };
@@ -159,6 +154,9 @@ impl Collector<'_> {
             }
             LocationKind::AllFields(owner) => {
                 let object = self.expr(owner);
+                if may_hide_library_state(self.db, &owner.ty) {
+                    self.out.traits |= Traits::OPAQUE;
+                }
                 slots_of(self.db, &owner.ty).into_iter().for_each(|slot| self.push(Fact::Write { object, slot }));
             }
             LocationKind::Local(_) => {}
@@ -167,4 +165,12 @@ impl Collector<'_> {
             }
         }
     }
+}
+
+/// Whether a value of the type may have ghost state of the JDK that the type does not show, as an `Iterable` may.
+fn may_hide_library_state(db: &dyn Db, ty: &Type) -> bool {
+    let Some(declared) = class_of(db, ty).and_then(|it| jvouch_semantics::class(db, it)) else { return false };
+    let is_general = declared.id.0 == OBJECT || declared.is_interface() || declared.flags.contains(Flags::ABSTRACT);
+    let shows_state = lineage(db, declared.id).iter().any(|it| is_container(*it) || it.0 == ITERATOR);
+    is_general && is_in_jdk(db, declared.id) && !shows_state && !is_stream(db, declared.id)
 }

@@ -48,8 +48,8 @@ pub(crate) struct Activation<'db> {
     pub cleanups: usize,
     /// The locals whose objects no other code can reach.
     pub confined: Vec<LocalId>,
-    /// The body, where it is one block.
-    pub body: Option<&'db Block>,
+    /// The local containers that are never given null.
+    pub null_free: Vec<LocalId>,
     pub enclosing: Vec<Enclosing<'db>>,
 }
 
@@ -99,7 +99,7 @@ impl<'db> Activation<'db> {
             has_escaped: None,
             cleanups: 0,
             confined: Vec::new(),
-            body: None,
+            null_free: Vec::new(),
             enclosing: Vec::new(),
         }
     }

@@ -144,6 +144,7 @@ impl<'db> Lowerer<'db> {
         scope.this_is_new = call.role != Role::Plain;
 
         self.prove_arguments(&call, &name);
+        self.throw_if_given_stale(&call);
         self.note_receiver(&call, called);
         let needs = self.prove_needs(&callee, call.span, call.role == Role::Delegation && id.class == self.class);
         let cases = self.prove_precondition(&call, &scope, &name);
@@ -163,11 +164,11 @@ impl<'db> Lowerer<'db> {
         self.forget_unmodelled_state(&call, &callee);
         if call.role == Role::New {
             self.allocate();
-            self.note_wrapper(&call);
         }
         if !is_silent || self.vocabulary.ranges_over_objects && self.may_leave_objects(&callee) {
             self.allocate_some();
         }
+        self.note_sub_lists(&call, &callee, &scope.old);
         self.assume_restored(&needs, &written, call.receiver.as_ref().filter(|_| called.is_helper));
         if call.role == Role::Plain && !written.parts().is_empty() {
             self.assume_class_promises(id, &scope);
@@ -232,7 +233,7 @@ impl<'db> Lowerer<'db> {
                 regions.push(Region::Cell(Slot::AllStates, self.spec(&own, target)));
             }
         }
-        regions.push(self.linked_streams(&Region::Union(regions.clone())));
+
         let made = call.receiver.as_ref().filter(|_| call.role == Role::New);
         let is_of_made = |part: &Region| matches!(part, Region::Cell(_, it) | Region::Object(it) if Some(it) == made);
         let all = Region::Union(regions);

@@ -280,6 +280,9 @@ impl<'db> Lowerer<'db> {
         for (operand, step) in operands.iter().zip(&steps) {
             let value = self.expr(operand);
             self.note_upcast(operand, &Type::object());
+            if step.is_some() {
+                self.throw_if_stale(&value, span);
+            }
             values.push(self.pin("operand", &value));
             convert(self, step, &values[values.len() - 1]);
         }

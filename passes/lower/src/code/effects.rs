@@ -57,7 +57,8 @@ impl Lowerer<'_> {
                     regions.extend(hidden.insert((step.binding, model, owners)).then_some(written));
                 }
                 let Some(objects) = objects else { continue };
-                let is_mentioned = is_observed || slot == Slot::AllStates || self.heap.contains_key(&Cell::Slot(slot));
+                let reaches_further = slot == Slot::AllStates || closed_flag(self.db, slot).is_some();
+                let is_mentioned = is_observed || reaches_further || self.heap.contains_key(&Cell::Slot(slot));
                 regions.push(if is_mentioned {
                     self.region_of(slot, objects, step, callee, &scope)
                 } else {
@@ -79,11 +80,16 @@ impl Lowerer<'_> {
         !callee.steps.iter().all(is_library)
     }
 
+    /// The region, and the views and streams that change with it.
+    pub(super) fn with_what_follows(&mut self, written: &Region, starting: Option<&Term>) -> Region {
+        Region::Union(vec![self.through_views(written), self.linked_streams(written, starting), written.clone()])
+    }
+
     /// Forgets what the callee may write, and returns the cells as they were.
     pub fn suffer(&mut self, callee: &Callee, written: &Region, starting: Option<&Term>) -> Rc<Map<Cell, Term>> {
         callee.steps.iter().for_each(|it| self.vocabulary.views |= summary(self.db, it.node).traits & Traits::VIEWS);
-        let written =
-            &Region::Union(vec![self.through_views(written), self.overlapping_models(written), written.clone()]);
+        self.outdate_sub_lists(written);
+        let written = &Region::Union(vec![self.with_what_follows(written, starting), self.overlapping_models(written)]);
         let is_scattered = written
             .parts()
             .iter()

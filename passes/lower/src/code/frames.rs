@@ -60,21 +60,22 @@ impl Lowerer<'_> {
         }
     }
 
-    pub fn is_allowed(&mut self, limit: &Limit, place: &Place) -> Term {
-        let is_fresh = self.allocation(&limit.since).at_most(&place.object);
-        match place.slot {
-            Some(slot) if slot.is_static(self.db) => self.contains(&limit.region, place),
-            _ => is_fresh.or(&self.contains(&limit.region, place)),
-        }
+    fn may_read(&mut self, limit: &Limit, place: &Place) -> Term {
+        self.is_not_new(place, &limit.since).not().or(&self.contains(&limit.region, place))
     }
 
-    fn keeps_to(&mut self, limit: &Limit, touched: &Region) -> Term {
+    fn may_write(&mut self, limit: &Limit, place: &Place) -> Term {
+        let is_own = self.is_not_new(place, &limit.since).or(&self.may_close_older_stream(place, &limit.since)).not();
+        Term::any([is_own, self.contains(&limit.region, place), self.is_linked_to_listed(place, &limit.region)])
+    }
+
+    fn keeps_to(&mut self, limit: &Limit, touched: &Region, is_allowed: fn(&mut Self, &Limit, &Place) -> Term) -> Term {
         let inside = self.for_each_place(touched, &mut |this, place| {
             let is_real = match place.slot {
                 Some(slot) if !slot.is_static(this.db) => non_null(&place.object),
                 _ => Term::bool(true),
             };
-            is_real.implies(&this.is_allowed(limit, place))
+            is_real.implies(&is_allowed(this, limit, place))
         });
         limit.applies.implies(&inside)
     }
@@ -88,7 +89,7 @@ impl Lowerer<'_> {
                 clause: limit.clause,
                 ..Obligation::new(Code::Frame, blame, format!("{what} {why}")).quoting(blame)
             };
-            let goal = self.keeps_to(&limit, written);
+            let goal = self.keeps_to(&limit, written, Self::may_write);
             self.check(goal, obligation);
         }
     }
@@ -100,7 +101,7 @@ impl Lowerer<'_> {
         for limit in self.activation.readable.clone() {
             let obligation =
                 Obligation::new(Code::Frame, blame, "`{}` may read outside the `accessible` clause").quoting(blame);
-            let goal = self.keeps_to(&limit, read);
+            let goal = self.keeps_to(&limit, read, Self::may_read);
             self.require(scope, goal, Obligation { clause: limit.clause, ..obligation });
         }
     }

@@ -37,6 +37,7 @@ impl Lowerer<'_> {
         let mut guesses = Vec::new();
         for Known { object, ty } in &objects {
             guesses.push(non_null(object));
+            guesses.extend(self.guess_sub_list(object, before));
             if self.vocabulary.allocates {
                 guesses.push(is_null(object).or(&self.is_fresh(&self.code_scope(), object)));
             }

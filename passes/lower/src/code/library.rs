@@ -11,11 +11,9 @@ use super::calls::Role;
 use super::{Callee, Invocation};
 use crate::builder::{non_null, null};
 use crate::lowerer::Lowerer;
-use crate::memory::{Cell, Region, View};
+use crate::memory::{Cell, View};
 use crate::report::Obligation;
 use crate::spec::{Application, Query, Scope};
-
-const REFERENCES: Slot = Slot::Elements(ElementKind::Reference);
 
 /// `computeIfAbsent` gives null only if its function does.
 pub(super) fn computes_an_object(db: &dyn Db, call: &Invocation<'_>) -> bool {
@@ -62,7 +60,9 @@ impl Lowerer<'_> {
         let made = call.receiver.as_ref().filter(|_| call.role != Role::Plain);
         let mut objects: Vec<_> =
             call.arguments.iter().zip(classes).filter_map(|(it, class)| Some((it, class?))).collect();
-        objects.retain(|(_, class)| lineage(self.db, *class).iter().any(|it| is_container(*it)));
+        objects.retain(|(_, class)| {
+            is_stream(self.db, *class) || lineage(self.db, *class).iter().any(|it| is_container(*it))
+        });
         for (object, class) in objects.into_iter().chain(made.map(|it| (it, call.site.method.class))) {
             self.assume_built_in_invariants(&self.code_scope(), object, class);
         }
@@ -99,11 +99,7 @@ impl Lowerer<'_> {
             let is_in_step = self.query(&self.code_scope(), &application);
             let obligation =
                 Obligation::new(Code::Precondition, walked.span, "`{}` may be changed while this loop walks it");
-            self.fault(
-                is_in_step,
-                ClassId::named("java/util/ConcurrentModificationException"),
-                obligation.quoting(walked.span),
-            );
+            self.fault(is_in_step, ClassId::named(CONCURRENT_MODIFICATION), obligation.quoting(walked.span));
         }
     }
 
@@ -144,13 +140,11 @@ impl Lowerer<'_> {
 
     /// States that a local container holds no null, if the code never gives it one.
     pub(super) fn recall_no_nulls(&mut self, local: LocalId, container: &Term, ty: &Type) {
-        let is = |root| {
-            ty.class_id().is_some_and(|it| !is_source(self.db, it) && extends(self.db, it, ClassId::named(root)))
-        };
-        let (is_map, body) = (is(MAP), self.activation.body.filter(|_| self.activation.is_specified));
-        if !(is_map || is(COLLECTION)) || !body.is_some_and(|it| never_holds_null(self.db, it, local)) {
+        let is = |root| ty.class_id().is_some_and(|it| extends(self.db, it, ClassId::named(root)));
+        if !self.activation.null_free.contains(&local) || !(is(MAP) || is(COLLECTION)) {
             return;
         }
+        let is_map = is(MAP);
         let (bound, at) = self.bound(Sort::Int);
         let mut read =
             |owner, name| self.native_field(owner, name).map(|slot| self.load(slot, container, &View::Current));
@@ -184,81 +178,5 @@ impl Lowerer<'_> {
 
     fn first_world(&mut self) -> Term {
         self.apply("first world", &[], Sort::Int)
-    }
-
-    /// What else changes with the region, in a unit that makes views: all that has the same store.
-    pub fn through_views(&mut self, written: &Region) -> Region {
-        if self.vocabulary.views.is_empty() {
-            return Region::EMPTY;
-        }
-        let has_arrays = self.vocabulary.views.contains(Traits::MAKES_ARRAY_VIEW);
-        let mut regions = Vec::new();
-        let mut seen = Vec::new();
-        for (guard, part) in written.parts() {
-            let stores = match part {
-                Region::Cell(Slot::Field(id), object) if is_container(id.class) => {
-                    vec![self.store_of(id.class, object)]
-                }
-                Region::Cell(REFERENCES, array)
-                | Region::Range { array, kind: None | Some(ElementKind::Reference), .. }
-                    if has_arrays =>
-                {
-                    vec![Some(array.clone())]
-                }
-                Region::Object(object) => {
-                    let of_containers = [COLLECTION, MAP].map(|it| self.store_of(ClassId::named(it), object));
-                    of_containers.into_iter().chain(has_arrays.then(|| Some(object.clone()))).collect()
-                }
-                Region::Slot(Slot::Field(id)) if is_container(id.class) => vec![None],
-                Region::Slot(REFERENCES) if has_arrays => vec![None],
-                Region::Cell(..)
-                | Region::Range { .. }
-                | Region::Slot(_)
-                | Region::Libraries
-                | Region::Unspecified
-                | Region::Everything => {
-                    continue;
-                }
-                _ => vec![None],
-            };
-            for store in stores {
-                if !seen.contains(&(guard.clone(), store.clone())) {
-                    regions.push(self.sharers(store.as_ref(), has_arrays).guarded(&guard));
-                    seen.push((guard.clone(), store));
-                }
-            }
-        }
-        Region::Union(regions)
-    }
-
-    fn store_of(&mut self, container: ClassId, object: &Term) -> Option<Term> {
-        let slot = Slot::Field(ghost_field(self.db, &container.0, "store")?);
-        Some(self.load(slot, object, &View::Current))
-    }
-
-    /// The state of each collection and map with this store, or with any, and the store itself if it is an array.
-    fn sharers(&mut self, store: Option<&Term>, has_arrays: bool) -> Region {
-        let mut regions = Vec::new();
-        for slot in self.known_slots() {
-            let Slot::Field(id) = slot else { continue };
-            if is_container(id.class) && !slot.is_final(self.db) {
-                let (bound, any) = self.bound(Sort::Int);
-                let shares = store.zip(self.store_of(id.class, &any)).map(|(store, its)| its.equals(store));
-                let over = |shares| Region::Over(vec![bound], Box::new(Region::Cell(slot, any).guarded(&shares)));
-                regions.push(shares.map_or(Region::Slot(slot), over));
-            }
-        }
-        regions.extend(
-            has_arrays.then(|| store.map_or(Region::Slot(REFERENCES), |it| Region::Cell(REFERENCES, it.clone()))),
-        );
-        Region::Union(regions)
-    }
-
-    /// After a write to an element, which a list may show.
-    pub fn forget_views_of(&mut self, slot: Slot, array: &Term) {
-        if slot == REFERENCES && self.vocabulary.views.contains(Traits::MAKES_ARRAY_VIEW) {
-            let lists = self.sharers(Some(array), false);
-            self.havoc(&lists, &[], None);
-        }
     }
 }

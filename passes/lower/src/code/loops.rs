@@ -237,6 +237,8 @@ impl<'db> Lowerer<'db> {
 
     /// Every write is checked against the frames in force, so what lies outside them is as it was.
     fn keep_frames(&mut self, assigned: &[ir::Variable]) {
+        let mut limits = self.activation.writable.clone();
+        limits.iter_mut().for_each(|it| it.region = self.with_what_follows(&it.region, None));
         for slot in self.known_slots() {
             if !assigned.contains(&self.heap[&Cell::Slot(slot)])
                 || slot == Slot::Hidden
@@ -245,7 +247,7 @@ impl<'db> Lowerer<'db> {
             {
                 continue;
             }
-            for limit in self.activation.writable.clone() {
+            for limit in &limits {
                 let (bound, place) = self.any_place_in(slot, None);
                 let (now, then) =
                     (self.cell(Cell::Slot(slot), &View::Current), self.cell(Cell::Slot(slot), &limit.since));

@@ -21,8 +21,10 @@ mod preconditions;
 mod results;
 mod statements;
 mod streams;
+mod sub_lists;
 mod switches;
 mod termination;
+mod views;
 
 pub(crate) use activation::{Activation, Kind};
 pub(crate) use calls::Invocation;

@@ -20,6 +20,8 @@ pub(crate) enum Cell {
     Allocation,
     /// Changes with every write, for queries that may read anything.
     World,
+    /// For each object, whether it is a `subList` and whether that is stale.
+    SubLists,
 }
 
 /// A state of the heap.
@@ -56,7 +58,11 @@ impl Lowerer<'_> {
     }
 
     pub fn cell_sort(&self, cell: Cell) -> Sort {
-        let Cell::Slot(slot) = cell else { return Sort::Int };
+        let slot = match cell {
+            Cell::Slot(slot) => slot,
+            Cell::SubLists => return Sort::map(Sort::Int),
+            Cell::Allocation | Cell::World => return Sort::Int,
+        };
         let value = sort_of(&self.slot_type(slot));
         match slot {
             Slot::Elements(_) => Sort::map(Sort::map(value)),
@@ -74,6 +80,7 @@ impl Lowerer<'_> {
             Cell::Slot(Slot::AllStates | Slot::Hidden) => "hidden".to_owned(),
             Cell::Allocation => "allocation".to_owned(),
             Cell::World => "world".to_owned(),
+            Cell::SubLists => "sub-lists".to_owned(),
         }
     }
 

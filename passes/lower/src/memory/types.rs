@@ -144,7 +144,7 @@ impl Lowerer<'_> {
         Term::all(facts)
     }
 
-    fn is_interface(&self, id: ClassId) -> bool {
+    pub fn is_interface(&self, id: ClassId) -> bool {
         class(self.db, id).is_some_and(|it| it.is_interface())
     }
 

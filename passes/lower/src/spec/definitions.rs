@@ -43,6 +43,8 @@ pub(crate) struct Queries {
     expanding: Vec<Query>,
     /// The functions that were applied, each with the overriders whose contracts describe it.
     wanted: Set<(Query, Option<Description>)>,
+    /// The names of the functions whose queries may make their results.
+    pub(super) makers: Set<String>,
     numbered: usize,
     is_defining: bool,
 }

@@ -227,10 +227,10 @@ impl Lowerer<'_> {
                 polarity(self.sequences_equal(&first, &second))
             };
         }
-        let compares_objects = left.kind != ExprKind::Null && right.kind != ExprKind::Null;
-        if compares_objects && (self.may_be_made_anew(left) || self.may_be_made_anew(right)) {
-            let (is_same, _) = self.value_depending_on(scope, &[&first, &second], "is the same object", Sort::Bool);
-            return polarity(first.equals(&second).and(&is_null(&first).or(&is_same)));
+        if matches!(op, BinaryOp::Equal | BinaryOp::NotEqual)
+            && let Some(is_same) = self.uncertain_equality(scope, [left, right], [&first, &second])
+        {
+            return polarity(is_same);
         }
         match Checks::binary(op, &first, &second, &expr.ty, scope.arith) {
             Some(checks) => self.defined(scope, checks, expr),

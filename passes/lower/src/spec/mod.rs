@@ -9,6 +9,7 @@ mod creation;
 mod definitions;
 mod expressions;
 mod hiding;
+mod identity;
 mod locations;
 mod patterns;
 mod quantifiers;

@@ -1,7 +1,7 @@
 //! Calls of pure methods in specs.
 
 use jvouch_contracts::*;
-use jvouch_effects::{Binding, Carry, Node, Object, Root, Site, Step, Traits, standing, summary};
+use jvouch_effects::{Binding, Carry, Node, Object, Root, Site, Step, standing, summary};
 use jvouch_ir::Term;
 use jvouch_semantics::model::{ClassId, MethodId, Type};
 use jvouch_semantics::tree::*;
@@ -140,7 +140,8 @@ impl<'db> Lowerer<'db> {
             let value = self.query_function(scope, application, true);
             self.learn_result(scope, application, &value);
             self.learn_record_equality(scope, id, application.this(), &application.arguments, &value);
-            return value;
+            self.note_maker(id, &value);
+            return self.unless_identity_shows(scope, application, value);
         };
         self.expanding(Query::Method(id), |this| {
             let own = this.case_scope(&inner, case);
@@ -272,32 +273,5 @@ impl<'db> Lowerer<'db> {
         let operands = application.arguments.iter().zip(types).filter(|(_, it)| is_reference(&it.ty)).map(|(it, _)| it);
         let exist = Term::all(operands.chain(application.this()).map(|it| it.less(&next)));
         self.learn(scope, value, exist.implies(&value.less(&next)));
-    }
-
-    /// Whether two calls in one state give the very same object.
-    pub fn returns_no_new_object(&self, id: MethodId) -> bool {
-        let declared = method(self.db, id);
-        let leaf = declared.result.element().map_or(declared.result.class_id(), |_| Some(id.class));
-        let is_tracked = leaf.is_some_and(|it| is_source(self.db, it));
-        let overriders = (!declared.is_static()).then_some(Node::Overriders(id, id.class));
-        let mut summaries = overriders.into_iter().chain([Node::Method(id)]).map(|it| summary(self.db, it));
-        summaries.all(|it| !it.traits.contains(Traits::MAKES_OBJECTS) || is_tracked && !it.returns.may_be_fresh())
-    }
-
-    /// Whether the expression is a query that may make its result, so that it has no fixed identity.
-    pub(super) fn may_be_made_anew(&mut self, expr: &Expr) -> bool {
-        let call = match (&expr.kind, as_spec(expr)) {
-            (ExprKind::Call(call), _) => call,
-            (ExprKind::Convert { operand, .. }, _) if is_reference(&expr.ty) => return self.may_be_made_anew(operand),
-            (ExprKind::Conditional { then, otherwise, .. }, _) => {
-                return self.may_be_made_anew(then) || self.may_be_made_anew(otherwise);
-            }
-            (_, Some(SpecExpr::Old(operand))) => return self.may_be_made_anew(operand),
-            _ => return false,
-        };
-        is_reference(&expr.ty)
-            && is_source(self.db, call.method.class)
-            && !self.returns_no_new_object(call.method)
-            && self.definition_of(call.method).is_none()
     }
 }

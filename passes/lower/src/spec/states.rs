@@ -1,6 +1,6 @@
 //! Formulas of the type-like dialect, and the footprints that `*` keeps apart.
 
-use jvouch_contracts::{Slot, class_of, extends, is_immutable, is_this, state_definitions};
+use jvouch_contracts::{Slot, class_of, closed_flag, extends, is_immutable, is_this, state_definitions};
 use jvouch_ir::{Sort, Term};
 use jvouch_semantics::Arith;
 use jvouch_semantics::model::{ClassId, StateId, Type};
@@ -167,6 +167,10 @@ impl Lowerer<'_> {
             let overlaps = |other: Slot| other == *slot || matches!((other, slot), (Slot::State(_), Slot::State(_)));
             let rivals = second.reads.iter().filter(|(_, other, _)| overlaps(*other));
             facts.extend(rivals.map(|(other, _, rival)| guard.and(other).implies(&object.differs(rival))));
+            let Some(direction) = closed_flag(self.db, *slot) else { continue };
+            for (other, _, rival) in second.reads.iter().filter(|it| closed_flag(self.db, it.1) == Some(direction)) {
+                facts.push(guard.and(other).implies(&self.innermost_of(object).differs(&self.innermost_of(rival))));
+            }
         }
         for (recursive, other) in [(first, second), (second, first)] {
             for (guard, state, start) in &recursive.beyond {

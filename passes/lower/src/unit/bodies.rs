@@ -31,7 +31,7 @@ impl<'db> Lowerer<'db> {
         };
         self.vocabulary.is_polluted |= pollutes_through_raw_types(self.db, self.class);
         self.start_sites();
-        self.start_wrappers();
+        self.start_sub_lists();
         self.show_statics();
         match unit {
             Unit::Method(id) => self.method(id, span),
@@ -76,7 +76,9 @@ impl<'db> Lowerer<'db> {
 
     fn method_body(&mut self, id: MethodId, code: &'db MemberCode) {
         self.activation.confined = confined_locals(self.db, &code.block);
-        self.activation.body = (self.activation.kind == Kind::Method).then_some(&code.block);
+        if self.activation.is_specified && self.activation.kind == Kind::Method {
+            self.activation.null_free = null_free_containers(self.db, &code.block);
+        }
         self.vocabulary.views |= jvouch_effects::views_made(self.db, &code.block);
         let arguments = self.receive(&code.parameters, &code.block);
         self.mark_entry();

@@ -25,9 +25,7 @@ impl Lowerer<'_> {
             if is_source(db, id.class) && is_read_through(db, read, id) {
                 self.warn_of_holder(invariant, id, read);
             }
-            if let Some(invariant) =
-                invariants(db, class, false).find(|it| has_call(it)).filter(|_| !has_static_invariants_on(db, id))
-            {
+            if let Some(invariant) = invariants(db, class, false).find(|it| has_call(it)) {
                 self.warn_of_static(invariant, id);
             }
         }
@@ -108,13 +106,6 @@ impl Lowerer<'_> {
 
 fn has_call(invariant: &Expr) -> bool {
     Part::Expr(invariant).has_expr(&mut |it| matches!(it.kind, ExprKind::Call(_)))
-}
-
-/// The summary of a class's invariants does not tell the static ones apart.
-fn has_static_invariants_on(db: &dyn Db, id: FieldId) -> bool {
-    let mut names_it = |it: &Expr| matches!(it.kind, ExprKind::Field { field, .. } if field == id);
-    invariants(db, id.class, true).any(|it| Part::Expr(it).has_expr(&mut names_it))
-        && !invariants(db, id.class, false).any(has_call)
 }
 
 fn changing_reads<'a>(db: &'a dyn Db, read: &'a Summary) -> impl Iterator<Item = &'a Object> {
