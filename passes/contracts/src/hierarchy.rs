@@ -1,6 +1,6 @@
 //! The classes above and below a class, and what is known of the JDK's value classes.
 
-use jvouch_semantics::model::{ClassId, Flags, MethodId, Origin, Primitive, Type};
+use jvouch_semantics::model::{ClassId, ClassKind, Flags, MethodId, Origin, Primitive, Type};
 pub use jvouch_semantics::types::box_class;
 use jvouch_semantics::{ClassKey, Db, class, direct_subclasses, erasure};
 
@@ -76,9 +76,14 @@ pub fn is_seen(db: &dyn Db, id: ClassId) -> bool {
     is_source(db, id) || jvouch_semantics::shipped_effects(db, outermost(db, id)).is_some()
 }
 
+/// The class, then those around it.
+pub fn enclosing_classes(db: &dyn Db, id: ClassId) -> impl Iterator<Item = ClassId> {
+    std::iter::successors(Some(id), move |it| class(db, *it)?.outer)
+}
+
 /// The top-level class that the class lies in, or is.
 pub fn outermost(db: &dyn Db, id: ClassId) -> ClassId {
-    std::iter::successors(Some(id), |id| class(db, *id)?.outer).last().unwrap_or(id)
+    enclosing_classes(db, id).last().unwrap_or(id)
 }
 
 /// The class that the type erases to.
@@ -95,6 +100,10 @@ pub fn class_of(db: &dyn Db, ty: &Type) -> Option<ClassId> {
 
 pub fn unboxed(id: ClassId) -> Option<Primitive> {
     Primitive::ALL.into_iter().find(|&it| box_class(it) == id)
+}
+
+pub fn is_enum(db: &dyn Db, ty: &Type) -> bool {
+    ty.class_id().and_then(|it| class(db, it)).is_some_and(|it| it.kind == ClassKind::Enum)
 }
 
 pub fn is_reference(ty: &Type) -> bool {

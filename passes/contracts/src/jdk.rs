@@ -8,6 +8,7 @@ use crate::{ContractCase, conjuncts, contract, is_result, unconverted};
 
 pub const COLLECTION: &str = "java/util/Collection";
 pub const MAP: &str = "java/util/Map";
+pub const MATCH_EXCEPTION: &str = "java/lang/MatchException";
 pub const ITERATOR: &str = "java/util/Iterator";
 pub const CONCURRENT_MODIFICATION: &str = "java/util/ConcurrentModificationException";
 
@@ -24,6 +25,10 @@ pub fn is_container_field(db: &dyn Db, id: FieldId, name: &str) -> bool {
 
 pub fn is_container(id: ClassId) -> bool {
     id.0 == COLLECTION || id.0 == MAP
+}
+
+pub fn is_kind_of_container(db: &dyn Db, id: ClassId) -> bool {
+    crate::lineage(db, id).iter().any(|it| is_container(*it))
 }
 
 fn built_in_promises(db: &dyn Db, id: MethodId) -> impl Iterator<Item = &Expr> {

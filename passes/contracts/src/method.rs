@@ -1,13 +1,11 @@
 //! The contract of a method: its own spec cases and those that it inherits.
 
-use jvouch_semantics::model::{ClassId, Flags, MethodId, Origin};
+use jvouch_semantics::model::{ClassId, Flags, MethodId};
 use jvouch_semantics::tree::*;
-use jvouch_semantics::{
-    Arith, Db, MethodKey, class, class_specs, field, method, method_specs, options, overridden_methods,
-};
+use jvouch_semantics::{Arith, Db, MethodKey, class_specs, field, method, method_specs, options, overridden_methods};
 
+use crate::hierarchy::enclosing_classes;
 use crate::nullness::{Nullness, method_nullness};
-use crate::shapes::enclosing_classes;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ContractCase {
@@ -58,7 +56,7 @@ fn contract_query(db: &dyn Db, key: MethodKey) -> Contract {
     let mut family: Vec<MethodId> = [id].into_iter().chain(overridden_methods(db, id).iter().copied()).collect();
     drop_replaced(db, &mut family);
     let by_user = family.iter().any(|it| has_user_spec(db, *it));
-    let in_jdk = class(db, id.class).is_some_and(|it| it.origin == Origin::Jdk);
+    let in_jdk = crate::is_in_jdk(db, id.class);
     let binding = || family.iter().filter(|it| in_jdk || has_user_spec(db, **it)).map(|it| method_specs(db, *it));
     let inherits = |modifier| binding().any(|specs| specs.modifiers.contains(modifier));
 
@@ -238,6 +236,15 @@ impl Contract {
     /// The topmost one, which is all that some callers see.
     pub fn measure(&self) -> Option<(&ContractCase, &[Expr])> {
         self.cases.iter().rev().find_map(|case| Some((case, case.measure()?)))
+    }
+
+    pub fn ensures(&self) -> impl Iterator<Item = &Expr> {
+        self.cases.iter().flat_map(ContractCase::ensures)
+    }
+
+    /// Whether some postcondition says what the result equals.
+    pub fn fixes_result(&self) -> bool {
+        self.ensures().any(|it| crate::defining_value(it).is_some())
     }
 
     /// Whether every way to call it has a written frame.

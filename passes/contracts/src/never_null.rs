@@ -4,7 +4,7 @@ use jvouch_semantics::model::Type;
 use jvouch_semantics::tree::*;
 use jvouch_semantics::{Db, method};
 
-use crate::{contract, is_container, lineage, viewed_type};
+use crate::{contract, is_kind_of_container, viewed_type};
 
 /// Those that take code, and store none of the nulls that it may give.
 const STORE_NO_NULL: [&str; 8] =
@@ -44,7 +44,7 @@ fn is_empty_container(db: &dyn Db, value: &Expr) -> bool {
     new.anonymous.is_none()
         && contract(db, new.constructor).built_in
         && new.arguments.iter().all(|it| it.ty.is_primitive())
-        && lineage(db, new.constructor.class).iter().any(|it| is_container(*it))
+        && is_kind_of_container(db, new.constructor.class)
 }
 
 fn is_never_given_null(db: &dyn Db, block: &Block, local: LocalId) -> bool {

@@ -1,11 +1,11 @@
 //! Which fields, parameters and results are never null.
 
-use jvouch_semantics::model::{ClassId, FieldId, Flags, MethodId, Origin, Type};
+use jvouch_semantics::model::{ClassId, FieldId, Flags, MethodId, Type};
 use jvouch_semantics::tree::{SpecModifiers, SpecSource};
 use jvouch_semantics::{Db, FieldKey, class, class_specs, field, has_specs, method, method_specs, options};
 
-use crate::hierarchy::is_reference;
-use crate::shapes::enclosing_classes;
+use crate::hierarchy::enclosing_classes;
+use crate::hierarchy::{is_in_jdk, is_reference};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Nullness {
@@ -21,7 +21,7 @@ pub fn is_non_null_field(db: &dyn Db, id: FieldId) -> bool {
         let id = key.id(db);
         let declared = field(db, id);
         let written = class_specs(db, id.class).field_modifiers.get(id.index as usize).copied().unwrap_or_default();
-        let is_unlisted = in_jdk(db, id.class) && jvouch_semantics::field_declarations(db, id).is_empty();
+        let is_unlisted = is_in_jdk(db, id.class) && jvouch_semantics::field_declarations(db, id).is_empty();
         let stated = declared_non_null(db, id.class, &declared.ty, written, SpecModifiers::empty());
         declared.flags.contains(Flags::ENUM_CONSTANT) || !is_unlisted && stated == Some(true)
     }
@@ -36,7 +36,8 @@ pub(crate) fn method_nullness(db: &dyn Db, id: MethodId, overridden: &[MethodId]
         let admits_null = inherited().any(|(it, said)| said == Some(false) || said.is_none() && is_specified(it));
         let inherits_non_null = || {
             !overridden.is_empty()
-                && inherited().all(|(it, said)| said == Some(true) && in_jdk(db, it.class) == in_jdk(db, id.class))
+                && inherited()
+                    .all(|(it, said)| said == Some(true) && is_in_jdk(db, it.class) == is_in_jdk(db, id.class))
         };
         !admits_null && stated(db, id, Some(index)).unwrap_or_else(inherits_non_null)
     };
@@ -45,7 +46,7 @@ pub(crate) fn method_nullness(db: &dyn Db, id: MethodId, overridden: &[MethodId]
     Nullness {
         parameters: (0..method(db, id).parameters.len()).map(parameter).collect(),
         result: !promising.is_empty(),
-        result_is_trusted: promising.iter().all(|it| in_jdk(db, it.class)),
+        result_is_trusted: promising.iter().all(|it| is_in_jdk(db, it.class)),
     }
 }
 
@@ -54,7 +55,7 @@ fn stated(db: &dyn Db, id: MethodId, parameter: Option<usize>) -> Option<bool> {
     let (declared, specs) = (method(db, id), method_specs(db, id));
     // The JDK's specs speak only of the members that they list.
     let is_listed = || jvouch_semantics::method_declarations(db, id).iter().any(|it| it.source != SpecSource::Source);
-    if in_jdk(db, id.class) && !is_listed() {
+    if is_in_jdk(db, id.class) && !is_listed() {
         return None;
     }
     let (ty, written) = match parameter {
@@ -97,8 +98,4 @@ fn declared_non_null(
         Some(scope) => Some(scope.contains(M::NON_NULL_BY_DEFAULT)),
         None => (has_jml && !jvouch_semantics::is_nullable_by_default(db, owner)).then_some(true),
     }
-}
-
-fn in_jdk(db: &dyn Db, id: ClassId) -> bool {
-    class(db, id).is_some_and(|it| it.origin == Origin::Jdk)
 }

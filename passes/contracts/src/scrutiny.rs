@@ -4,7 +4,7 @@ use jvouch_semantics::model::{ClassId, MethodId};
 use jvouch_semantics::tree::*;
 use jvouch_semantics::{Db, MethodKey, Verify, class, class_specs, member_code, method, method_specs, options, owners};
 
-use crate::shapes::enclosing_classes;
+use crate::hierarchy::enclosing_classes;
 use crate::{contract, has_class_contract};
 
 /// Why code is not proved.

@@ -4,11 +4,6 @@ use jvouch_semantics::model::{ClassId, FieldId, Flags, MethodId, StateId};
 use jvouch_semantics::tree::*;
 use jvouch_semantics::{Db, class, method};
 
-/// The class, then those around it.
-pub fn enclosing_classes(db: &dyn Db, id: ClassId) -> impl Iterator<Item = ClassId> {
-    std::iter::successors(Some(id), move |it| class(db, *it)?.outer)
-}
-
 pub fn is_this(expr: &Expr) -> bool {
     matches!(expr.kind, ExprKind::This(_))
 }
@@ -102,6 +97,10 @@ pub fn implicitly_assigned(db: &dyn Db, id: MethodId) -> Vec<FieldId> {
     components.map(|index| FieldId { class: id.class, index: *index }).collect()
 }
 
+pub fn has_call(expr: &Expr) -> bool {
+    Part::Expr(expr).has_expr(&mut |it| matches!(it.kind, ExprKind::Call(_)))
+}
+
 /// Whether the part assigns to the local variable.
 pub fn assigns_local(part: Part<'_>, local: LocalId) -> bool {
     part.has_expr(&mut |expr| match &expr.kind {
@@ -149,7 +148,7 @@ pub fn iteration_methods(db: &dyn Db, source: &jvouch_semantics::model::Type) ->
     let iterable = ClassId::named("java/lang/Iterable");
     let source = crate::class_of(db, source)?;
     let source = if crate::extends(db, source, iterable) { source } else { iterable };
-    let cursor = ClassId::named("java/util/Iterator");
+    let cursor = ClassId::named(crate::ITERATOR);
     let find = |owner, name| crate::nullary_method(db, owner, name);
     Some([find(source, "iterator")?, find(cursor, "hasNext")?, find(cursor, "next")?])
 }

@@ -51,7 +51,8 @@ impl Slot {
     }
 
     pub fn is_final(self, db: &dyn Db) -> bool {
-        matches!(self, Slot::Field(id) if field(db, id).flags.contains(Flags::FINAL))
+        // `System.setOut` and its kin write the final fields of their class.
+        matches!(self, Slot::Field(id) if field(db, id).flags.contains(Flags::FINAL) && id.class.0 != "java/lang/System")
     }
 
     pub fn is_model(self, db: &dyn Db) -> bool {

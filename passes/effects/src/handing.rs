@@ -46,8 +46,12 @@ struct Scan<'db> {
 
 impl Scan<'_> {
     fn own_classes(&self, ty: &Type) -> Vec<ClassId> {
-        let leaf = std::iter::successors(Some(ty), |it| it.element()).last().unwrap_or(ty);
-        leaf.parts().iter().filter_map(|it| class_of(self.db, it)).filter(|it| is_source(self.db, *it)).collect()
+        ty.innermost()
+            .parts()
+            .iter()
+            .filter_map(|it| class_of(self.db, it))
+            .filter(|it| is_source(self.db, *it))
+            .collect()
     }
 
     /// The value goes to a place of the declared type. Within the build's own types, it is still tracked.

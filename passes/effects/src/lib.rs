@@ -5,6 +5,7 @@
 
 mod calls;
 mod collect;
+mod evaluate;
 mod facts;
 mod handing;
 mod library;
@@ -20,6 +21,7 @@ pub use calls::{Binding, Carry, Node, Site, Step, class_start, string_conversion
 use jvouch_semantics::model::MethodId;
 use jvouch_semantics::{Db, MethodKey};
 pub use library::views_made;
+pub use nodes::has_lambdas;
 pub use shipped::export;
 pub use solve::Standing;
 pub use summary::{Object, Objects, Root, Summary, Traits};

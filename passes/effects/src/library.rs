@@ -34,6 +34,8 @@ pub fn views_made(db: &dyn Db, block: &Block) -> Traits {
                     if makes_sub_list(db, call.method) {
                         made |= Traits::MAKES_SUB_LIST;
                     }
+                } else if !is_seen(db, call.method.class) && !contract(db, call.method).has_frame() {
+                    made |= views_of_unknown_code(db, call, &expr.ty);
                 } else if viewed.is_none() && only_reads(db, call.method) {
                     let kept =
                         |index: &usize| matches!(method(db, call.method).parameters[*index].ty, Type::Variable(_));
@@ -46,6 +48,19 @@ pub fn views_made(db: &dyn Db, block: &Block) -> Traits {
         true
     });
     made
+}
+
+/// A collection or map that comes from unknown code may show one that the code was given, or an array.
+fn views_of_unknown_code(db: &dyn Db, call: &Call, result: &Type) -> Traits {
+    let holds_elements = |ty: &Type| class_of(db, ty).is_some_and(|it| is_kind_of_container(db, it));
+    let view_of = |operand: &Expr| match operand.ty.element() {
+        Some(element) if is_reference(element) && !matches!(operand.kind, ExprKind::ArrayLiteral(_)) => {
+            Traits::MAKES_VIEW | Traits::MAKES_ARRAY_VIEW
+        }
+        _ if holds_elements(&operand.ty) => Traits::MAKES_VIEW,
+        _ => Traits::empty(),
+    };
+    call.receiver.iter().chain(&call.arguments).filter(|_| holds_elements(result)).map(view_of).collect()
 }
 
 /// The iterators of a map's own views watch the map.

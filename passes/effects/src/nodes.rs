@@ -83,6 +83,12 @@ fn all_lambdas(db: &dyn Db) -> Vec<(Node, Vec<MethodId>)> {
     source_classes(db).iter().flat_map(|it| lambdas_in(db, it.key(db))).cloned().collect()
 }
 
+/// Whether some lambda of the build may be an instance of the interface.
+pub fn has_lambdas(db: &dyn Db, interface: ClassId) -> bool {
+    let is_related = |it: &MethodId| extends(db, it.class, interface) || extends(db, interface, it.class);
+    all_lambdas(db).iter().any(|(_, implemented)| implemented.iter().any(is_related))
+}
+
 impl Collector<'_> {
     fn method(&mut self, id: MethodId) {
         let db = self.db;

@@ -13,10 +13,10 @@ use crate::summary::{Root, Traits};
 /// Whether a method with no body may give a new object on each call. Its overriders answer for themselves.
 fn may_make_result(db: &dyn Db, id: MethodId, is_own: bool) -> bool {
     let (declared, called) = (method(db, id), contract(db, id));
-    let is_defined = called.cases.iter().flat_map(ContractCase::ensures).any(|it| defining_value(it).is_some());
+
     let is_class = declared.result.is_class(ClassId::named("java/lang/Class"));
     let is_element = called.built_in && matches!(declared.result, Type::Variable(_));
-    let is_kept = is_defined || is_class || is_element || declared.flags.contains(Flags::MODEL);
+    let is_kept = called.fixes_result() || is_class || is_element || declared.flags.contains(Flags::MODEL);
     is_reference(&declared.result) && !is_kept && (!is_own || is_immutable(&declared.result))
 }
 
@@ -25,10 +25,10 @@ impl Collector<'_> {
         let (db, declared, called) = (self.db, method(self.db, id), contract(self.db, id));
         let is_own = is_source(db, id.class) && !declared.flags.contains(Flags::NATIVE);
         let is_implicit = is_own && declared.flags.contains(Flags::IMPLICIT);
-        let postconditions = || called.cases.iter().flat_map(ContractCase::ensures);
-        let returns_this = postconditions().filter_map(defining_value).any(is_this);
+
+        let returns_this = called.ensures().filter_map(defining_value).any(is_this);
         let is_fresh =
-            is_implicit && matches!(declared.result, Type::Array(_)) || postconditions().any(promises_fresh_result);
+            is_implicit && matches!(declared.result, Type::Array(_)) || called.ensures().any(promises_fresh_result);
         if !(is_own && declared.flags.contains(Flags::ABSTRACT)) || called.by_user {
             self.push(Fact::Return(if is_fresh {
                 Value::Fresh
@@ -62,7 +62,7 @@ impl Collector<'_> {
         }
         self.out.traits |= Traits::VARIES;
         if !called.has_frame() {
-            postconditions().for_each(|it| self.writes_what_it_promises(it, declared.parameters.len()));
+            called.ensures().for_each(|it| self.writes_what_it_promises(it, declared.parameters.len()));
         }
         if is_own
             && !declared.is_static()
@@ -117,8 +117,8 @@ impl Collector<'_> {
     /// A pure method whose code is unseen and whose contract does not fix its result.
     fn reads_of_unseen_code(&mut self, id: MethodId, is_own: bool) {
         let (declared, called) = (method(self.db, id), contract(self.db, id));
-        let is_defined = called.cases.iter().flat_map(ContractCase::ensures).any(|it| defining_value(it).is_some());
-        if is_defined || called.is_stateless || called.cases.iter().any(|it| it.accessible().is_some()) {
+
+        if called.fixes_result() || called.is_stateless || called.cases.iter().any(|it| it.accessible().is_some()) {
             return;
         }
         let has_state = !declared.is_static() && !is_immutable(&Type::class(id.class));

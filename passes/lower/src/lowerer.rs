@@ -71,7 +71,10 @@ impl<'db> Lowerer<'db> {
             lowerer.finish_queries();
             lowerer.reveal_what_was_touched();
             lowerer.finish_types();
-            let has_nothing_to_prove = lowerer.out.obligations.is_empty() && lowerer.vocabulary.sites.is_empty();
+            // In specified code, what was learnt on the way may yet give something to prove.
+            let has_nothing_to_prove = lowerer.out.obligations.is_empty()
+                && lowerer.vocabulary.sites.is_empty()
+                && !lowerer.activation.is_specified;
             if lowerer.vocabulary == vocabulary || has_nothing_to_prove {
                 return lowerer;
             }

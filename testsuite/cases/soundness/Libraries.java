@@ -192,3 +192,39 @@ class Sized {
         int size() { return 5; }
     }
 }
+
+class Surprises {
+    // case finalFieldOfSystemChanges: error assertion
+    //@ requires true;
+    static void redirected(PrintStream other) {
+        PrintStream before = System.out;
+        System.setOut(other);
+        assert before == System.out;
+    }
+
+    // case printingKeepsIt: ok
+    //@ requires true;
+    static void printed() {
+        PrintStream before = System.out;
+        before.println();
+        assert before == System.out;
+    }
+
+    // case unknownCodeMakesAView: error assertion
+    //@ requires true;
+    static void shown(Map<String, Boolean> map) {
+        Set<String> keys = Collections.newSetFromMap(map);
+        int before = map.size();
+        if (keys != null) keys.add("a");
+        assert map.size() == before;
+    }
+
+    // case newSetIsNoView: ok
+    //@ requires true;
+    static void apart(Map<String, Boolean> map) {
+        Set<String> keys = new HashSet<>();
+        int before = map.size();
+        keys.add("a");
+        assert map.size() == before;
+    }
+}

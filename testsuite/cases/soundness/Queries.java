@@ -116,3 +116,17 @@ final class Span {
         high = 0;
     }
 }
+
+// case abstractModelThatNobodyDefines: error postcondition
+interface Impossible {
+    //@ ensures \result > 0 && \result < 0;
+    //@ model int rank();
+}
+
+// case abstractModelThatCanBeMet: ok
+interface Possible {
+    //@ ensures \result > 0;
+    //@ model int grade();
+}
+
+class Undefining implements Impossible, Possible {}

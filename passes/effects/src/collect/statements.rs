@@ -109,6 +109,9 @@ impl Collector<'_> {
             PatternKind::Record(components) => {
                 for (accessor, component) in components {
                     let part = self.call_on(*accessor, value, &pattern.ty);
+                    if accessed_component(self.db, *accessor).is_none() {
+                        self.push(Fact::Throw(ClassId::named(MATCH_EXCEPTION)));
+                    }
                     self.pattern(component, part);
                 }
             }

@@ -7,7 +7,7 @@ use jvouch_semantics::tree::*;
 use jvouch_semantics::{class, field};
 
 use super::exceptions::ARRAY_STORE;
-use super::expressions::one_element;
+use super::expressions::{assigns, one_element, runs_code};
 use crate::builder::non_null;
 use crate::lowerer::Lowerer;
 use crate::memory::{Region, View, sort_of, width_of};
@@ -22,18 +22,7 @@ enum Target<'db> {
 
 impl<'db> Lowerer<'db> {
     fn target(&mut self, target: &'db Expr, value: &'db Expr) -> Option<Target<'db>> {
-        let assigns =
-            Part::Expr(value).has_expr(&mut |it| matches!(it.kind, ExprKind::Assign { .. } | ExprKind::Update { .. }));
-        let is_quiet = !Part::Expr(value).has_expr(&mut |it| {
-            matches!(
-                it.kind,
-                ExprKind::Call(_)
-                    | ExprKind::New(_)
-                    | ExprKind::Concat(_)
-                    | ExprKind::InstanceOf { .. }
-                    | ExprKind::Field { receiver: None, .. }
-            )
-        });
+        let (assigns, is_quiet) = (assigns(value), !runs_code(value));
         let keep = |this: &mut Self, term: &Term| {
             if assigns {
                 this.pin("operand", term)
@@ -127,16 +116,10 @@ impl<'db> Lowerer<'db> {
     }
 
     fn check_store(&mut self, array: &Term, value: &Term, operand: &Expr, span: Span) {
-        let is_final = |ty: &Type| {
-            ty.class_id().and_then(|it| class(self.db, it)).is_some_and(|it| {
-                it.flags.contains(Flags::FINAL) || it.kind == jvouch_semantics::model::ClassKind::Enum
-            })
-        };
-        let mut leaf = operand.ty.element();
-        while let Some(Type::Array(inner)) = leaf {
-            leaf = Some(inner);
-        }
-        if leaf.is_some_and(|it| it.is_primitive() || is_final(it)) || *value == crate::builder::null() {
+        let leaf = operand.ty.innermost();
+        let is_final =
+            leaf.class_id().and_then(|it| class(self.db, it)).is_some_and(|it| it.flags.contains(Flags::FINAL));
+        if leaf.is_primitive() || is_final || is_enum(self.db, leaf) || *value == crate::builder::null() {
             return;
         }
         let may_hold = self.may_hold(array, value);

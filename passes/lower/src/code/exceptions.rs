@@ -141,6 +141,19 @@ impl<'db> Lowerer<'db> {
         });
     }
 
+    /// Lowers `body`, whose throws the JVM wraps in an exception of the class.
+    pub fn wrapping_throws(&mut self, class: ClassId, body: impl FnOnce(&mut Self)) {
+        self.guarded(
+            Vec::new(),
+            body,
+            |_| {},
+            |this, handler, _| {
+                let Thrown { span, cause, .. } = handler.thrown[0].clone();
+                this.throw_unless(&Term::bool(false), vec![class], span, cause);
+            },
+        );
+    }
+
     /// Passes on what the handler did not catch, from the place where it was first thrown.
     fn rethrow(&mut self, handler: &Handler) {
         for (index, thrown) in handler.thrown.iter().enumerate() {

@@ -12,11 +12,11 @@ use crate::lowerer::Lowerer;
 use crate::memory::{Checks, Region, sort_of};
 use crate::report::Obligation;
 
-fn assigns(expr: &Expr) -> bool {
+pub(super) fn assigns(expr: &Expr) -> bool {
     Part::Expr(expr).has_expr(&mut |it| matches!(it.kind, ExprKind::Assign { .. } | ExprKind::Update { .. }))
 }
 
-fn runs_code(expr: &Expr) -> bool {
+pub(super) fn runs_code(expr: &Expr) -> bool {
     use ExprKind::*;
     Part::Expr(expr).has_expr(&mut |it| {
         matches!(it.kind, Call(_) | New(_) | Concat(_) | Switch(_) | InstanceOf { .. } | Field { receiver: None, .. })

@@ -51,8 +51,7 @@ impl Lowerer<'_> {
         self.guess_preconditions(&mut guesses);
         self.guess_frames(&objects, assigned, round, before, &mut guesses);
         guesses.extend(self.activation.has_escaped.iter().map(|it| Term::from(it).not()));
-        if let (Some(Source::Cursor { cursor, .. }), Some(position)) =
-            (source, self.native_field("java/util/Iterator", "position"))
+        if let (Some(Source::Cursor { cursor, .. }), Some(position)) = (source, self.native_field(ITERATOR, "position"))
         {
             let rounds = Term::from(self.locals.rounds.last().expect("the loop has a count"));
             guesses.push(

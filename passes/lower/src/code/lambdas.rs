@@ -2,13 +2,28 @@
 
 use jvouch_contracts::*;
 use jvouch_effects::standing;
-use jvouch_ir::Term;
-use jvouch_semantics::tree::{Expr, Lambda};
+use jvouch_ir::{Sort, Term};
+use jvouch_semantics::model::{ClassId, Type};
+use jvouch_semantics::tree::{Expr, Lambda, Part};
+use jvouch_semantics::{Db, class, overridden_methods};
 
 use super::{Activation, Kind};
 use crate::builder::non_null;
 use crate::lowerer::Lowerer;
 use crate::memory::{Cell, View};
+
+/// A lambda has no constructor to establish an invariant, and its other methods are those of `Object`.
+fn unmodelled_lambda(db: &dyn Db, ty: &Type) -> Option<&'static str> {
+    let interfaces: Vec<ClassId> = ty.parts().iter().filter_map(|it| it.class_id()).collect();
+    if interfaces.iter().any(|it| has_class_contract(db, *it)) {
+        return Some("a lambda for an interface that has invariants");
+    }
+    let supertypes = interfaces.iter().flat_map(|it| lineage(db, *it)).filter_map(|it| class(db, *it));
+    let is_of_object = |id| overridden_methods(db, id).iter().any(|it| it.class.0 == OBJECT);
+    let promises = |id| contract(db, id).cases.iter().any(|it| !it.is_built_in() && it.ensures().next().is_some());
+    let is_specified = supertypes.flat_map(|it| &it.methods).any(|it| is_of_object(it.id) && promises(it.id));
+    is_specified.then_some("a lambda for an interface that specifies a method of `Object`")
+}
 
 impl<'db> Lowerer<'db> {
     pub fn lambda(&mut self, lambda: &'db Lambda, expr: &'db Expr) -> Term {
@@ -19,45 +34,14 @@ impl<'db> Lowerer<'db> {
                 let variable = this.declare(variable);
                 this.set(&variable, receiver);
             }
-            if lambda
-                .body
-                .statements
-                .iter()
-                .any(|it| jvouch_semantics::tree::Part::Stmt(it).has_expr(&mut |it| is_this(it)))
-            {
+            if lambda.body.statements.iter().any(|it| Part::Stmt(it).has_expr(&mut |it| is_this(it))) {
                 this.let_this_escape();
             }
             this.allocate_some();
             let object = this.any_value("lambda", &expr.ty);
             this.assume(non_null(&object));
-            if expr.ty.parts().iter().filter_map(|it| it.class_id()).any(|it| has_class_contract(this.db, it)) {
-                this.unsupported(expr.span, "a lambda for an interface that has invariants", jvouch_ir::Sort::Int);
-                this.out.proofs += 1;
-            }
-            let interfaces = expr
-                .ty
-                .parts()
-                .iter()
-                .filter_map(|it| it.class_id())
-                .flat_map(|it| lineage(this.db, it))
-                .copied()
-                .collect::<Vec<_>>();
-            let mut methods =
-                interfaces.into_iter().filter_map(|it| jvouch_semantics::class(this.db, it)).flat_map(|it| &it.methods);
-            let is_of_object =
-                |id| jvouch_semantics::overridden_methods(this.db, id).iter().any(|it| it.class.0 == OBJECT);
-            if methods.any(|it| {
-                is_of_object(it.id)
-                    && contract(this.db, it.id)
-                        .cases
-                        .iter()
-                        .any(|it| !it.is_built_in() && it.ensures().next().is_some())
-            }) {
-                this.unsupported(
-                    expr.span,
-                    "a lambda for an interface that specifies a method of `Object`",
-                    jvouch_ir::Sort::Int,
-                );
+            if let Some(what) = unmodelled_lambda(this.db, &expr.ty) {
+                this.unsupported(expr.span, what, Sort::Int);
                 this.out.proofs += 1;
             }
             let obligations = this.out.obligations.len();

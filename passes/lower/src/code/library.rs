@@ -60,9 +60,7 @@ impl Lowerer<'_> {
         let made = call.receiver.as_ref().filter(|_| call.role != Role::Plain);
         let mut objects: Vec<_> =
             call.arguments.iter().zip(classes).filter_map(|(it, class)| Some((it, class?))).collect();
-        objects.retain(|(_, class)| {
-            is_stream(self.db, *class) || lineage(self.db, *class).iter().any(|it| is_container(*it))
-        });
+        objects.retain(|(_, class)| is_stream(self.db, *class) || is_kind_of_container(self.db, *class));
         for (object, class) in objects.into_iter().chain(made.map(|it| (it, call.site.method.class))) {
             self.assume_built_in_invariants(&self.code_scope(), object, class);
         }
@@ -70,7 +68,7 @@ impl Lowerer<'_> {
 
     /// A for-each whose body changes the very collection that it walks must not go on.
     pub(super) fn forbid_concurrent_change(&mut self, each: &ForEach, body: &Stmt, cursor: &Term) {
-        let iterator = ClassId::named("java/util/Iterator");
+        let iterator = ClassId::named(ITERATOR);
         let is_named_alike = |a: &Expr, b: &Expr| match (&a.kind, &b.kind) {
             (ExprKind::Field { field: a, .. }, ExprKind::Field { field: b, .. }) => a == b,
             (a, b) => matches!(a, ExprKind::Local(_)) && a == b,
@@ -124,7 +122,7 @@ impl Lowerer<'_> {
     pub(super) fn forget_unmodelled_state(&mut self, call: &Invocation<'_>, callee: &Callee) {
         let (id, called) = (call.site.method, contract(self.db, call.site.method));
         let is_modelled = |it: &ClassId| {
-            is_container(*it) || matches!(&*it.0, "java/util/Iterator" | "java/lang/Iterable" | "java/io/PrintStream")
+            is_container(*it) || matches!(&*it.0, ITERATOR | "java/lang/Iterable" | "java/io/PrintStream")
         };
         let has_state = !called.built_in
             || call.role == Role::Plain

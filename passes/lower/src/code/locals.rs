@@ -2,13 +2,14 @@
 
 use jvouch_contracts::{ElementKind, Slot, is_reference};
 use jvouch_ir::{Sort, Term, Variable};
-use jvouch_semantics::model::{Anchor, Name, Primitive, Span, Type};
+use jvouch_semantics::model::{Anchor, Code, Name, Primitive, Span, Type};
 use jvouch_semantics::tree::{self, LocalId};
 use rustc_hash::FxHashMap;
 
+use crate::builder::non_null;
 use crate::lowerer::Lowerer;
 use crate::memory::{Cell, View, sort_of};
-use crate::report::{Shown, Subject, ValueKind};
+use crate::report::{Obligation, Shown, Subject, ValueKind};
 
 const SHOWN_ELEMENTS: usize = 6;
 
@@ -18,6 +19,7 @@ pub(crate) struct Local {
     pub name: Name,
     pub ty: Type,
     pub variable: Variable,
+    pub is_non_null: bool,
 }
 
 #[derive(Default)]
@@ -37,6 +39,7 @@ impl Lowerer<'_> {
         let variable = self.declare_hidden(&declared.name, &declared.ty);
         let local = self.locals.in_scope.last_mut().expect("it was just declared");
         local.id = Some(declared.id);
+        local.is_non_null = declared.modifiers.contains(tree::SpecModifiers::NON_NULL) && is_reference(&declared.ty);
         self.locals.all.insert(declared.id, local.clone());
         variable
     }
@@ -47,7 +50,13 @@ impl Lowerer<'_> {
         if variable.sort == Sort::Int && !is_reference(ty) {
             self.out.procedure.counters.push(variable.clone());
         }
-        self.locals.in_scope.push(Local { id: None, name: name.into(), ty: ty.clone(), variable: variable.clone() });
+        self.locals.in_scope.push(Local {
+            id: None,
+            name: name.into(),
+            ty: ty.clone(),
+            variable: variable.clone(),
+            is_non_null: false,
+        });
         variable
     }
 
@@ -71,13 +80,17 @@ impl Lowerer<'_> {
             jvouch_semantics::body_owner(self.db, tree::Owner::Initializer(self.class, 0))
             && jvouch_contracts::contract(self.db, host).nullness.parameters.get(id.0 as usize) == Some(&true)
         {
-            self.assume(crate::builder::non_null(&value));
+            self.assume(non_null(&value));
         }
         value
     }
 
     pub fn assign_local(&mut self, id: LocalId, value: Term, span: Span) {
-        let Some(Local { name, ty, variable, .. }) = self.locals.all.get(&id).cloned() else { return };
+        let Some(Local { name, ty, variable, is_non_null, .. }) = self.locals.all.get(&id).cloned() else { return };
+        if is_non_null && self.activation.is_specified && !self.activation.entry_values.contains_key(&id) {
+            let message = format!("null may be stored in `{name}`, which is `non_null`");
+            self.prove(non_null(&value), Obligation::new(Code::Null, span, message));
+        }
         let value = self.storable(value);
         self.set(&variable, value);
         self.show(Subject::Named(name.to_string()), &Term::from(&variable), &ty, span);

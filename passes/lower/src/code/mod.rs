@@ -17,6 +17,7 @@ mod lambdas;
 mod library;
 mod locals;
 mod loops;
+mod outcomes;
 mod preconditions;
 mod results;
 mod statements;

@@ -16,8 +16,7 @@ use crate::spec::Scope;
 impl<'db> Lowerer<'db> {
     pub(super) fn prove_arguments(&mut self, call: &Invocation<'_>, name: &str) {
         let (declared, called) = (method(self.db, call.site.method), contract(self.db, call.site.method));
-        let is_library = jvouch_semantics::class(self.db, declared.id.class)
-            .is_some_and(|it| it.origin == jvouch_semantics::model::Origin::Jdk);
+        let is_library = is_in_jdk(self.db, declared.id.class);
         for (index, argument) in
             call.arguments.iter().enumerate().filter(|(index, _)| called.nullness.parameters.get(*index) == Some(&true))
         {

@@ -33,9 +33,9 @@ impl Lowerer<'_> {
         let is_quiet = |it: &jvouch_effects::Step| {
             summary(self.db, it.node).writes_nothing() && !summary(self.db, it.node).traits.contains(Traits::VARIES)
         };
-        let is_defined = called.cases.iter().flat_map(ContractCase::ensures).any(|it| defining_value(it).is_some());
-        let is_wanted =
-            !is_defined || is_source(self.db, id.class) && !jvouch_effects::standing(self.db, id).cycle.is_empty();
+
+        let is_wanted = !called.fixes_result()
+            || is_source(self.db, id.class) && !jvouch_effects::standing(self.db, id).cycle.is_empty();
         let is_super = call.site.dispatch.is_none() && call.receiver.is_some() && self.is_overridable(id);
         if !called.is_pure || !is_wanted || !callee.steps.iter().all(is_quiet) {
             return result;

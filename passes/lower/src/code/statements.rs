@@ -7,7 +7,6 @@ use jvouch_semantics::tree::*;
 
 use super::activation::Enclosing;
 use super::exceptions::Thrown;
-use crate::builder::non_null;
 use crate::lowerer::Lowerer;
 use crate::report::{Obligation, Shown};
 
@@ -75,13 +74,6 @@ impl<'db> Lowerer<'db> {
             self.expr(value)
         };
         self.note_upcast(value, &declared.ty);
-        if declared.modifiers.contains(SpecModifiers::NON_NULL)
-            && is_reference(&declared.ty)
-            && self.activation.is_specified
-        {
-            let message = format!("`{{}}` may be null, but `{}` is `non_null`", declared.name);
-            self.prove(non_null(&term), Obligation::new(Code::Null, value.span, message).quoting(value.span));
-        }
         self.assign_local(declared.id, term, span);
     }
 

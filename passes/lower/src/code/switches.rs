@@ -1,6 +1,6 @@
 //! Switches and patterns.
 
-use jvouch_contracts::{RUNTIME_EXCEPTION, STRING, is_reference};
+use jvouch_contracts::{MATCH_EXCEPTION, RUNTIME_EXCEPTION, STRING, is_reference};
 use jvouch_effects::Site;
 use jvouch_ir::{Sort, Statement, Term};
 use jvouch_semantics::model::{ClassId, Code, Span, Type};
@@ -129,9 +129,12 @@ impl<'db> Lowerer<'db> {
         whole: &'db Pattern,
     ) -> Term {
         let Some(((accessor, pattern), rest)) = components.split_first() else { return Term::bool(true) };
-        let component =
-            self.invoke(Invocation::implicit(Site::on(self.db, *accessor, &whole.ty), record.clone(), pattern.span));
-        let component = self.pin_heap(&component);
+        let (call, mut component) =
+            (Invocation::implicit(Site::on(self.db, *accessor, &whole.ty), record.clone(), pattern.span), null());
+        self.wrapping_throws(ClassId::named(MATCH_EXCEPTION), |this| {
+            let value = this.invoke(call);
+            component = this.pin_heap(&value);
+        });
         let declared = jvouch_semantics::erasure(self.db, &jvouch_semantics::method(self.db, *accessor).result);
         let is_match = self.matches(pattern, &component, &declared, true);
         self.choice(is_match, |this| this.components_match(rest, record, whole), |_| Term::bool(false))

@@ -37,8 +37,9 @@ impl<'db> Lowerer<'db> {
             return Some(Measure::Written(&it.specs.decreases));
         }
         let is_finite = match (&it.kind, source) {
-            (LoopKind::ForEach(each), Some(Source::Cursor { .. })) => class_of(self.db, &each.source.ty)
-                .is_some_and(|it| extends(self.db, it, ClassId::named("java/util/Collection"))),
+            (LoopKind::ForEach(each), Some(Source::Cursor { .. })) => {
+                class_of(self.db, &each.source.ty).is_some_and(|it| extends(self.db, it, ClassId::named(COLLECTION)))
+            }
             _ => source.is_some(),
         };
         if !self.activation.is_relied_on || is_finite {

@@ -6,6 +6,7 @@
 mod arithmetic;
 mod havoc;
 mod heap;
+mod keys;
 mod region;
 mod sequence;
 mod types;

@@ -280,7 +280,7 @@ impl Lowerer<'_> {
         };
         let written = self.written_reads(&scope, id);
         let is_unseen =
-            jvouch_contracts::code_of(self.db, Owner::Method(id)).is_none() && !self.is_defined_by_contract(id);
+            jvouch_contracts::code_of(self.db, Owner::Method(id)).is_none() && !contract(self.db, id).fixes_result();
         // An abstract method's written frame hides what its overriders read.
         let is_hidden = is_unseen && written.is_some() && is_source(self.db, id.class);
         let inferred = if is_hidden { Region::EMPTY } else { self.inferred_reads(&scope, &everywhere) };
@@ -311,14 +311,6 @@ impl Lowerer<'_> {
             None => (Term::bool(true), inferred),
         };
         (is_usable.and(&Term::bool(is_total)).implies(&fact), Some(reads))
-    }
-
-    fn is_defined_by_contract(&self, id: MethodId) -> bool {
-        contract(self.db, id)
-            .cases
-            .iter()
-            .flat_map(|it| it.ensures())
-            .any(|it| jvouch_contracts::defining_value(it).is_some())
     }
 
     fn define_predicate(

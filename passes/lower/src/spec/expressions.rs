@@ -2,12 +2,12 @@
 
 use jvouch_contracts::{STRING, as_spec, is_reference};
 use jvouch_ir::{Sort, Term};
-use jvouch_semantics::model::{ClassId, Code, Primitive, SpecType, Type};
+use jvouch_semantics::FileRole;
+use jvouch_semantics::model::{ClassId, Code, SpecType, Type};
 use jvouch_semantics::tree::*;
-use jvouch_semantics::{Arith, FileRole};
 
 use super::Scope;
-use crate::builder::{is_null, non_null, null};
+use crate::builder::{non_null, null};
 use crate::lowerer::Lowerer;
 use crate::memory::{Checks, LOCSET, SEQUENCE, sort_of};
 use crate::report::Obligation;
@@ -198,7 +198,7 @@ impl Lowerer<'_> {
         object.less(&self.allocation(&scope.now)).choose(&object, &null().minus(&object))
     }
 
-    fn defined(&mut self, scope: &Scope, checks: Checks, expr: &Expr) -> Term {
+    pub(super) fn defined(&mut self, scope: &Scope, checks: Checks, expr: &Expr) -> Term {
         self.require(scope, checks.divisor_is_not_zero, undefined(expr, "`{}` may divide by zero"));
         self.require(scope, checks.fits, undefined(expr, "`{}` may overflow"));
         checks.value
@@ -256,85 +256,6 @@ impl Lowerer<'_> {
         let facts = Term::all([null().less(&string), class, self.sequences_equal(&own, &contents)]);
         self.learn(scope, &string, facts);
         string
-    }
-
-    fn spec_conversion(
-        &mut self,
-        scope: &Scope,
-        conversion: Conversion,
-        operand: &Expr,
-        written: bool,
-        expr: &Expr,
-    ) -> Term {
-        let value =
-            if conversion == Conversion::Unbox { self.dereferenced(scope, operand) } else { self.spec(scope, operand) };
-        match (conversion, operand.ty.as_primitive(), self.boxed_primitive(&operand.ty)) {
-            (Conversion::Numeric, ..) => {
-                // A written cast narrows an unbounded value even to its own type.
-                let is_unbounded =
-                    written && scope.arith == Arith::Math && self.is_bounded() && *value.sort() == Sort::Int;
-                let from = if is_unbounded
-                    && operand.ty != Type::Primitive(Primitive::Long)
-                    && expr.ty != Type::Primitive(Primitive::Long)
-                {
-                    Type::Spec(SpecType::BigInt)
-                } else {
-                    operand.ty.clone()
-                };
-                let arith = if is_unbounded && sort_of(&expr.ty) == Sort::Int { Arith::Java } else { scope.arith };
-                self.defined(scope, Checks::convert(&value, &from, &expr.ty, arith), expr)
-            }
-            (Conversion::Box, Some(primitive), _) => {
-                let (object, facts) = self.canonical_box(&value, primitive);
-                self.learn(scope, &object, facts);
-                object
-            }
-            (Conversion::Unbox, _, Some(primitive)) => {
-                let unboxed = self.unbox(&value, primitive);
-                let range = self.has_type(&unboxed, &Type::Primitive(primitive));
-                self.learn(scope, &unboxed, range);
-                unboxed
-            }
-            (Conversion::Cast, ..) => {
-                if scope.is_checked && !self.is_upcast(&operand.ty, &expr.ty) {
-                    let fits = is_null(&value).or(&self.is_instance(&value, &expr.ty));
-                    self.require(scope, fits, undefined(expr, "the cast `{}` may fail"));
-                }
-                value
-            }
-            (Conversion::Element, ..) => self.element_conversion(scope, value, &operand.ty, expr),
-            _ => self.unsupported(expr.span, "this conversion", sort_of(&expr.ty)),
-        }
-    }
-
-    /// An element of a sequence or map is an integer, which every other value is turned into.
-    fn element_conversion(&mut self, scope: &Scope, value: Term, from: &Type, expr: &Expr) -> Term {
-        let to = sort_of(&expr.ty);
-        match (value.sort().clone(), &to) {
-            (Sort::Int, Sort::Int) => {
-                if is_reference(&expr.ty) && !is_reference(from) && !scope.is_symbolic() {
-                    let is_allocated = value.less(&self.allocation(&scope.now));
-                    self.learn(scope, &value, is_allocated);
-                }
-                value
-            }
-            (Sort::Bool, Sort::Int) => value.choose(&Term::int(1), &null()),
-            (Sort::Int, Sort::Bool) => non_null(&value),
-            (Sort::Int, _) => self.apply(&format!("{to:?} of element"), &[&value], to.clone()),
-            (sort, _) => {
-                let value = if scope.is_ground(&value) && !scope.is_symbolic() { self.storable(value) } else { value };
-                let element = self.apply(&format!("element of {sort:?}"), &[&value], Sort::Int);
-                let back = self.apply(&format!("{sort:?} of element"), &[&element], sort.clone());
-                self.learn(scope, &element, back.equals(&value));
-                element
-            }
-        }
-    }
-
-    pub fn is_upcast(&self, from: &Type, to: &Type) -> bool {
-        let erased = |it| jvouch_semantics::erasure(self.db, it);
-        *from == Type::Null
-            || to.parts().iter().all(|it| jvouch_semantics::is_subtype(self.db, &erased(from), &erased(it)))
     }
 }
 

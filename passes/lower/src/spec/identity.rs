@@ -4,7 +4,7 @@
 use jvouch_contracts::*;
 use jvouch_effects::{Node, Traits, summary};
 use jvouch_ir::{self as ir, Op, Sort, Term};
-use jvouch_semantics::model::{ClassKind, Flags, MethodId, Type};
+use jvouch_semantics::model::{Flags, MethodId, Type};
 use jvouch_semantics::tree::*;
 use jvouch_semantics::{Db, class, method};
 
@@ -12,10 +12,6 @@ use super::{Application, Scope};
 use crate::builder::{is_null, mentions, non_null};
 use crate::lowerer::Lowerer;
 use crate::memory::sort_of;
-
-fn is_enum(db: &dyn Db, ty: &Type) -> bool {
-    ty.class_id().and_then(|it| class(db, it)).is_some_and(|it| it.kind == ClassKind::Enum)
-}
 
 /// Whether `==` on it asks for an identity, or for a key, which may be one.
 fn has_identity(db: &dyn Db, operand: &Expr) -> bool {

@@ -5,6 +5,7 @@
 mod agreement;
 mod builtins;
 mod cases;
+mod conversions;
 mod creation;
 mod definitions;
 mod expressions;

@@ -69,6 +69,9 @@ impl Lowerer<'_> {
             && sort_of(&expr.ty) == Sort::Int
             && (counts_nothing || is_literally(body, Constant::Integer(0)))
         {
+            // It must still be well defined.
+            let (inner, ..) = self.bind(scope, variables, range);
+            self.spec(&inner, body);
             return null();
         }
         let interval = match (variables, range) {
@@ -86,7 +89,8 @@ impl Lowerer<'_> {
         let mut inner = scope.under(&term.within(&from, &to));
         inner.variables.push((variables[0].id, term.clone()));
         inner.binders.push(index.clone());
-        let mut filter = Term::bool(true);
+        let narrow = width_of(&variables[0].ty).filter(|it| it.bits < 32);
+        let mut filter = narrow.map_or(Term::bool(true), |width| term.fits(width));
         for condition in filters {
             filter = filter.and(&self.spec(&inner.under(&filter), condition));
         }

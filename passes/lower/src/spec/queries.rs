@@ -3,7 +3,7 @@
 use jvouch_contracts::*;
 use jvouch_effects::{Binding, Carry, Node, Object, Root, Site, Step, standing, summary};
 use jvouch_ir::Term;
-use jvouch_semantics::model::{ClassId, MethodId, Type};
+use jvouch_semantics::model::{ClassId, Flags, MethodId, Type};
 use jvouch_semantics::tree::*;
 use jvouch_semantics::{implementation, method};
 
@@ -147,8 +147,7 @@ impl<'db> Lowerer<'db> {
             let own = this.case_scope(&inner, case);
             let value = this.spec(&own, definition);
             let is_ground = application.this().into_iter().chain(&application.arguments).all(|it| scope.is_ground(it));
-            let says_more = ty.is_integral()
-                || contract(this.db, id).cases.iter().flat_map(ContractCase::ensures).flat_map(conjuncts).count() > 1;
+            let says_more = ty.is_integral() || contract(this.db, id).ensures().flat_map(conjuncts).count() > 1;
             if is_ground
                 && says_more
                 && !contract(this.db, id).is_two_state
@@ -204,7 +203,10 @@ impl<'db> Lowerer<'db> {
         let ty = &method(self.db, id).result;
         let is_unbounded =
             ty.is_integral() && arithmetic(self.db, id.class, Some(id)).code == jvouch_semantics::Arith::Math;
-        let is_model = method(self.db, id).flags.contains(jvouch_semantics::model::Flags::MODEL) && skipped.is_some();
+        // Nothing shows that the definition of a model method keeps to the range of its type.
+        let has_code = code_of(self.db, Owner::Method(id)).is_some();
+        let is_model = method(self.db, id).flags.contains(Flags::MODEL)
+            && (skipped.is_some() || ty.is_integral() && !has_code && called.fixes_result());
         let mut facts = vec![if is_unbounded || is_model { Term::bool(true) } else { self.has_type(result, ty) }];
         facts.extend(called.nullness.result.then(|| non_null(result)));
         for case in called.cases.iter().filter(|it| !it.is_exceptional()) {

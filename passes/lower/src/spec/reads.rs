@@ -101,7 +101,9 @@ impl Lowerer<'_> {
 
     fn field_facts(&mut self, scope: &Scope, id: FieldId, object: &Term, value: &Term) -> Term {
         let declared = field(self.db, id);
-        let valid = self.is_valid(value, &declared.ty, &scope.now);
+        // A representation is unbounded, like all arithmetic in specs.
+        let is_unbounded = declared.flags.contains(Flags::MODEL) && declared.ty.is_integral();
+        let valid = if is_unbounded { Term::bool(true) } else { self.is_valid(value, &declared.ty, &scope.now) };
         // A final field of an object from a later state is not as old as this one.
         let exists = if scope.in_old && !Slot::Field(id).is_static(self.db) {
             object.less(&self.allocation(&scope.now))

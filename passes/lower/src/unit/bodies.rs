@@ -2,17 +2,14 @@
 
 use jvouch_contracts::*;
 use jvouch_effects::{Site, standing};
-use jvouch_ir::{Quantifier, Term};
 use jvouch_semantics::method;
-use jvouch_semantics::model::{Code, Flags, MethodId, Span};
+use jvouch_semantics::model::{Flags, MethodId, Span};
 use jvouch_semantics::tree::{MemberCode, Owner};
 
 use super::Unit;
 use crate::code::{Activation, Invocation, Kind};
 use crate::lowerer::Lowerer;
-use crate::memory::{Region, View, sort_of};
-use crate::report::Obligation;
-use crate::spec::Scope;
+use crate::memory::Region;
 
 impl<'db> Lowerer<'db> {
     pub(super) fn unit(&mut self, unit: Unit, span: Span) {
@@ -95,85 +92,6 @@ impl<'db> Lowerer<'db> {
             self.write_field(component, this, id.class, value, parameter.span);
         }
         if self.activation.result.is_void() { self.leave(None, code.block.end) } else { self.stop() }
-    }
-
-    /// With no code to prove, the contract must still be well defined, and that of a model method satisfiable.
-    fn bare_contract(&mut self, id: MethodId, span: Span) {
-        let (declared, arguments) = (method(self.db, id), self.receive_declared(id));
-        self.mark_entry();
-        if self.activation.kind == Kind::Constructor {
-            self.start_instance(false);
-        }
-        let this = self.activation.this.clone();
-        self.take_on_contract(Some(id), this.as_ref(), &arguments);
-        if declared.flags.contains(Flags::NATIVE) {
-            self.trust(span, "this native method keeps its contract");
-        }
-        if !contract(self.db, id).is_pure {
-            let frames = self.activation.writable.iter().map(|it| it.region.clone().guarded(&it.applies));
-            let written =
-                if contract(self.db, id).has_frame() { Region::Union(frames.collect()) } else { Region::Everything };
-            self.havoc(&written, &[], None);
-            self.allocate_some();
-            for (owner, is_static, object) in self.own_invariants(true, true) {
-                let holds = self.invariant(&self.code_scope(), owner, is_static, &object);
-                self.assume(holds);
-            }
-        }
-        let result = (!declared.result.is_void()).then(|| self.any_value("result", &declared.result));
-        result
-            .iter()
-            .filter(|_| contract(self.db, id).nullness.result)
-            .for_each(|it| self.assume(crate::builder::non_null(it)));
-        let is_model = declared.flags.contains(Flags::MODEL) && !declared.flags.contains(Flags::ABSTRACT)
-            || declared.flags.contains(Flags::MODEL) && declared.is_static();
-        for open in self.activation.cases.clone().into_iter().filter(|it| it.is_own) {
-            let scope = Scope { result: result.clone(), limits_reads: is_model, ..self.exit_scope(&open) };
-            self.conditions(&scope, open.case.ensures());
-        }
-        if is_model
-            || declared.flags.contains(Flags::MODEL)
-                && jvouch_semantics::class(self.db, id.class)
-                    .is_some_and(|it| !it.is_interface() && !it.flags.contains(Flags::ABSTRACT))
-        {
-            self.prove_satisfiable(id, span);
-        }
-    }
-
-    fn prove_satisfiable(&mut self, id: MethodId, span: Span) {
-        let (ty, cases) = (&method(self.db, id).result, self.activation.cases.clone());
-        let (bound, any) = self.bound(sort_of(ty));
-        let definition = cases
-            .iter()
-            .find_map(|open| Some((open, open.case.ensures().find_map(defining_value)?)))
-            .filter(|_| cases.len() == 1);
-        let witness = definition.filter(|(_, value)| sort_of(&value.ty) == sort_of(ty) && self.is_usable(value));
-        let witness =
-            witness.map(|(open, value)| self.spec(&Scope { is_checked: false, ..self.exit_scope(open) }, value));
-        let (result, binders) = witness.map_or((any, vec![bound]), |it| (it, Vec::new()));
-        let mut facts =
-            vec![if binders.is_empty() { Term::bool(true) } else { self.is_valid(&result, ty, &View::Current) }];
-        facts.extend(contract(self.db, id).nullness.result.then(|| crate::builder::non_null(&result)));
-        for open in cases.iter().filter(|it| !it.case.is_exceptional()) {
-            let scope = Scope {
-                result: Some(result.clone()),
-                is_checked: false,
-                binders: binders.clone(),
-                ..self.exit_scope(open)
-            };
-            let is_definition = |it: &&jvouch_semantics::tree::Expr| {
-                binders.is_empty()
-                    && definition.is_some_and(|(_, value)| defining_value(it).is_some_and(|it| std::ptr::eq(it, value)))
-            };
-            facts.push(open.applies.implies(
-                &self.conjunction(&scope, open.case.ensures().flat_map(conjuncts).filter(|it| !is_definition(it))),
-            ));
-        }
-        let exists = Term::quantify(Quantifier::Exists, binders, Vec::new(), Term::all(facts));
-        self.check(
-            exists,
-            Obligation::new(Code::Postcondition, span, "no result may meet the contract of this model method"),
-        );
     }
 
     fn anonymous_initializers(&mut self, span: Span) {

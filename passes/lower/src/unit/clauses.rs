@@ -8,7 +8,7 @@ use jvouch_semantics::tree::*;
 use jvouch_semantics::{Db, class, field, implementation, overridden_methods};
 
 use super::Unit;
-use crate::builder::null;
+use crate::builder::{non_null, null};
 use crate::lowerer::Lowerer;
 use crate::memory::{Cell, Region, View, sort_of};
 use crate::report::Obligation;
@@ -21,7 +21,7 @@ pub(super) fn inherited_units(db: &dyn Db, id: ClassId) -> Vec<Unit> {
     let superclass = class(db, id).and_then(|it| it.superclass.as_ref()).map(|it| it.class);
     for declared in lineage(db, id)[1..].iter().filter_map(|it| class(db, *it)) {
         let is_new_interface = declared.is_interface() && superclass.is_none_or(|it| !extends(db, it, declared.id));
-        let may_promise = is_new_interface && declared.origin != jvouch_semantics::model::Origin::Jdk;
+        let may_promise = is_new_interface && !is_in_jdk(db, declared.id);
         let is_unseen = has_invariants && !is_source(db, declared.id);
         for required in
             declared.methods.iter().filter(|it| (may_promise || is_unseen) && !it.is_static() && !it.is_constructor())
@@ -80,8 +80,8 @@ impl Lowerer<'_> {
                 ClassClauseKind::Represents { field, value, such_that: true } if self.is_usable(value) => {
                     self.prove_some_value_fits(&scope, *field, value)
                 }
-                ClassClauseKind::Represents { value, .. } if self.is_usable(value) => {
-                    _ = self.spec(&scope.clone().checked(), value)
+                ClassClauseKind::Represents { field, value, .. } if self.is_usable(value) => {
+                    self.prove_representation_fits(&scope, *field, value)
                 }
                 ClassClauseKind::Initially(condition) | ClassClauseKind::Axiom(condition) => {
                     _ = self.conditions(&scope.clone().checked(), [condition])
@@ -103,6 +103,15 @@ impl Lowerer<'_> {
                 }
                 _ => {}
             }
+        }
+    }
+
+    /// Code that knows only the class of a model field takes its nullness for granted.
+    fn prove_representation_fits(&mut self, scope: &Scope, model: FieldId, representation: &Expr) {
+        let (span, value) = (representation.span, self.spec(&scope.clone().checked(), representation));
+        if model.class != self.class && is_non_null_field(self.db, model) {
+            let message = format!("`{{}}` may be null, but `{}` is not `nullable`", field(self.db, model).name);
+            self.check(non_null(&value), Obligation::new(Code::Null, span, message).quoting(span));
         }
     }
 

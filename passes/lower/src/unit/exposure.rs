@@ -64,9 +64,10 @@ impl Lowerer<'_> {
         let held = contents(db, id).class.as_ref().unwrap_or(&declared.ty).class_id();
         let reads_within = declared.ty.element().is_some_and(|it| !is_immutable(it))
             && changing_reads(db, read).any(|it| *it == Object::Any);
-        let holds_objects = declared.ty.as_class().is_some_and(|it| {
-            lineage(db, it.class).iter().any(|it| is_container(*it)) && !it.arguments().iter().all(is_immutable)
-        });
+        let holds_objects = declared
+            .ty
+            .as_class()
+            .is_some_and(|it| is_kind_of_container(db, it.class) && !it.arguments().iter().all(is_immutable));
         let is_inside = |(slot, objects): (&Slot, &Objects)| {
             objects.is_any() && !slot.is_final(db) && !matches!(slot, Slot::Field(id) if !is_source(db, id.class))
         };
@@ -102,10 +103,6 @@ impl Lowerer<'_> {
             self.trust(place, format!("no other code writes {what}"));
         }
     }
-}
-
-fn has_call(invariant: &Expr) -> bool {
-    Part::Expr(invariant).has_expr(&mut |it| matches!(it.kind, ExprKind::Call(_)))
 }
 
 fn changing_reads<'a>(db: &'a dyn Db, read: &'a Summary) -> impl Iterator<Item = &'a Object> {

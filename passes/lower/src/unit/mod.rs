@@ -1,5 +1,6 @@
 //! The pieces of a file that are proved one by one.
 
+mod bare;
 mod bodies;
 mod clauses;
 mod exposure;

@@ -1,0 +1,110 @@
+//! What states and model fields stand for: their definitions, representations and data groups.
+
+use jvouch_semantics::model::{ClassId, FieldId, Flags, StateId};
+use jvouch_semantics::tree::*;
+use jvouch_semantics::{ClassKey, Db, class_specs, field};
+
+use crate::{Slot, clauses, descendants, extends, lineage};
+
+/// The classes whose clauses may say something of an instance of this one, each subclass before its superclasses.
+#[salsa::tracked(returns(deref))]
+fn relatives(db: &dyn Db, key: ClassKey) -> Vec<ClassId> {
+    let class = key.id(db);
+    let all = descendants(db, class).iter().flat_map(|it| lineage(db, *it)).chain(lineage(db, class));
+    let mut speaking: Vec<ClassId> = all.copied().filter(|it| !clauses(db, *it).is_empty()).collect();
+    speaking.sort_by_cached_key(|it| (std::cmp::Reverse(lineage(db, *it).len()), *it));
+    speaking.dedup();
+    speaking
+}
+
+/// The definitions of a state that may apply to an instance of `receiver`, the most specific first.
+pub fn state_definitions(db: &dyn Db, state: StateId, receiver: ClassId) -> Vec<(ClassId, &Description)> {
+    applicable(db, receiver, |kind| match kind {
+        ClassClauseKind::Define { state: it, definition } if *it == state => definition.as_ref(),
+        _ => None,
+    })
+}
+
+/// The `represents` clauses of a model field that may apply to an instance of `receiver`, the most specific first.
+pub fn representations(db: &dyn Db, model: FieldId, receiver: ClassId) -> Vec<(ClassId, (&Expr, bool))> {
+    applicable(db, receiver, |kind| match kind {
+        ClassClauseKind::Represents { field, value, such_that } if *field == model => Some((value, *such_that)),
+        _ => None,
+    })
+}
+
+/// The locations that `in` and `maps` put directly into a data group, each with the class that says so.
+pub fn group_members(db: &dyn Db, model: FieldId, receiver: ClassId) -> Vec<(ClassId, &Location)> {
+    applicable(db, receiver, |kind| match kind {
+        ClassClauseKind::InGroup { member, group } if *group == model => Some(member),
+        _ => None,
+    })
+}
+
+fn applicable<'db, T>(
+    db: &'db dyn Db,
+    receiver: ClassId,
+    pick: impl Fn(&'db ClassClauseKind) -> Option<T>,
+) -> Vec<(ClassId, T)> {
+    let relatives = relatives(db, receiver.key(db)).iter().copied();
+    relatives
+        .flat_map(|class| clauses(db, class).iter().map(move |it| (class, it)))
+        .filter_map(|(class, it)| Some((class, pick(&it.kind)?)))
+        .collect()
+}
+
+/// The model fields with no functional representation whose value may change when this field does.
+pub fn dependent_models(db: &dyn Db, written: FieldId) -> Vec<FieldId> {
+    let mut models = Vec::new();
+    if class_specs(db, written.class).clauses.is_empty() {
+        return models;
+    }
+    for clause in lineage(db, written.class).iter().flat_map(|it| clauses(db, *it)) {
+        match &clause.kind {
+            ClassClauseKind::Represents { field, such_that: true, .. } => models.push(*field),
+            ClassClauseKind::InGroup { member, group } => {
+                let is_member = matches!(member.kind, LocationKind::Field { field, .. } if field == written);
+                let is_defined =
+                    representations(db, *group, written.class).iter().any(|(it, _)| extends(db, written.class, *it));
+                models.extend(
+                    (is_member && !is_defined && field(db, *group).flags.contains(Flags::MODEL)).then_some(*group),
+                );
+            }
+            _ => {}
+        }
+    }
+    models.retain(|it| {
+        *it != written
+            && field(db, *it).flags.contains(Flags::STATIC) == field(db, written).flags.contains(Flags::STATIC)
+    });
+    models
+}
+
+/// Whether only the code of its own class can change a representation, and only for the object that it writes.
+pub fn is_encapsulated(db: &dyn Db, representation: &Expr) -> bool {
+    let is_held = |expr: &Expr| match &expr.kind {
+        ExprKind::Field { receiver: Some(receiver), field } => {
+            crate::is_this(receiver)
+                && crate::exposure(db, *field).is_none()
+                && expr.ty.class_id().is_none_or(|it| !crate::is_source(db, it))
+        }
+        _ => false,
+    };
+    !Part::Expr(representation).has_expr(&mut |expr| match &expr.kind {
+        ExprKind::Field { receiver, field: id } => {
+            let is_own = receiver.as_deref().is_some_and(|it| crate::is_this(it) || is_held(it))
+                && !field(db, *id).flags.contains(Flags::MODEL);
+            !is_own && !Slot::Field(*id).is_final(db)
+        }
+        ExprKind::Element { array, .. } => !is_held(array),
+        ExprKind::Call(call) => {
+            !call.receiver.as_ref().is_some_and(is_held) || call.arguments.iter().any(|it| !crate::is_immutable(&it.ty))
+        }
+        ExprKind::Spec(spec) => matches!(
+            **spec,
+            SpecExpr::Description(_)
+                | SpecExpr::BuiltIn(BuiltIn::InvariantFor | BuiltIn::Steps | BuiltIn::NonNullElements, _)
+        ),
+        _ => false,
+    })
+}

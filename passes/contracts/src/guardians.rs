@@ -1,0 +1,104 @@
+//! The invariants that a write may break, and those that a read takes for granted.
+
+use jvouch_semantics::model::{ClassId, FieldId, Flags};
+use jvouch_semantics::tree::*;
+use jvouch_semantics::{Db, field};
+
+use crate::{Slot, extends, invariant_owners, invariants, relatives_with_invariants, representations};
+
+/// The classes whose invariants a write to this slot of an object can break for that object, or for the class itself
+/// if the slot is static. The object is known to be a `receiver`.
+pub fn guardians(db: &dyn Db, slot: Slot, receiver: Option<ClassId>) -> Vec<ClassId> {
+    let declaring = match slot {
+        Slot::Field(id) => Some(id.class),
+        Slot::State(id) => Some(id.class),
+        Slot::AllStates => receiver,
+        Slot::Elements(_) | Slot::Hidden => None,
+    };
+    let Some(declaring) = declaring else { return Vec::new() };
+    if slot.is_static(db) {
+        return static_guardians(db).iter().copied().filter(|it| footprint(db, *it, true).covers(slot)).collect();
+    }
+    let receiver = receiver.filter(|it| extends(db, *it, declaring)).unwrap_or(declaring);
+    let mut owners = relatives_with_invariants(db, receiver).to_vec();
+    owners.retain(|owner| footprint(db, *owner, false).covers(slot));
+    owners
+}
+
+/// The classes whose invariants code takes for granted when it reads this slot of a `receiver`.
+pub fn assumed_on_read(db: &dyn Db, slot: Slot, receiver: Option<ClassId>) -> Vec<ClassId> {
+    let declaring = match slot {
+        Slot::Field(id) => id.class,
+        Slot::State(id) => id.class,
+        _ => return Vec::new(),
+    };
+    if slot.is_static(db) {
+        return footprint(db, declaring, true).covers(slot).then_some(declaring).into_iter().collect();
+    }
+    let receiver = receiver.filter(|it| extends(db, *it, declaring)).unwrap_or(declaring);
+    invariant_owners(db, receiver).iter().copied().filter(|it| footprint(db, *it, false).covers(slot)).collect()
+}
+
+#[salsa::tracked(returns(deref))]
+fn static_guardians(db: &dyn Db) -> Vec<ClassId> {
+    crate::source_classes(db).iter().copied().filter(|it| invariants(db, *it, true).next().is_some()).collect()
+}
+
+/// The slots of `this`, or the static fields, that the invariants of one class read.
+struct Footprint {
+    slots: Vec<Slot>,
+    /// A query, undefined model field or state of the object stands in them, which may read any of its slots.
+    is_open: bool,
+    class: ClassId,
+    is_static: bool,
+}
+
+impl Footprint {
+    fn covers(&self, slot: Slot) -> bool {
+        let is_own = !self.is_static || matches!(slot, Slot::Field(id) if id.class == self.class);
+        self.is_open && is_own || self.slots.iter().any(|it| slot.covers(*it))
+    }
+}
+
+/// What a model field may equal in an instance of `class`, if a `represents` says so for every instance.
+fn definitions(db: &dyn Db, model: FieldId, class: ClassId) -> Option<Vec<&Expr>> {
+    let all = representations(db, model, class);
+    let is_defined =
+        all.iter().any(|(owner, _)| extends(db, class, *owner)) && all.iter().all(|(_, (_, such_that))| !such_that);
+    is_defined.then(|| all.into_iter().map(|(_, (value, _))| value).collect())
+}
+
+fn footprint(db: &dyn Db, class: ClassId, is_static: bool) -> Footprint {
+    let mut footprint = Footprint { slots: Vec::new(), is_open: false, class, is_static };
+    let (mut pending, mut expanded): (Vec<&Expr>, _) = (invariants(db, class, is_static).collect(), Vec::new());
+    while let Some(invariant) = pending.pop() {
+        Part::Expr(invariant).walk(&mut |part| {
+            let Part::Expr(expr) = part else { return true };
+            match &expr.kind {
+                ExprKind::Field { field: id, receiver } if field(db, *id).flags.contains(Flags::MODEL) => {
+                    match definitions(db, *id, class).filter(|_| receiver.as_deref().is_some_and(crate::is_this)) {
+                        Some(_) if expanded.contains(id) => {}
+                        Some(values) => pending.extend(values),
+                        None => footprint.is_open = true,
+                    }
+                    expanded.extend(receiver.as_deref().filter(|it| crate::is_this(it)).map(|_| *id));
+                    footprint.slots.push(Slot::Field(*id));
+                }
+                ExprKind::Field { field, .. } => footprint.slots.push(Slot::Field(*field)),
+                ExprKind::Call(call) => {
+                    let passes_this = call.receiver.iter().chain(&call.arguments).any(crate::is_this);
+                    footprint.is_open |= passes_this || is_static && call.receiver.is_none();
+                }
+                ExprKind::Spec(spec) => {
+                    let SpecExpr::Description(description) = &**spec else { return true };
+                    let mut atoms = description.atoms().into_iter();
+                    footprint.is_open |=
+                        atoms.any(|(it, state)| crate::is_this(it) && matches!(state, State::Declared(_)));
+                }
+                _ => {}
+            }
+            true
+        });
+    }
+    footprint
+}
