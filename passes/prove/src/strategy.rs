@@ -3,6 +3,7 @@
 use jvouch_ir::{ObligationId, Procedure, Statement, walk};
 use jvouch_solve::Error;
 use jvouch_wp::{Condition, Guess, GuessKey, Id, Owner, generate};
+use rustc_hash::FxHashSet;
 
 use crate::decide::OnFailure;
 use crate::guess::{Guesses, Tier};
@@ -103,9 +104,9 @@ impl Search<'_> {
     }
 
     /// Drops guesses until the rest prove each other.
-    fn failing_guesses(&mut self, condition: &Condition) -> Result<Vec<GuessKey>, Error> {
+    fn failing_guesses(&mut self, condition: &Condition) -> Result<FxHashSet<GuessKey>, Error> {
         let goals: Vec<_> = condition.goals.iter().filter_map(|it| Some((guess_of(it.owner)?, *it))).collect();
-        let (mut failed, mut proved_alone, mut suspect) = (Vec::new(), Vec::new(), None);
+        let (mut failed, mut proved_alone, mut suspect) = (FxHashSet::default(), FxHashSet::default(), None);
         self.shed_lemmas(50);
         loop {
             let is_open = |at: &usize| !failed.contains(&goals[*at].0) && !proved_alone.contains(at);
@@ -154,7 +155,7 @@ fn guess_of(owner: Owner) -> Option<GuessKey> {
     if let Owner::Guess(key) = owner { Some(key) } else { None }
 }
 
-fn selectors(condition: &Condition, failed: &[GuessKey]) -> Vec<Id> {
+fn selectors(condition: &Condition, failed: &FxHashSet<GuessKey>) -> Vec<Id> {
     let kept = condition.guesses.iter().filter(|it| !failed.contains(&it.0));
     kept.filter_map(|it| if let Guess::Selected(selector) = it.1 { Some(selector) } else { None }).collect()
 }

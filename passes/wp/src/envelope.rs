@@ -1,4 +1,4 @@
-//! Linear bounds on a choice between sums. They settle a total that many branches add to without any case split.
+//! Inequalities over values that branches choose: by linear bounds on each choice, or by a few cases.
 
 use rustc_hash::FxHashMap;
 
@@ -17,6 +17,28 @@ impl Terms {
         let Some(excess) = self.inequality(formula).filter(has_choice) else { return false };
         self.enter(path);
         self.ceiling(&excess, &mut Ceilings::default()).is_some_and(|most| self.range_of_sum(&most).high <= 0)
+    }
+
+    /// Whether an inequality holds on the current path under each side of at most `depth` choices in it.
+    pub(crate) fn holds_by_cases(&mut self, formula: Id, depth: u32) -> bool {
+        if let Some(holds) = self.truth(formula) {
+            return holds;
+        }
+        let Some(excess) = self.inequality(formula).filter(|_| depth > 0) else { return false };
+        let Some(&(choice, factor)) = excess.parts.iter().rfind(|part| *self.op(part.0) == Op::IfThenElse) else {
+            return false;
+        };
+        let (path, operands) = (self.path(), self.children(choice));
+        [(true, operands[1]), (false, operands[2])].into_iter().all(|(is_taken, value)| {
+            let condition = self.signed(operands[0], is_taken);
+            let holds = !self.assume(condition)
+                || excess.without(choice).plus_scaled(factor, &self.linear(value)).is_some_and(|excess| {
+                    let case = self.not_positive(&excess);
+                    self.holds_by_cases(case, depth - 1)
+                });
+            self.enter(path);
+            holds
+        })
     }
 
     fn ceiling(&self, sum: &Linear, known: &mut Ceilings) -> Option<Linear> {

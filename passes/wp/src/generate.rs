@@ -7,6 +7,9 @@ use crate::state::{Slot, State, Values};
 use crate::translate::{Defined, Translator};
 use crate::{Id, Meaning, Path, Role, Terms};
 
+/// A goal that needs no more case splits than this needs no solver, whose cost grows with all the code before it.
+const MOST_SPLITS: u32 = 2;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Owner {
     Obligation(ObligationId),
@@ -120,7 +123,7 @@ impl Generator<'_> {
     }
 
     pub fn require(&mut self, owner: Owner, formula: Id) {
-        if self.is_live && !self.is_rehearsal && self.terms.truth(formula) != Some(true) {
+        if self.is_live && !self.is_rehearsal && !self.terms.holds_by_cases(formula, MOST_SPLITS) {
             let observed = self.condition.observations.len();
             self.condition.goals.push(Goal { owner, path: self.terms.path(), formula, observed });
         }

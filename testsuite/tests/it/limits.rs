@@ -33,6 +33,20 @@ fn a_total_over_many_independent_branches_is_bounded() {
 }
 
 #[test]
+fn a_guess_is_carried_through_a_thousand_loops() {
+    let check = |count: usize, last: &str| {
+        let round = |step: &str| format!("for (int i = 0; i < a.length; i++) {{ {step} }}\n");
+        let loops = round("if (a[i] > most) most = a[i];").repeat(count) + &round(last);
+        let source = format!(
+            "class A {{\n//@ ensures \\result >= 0;\nint f(int[] a) {{ int most = 0;\n{loops}return most; }} }}"
+        );
+        Project::new(&[("A.java", &source)]).jvouch("check A.java")
+    };
+    check(1000, "if (most < 9) most++;").accepted();
+    check(10, "if (a[i] < most) most = a[i];").rejected("[postcondition]");
+}
+
+#[test]
 fn a_call_that_writes_too_many_fields_to_list_keeps_only_the_specified_ones() {
     let fields: String = (0..100).map(|it| format!("int f{it};")).collect();
     let writes: String = (0..100).map(|it| format!("f{it} = 1;")).collect();

@@ -55,7 +55,7 @@ impl Guesses {
         self.aims = obligations.rev().map(|it| it.formula).collect::<indexmap::IndexSet<_>>().into_iter().collect();
     }
 
-    pub fn record(&mut self, condition: &Condition, failed: &[GuessKey], is_void: bool) {
+    pub fn record(&mut self, condition: &Condition, failed: &FxHashSet<GuessKey>, is_void: bool) {
         self.rejected.extend(failed);
         if !is_void {
             self.proved = condition.guesses.iter().map(|it| it.0).filter(|it| !failed.contains(it)).collect();

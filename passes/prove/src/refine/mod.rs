@@ -5,6 +5,7 @@
 //! A round walks the part of the formula that makes it true in the model, and matches the quantifiers there against the
 //! terms there, modulo the model's values. It goes on into the instances, so one round looks several steps ahead.
 
+mod conversions;
 mod folds;
 mod frames;
 mod matching;

@@ -2,8 +2,8 @@
 //!
 //! A lemma is asserted on all paths, so it must hold even of operands that lie outside their operator's width.
 
-use jvouch_ir::{BitOp, FloatOp, Width};
-use jvouch_wp::{Id, Interval, Op, Sort, Terms, Value};
+use jvouch_ir::{BitOp, Width};
+use jvouch_wp::{Id, Interval, Op, Terms, Value};
 
 use super::Round;
 use crate::Obstacle;
@@ -12,14 +12,14 @@ use crate::Obstacle;
 const PATIENCE: u32 = 5;
 
 /// Collects lemmas of the form `premises => conclusion`.
-struct Laws<'a> {
-    terms: &'a mut Terms,
+pub(super) struct Laws<'a> {
+    pub terms: &'a mut Terms,
     laws: Vec<Id>,
 }
 
 /// One comparison of two integers.
 #[derive(Clone, Copy)]
-enum Claim {
+pub(super) enum Claim {
     AtMost(Id, Id),
     Less(Id, Id),
     Equal(Id, Id),
@@ -41,7 +41,7 @@ impl Laws<'_> {
         self.terms.and(&formulas)
     }
 
-    fn add(&mut self, premises: &[Claim], conclusions: &[Claim]) {
+    pub(super) fn add(&mut self, premises: &[Claim], conclusions: &[Claim]) {
         let (premise, conclusion) = (self.all(premises), self.all(conclusions));
         let law = self.terms.implies(premise, conclusion);
         self.laws.push(law);
@@ -111,7 +111,7 @@ impl Laws<'_> {
         self.add(&[AtMost(ZERO, reduced), Less(reduced, divisor)], &[Equal(quotient, one), Equal(remainder, reduced)]);
     }
 
-    fn in_width(&mut self, operands: &[Id], width: Width) -> Claim {
+    pub(super) fn in_width(&mut self, operands: &[Id], width: Width) -> Claim {
         let each: Vec<Id> = operands.iter().map(|it| self.terms.lies_in(*it, Interval::of_width(width))).collect();
         Holds(self.terms.and(&each))
     }
@@ -164,48 +164,6 @@ impl Laws<'_> {
                 let (mask, masked) = (self.terms.int(value), self.terms.masked(other, value));
                 self.add(&[fit, Equal(side, mask)], &[Equal(term, masked)]);
             }
-        }
-    }
-
-    /// Comparisons of a float with a constant that is exact in its sort.
-    fn float_is(&mut self, op: FloatOp, float: Id, constant: f64, constant_first: bool) -> Claim {
-        let sort = self.terms.sort(float);
-        let constant = self.terms.constant(Value::float(constant, sort), sort).expect("a float is a constant");
-        let operands = if constant_first { [constant, float] } else { [float, constant] };
-        Holds(self.terms.floating(op, &operands, Sort::BOOL))
-    }
-
-    fn conversion(&mut self, term: Id, op: FloatOp, source: Id) {
-        match op {
-            FloatOp::Convert if self.terms.sort(source) == Sort::INT => {
-                let fit = self.in_width(&[source], Width::LONG);
-                let claims =
-                    [(FloatOp::LessOrEqual, -(2f64.powi(63)), true), (FloatOp::LessOrEqual, 2f64.powi(63), false)];
-                let finite = claims.map(|(op, constant, first)| self.float_is(op, term, constant, first));
-                self.add(&[fit], &finite);
-                let signs = [(Less(ZERO, source), 1.0, true), (Less(source, ZERO), -1.0, false)];
-                for (premise, bound, first) in signs {
-                    let claim = self.float_is(FloatOp::LessOrEqual, term, bound, first);
-                    self.add(&[fit, premise], &[claim]);
-                }
-                let zero = self.terms.floating(FloatOp::Convert, &[ZERO], self.terms.sort(term));
-                self.add(&[Equal(source, ZERO)], &[Equal(term, zero)]);
-            }
-            FloatOp::ToInt(width) => {
-                let (low, high) = (self.terms.int(width.min()), self.terms.int(width.max()));
-                let is_large = self.float_is(FloatOp::LessOrEqual, source, (width.max() + 1) as f64, true);
-                let is_small = self.float_is(FloatOp::LessOrEqual, source, width.min() as f64, false);
-                let is_number = self.terms.floating(FloatOp::Equal, &[source, source], Sort::BOOL);
-                let is_nan = self.terms.not(is_number);
-                self.add(&[is_large], &[Equal(term, high)]);
-                self.add(&[is_small], &[Equal(term, low)]);
-                self.add(&[Holds(is_nan)], &[Equal(term, ZERO)]);
-                let [is_positive, is_negative] =
-                    [true, false].map(|it| self.float_is(FloatOp::LessOrEqual, source, 0.0, it));
-                self.add(&[is_positive], &[AtMost(ZERO, term)]);
-                self.add(&[is_negative], &[AtMost(term, ZERO)]);
-            }
-            _ => {}
         }
     }
 }
@@ -282,6 +240,9 @@ impl Round<'_> {
                 if let Op::Bits(_, width) = *op {
                     let common = laws.terms.bits(BitOp::And, width, operands[0], operands[1]);
                     laws.conjunction(common, width, [(operands[0], integers[0]), (operands[1], integers[1])]);
+                }
+                if let Op::Floating(op) = *op {
+                    laws.conversion_bounds(term, op, &self.bounds);
                 }
                 laws.point(term, &values, exact);
                 self.findings.natives.extend((count >= PATIENCE).then_some(term));
