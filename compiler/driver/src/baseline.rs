@@ -41,11 +41,26 @@ impl Failure {
         let tight = |text: String| text.replace(' ', "");
         Some(Failure {
             code: diagnostic.code.filter(|&code| diagnostic.is_error() && code != "spec")?.to_owned(),
-            subject: diagnostic.subject.as_deref()?.to_owned(),
+            subject: without_positions(diagnostic.subject.as_deref()?),
             at: tight(diagnostic.location.as_ref()?.excerpt()),
             clause: diagnostic.labels.first().map(|(clause, _)| tight(clause.excerpt())).unwrap_or_default(),
         })
     }
+}
+
+/// A class inside code is named by its place among the members, and perhaps by a hash, which other edits change.
+fn without_positions(subject: &str) -> String {
+    const LOCAL: &str = "<local>";
+    let mut parts = Vec::new();
+    for part in subject.split('.') {
+        let is_number = part.starts_with(|letter: char| letter.is_ascii_digit());
+        let is_hash = part.len() > 4 && u32::from_str_radix(part.trim_end_matches('_'), 16).is_ok();
+        match parts.last() {
+            Some(&LOCAL) if is_number || is_hash => {}
+            _ => parts.push(if is_number { LOCAL } else { part }),
+        }
+    }
+    parts.join(".")
 }
 
 impl Baseline {
@@ -65,7 +80,12 @@ impl Baseline {
 
     fn parse(text: &str) -> Result<Baseline, String> {
         let stored: Stored = crate::versioned::parse(text.trim_start_matches('\u{feff}').as_bytes(), VERSION)?;
-        Ok(Baseline(stored.failures.into_iter().map(|counted| (counted.failure, counted.count)).collect()))
+        let mut counts = BTreeMap::new();
+        for Counted { failure, count } in stored.failures {
+            let total = counts.entry(Failure { subject: without_positions(&failure.subject), ..failure }).or_default();
+            *total = count.saturating_add(*total);
+        }
+        Ok(Baseline(counts))
     }
 
     pub fn write(&self, file: &Utf8Path) -> Result<()> {
@@ -107,6 +127,14 @@ mod tests {
             subject: Some("p.A.f(int)".into()),
             ..Diagnostic::error("zero").with_code("division").at(location)
         }
+    }
+
+    #[test]
+    fn recorded_positions_of_local_classes_do_not_count() {
+        let inside = |class: &str| Baseline::parse(&VERSION_1.replace("p.A", class)).unwrap();
+        assert_eq!(inside("p.A.3.1"), inside("p.A.7.2.c0ffee12"));
+        assert_eq!(inside("p.A.3.1"), inside("p.A.<local>"));
+        assert_ne!(inside("p.A.3.1"), inside("p.A"));
     }
 
     #[test]

@@ -34,10 +34,11 @@ struct Worker {
 }
 
 impl Worker {
-    fn start() -> io::Result<Worker> {
-        let (child, stream) = worker::spawn()?;
+    fn start() -> Result<Worker, Error> {
+        let unavailable = |error: io::Error| Error::Unavailable(error.to_string());
+        let (child, stream) = worker::spawn().map_err(unavailable)?;
         let worker = Worker { child, stream };
-        worker.stream.set_read_timeout(Some(CANCEL_POLL))?;
+        worker.stream.set_read_timeout(Some(CANCEL_POLL)).map_err(unavailable)?;
         Ok(worker)
     }
 
@@ -80,11 +81,11 @@ impl Solvers {
         let waited = self.returned.wait_while(self.lock(), |workers| workers.busy >= self.jobs);
         let mut workers = waited.unwrap_or_else(PoisonError::into_inner);
         workers.busy += 1;
-        workers.idle.retain_mut(|worker| matches!(worker.child.try_wait(), Ok(None)));
-        let mut session = Session { pool: self, worker: workers.idle.pop(), cancel: cancel.clone() };
+        let worker = workers.idle.pop();
+        let mut session = Session { pool: self, was_idle: worker.is_some(), worker, cancel: cancel.clone() };
         drop(workers);
         if session.worker.is_none() {
-            session.worker = Some(Worker::start().map_err(|error| Error::Unavailable(error.to_string()))?);
+            session.worker = Some(Worker::start()?);
         }
         Ok(session)
     }
@@ -94,6 +95,8 @@ impl Solvers {
 pub struct Session<'a> {
     pool: &'a Solvers,
     worker: Option<Worker>,
+    /// The worker has not answered since it waited in the pool, where it may have been killed.
+    was_idle: bool,
     cancel: Cancel,
 }
 
@@ -104,6 +107,7 @@ impl Session<'_> {
             return Err(Error::Cancelled);
         }
         let mut worker = self.worker.take().ok_or_else(|| Error::Died("in an earlier query".into()))?;
+        let was_idle = std::mem::take(&mut self.was_idle);
         let answer = Answer { stream: &worker.stream, cancel: &self.cancel, since: Instant::now() };
         match protocol::send(&worker.stream, RUN, script).and_then(|()| protocol::receive(answer)) {
             Ok((PRINTED, printed)) => {
@@ -114,6 +118,10 @@ impl Session<'_> {
             Ok((_, reason)) => Err(Error::Refused(reason)),
             Err(_) if self.cancel.is_cancelled() => Err(Error::Cancelled),
             Err(error) if error.kind() == ErrorKind::TimedOut => Err(Error::Stalled),
+            Err(_) if was_idle => {
+                self.worker = Some(Worker::start()?);
+                self.run(script)
+            }
             Err(_) => Err(Error::Died(worker.stop())),
         }
     }

@@ -36,6 +36,17 @@ fn a_baseline_tolerates_old_failures_only() {
 }
 
 #[test]
+fn a_baseline_follows_an_anonymous_class_past_new_members() {
+    let class = "class A { Object f() { return new Object() { int g(int n) { return 1 / n; } }; } }";
+    let project = Project::new(&[("A.java", class)]);
+    project.jvouch("check --verify=all --write-baseline known.json A.java").accepted();
+    project.write("A.java", class.replace("Object f", "int added; Object f"));
+    project.jvouch("check --verify=all --baseline known.json A.java").accepted();
+    project.write("A.java", class.replace("Object f", "int g(int n) { return 1 / n; } Object f"));
+    project.jvouch("check --verify=all --baseline known.json A.java").rejected("1 error");
+}
+
+#[test]
 fn flags_may_stand_in_a_file_above_the_sources() {
     let increment = "class Sum { int next(int n) requires n:pos ensures return:pos { return n + 1; } }";
     let project = Project::new(&[("src/deep/Sum.java", increment), ("jvouch.toml", "arith = 'math'")]);

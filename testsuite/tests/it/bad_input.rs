@@ -57,6 +57,16 @@ fn a_broken_source_leaves_earlier_output_untouched() {
 }
 
 #[test]
+fn a_file_that_is_misread_gets_one_error() {
+    let project = Project::new(&[("Slip.java", "class Slip {\n//@ invariant true;\nStray\nstatic void f() {} }")]);
+    project.write("Wide.java", "\u{feff}class Wide {}".encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    for (file, message) in [("Slip.java", "expected a name"), ("Wide.java", "-encoding")] {
+        let said = project.jvouch(&format!("check {file}")).rejected(message).stderr;
+        assert!(said.ends_with("\n1 error\n"), "{said}");
+    }
+}
+
+#[test]
 fn a_damaged_jar_or_class_is_named() {
     let project = Project::new(&[GOOD_CLIENT, ("broken.jar", "PK"), ("classes/lib/Share.class", "\u{ca}fe")]);
     project.jvouch("check -cp broken.jar src").rejected("broken.jar");

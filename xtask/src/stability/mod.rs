@@ -80,7 +80,10 @@ impl Trial<'_> {
             let text = files.iter().find(|(name, _)| at["path"] == *name).map(|it| &it.1);
             let line = text.zip(at["line"].as_u64()).and_then(|(text, line)| text.lines().nth(line as usize - 1));
             let [severity, code, method] = ["severity", "code", "subject"].map(|it| found[it].as_str().unwrap_or("-"));
-            rewrite::original_names(&format!("{severity} [{code}] {method}: {}", line.unwrap_or_default().trim()))
+            // A class inside code is numbered by its place, and a warning points at the first of its causes.
+            let method = method.replace(|letter: char| letter.is_ascii_digit(), "");
+            let line = line.filter(|_| severity == "error").unwrap_or_default().trim();
+            rewrite::original_names(&format!("{severity} [{code}] {method}: {line}"))
         };
         Ok(document["diagnostics"].as_array().context("no diagnostics")?.iter().map(verdict).collect())
     }

@@ -9,11 +9,11 @@ use jvouch_syntax::{NodeExt, ParseOptions, SyntaxNode, parse};
 /// A new name is a random letter, this, and the old name.
 const RENAMED: &str = "__";
 const MEMBERS: &str = "
-    private static final int UNRELATED = 7;
-    private int unrelatedCount;
-    private int unrelated(int step) { return unrelatedCount += step; }";
+    private static final int BYSTANDER = 7;
+    private int bystanderCount;
+    private static int bystander(int step) { return step + BYSTANDER; }";
 const CLASS: &str = "
-final class Unrelated {
+final class Bystander {
     int[] cells = new int[3];
     //@ invariant cells.length == 3;
     //@ ensures cells[0] == value;
@@ -56,6 +56,14 @@ pub fn renamed(text: &str, file_name: &str, random: &mut fastrand::Rng) -> Strin
     });
     let root = tree(text);
     let mut names = &declared(&root, |kind| is_member(kind) || kind == Param) - &OF_THE_JDK;
+    let is_foreign = |it: &SyntaxNode| {
+        let overrides = it.child(Modifiers).is_some_and(|modifiers| modifiers.text().to_string().contains("@Override"));
+        it.kind() == QualifiedName || overrides
+    };
+    root.descendants()
+        .filter(is_foreign)
+        .flat_map(|it| Vec::from_iter(it.tokens()))
+        .for_each(|it| _ = names.remove(it.text()));
     names.remove(file_name.trim_end_matches(".java"));
     let prefixes: BTreeMap<_, _> = names.into_iter().map(|name| (name, random.lowercase())).collect();
     let tokens = root.descendants_with_tokens().filter_map(|it| it.into_token());

@@ -1,9 +1,11 @@
 //! One check of a snapshot: load, type, prove, and then apply the project's policy to what was found.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 
 use jvouch_diagnostics::{Diagnostic, Severity};
 use jvouch_semantics::{self as semantics, Database, File, FileRole};
+use jvouch_syntax::SyntaxError;
 
 use super::jobs::Interruption;
 use super::{Converter, Snapshot};
@@ -87,6 +89,7 @@ impl Check<'_> {
         if proves {
             let proved: Vec<_> = reported.into_iter().filter(|file| file.role(db) == FileRole::Source).collect();
             self.prove(&sources, &proved)?;
+            self.drop_proofs_of_unparsed(&proved);
         }
         self.apply_policy();
         Ok(())
@@ -98,8 +101,8 @@ impl Check<'_> {
             let all =
                 || semantics::file_diagnostics(db, file).into_iter().map(|found| converter.diagnostic(db, &found));
             if depth != Depth::Proofs || file.role(db).is_sidecar() {
-                let unmappable = garbled.contains(file.path(db)).then(|| unmappable_character(db, converter, file));
-                return unmappable.into_iter().chain(all()).collect();
+                let is_garbled = garbled.contains(file.path(db));
+                return if is_garbled { vec![unmappable_character(db, converter, file)] } else { all().collect() };
             }
             let mut found = Vec::from_iter(proves.then(|| unparsed_code(db, converter, file)).flatten());
             if semantics::has_specs(db, file) {
@@ -109,6 +112,15 @@ impl Check<'_> {
         })?;
         self.report.diagnostics.extend(found.into_iter().flatten());
         Ok(())
+    }
+
+    /// Such a file has an error of its own, and its tree may hold members that nobody wrote.
+    fn drop_proofs_of_unparsed(&mut self, files: &[File]) {
+        let db = &self.snapshot.db;
+        let unparsed = files.iter().filter(|&&file| first_java_error(db, file).is_some());
+        let paths: HashSet<_> = unparsed.map(|file| file.path(db)).collect();
+        let is_there = |found: &Diagnostic| found.location.as_ref().is_some_and(|at| paths.contains(&at.source.path));
+        self.report.diagnostics.retain(|found| found.subject.is_none() || !is_there(found));
     }
 
     pub(super) fn for_files<O: Send + Sync>(
@@ -211,9 +223,13 @@ fn unread_sidecar(db: &Database, converter: &Converter, source: File) -> Diagnos
     Diagnostic { notes, ..Diagnostic::new(Severity::Warning, message) }.at(converter.source(db, source).locate(0..0))
 }
 
+fn first_java_error(db: &Database, file: File) -> Option<&SyntaxError> {
+    semantics::parse(db, file).errors.iter().find(|error| !error.in_spec)
+}
+
 /// javac may accept what we cannot parse, and such code could hide a call that a contract binds.
 fn unparsed_code(db: &Database, converter: &Converter, file: File) -> Option<Diagnostic> {
-    let error = semantics::parse(db, file).errors.iter().find(|error| !error.in_spec)?.clone();
+    let error = first_java_error(db, file)?;
     let location = converter.source(db, file).locate(error.range.into());
     Some(Diagnostic::error(format!("cannot parse this: {}", error.message)).with_code("unsupported").at(location))
 }
