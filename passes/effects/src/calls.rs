@@ -167,8 +167,16 @@ impl<'a> Site<'a> {
                 None => reaches_any |= !is_plain(argument),
             }
         }
-        if reaches_any {
-            steps.push(callback(Node::ObjectMethods(ClassId::named(OBJECT)), Binding::Any));
+        let of_any_object = callback(Node::ObjectMethods(ClassId::named(OBJECT)), Binding::Any);
+        steps.extend(reaches_any.then_some(of_any_object));
+        // A heap compares its elements even to take one out.
+        let heap = ClassId::named("java/util/PriorityQueue");
+        let may_be_heap = |it: ClassId| extends(db, heap, it) || extends(db, it, heap);
+        if callee.parameters.is_empty()
+            && matches!(&*callee.name, "poll" | "remove")
+            && self.dispatch.is_some_and(may_be_heap)
+        {
+            steps.extend(comparators(db).into_iter().chain([Step { carry: Carry::WRITES, ..of_any_object }]));
         }
     }
 }

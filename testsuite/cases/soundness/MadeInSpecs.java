@@ -67,4 +67,16 @@ class MadeInSpecs {
     // case equalResultOfTheLibrary: ok
     //@ ensures word.trim().equals(word.trim());
     static void equalResultOfTheLibrary(String word) {}
+
+    // case sameConcatenation: error postcondition
+    //@ ensures word + "s" == word + "s";
+    static void sameConcatenation(String word) {}
+
+    // case sameBox: error postcondition
+    //@ ensures (Object) number == (Object) number;
+    static void sameBox(int number) {}
+
+    // case sameValueUnderAMadeKey: ok
+    //@ ensures map.get(text(1)) == \old(map.get(text(1))) && map.get(word.trim()) == map.get(word.trim());
+    static void sameValueUnderAMadeKey(HashMap<String, Object> map, String word) {}
 }

@@ -20,6 +20,14 @@ class Ranges {
     //@ ensures a < Integer.MAX_VALUE ==> (int) (Integer) (a + 1) > a && (int) (Integer) a == a;
     static void fitting(int a) {}
 
+    // case arrayOfAHugeValue: error postcondition
+    //@ ensures (new int[] {a + 1})[0] == 0 || a < Integer.MAX_VALUE;
+    static void listed(int a) {}
+
+    // case arrayOfAValueThatFits: ok
+    //@ ensures (new int[] {a})[0] == a;
+    static void listedAlone(int a) {}
+
     // case textOfAHugeValue: error postcondition
     //@ ensures ("" + (a + a + a + a + a + a + a + a + a + a + a + a)).length() <= 20;
     static void printed(long a) {}

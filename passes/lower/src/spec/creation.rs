@@ -11,12 +11,12 @@ use crate::builder::{non_null, null};
 use crate::lowerer::Lowerer;
 use crate::memory::{default_value, sort_of};
 
-/// The heap holds only the program's objects.
-fn is_storable(operand: &Expr, value: &Term) -> Term {
-    if is_reference(&operand.ty) { null().at_most(value) } else { Term::bool(true) }
-}
-
 impl Lowerer<'_> {
+    /// The heap holds only the program's objects, and integers that fit their types.
+    fn fits_in_heap(&mut self, operand: &Expr, value: &Term) -> Term {
+        if is_reference(&operand.ty) { null().at_most(value) } else { self.has_type(value, &operand.ty) }
+    }
+
     pub(super) fn spec_creation(&mut self, scope: &Scope, expr: &Expr) -> Term {
         if !scope.binders.is_empty() {
             return self.unsupported(expr.span, "a new object under a quantifier or in a recursive query", Sort::Int);
@@ -36,7 +36,7 @@ impl Lowerer<'_> {
                 let elements = self.load(slot, &object, &scope.now);
                 let held = operands.iter().enumerate().map(|(at, it)| {
                     let value = self.spec(scope, it);
-                    is_storable(it, &value).implies(&elements.select(&Term::int(at)).equals(&value))
+                    self.fits_in_heap(it, &value).implies(&elements.select(&Term::int(at)).equals(&value))
                 });
                 Term::all(held.collect::<Vec<_>>()).and(&length.equals(&Term::int(operands.len())))
             }
@@ -59,7 +59,7 @@ impl Lowerer<'_> {
         let (id, called) = (new.constructor, contract(self.db, new.constructor));
         let arguments: Vec<Term> = new.arguments.iter().map(|it| self.spec(scope, it)).collect();
         let given = arguments.iter().zip(&called.nullness.parameters).filter(|it| *it.1).map(|it| non_null(it.0));
-        let are_real = Term::all(new.arguments.iter().zip(&arguments).map(|(it, value)| is_storable(it, value)));
+        let are_real = Term::all(new.arguments.iter().zip(&arguments).map(|(it, value)| self.fits_in_heap(it, value)));
         let given = Term::all(given.collect::<Vec<_>>());
         let application =
             Application { method: id, receiver: Some((object.clone(), id.class)), arguments, is_super: false };

@@ -9,14 +9,35 @@ use jvouch_semantics::tree::*;
 use jvouch_semantics::{Db, class, method};
 
 use super::{Application, Scope};
-use crate::builder::{is_null, mentions, non_null};
-use crate::lowerer::Lowerer;
+use crate::builder::{is_null, non_null};
+use crate::lowerer::{Lowerer, Set};
 use crate::memory::sort_of;
 
 /// Whether `==` on it asks for an identity, or for a key, which may be one.
 fn has_identity(db: &dyn Db, operand: &Expr) -> bool {
     is_reference(&operand.ty) && operand.kind != ExprKind::Null && !is_enum(db, &operand.ty)
         || matches!(as_spec(operand), Some(SpecExpr::BuiltIn(BuiltIn::Key, _)))
+}
+
+/// Whether the term is a result of the function, or is held by one. What such a result only selects is neither.
+fn comes_from(term: &Term, maker: &str, seen: &mut Set<usize>) -> bool {
+    let ir::Node::Op(op, operands) = term.node() else { return false };
+    let holders = match op {
+        Op::Apply(function) if function.name == maker => return true,
+        Op::Apply(_) => &operands[..],
+        Op::Select if matches!(operands[0].node(), ir::Node::Variable(_)) => &operands[1..],
+        Op::Select => &operands[..1],
+        Op::IfThenElse => &operands[1..],
+        _ => &[],
+    };
+    seen.insert(term.address()) && holders.iter().any(|it| comes_from(it, maker, seen))
+}
+
+fn is_new_string_or_box(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Convert { conversion: Conversion::Cast, operand, .. } => is_new_string_or_box(operand),
+        kind => matches!(kind, ExprKind::Concat(_) | ExprKind::Convert { conversion: Conversion::Box, .. }),
+    }
 }
 
 /// Whether the query's meaning asks if two objects are the same.
@@ -78,12 +99,10 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Whether one query that makes its result stands in all the terms. In its own definition there is only one call.
+    /// Whether one query that makes its result leads to all the terms. In its own definition there is only one call.
     fn have_one_maker(&self, scope: &Scope, terms: &[&Term]) -> bool {
-        let applies = |term, name: &String| {
-            mentions(term, &|it| matches!(it, ir::Node::Op(Op::Apply(function), _) if function.name == *name))
-        };
-        !scope.is_symbolic() && self.queries.makers.iter().any(|name| terms.iter().all(|it| applies(it, name)))
+        !scope.is_symbolic()
+            && self.queries.makers.iter().any(|name| terms.iter().all(|it| comes_from(it, name, &mut Set::default())))
     }
 
     /// The meaning of `left == right`, if equal terms need not stand for the same object.
@@ -94,7 +113,9 @@ impl Lowerer<'_> {
         [first, second]: [&Term; 2],
     ) -> Option<Term> {
         let is_uncertain = operands.iter().all(|it| has_identity(self.db, it))
-            && (operands.iter().any(|it| self.may_be_made_anew(it)) || self.have_one_maker(scope, &[first, second]));
+            && (operands.iter().any(|it| self.may_be_made_anew(it))
+                || operands.iter().all(|it| is_new_string_or_box(it))
+                || self.have_one_maker(scope, &[first, second]));
         is_uncertain.then(|| {
             let (is_same, _) = self.value_depending_on(scope, &[first, second], "is the same object", Sort::Bool);
             first.equals(second).and(&is_null(first).or(&is_same))
