@@ -1,6 +1,6 @@
 //! Conversions that the JVM does not check, and those that lose a precondition.
 
-use jvouch_semantics::model::{ClassId, MethodId, Type, Wildcard};
+use jvouch_semantics::model::{ClassId, MethodId, Origin, Type, Wildcard};
 use jvouch_semantics::tree::*;
 use jvouch_semantics::{ClassKey, Db, class, field, is_subtype, method, owners};
 
@@ -71,7 +71,7 @@ pub fn preconditions_lost(db: &dyn Db, from: ClassId, to: ClassId) -> Vec<Method
     #[salsa::tracked(returns(deref))]
     fn unguarded_query(db: &dyn Db, key: ClassKey) -> Vec<(MethodId, ClassId)> {
         let classes = lineage(db, key.id(db)).iter().filter_map(|it| class(db, *it));
-        let methods = classes.filter(|it| it.origin != jvouch_semantics::model::Origin::Jdk).flat_map(|it| &it.methods);
+        let methods = classes.filter(|it| it.origin != Origin::Jdk).flat_map(|it| &it.methods);
         methods.flat_map(|it| contract(db, it.id).unguarded.iter().map(|above| (it.id, above.class))).collect()
     }
     let unguarded = unguarded_query(db, from.key(db)).iter();

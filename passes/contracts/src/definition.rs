@@ -1,6 +1,6 @@
 //! The postcondition that says what a query's body computes. It is proved like a written one.
 
-use jvouch_semantics::model::{Constant, Flags, MethodId, Primitive, Span, Type};
+use jvouch_semantics::model::{ClassId, Constant, Flags, MethodId, Primitive, Span, SpecType, Type};
 use jvouch_semantics::tree::*;
 use jvouch_semantics::{Arith, Db, MethodKey, implementation, is_pure, method, overridden_methods};
 
@@ -71,7 +71,7 @@ fn promise_of_body(db: &dyn Db, id: MethodId) -> Option<Expr> {
         return None;
     }
     if arithmetic(db, id.class, Some(id)).code != Arith::Math
-        && !matches!(ty, Type::Spec(it) if *it != jvouch_semantics::model::SpecType::BigInt)
+        && !matches!(ty, Type::Spec(it) if *it != SpecType::BigInt)
     {
         value = spec(SpecExpr::BuiltIn(BuiltIn::JavaMath, vec![value]), ty, span);
     }
@@ -97,7 +97,7 @@ fn spec(form: SpecExpr, ty: &Type, span: Span) -> Expr {
 fn fits_in_a_spec(db: &dyn Db, expr: &Expr) -> bool {
     use ExprKind::*;
     match &expr.kind {
-        Call(call) => is_pure(db, call.method) && !expr.ty.is_class(jvouch_semantics::model::ClassId::named(STRING)),
+        Call(call) => is_pure(db, call.method) && !expr.ty.is_class(ClassId::named(STRING)),
         Convert { conversion, .. } => *conversion != Conversion::Box,
         InstanceOf { pattern, .. } => matches!(pattern.kind, PatternKind::Type { .. }),
         Switch(switch) => {

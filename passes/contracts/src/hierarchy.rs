@@ -1,6 +1,6 @@
 //! The classes above and below a class, and what is known of the JDK's value classes.
 
-use jvouch_semantics::model::{ClassId, ClassKind, Flags, MethodId, Origin, Primitive, Type};
+use jvouch_semantics::model::{ClassId, ClassKind, Flags, MethodId, Origin, Primitive, SpecType, Type};
 pub use jvouch_semantics::types::box_class;
 use jvouch_semantics::{ClassKey, Db, class, direct_subclasses, erasure};
 
@@ -37,6 +37,11 @@ pub fn descendants(db: &dyn Db, id: ClassId) -> &[ClassId] {
         }
     }
     descendants_query(db, id.key(db))
+}
+
+/// The classes in the build's sources that an instance of this one may have.
+pub fn own_subtypes(db: &dyn Db, id: ClassId) -> impl Iterator<Item = ClassId> {
+    descendants(db, id).iter().copied().chain(is_source(db, id).then_some(id))
 }
 
 #[salsa::tracked(returns(deref))]
@@ -112,8 +117,7 @@ pub fn is_reference(ty: &Type) -> bool {
 
 /// Whether it is an integer or a truth value.
 pub fn is_plain_value(ty: &Type) -> bool {
-    ty.is_integral()
-        || matches!(ty, Type::Primitive(Primitive::Boolean) | Type::Spec(jvouch_semantics::model::SpecType::BigInt))
+    ty.is_integral() || matches!(ty, Type::Primitive(Primitive::Boolean) | Type::Spec(SpecType::BigInt))
 }
 
 /// Whether a value of the type has no state, and no methods that a user could have written.

@@ -1,6 +1,6 @@
 //! The contract of a method: its own spec cases and those that it inherits.
 
-use jvouch_semantics::model::{ClassId, Flags, MethodId};
+use jvouch_semantics::model::{ClassId, Constant, Flags, MethodId, Type};
 use jvouch_semantics::tree::*;
 use jvouch_semantics::{Arith, Db, MethodKey, class_specs, field, method, method_specs, options, overridden_methods};
 
@@ -206,7 +206,7 @@ impl ContractCase {
     }
 
     /// The exceptions that its `signals_only` and `signals` clauses name.
-    pub fn named_exceptions(&self) -> impl Iterator<Item = &jvouch_semantics::model::Type> {
+    pub fn named_exceptions(&self) -> impl Iterator<Item = &Type> {
         self.kinds().flat_map(|kind| match kind {
             ClauseKind::SignalsOnly(types) => &types[..],
             ClauseKind::Signals { exception, .. } => std::slice::from_ref(exception),
@@ -215,8 +215,8 @@ impl ContractCase {
     }
 
     /// Those of them that no `signals (E) false` forbids.
-    pub fn allowed_exceptions(&self) -> impl Iterator<Item = &jvouch_semantics::model::Type> {
-        let never = ExprKind::Constant(jvouch_semantics::model::Constant::Boolean(false));
+    pub fn allowed_exceptions(&self) -> impl Iterator<Item = &Type> {
+        let never = ExprKind::Constant(Constant::Boolean(false));
         self.named_exceptions().filter(move |named| !self.kinds().any(|kind| matches!(kind, ClauseKind::Signals { exception, condition, .. } if exception == *named && condition.kind == never)))
     }
 

@@ -1,6 +1,6 @@
 //! How closely each piece of code is checked.
 
-use jvouch_semantics::model::{ClassId, MethodId};
+use jvouch_semantics::model::{ClassId, Flags, MethodId};
 use jvouch_semantics::tree::*;
 use jvouch_semantics::{Db, MethodKey, Verify, class, class_specs, member_code, method, method_specs, options, owners};
 
@@ -61,7 +61,7 @@ pub fn has_spec_statements(block: &Block) -> bool {
             found |= match &stmt.kind {
                 StmtKind::Spec(_) => true,
                 StmtKind::Loop(it) => it.specs != LoopSpecs::default(),
-                StmtKind::Local(variable, _) => variable.flags.contains(jvouch_semantics::model::Flags::GHOST),
+                StmtKind::Local(variable, _) => variable.flags.contains(Flags::GHOST),
                 _ => false,
             };
             !found

@@ -1,7 +1,7 @@
 //! The code that a call may run.
 
 use jvouch_contracts::*;
-use jvouch_semantics::model::{ClassId, Flags, MethodId, Span, Type};
+use jvouch_semantics::model::{ClassId, ClassKind, Flags, MethodId, Span, Type};
 use jvouch_semantics::tree::{Call, ClauseKind, New, Owner};
 use jvouch_semantics::{Db, class, method};
 
@@ -202,7 +202,7 @@ pub fn string_conversion(db: &dyn Db, operand: &Type) -> Option<Step> {
 
 /// The initialization that code in `caller` may start by using a static member or constructor of `used`.
 pub fn class_start(db: &dyn Db, caller: ClassId, used: ClassId) -> Option<Step> {
-    let is_interface = class(db, used).is_some_and(|it| it.kind == jvouch_semantics::model::ClassKind::Interface);
+    let is_interface = class(db, used).is_some_and(|it| it.kind == ClassKind::Interface);
     let has_started = caller == used || !is_interface && extends(db, caller, used);
     let step = Step { carry: Carry::WRITES | Carry::ASSUMES, ..callback(Node::StaticInitializers(used), Binding::Any) };
     (is_seen(db, used) && !has_started).then_some(step)

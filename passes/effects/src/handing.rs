@@ -1,7 +1,7 @@
 //! The classes whose instances may come into a library's hands, judged by static types.
 
 use jvouch_contracts::*;
-use jvouch_semantics::model::{ClassId, Flags, Type};
+use jvouch_semantics::model::{ClassId, Flags, MethodId, Type};
 use jvouch_semantics::tree::*;
 use jvouch_semantics::{ClassKey, Db, class, method, owners};
 use rustc_hash::FxHashSet;
@@ -133,7 +133,7 @@ impl Scan<'_> {
         }
     }
 
-    fn arguments(&mut self, arguments: &[Expr], callee: jvouch_semantics::model::MethodId) {
+    fn arguments(&mut self, arguments: &[Expr], callee: MethodId) {
         arguments
             .iter()
             .zip(&method(self.db, callee).parameters)

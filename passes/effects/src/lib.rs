@@ -18,7 +18,7 @@ mod unseen;
 use std::sync::Arc;
 
 pub use calls::{Binding, Carry, Node, Site, Step, class_start, string_conversion};
-use jvouch_semantics::model::MethodId;
+use jvouch_semantics::model::{ClassId, MethodId};
 use jvouch_semantics::{Db, MethodKey};
 pub use library::views_made;
 pub use nodes::has_lambdas;
@@ -29,7 +29,7 @@ pub use summary::{Object, Objects, Root, Summary, Traits};
 use crate::calls::NodeKey;
 
 /// Reduces a class's code to the facts that [`prepare`] reads. Classes can take this step in parallel.
-pub fn gather(db: &dyn Db, class: jvouch_semantics::model::ClassId) {
+pub fn gather(db: &dyn Db, class: ClassId) {
     for node in solve::nodes_of(db, class) {
         nodes::facts(db, node);
     }

@@ -117,9 +117,8 @@ fn carries_code(db: &dyn Db, ty: &Type) -> bool {
 /// The build's overriders that an inherited method of the JDK may call on `this`. A method of an abstract class or an
 /// interface builds on the others, and any method may call a protected one.
 pub(crate) fn hooks(db: &dyn Db, id: MethodId, receiver: ClassId) -> Vec<Node> {
-    let heirs = descendants(db, receiver).iter().chain(is_source(db, receiver).then_some(&receiver));
     let mut nodes = Vec::new();
-    for &heir in heirs {
+    for heir in own_subtypes(db, receiver) {
         let parents = || lineage(db, heir).iter().filter_map(|it| class(db, *it));
         let in_jdk = parents().find(|it| !is_source(db, it.id) && !it.is_interface()).map_or(id.class, |it| it.id);
         let inherited =

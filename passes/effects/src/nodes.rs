@@ -89,6 +89,11 @@ pub fn has_lambdas(db: &dyn Db, interface: ClassId) -> bool {
     all_lambdas(db).iter().any(|(_, implemented)| implemented.iter().any(is_related))
 }
 
+/// An overrider that is trusted to keep the JDK's contract throws only what that says.
+fn carried(is_trusted: bool) -> Carry {
+    if is_trusted { Carry::all() - Carry::THROWS } else { Carry::all() }
+}
+
 impl Collector<'_> {
     fn method(&mut self, id: MethodId) {
         let db = self.db;
@@ -224,37 +229,23 @@ impl Collector<'_> {
 
     fn overriders(&mut self, id: MethodId, receiver: ClassId) {
         let (db, parameters) = (self.db, method(self.db, id).parameters.len());
-        let instances = descendants(db, receiver).iter().chain(is_source(db, receiver).then_some(&receiver));
+
         let mut methods: Vec<MethodId> =
-            instances.filter_map(|it| implementation(db, *it, id)).filter(|it| *it != id).collect();
+            own_subtypes(db, receiver).filter_map(|it| implementation(db, it, id)).filter(|it| *it != id).collect();
         methods.sort();
         methods.dedup();
         let is_trusted = contract(db, id).built_in;
         for overrider in methods {
-            let keeps_contract = is_trusted && !is_specified(db, overrider);
-            self.delegate(
-                Node::Method(overrider),
-                parameters,
-                if keeps_contract { Carry::all() - Carry::THROWS } else { Carry::all() },
-            );
+            self.delegate(Node::Method(overrider), parameters, carried(is_trusted && !is_specified(db, overrider)));
         }
         for overrider in
             shipped::overriders_of(db, id).filter(|it| it.class().is_none_or(|own| extends(db, own, receiver)))
         {
-            let keeps_contract = is_trusted && !overrider.is_specified();
-            self.delegate(
-                overrider.node(db),
-                parameters,
-                if keeps_contract { Carry::all() - Carry::THROWS } else { Carry::all() },
-            );
+            self.delegate(overrider.node(db), parameters, carried(is_trusted && !overrider.is_specified()));
         }
         if method(db, id).flags.contains(Flags::ABSTRACT) {
             for (lambda, _) in all_lambdas(db).iter().filter(|(_, implemented)| implemented.contains(&id)) {
-                self.delegate(
-                    *lambda,
-                    parameters,
-                    if is_trusted { Carry::all() - Carry::THROWS } else { Carry::all() },
-                );
+                self.delegate(*lambda, parameters, carried(is_trusted));
             }
         }
     }
@@ -267,13 +258,13 @@ impl Collector<'_> {
             if is_object_method(&declared.name)
                 && overridden_methods(db, declared.id).iter().any(|it| !is_source(db, it.class))
             {
-                let carry = if is_specified(db, declared.id) { Carry::all() } else { Carry::all() - Carry::THROWS };
+                let carry = carried(!is_specified(db, declared.id));
                 self.refer(Node::Method(declared.id), self.this, carry, Edge::Indirect);
             }
         }
         for overrider in shipped::all_overriders(db).iter().filter(|it| is_object_method(it.overridden().1)) {
             if overrider.class().is_none_or(|own| extends(db, own, self.class) || extends(db, self.class, own)) {
-                let carry = if overrider.is_specified() { Carry::all() } else { Carry::all() - Carry::THROWS };
+                let carry = carried(!overrider.is_specified());
                 self.refer(overrider.node(db), self.this, carry, Edge::Indirect);
             }
         }

@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 use jvouch_contracts::Slot;
 use jvouch_ir::{Sort, Term, Variable};
-use jvouch_semantics::model::{ClassId, Code, Diagnostic, Span, Type};
+use jvouch_semantics::model::{ClassId, Code, Diagnostic, FieldId, Span, Type};
 use jvouch_semantics::{Db, FileRole};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -29,7 +29,7 @@ pub(crate) struct Vocabulary {
     /// Whether the unit or a callee may break type arguments through a raw type.
     pub is_polluted: bool,
     /// The model fields that stand for representations which the unit does not look into.
-    pub hidden: Set<(jvouch_semantics::model::FieldId, ClassId)>,
+    pub hidden: Set<(FieldId, ClassId)>,
     pub revealed: Set<ClassId>,
 
     /// The kinds of view that the unit and its callees make.

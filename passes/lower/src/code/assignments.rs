@@ -1,14 +1,14 @@
 //! Assignments to locals, fields and elements, in code and in ghost code.
 
 use jvouch_contracts::*;
-use jvouch_ir::Term;
+use jvouch_ir::{Sort, Term};
 use jvouch_semantics::model::{ClassId, Code, FieldId, Flags, Span, Type};
 use jvouch_semantics::tree::*;
 use jvouch_semantics::{class, field};
 
 use super::exceptions::ARRAY_STORE;
 use super::expressions::{assigns, one_element, runs_code};
-use crate::builder::non_null;
+use crate::builder::{non_null, null};
 use crate::lowerer::Lowerer;
 use crate::memory::{Region, View, sort_of, width_of};
 use crate::report::{Obligation, Subject};
@@ -119,7 +119,7 @@ impl<'db> Lowerer<'db> {
         let leaf = operand.ty.innermost();
         let is_final =
             leaf.class_id().and_then(|it| class(self.db, it)).is_some_and(|it| it.flags.contains(Flags::FINAL));
-        if leaf.is_primitive() || is_final || is_enum(self.db, leaf) || *value == crate::builder::null() {
+        if leaf.is_primitive() || is_final || is_enum(self.db, leaf) || *value == null() {
             return;
         }
         let may_hold = self.may_hold(array, value);
@@ -151,7 +151,7 @@ impl<'db> Lowerer<'db> {
         let (target, value) = match &expr.kind {
             ExprKind::Assign { target, value } | ExprKind::Update { target, value, .. } => (target, value),
             ExprKind::Call(_) => return drop(self.ghost_call(expr)),
-            _ => return drop(self.unsupported(expr.span, "this `set` statement", jvouch_ir::Sort::Int)),
+            _ => return drop(self.unsupported(expr.span, "this `set` statement", Sort::Int)),
         };
         let scope = self.code_scope().checked();
         let current = matches!(expr.kind, ExprKind::Update { .. }).then(|| self.spec(&scope, target));
@@ -165,13 +165,7 @@ impl<'db> Lowerer<'db> {
                 let value = self.storable(value);
                 self.write_field(*field, &object, class, value, target.span);
             }
-            _ => {
-                _ = self.unsupported(
-                    target.span,
-                    "a `set` of anything but a ghost variable or field",
-                    jvouch_ir::Sort::Int,
-                )
-            }
+            _ => _ = self.unsupported(target.span, "a `set` of anything but a ghost variable or field", Sort::Int),
         }
     }
 
@@ -192,7 +186,7 @@ impl<'db> Lowerer<'db> {
         Some(self.invoke(super::Invocation {
             receiver,
             arguments,
-            ..super::Invocation::implicit(site, crate::builder::null(), expr.span)
+            ..super::Invocation::implicit(site, null(), expr.span)
         }))
     }
 
@@ -204,7 +198,7 @@ impl<'db> Lowerer<'db> {
             return self.expr(value);
         }
         if jvouch_contracts::is_reference(ty) && Part::Expr(value).has_expr(&mut |it| is_made(it)) {
-            return self.unsupported(value.span, "a ghost variable that holds a new object", jvouch_ir::Sort::Int);
+            return self.unsupported(value.span, "a ghost variable that holds a new object", Sort::Int);
         }
         let term = self.spec(&self.code_scope().checked(), value);
         width_of(ty).filter(|_| self.is_bounded()).map_or(term.clone(), |width| term.wrap(width))

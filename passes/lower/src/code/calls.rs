@@ -9,7 +9,7 @@ use jvouch_semantics::{class, method};
 
 use super::Callee;
 use super::exceptions::CLASS_CAST;
-use crate::builder::is_null;
+use crate::builder::{is_null, null};
 use crate::lowerer::Lowerer;
 use crate::memory::{Region, View};
 use crate::report::{Obligation, Subject};
@@ -184,7 +184,7 @@ impl<'db> Lowerer<'db> {
         match (called.is_helper && !called.is_pure, receiver) {
             (true, _) => {
                 if invariants(self.db, id.class, true).next().is_some() {
-                    self.suspect(id.class, true, &crate::builder::null(), known, call.span);
+                    self.suspect(id.class, true, &null(), known, call.span);
                 }
                 for (receiver, owner) in receiver
                     .into_iter()

@@ -1,18 +1,17 @@
-//! New objects, arrays and strings, and the calls between constructors.
+//! New objects, and the calls between constructors.
 
 use jvouch_contracts::*;
-use jvouch_effects::{Binding, Carry, Node, Object, Root, Site, Step, Traits, string_conversion, summary};
+use jvouch_effects::{Binding, Carry, Node, Object, Root, Site, Step, Traits, summary};
 use jvouch_ir::{Sort, Term};
 use jvouch_semantics::model::{ClassId, Code, MethodId, Span, Type};
 use jvouch_semantics::tree::*;
 use jvouch_semantics::{class, method};
 
 use super::calls::Role;
-use super::exceptions::NEGATIVE_ARRAY_SIZE;
 use super::{Callee, Invocation};
 use crate::builder::{non_null, null};
 use crate::lowerer::Lowerer;
-use crate::memory::{Region, View, default_value, sort_of};
+use crate::memory::View;
 use crate::report::Obligation;
 
 impl<'db> Lowerer<'db> {
@@ -178,133 +177,5 @@ impl<'db> Lowerer<'db> {
         if let Some(has_escaped) = self.activation.has_escaped.clone() {
             self.set(&has_escaped, Term::bool(true));
         }
-    }
-
-    /// A new array, whose elements are yet to be described.
-    fn new_array(&mut self, ty: &Type, length: &Term) -> (Term, Term) {
-        let length = self.pin_heap(length);
-        let array = self.allocate();
-        let facts = [self.has_exact_class(&array, ty), self.length(&array).equals(&length)];
-        self.assume(Term::all(facts));
-        let elements = self.load(Slot::Elements(ElementKind::of_array(ty)), &array, &View::Current);
-        (array, elements)
-    }
-
-    pub fn array_literal(&mut self, operands: &'db [Expr], ty: &Type) -> Term {
-        let values = self.operands(&operands.iter().collect::<Vec<_>>(), false);
-        operands.iter().for_each(|it| self.note_upcast(it, ty.element().unwrap_or(&it.ty)));
-        let (array, elements) = self.new_array(ty, &Term::int(values.len()));
-        self.assume(Term::all(
-            values.iter().enumerate().map(|(index, it)| elements.select(&Term::int(index)).equals(it)),
-        ));
-        array
-    }
-
-    pub fn array_with_dimensions(&mut self, dimensions: &'db [Expr], ty: &Type) -> Term {
-        let lengths = self.operands(&dimensions.iter().collect::<Vec<_>>(), false);
-        for (length, operand) in lengths.iter().zip(dimensions) {
-            let obligation = Obligation::new(Code::Bounds, operand.span, "the array size `{}` may be negative")
-                .quoting(operand.span);
-            self.fault(null().at_most(length), ClassId::named(NEGATIVE_ARRAY_SIZE), obligation);
-        }
-        let (array, _) = self.new_array(ty, &lengths[0]);
-        if lengths.len() > 1 {
-            self.allocate_some();
-        }
-        let filled = self.filling(&array, ty, &lengths[1..]);
-        self.assume(filled);
-        array
-    }
-
-    /// That the array holds defaults, or else distinct new arrays of the given lengths.
-    fn filling(&mut self, array: &Term, ty: &Type, lengths: &[Term]) -> Term {
-        let Some(row_type) = ty.element() else { return Term::bool(true) };
-        let elements = self.load(Slot::Elements(ElementKind::of_array(ty)), array, &View::Current);
-        let Some((length, rest)) = lengths.split_first() else {
-            return default_value(&sort_of(row_type))
-                .map_or(Term::bool(true), |it| elements.equals(&Term::constant_map(&it)));
-        };
-        let (bound, index) = self.bound(Sort::Int);
-        let row = elements.select(&index);
-        let facts = [
-            array.less(&row).and(&row.less(&self.allocation(&View::Current))),
-            self.apply("parent", &[&row], Sort::Int).equals(array),
-            self.apply("row number", &[&row], Sort::Int).equals(&index),
-            self.has_exact_class(&row, row_type),
-            self.length(&row).equals(length),
-            self.filling(&row, row_type, rest),
-        ];
-        Term::for_each(vec![bound], &row, index.within(&null(), &self.length(array)).implies(&Term::all(facts)))
-    }
-
-    pub fn array_clone(&mut self, operand: &'db Expr) -> Term {
-        let original = self.expr(operand);
-        self.dereference(&original, operand);
-        let (original, slot) = (self.pin_heap(&original), Slot::Elements(ElementKind::of_array(&operand.ty)));
-        self.limit_code_read(&Region::Cell(slot, original.clone()), operand.span);
-        let (copy, length) = (self.allocate(), self.length(&original));
-        let facts = [
-            self.length(&copy).equals(&length).and(&Self::length_range(&length)),
-            self.class_of(&copy).equals(&self.class_of(&original)),
-            self.load(slot, &copy, &View::Current).equals(&self.load(slot, &original, &View::Current)),
-        ];
-        self.assume(Term::all(facts));
-        copy
-    }
-
-    pub fn concatenate(&mut self, operands: &'db [Expr], span: Span) -> Term {
-        let values = self.printed_operands(operands, span);
-        let spelled = if self.wants_string_contents() { operands } else { &[] };
-        let texts: Vec<Term> = spelled.iter().zip(&values).map(|(it, value)| self.text(value, &it.ty)).collect();
-        // The JVM may give back an operand when the others are empty.
-        self.allocate_some();
-        let string = self.any_value("string", &Type::class(ClassId::named(STRING)));
-        self.assume(non_null(&string));
-        if let Some(text) = self.joined(&texts) {
-            let contents = self.string_contents(&string, &View::Current);
-            let spelled = self.sequences_equal(&contents, &text);
-            self.assume(spelled);
-        }
-        string
-    }
-
-    /// Newer compilers call each `toString` at once and older ones at the end, so one that writes is run at both times.
-    fn printed_operands(&mut self, operands: &'db [Expr], span: Span) -> Vec<Term> {
-        let steps: Vec<Option<Step>> = operands.iter().map(|it| string_conversion(self.db, &it.ty)).collect();
-        let convert = |this: &mut Self, step: &Option<Step>, value: &Term| {
-            let callee = step.map(|it| Callee { steps: vec![it], receiver: None, arguments: vec![value.clone()] });
-            callee.iter().for_each(|it| this.run_implicitly(it, span, "the `toString` that this concatenation calls"));
-        };
-        let is_quiet = steps.iter().flatten().all(|it| summary(self.db, it.node).writes_nothing());
-        let mut values = Vec::new();
-        for (operand, step) in operands.iter().zip(&steps) {
-            let value = self.expr(operand);
-            self.note_upcast(operand, &Type::object());
-            if step.is_some() {
-                self.throw_if_stale(&value, span);
-            }
-            values.push(self.pin("operand", &value));
-            convert(self, step, &values[values.len() - 1]);
-        }
-        steps.iter().zip(&values).filter(|_| !is_quiet).for_each(|(step, value)| convert(self, step, value));
-        values
-    }
-
-    /// Joins by halves, so that a long chain makes a shallow term.
-    fn joined(&mut self, texts: &[Term]) -> Option<Term> {
-        let (first, second) = texts.split_at(texts.len() / 2);
-        if first.is_empty() {
-            return second.first().cloned();
-        }
-        let (first, second) = (self.joined(first)?, self.joined(second)?);
-        Some(self.concatenation(&first, &second))
-    }
-
-    fn text(&mut self, value: &Term, ty: &Type) -> Term {
-        let text =
-            self.text_of(value, ty, &View::Current).unwrap_or_else(|| self.arbitrary("text", crate::memory::SEQUENCE));
-        let length = self.text_length_range(&text, value, ty);
-        self.assume(length);
-        text
     }
 }

@@ -6,7 +6,7 @@ use jvouch_contracts::*;
 use jvouch_effects::{Binding, Carry, Node, Object, Objects, Root, Step, Traits, summary};
 use jvouch_ir::Term;
 use jvouch_semantics::field;
-use jvouch_semantics::model::{ClassId, Span};
+use jvouch_semantics::model::{ClassId, Span, Type};
 
 use super::exceptions::Thrown;
 use crate::builder::{non_null, null};
@@ -108,9 +108,8 @@ impl Lowerer<'_> {
 
     /// The arrays and library objects that only this code has, unless the call is given them.
     fn shelters(&mut self, callee: &Callee) -> Vec<Shelter> {
-        let is_passive = |ty: &jvouch_semantics::model::Type| {
-            !is_immutable(ty) && ty.class_id().is_none_or(|it| !jvouch_contracts::is_source(self.db, it))
-        };
+        let is_passive =
+            |ty: &Type| !is_immutable(ty) && ty.class_id().is_none_or(|it| !jvouch_contracts::is_source(self.db, it));
         let is_confined = |it: &&super::locals::Local| {
             it.id.map_or(it.name == super::loops::CURSOR, |id| self.activation.confined.contains(&id))
         };

@@ -3,14 +3,14 @@
 use jvouch_contracts::*;
 use jvouch_ir::{Sort, Statement, Term};
 use jvouch_semantics::method;
-use jvouch_semantics::model::{Code, MethodId, Span, Type};
+use jvouch_semantics::model::{Code, MethodId, Parameter, Span, Type};
 use jvouch_semantics::tree::*;
 
 use super::Kind;
 use super::activation::OpenCase;
 use crate::builder::{non_null, null};
 use crate::lowerer::Lowerer;
-use crate::memory::{View, default_value, sort_of, width_of};
+use crate::memory::{LOCSET, Region, SEQUENCE, View, default_value, sort_of, width_of};
 use crate::report::Obligation;
 use crate::spec::Scope;
 
@@ -32,7 +32,7 @@ impl<'db> Lowerer<'db> {
     /// The same, for a method with no body.
     pub fn receive_declared(&mut self, id: MethodId) -> Vec<Term> {
         let parameters = method(self.db, id).parameters.iter().enumerate();
-        let receive = |(index, parameter): (usize, &jvouch_semantics::model::Parameter)| {
+        let receive = |(index, parameter): (usize, &Parameter)| {
             let value = self.arbitrary(&parameter.name, sort_of(&parameter.ty));
             self.receive_value(&parameter.name, &value, &parameter.ty, index);
             value
@@ -101,10 +101,8 @@ impl<'db> Lowerer<'db> {
         let fact = match (default_value(value.sort()), value.sort()) {
             _ if slot.is_model(self.db) => return,
             (Some(default), _) => value.equals(&default),
-            (None, sort) if *sort == crate::memory::SEQUENCE => self.sequence_length(&value).equals(&null()),
-            (None, sort) if *sort == crate::memory::LOCSET => {
-                self.regions_equal(&crate::memory::Region::Set(value), &crate::memory::Region::EMPTY)
-            }
+            (None, sort) if *sort == SEQUENCE => self.sequence_length(&value).equals(&null()),
+            (None, sort) if *sort == LOCSET => self.regions_equal(&Region::Set(value), &Region::EMPTY),
             _ => return,
         };
         self.assume(fact);

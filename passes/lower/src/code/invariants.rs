@@ -4,12 +4,12 @@
 //! that this activation has written. A suspect's invariant is proved before a call that assumes it, and on exit.
 
 use jvouch_contracts::*;
-use jvouch_effects::{Carry, Node, Object, Objects, Root, Traits, summary};
+use jvouch_effects::{Node, Traits, summary};
 use jvouch_ir::{Sort, Term};
-use jvouch_semantics::model::{ClassId, Code, FieldId, Span};
+use jvouch_semantics::model::{ClassId, Code, FieldId, Span, Type};
 use jvouch_semantics::tree::{ClassClauseKind, Expr, ExprKind, Owner, Part};
 
-use super::{Callee, Kind};
+use super::Kind;
 use crate::builder::{is_null, null};
 use crate::lowerer::Lowerer;
 use crate::memory::{Region, View};
@@ -127,7 +127,7 @@ impl<'db> Lowerer<'db> {
             || self.vocabulary.sites.iter().any(|it| it.owner == owner)
     }
 
-    fn suspects(&self, owner: ClassId, is_static: bool) -> Vec<Term> {
+    pub(super) fn suspects(&self, owner: ClassId, is_static: bool) -> Vec<Term> {
         let written =
             self.written_objects().into_iter().filter(|(site, _)| (site.owner, site.is_static) == (owner, is_static));
         self.standing_suspect(owner, is_static).into_iter().chain(written.map(|(_, object)| object)).collect()
@@ -182,7 +182,7 @@ impl<'db> Lowerer<'db> {
     }
 
     pub(super) fn has_class_at_least(&mut self, object: &Term, known: ClassId, owner: ClassId) -> Term {
-        let ty = jvouch_semantics::model::Type::class(owner);
+        let ty = Type::class(owner);
         if self.vocabulary.tests_types {
             self.is_instance(object, &ty)
         } else {
@@ -229,7 +229,7 @@ impl<'db> Lowerer<'db> {
         self.record_write(owner, false, object.clone(), owner, span);
     }
 
-    fn prove_invariant(&mut self, need: &Need, blame: Span, moment: &str) {
+    pub(super) fn prove_invariant(&mut self, need: &Need, blame: Span, moment: &str) {
         if need.when.as_bool() == Some(false) {
             return;
         }
@@ -278,100 +278,6 @@ impl<'db> Lowerer<'db> {
             let when = Term::any(is_left.chain([is_null(&object)])).not();
             let need = Need { owner: site.owner, is_static: site.is_static, when, object };
             self.prove_invariant(&need, blame, &format!("{moment}, for an object that this code writes"));
-        }
-    }
-
-    /// Whether one of the callee's objects may be this one.
-    fn may_be_among(&mut self, object: &Term, objects: &Objects, step: &jvouch_effects::Step, callee: &Callee) -> Term {
-        let is_unfinished =
-            self.activation.has_escaped.clone().filter(|_| self.activation.this.as_ref() == Some(object));
-        let mut ways = Vec::new();
-        for candidate in objects.iter() {
-            ways.push(match self.resolve(candidate, step, callee, &self.code_scope()) {
-                Some(_) if *candidate == Object::root(Root::Statics) => object.equals(&statics()),
-                Some(_) if *object == statics() => Term::bool(false),
-                Some(resolved) => resolved.equals(object),
-                None => is_unfinished.as_ref().map_or(Term::bool(true), Term::from),
-            });
-        }
-        Term::any(ways)
-    }
-
-    pub fn needed_invariants(&mut self, callee: &Callee) -> Vec<Need> {
-        let mut needs = Vec::new();
-        for step in callee.steps.iter().filter(|it| it.carry.contains(Carry::ASSUMES)) {
-            for (&owner, objects) in &summary(self.db, step.node).assumes {
-                for is_static in [false, true]
-                    .into_iter()
-                    .filter(|it| invariants(self.db, owner, *it).next().is_some())
-                    .collect::<Vec<_>>()
-                {
-                    for object in self.suspects(owner, is_static) {
-                        let is_this = self.activation.this.as_ref() == Some(&object);
-                        // The constructors of subclasses answer for their own invariants.
-                        if is_this && self.activation.kind == Kind::Constructor && !extends(self.db, self.class, owner)
-                        {
-                            continue;
-                        }
-                        let exists = if is_this {
-                            self.is_instance_of(&object, self.class, owner)
-                        } else {
-                            object.differs(&null())
-                        };
-                        let when = exists.and(&self.may_be_among(&object, objects, step, callee));
-                        needs.push(Need { owner, is_static, object, when });
-                    }
-                }
-            }
-        }
-        needs
-    }
-
-    /// Proves what the callee takes for granted, and returns the invariants among that.
-    pub fn prove_needs(&mut self, callee: &Callee, blame: Span, skips_this: bool) -> Vec<Need> {
-        let mut needs = self.needed_invariants(callee);
-        needs.retain(|need| !(skips_this && self.activation.this.as_ref() == Some(&need.object)));
-        for need in &mut needs {
-            need.when = self.pin_heap(&need.when);
-            self.prove_invariant(need, blame, "at this call, which may run code that assumes it");
-        }
-        let this = self.activation.this.clone().unwrap_or_else(statics);
-        let is_class_starting = self.activation.kind == Kind::StaticInitializer;
-        let constants = if is_class_starting { enum_constants(self.db, self.class) } else { Vec::new() };
-        for id in self.fields_to_set().into_iter().chain(constants).filter(|_| !skips_this) {
-            for step in callee.steps.iter().filter(|it| it.carry.contains(Carry::ASSUMES)) {
-                let Some(objects) = summary(self.db, step.node).needs.get(&id) else { continue };
-                let is_read = self.may_be_among(&this, objects, step, callee);
-                let is_set = self.load(Slot::Field(id), &this, &View::Current).differs(&null());
-                let message = format!(
-                    "this call may read the field `{}` before it is set",
-                    jvouch_semantics::field(self.db, id).name
-                );
-                self.prove(is_read.implies(&is_set), Obligation::new(Code::Null, blame, message));
-            }
-        }
-        needs
-    }
-
-    /// After a call, the invariants that it needed hold again, apart from what it may have changed beneath them.
-    pub fn assume_restored(&mut self, needs: &[Need], written: &Region, left_to_caller: Option<&Term>) {
-        for need in needs.iter().filter(|it| it.when.as_bool() != Some(false) && !written.parts().is_empty()) {
-            let is_restored = left_to_caller.map_or(need.when.clone(), |it| need.when.and(&it.differs(&need.object)));
-            for (expr, meaning) in self.invariant_parts(&self.code_scope(), need.owner, need.is_static, &need.object) {
-                if expr.is_some_and(|it| need.is_static || reads_only_own_fields(self.db, it)) {
-                    self.assume(is_restored.implies(&meaning));
-                }
-            }
-        }
-    }
-
-    /// Whether a non-null field of this object may not have been set yet.
-    pub fn may_be_unset(&self, id: FieldId, object: &Term) -> Term {
-        let is_inherited = id.class != self.class && extends(self.db, self.class, id.class);
-        match (self.activation.kind, &self.activation.this, Slot::Field(id).is_static(self.db)) {
-            (Kind::StaticInitializer, _, true) => Term::bool(id.class == self.class),
-            (Kind::Constructor, Some(this), false) if !is_inherited => this.equals(object),
-            _ => Term::bool(false),
         }
     }
 }

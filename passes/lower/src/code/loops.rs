@@ -3,7 +3,7 @@
 use jvouch_contracts::*;
 use jvouch_effects::Site;
 use jvouch_ir::{self as ir, Invariant, Label, Statement, Term};
-use jvouch_semantics::model::{Code, Primitive, Span, SpecType, Type};
+use jvouch_semantics::model::{ClassId, Code, MethodId, Primitive, Span, SpecType, Type};
 use jvouch_semantics::tree::*;
 
 use super::Invocation;
@@ -12,6 +12,7 @@ use crate::builder::null;
 use crate::lowerer::Lowerer;
 use crate::memory::{Cell, Region, View};
 use crate::report::{Obligation, Shown, Subject};
+use crate::spec::Scope;
 
 /// The name of a for-each's hidden iterator.
 pub(super) const CURSOR: &str = "iterator#";
@@ -19,7 +20,7 @@ pub(super) const CURSOR: &str = "iterator#";
 /// What a for-each goes through.
 pub(super) enum Source {
     Array(Term),
-    Cursor { cursor: Term, has_next: jvouch_semantics::model::MethodId, next: jvouch_semantics::model::MethodId },
+    Cursor { cursor: Term, has_next: MethodId, next: MethodId },
 }
 
 impl<'db> Lowerer<'db> {
@@ -61,11 +62,7 @@ impl<'db> Lowerer<'db> {
             self.invoke(Invocation::implicit(Site::on(self.db, iterator, &each.source.ty), source, each.source.span));
         let obligation =
             Obligation::new(Code::Null, each.source.span, "the iterator of `{}` may be null").quoting(each.source.span);
-        self.fault(
-            made.differs(&null()),
-            jvouch_semantics::model::ClassId::named(super::exceptions::NULL_POINTER),
-            obligation,
-        );
+        self.fault(made.differs(&null()), ClassId::named(super::exceptions::NULL_POINTER), obligation);
         let cursor = self.declare_hidden(CURSOR, &Type::class(next.class));
         self.set(&cursor, made);
         Source::Cursor { cursor: Term::from(&cursor), has_next, next }
@@ -76,7 +73,7 @@ impl<'db> Lowerer<'db> {
         let counters = self.counters_on_entry();
         let limits = self.activation.writable.len();
         if let Some(locations) = &it.specs.assignable {
-            let region = self.locations(&crate::spec::Scope { now: before.clone(), ..self.code_scope() }, locations);
+            let region = self.locations(&Scope { now: before.clone(), ..self.code_scope() }, locations);
             let region = self.pin_locals(&region);
             let clause = Some(locations.first().map_or(span, |it| it.span));
             self.activation.writable.push(Limit { applies: Term::bool(true), region, since: before.clone(), clause });
@@ -126,7 +123,7 @@ impl<'db> Lowerer<'db> {
 
     /// With `is_checked`, only proves that they are well defined.
     fn loop_invariants(&mut self, it: &'db Loop, is_checked: bool) -> Vec<Invariant> {
-        let scope = crate::spec::Scope { is_checked, ..self.code_scope() };
+        let scope = Scope { is_checked, ..self.code_scope() };
         let mut invariants = Vec::new();
         for (expr, formula) in self.conditions(&scope, &it.specs.invariants).into_iter().filter(|_| !is_checked) {
             let mut obligation = |when| {

@@ -1,9 +1,11 @@
 //! Bodies as statements, between the assumptions of their entry and the obligations of their exits.
 
 mod activation;
+mod arrays;
 mod assignments;
 mod calls;
 mod class_start;
+mod concatenation;
 mod creation;
 mod effects;
 mod entry;
@@ -17,6 +19,7 @@ mod lambdas;
 mod library;
 mod locals;
 mod loops;
+mod needs;
 mod outcomes;
 mod preconditions;
 mod results;

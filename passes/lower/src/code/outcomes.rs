@@ -11,7 +11,7 @@ use super::calls::Role;
 use super::exceptions::Thrown;
 use super::library::computes_an_object;
 use super::{Callee, Invocation};
-use crate::builder::non_null;
+use crate::builder::{non_null, null};
 use crate::lowerer::Lowerer;
 use crate::memory::{Cell, Region, View};
 use crate::report::Shown;
@@ -27,7 +27,7 @@ impl Lowerer<'_> {
             return;
         }
         let known = if declared.is_constructor() { id.class } else { scope.this_class };
-        let mut facts = vec![self.invariant(scope, id.class, true, &crate::builder::null())];
+        let mut facts = vec![self.invariant(scope, id.class, true, &null())];
         for (this, owner) in
             scope.this.iter().flat_map(|this| invariant_owners(self.db, known).iter().map(move |it| (this, it)))
         {
@@ -99,7 +99,7 @@ impl Lowerer<'_> {
         let called = contract(self.db, id);
         let result = match (&call.receiver, &declared.result) {
             (Some(object), _) if call.role != Role::Plain => object.clone(),
-            (_, Type::Void) => crate::builder::null(),
+            (_, Type::Void) => null(),
             (_, ty) => self.result_of(call, callee, &scope, &erasure(self.db, ty)),
         };
         if called.nullness.result || computes_an_object(self.db, call) {

@@ -2,7 +2,7 @@
 
 use jvouch_contracts::*;
 use jvouch_effects::{Traits, summary};
-use jvouch_ir::Term;
+use jvouch_ir::{Sort, Term};
 use jvouch_semantics::model::{ClassId, Flags, MethodId, Type};
 use jvouch_semantics::{class, method};
 
@@ -20,7 +20,7 @@ impl Lowerer<'_> {
             && arithmetic(self.db, id.class, Some(id)).code == jvouch_semantics::Arith::Math;
         let result = match self.defined_result(call, callee, scope) {
             Some(result) => result,
-            None if is_unbounded => self.arbitrary("result", jvouch_ir::Sort::Int),
+            None if is_unbounded => self.arbitrary("result", Sort::Int),
             None => self.any_value("result", ty),
         };
         self.vocabulary.allocates |= is_reference(ty) && !is_immutable(ty);

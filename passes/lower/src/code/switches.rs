@@ -3,7 +3,7 @@
 use jvouch_contracts::{MATCH_EXCEPTION, RUNTIME_EXCEPTION, STRING, is_reference};
 use jvouch_effects::Site;
 use jvouch_ir::{Sort, Statement, Term};
-use jvouch_semantics::model::{ClassId, Code, Span, Type};
+use jvouch_semantics::model::{ClassId, Code, MethodId, Span, Type};
 use jvouch_semantics::tree::*;
 
 use super::Invocation;
@@ -122,12 +122,7 @@ impl<'db> Lowerer<'db> {
         }
     }
 
-    fn components_match(
-        &mut self,
-        components: &'db [(jvouch_semantics::model::MethodId, Pattern)],
-        record: &Term,
-        whole: &'db Pattern,
-    ) -> Term {
+    fn components_match(&mut self, components: &'db [(MethodId, Pattern)], record: &Term, whole: &'db Pattern) -> Term {
         let Some(((accessor, pattern), rest)) = components.split_first() else { return Term::bool(true) };
         let (call, mut component) =
             (Invocation::implicit(Site::on(self.db, *accessor, &whole.ty), record.clone(), pattern.span), null());

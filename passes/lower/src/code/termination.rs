@@ -11,6 +11,7 @@ use super::Kind;
 use super::loops::Source;
 use crate::builder::null;
 use crate::lowerer::Lowerer;
+use crate::memory::SEQUENCE;
 use crate::report::Obligation;
 use crate::spec::Scope;
 
@@ -94,7 +95,7 @@ impl<'db> Lowerer<'db> {
         let value = if self.is_usable(part) { self.spec(scope, part) } else { null() };
         match value.sort() {
             Sort::Int => value,
-            sort if *sort == crate::memory::SEQUENCE => self.sequence_length(&value),
+            sort if *sort == SEQUENCE => self.sequence_length(&value),
             _ => self.unsupported(part.span, "a measure that is not an integer", Sort::Int),
         }
     }

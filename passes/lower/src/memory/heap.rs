@@ -5,7 +5,7 @@ use std::rc::Rc;
 use jvouch_contracts::{ElementKind, Slot, dependent_models};
 use jvouch_ir::{Sort, Statement, Term, Variable, Width};
 use jvouch_semantics::field;
-use jvouch_semantics::model::Type;
+use jvouch_semantics::model::{Primitive, SpecType, Type};
 
 use super::sort_of;
 use crate::builder::null;
@@ -52,8 +52,8 @@ impl Lowerer<'_> {
             Slot::Field(id) => field(self.db, id).ty.clone(),
             Slot::Elements(ElementKind::Primitive(primitive)) => Type::Primitive(primitive),
             Slot::Elements(ElementKind::Reference) => Type::object(),
-            Slot::State(_) | Slot::AllStates => Type::Primitive(jvouch_semantics::model::Primitive::Boolean),
-            Slot::Hidden => Type::Spec(jvouch_semantics::model::SpecType::BigInt),
+            Slot::State(_) | Slot::AllStates => Type::Primitive(Primitive::Boolean),
+            Slot::Hidden => Type::Spec(SpecType::BigInt),
         }
     }
 

@@ -10,7 +10,7 @@ use jvouch_semantics::tree::Owner;
 use jvouch_semantics::{erasure, method, overridden_methods};
 
 use super::{Application, Scope};
-use crate::builder::{is_null, non_null, null};
+use crate::builder::{is_null, mentions, non_null, null};
 use crate::lowerer::{Lowerer, Map, Set};
 use crate::memory::{Cell, Region, View, sort_of};
 
@@ -193,7 +193,7 @@ impl Lowerer<'_> {
 
     /// Facts about the literals in a definition hold from the start.
     fn keep_constant_facts(&mut self, facts: Vec<jvouch_ir::Statement>) {
-        let has_variable = |it: &Term| crate::builder::mentions(it, &|it| matches!(it, jvouch_ir::Node::Variable(_)));
+        let has_variable = |it: &Term| mentions(it, &|it| matches!(it, jvouch_ir::Node::Variable(_)));
         for statement in facts {
             let jvouch_ir::Statement::Assume(fact) = statement else { continue };
             let conjuncts = match fact.node() {

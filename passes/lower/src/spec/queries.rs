@@ -10,7 +10,7 @@ use jvouch_semantics::{implementation, method};
 use super::expressions::undefined;
 use super::{Query, Scope};
 use crate::builder::{non_null, null};
-use crate::code::Callee;
+use crate::code::{Callee, Kind};
 use crate::lowerer::Lowerer;
 use crate::memory::{Region, sort_of};
 
@@ -99,7 +99,7 @@ impl<'db> Lowerer<'db> {
             }
         }
         let site = Site { method: application.method, ..Site::of_call(self.db, call) };
-        if !scope.in_old && self.activation.kind != crate::code::Kind::Clauses {
+        if !scope.in_old && self.activation.kind != Kind::Clauses {
             let callee = Callee {
                 steps: site.steps(self.db, self.class),
                 receiver: application.this().cloned(),

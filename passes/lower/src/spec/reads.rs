@@ -10,6 +10,7 @@ use jvouch_semantics::{class, field};
 use super::expressions::undefined;
 use super::{Query, Scope};
 use crate::builder::{is_null, non_null, null};
+use crate::code::Kind;
 use crate::lowerer::Lowerer;
 use crate::memory::{Cell, Place, Region, View, sort_of};
 
@@ -168,7 +169,7 @@ impl Lowerer<'_> {
         facts.extend(known.length.map(|it| self.length(value).equals(&Term::int(it))));
         if known.is_new
             && self.vocabulary.allocates
-            && self.activation.kind != crate::code::Kind::Lambda
+            && self.activation.kind != Kind::Lambda
             && !Slot::Field(id).is_static(self.db)
         {
             let first_new = self.allocation(&self.activation.entry.clone());

@@ -7,6 +7,7 @@ use jvouch_semantics::model::{Flags, MethodId, Span};
 use jvouch_semantics::tree::{MemberCode, Owner};
 
 use super::Unit;
+use crate::builder::null;
 use crate::code::{Activation, Invocation, Kind};
 use crate::lowerer::Lowerer;
 use crate::memory::Region;
@@ -131,7 +132,7 @@ impl<'db> Lowerer<'db> {
             dispatch: None,
             arguments: declared.parameters.iter().map(|it| &it.ty).collect(),
         };
-        let call = Invocation::implicit(site, this.unwrap_or_else(crate::builder::null), span);
+        let call = Invocation::implicit(site, this.unwrap_or_else(null), span);
         let result = self.invoke(Invocation { arguments, throws: &declared.throws, ..call });
         self.leave((!declared.result.is_void()).then_some(result), span);
     }

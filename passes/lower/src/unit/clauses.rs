@@ -3,12 +3,13 @@
 use jvouch_contracts::*;
 use jvouch_effects::{Node, summary};
 use jvouch_ir::{Sort, Term};
-use jvouch_semantics::model::{ClassId, Code, Diagnostic, FieldId, Span};
+use jvouch_semantics::model::{ClassId, Code, Diagnostic, FieldId, Flags, MethodId, Span, StateId};
 use jvouch_semantics::tree::*;
 use jvouch_semantics::{Db, class, field, implementation, overridden_methods};
 
 use super::Unit;
 use crate::builder::{non_null, null};
+use crate::code::Limit;
 use crate::lowerer::Lowerer;
 use crate::memory::{Cell, Region, View, sort_of};
 use crate::report::Obligation;
@@ -27,10 +28,8 @@ pub(super) fn inherited_units(db: &dyn Db, id: ClassId) -> Vec<Unit> {
             declared.methods.iter().filter(|it| (may_promise || is_unseen) && !it.is_static() && !it.is_constructor())
         {
             // A record's implicit member has no code of its own in which the contract would be proved.
-            let is_unproved = |it: &jvouch_semantics::model::MethodId| {
-                it.class != id
-                    || jvouch_semantics::method(db, *it).flags.contains(jvouch_semantics::model::Flags::IMPLICIT)
-            };
+            let is_unproved =
+                |it: &MethodId| it.class != id || jvouch_semantics::method(db, *it).flags.contains(Flags::IMPLICIT);
             let Some(method) = implementation(db, id, required.id).filter(is_unproved) else { continue };
             let is_unrelated = method != required.id && !overridden_methods(db, method).contains(&required.id);
             let is_promised = may_promise && (is_unrelated || method.class == id);
@@ -142,7 +141,7 @@ impl Lowerer<'_> {
     fn prove_reads(&mut self, scope: &Scope, model: Option<FieldId>, locations: &[Location], span: Span) {
         let region: Region = self.locations(scope, locations);
         self.activation.readable =
-            vec![crate::code::Limit { applies: Term::bool(true), region, since: View::Current, clause: Some(span) }];
+            vec![Limit { applies: Term::bool(true), region, since: View::Current, clause: Some(span) }];
         let scope = Scope { limits_reads: true, ..scope.clone().checked() };
         for clause in clauses(self.db, self.class) {
             match (&clause.kind, model) {
@@ -162,8 +161,8 @@ impl Lowerer<'_> {
 }
 
 /// Whether the definition leads back to the state under an odd number of negations, so that it may have no meaning.
-fn recurs_negatively(db: &dyn Db, state: jvouch_semantics::model::StateId, definition: &Description) -> bool {
-    fn uses(formula: &Formula, holds: bool, into: &mut Vec<(jvouch_semantics::model::StateId, bool)>) {
+fn recurs_negatively(db: &dyn Db, state: StateId, definition: &Description) -> bool {
+    fn uses(formula: &Formula, holds: bool, into: &mut Vec<(StateId, bool)>) {
         match formula {
             Formula::Atom { state: State::Declared(state), .. } => into.push((*state, holds)),
             Formula::Constant(_) | Formula::Atom { .. } => {}

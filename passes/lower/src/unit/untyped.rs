@@ -1,7 +1,7 @@
 //! Code that has errors. Nothing is proved of it, which is an error of its own only where a proof is needed.
 
 use jvouch_contracts::*;
-use jvouch_semantics::model::{Code, Diagnostic, FieldId, Name};
+use jvouch_semantics::model::{ClassId, Code, Diagnostic, FieldId, Flags, MethodId, Name};
 use jvouch_semantics::tree::Owner;
 use jvouch_semantics::{Db, class, member_code};
 use rustc_hash::FxHashSet;
@@ -38,7 +38,7 @@ pub(super) fn refusal(db: &dyn Db, unit: Unit, status: Status) -> Option<Vec<Dia
 /// The errors of a method's own specs are reported with its class. Those that it inherits may be in no source file.
 fn broken_contract(db: &dyn Db, unit: Unit) -> Vec<Diagnostic> {
     let inherited = unit.method().into_iter().flat_map(|it| jvouch_semantics::overridden_methods(db, it));
-    let is_unseen = |id: &&jvouch_semantics::model::MethodId| !is_source(db, id.class) && contract(db, **id).is_broken;
+    let is_unseen = |id: &&MethodId| !is_source(db, id.class) && contract(db, **id).is_broken;
     let message = "this method inherits a contract that does not type check, so jvouch proves nothing here";
     inherited.filter(is_unseen).take(1).map(|_| Diagnostic::new(Code::Unsupported, unit.span(db), message)).collect()
 }
@@ -64,7 +64,7 @@ fn demanding_names(db: &dyn Db) -> FxHashSet<Name> {
         }
         for (member, index) in declared.fields.iter().zip(0..) {
             let id = FieldId { class: declared.id, index };
-            if is_non_null_field(db, id) && !member.flags.contains(jvouch_semantics::model::Flags::FINAL)
+            if is_non_null_field(db, id) && !member.flags.contains(Flags::FINAL)
                 || !guardians(db, Slot::Field(id), None).is_empty()
             {
                 names.insert(member.name);
@@ -75,7 +75,7 @@ fn demanding_names(db: &dyn Db) -> FxHashSet<Name> {
 }
 
 /// The classes of the sources, and those that sidecars specify.
-fn specified_classes(db: &dyn Db) -> Vec<jvouch_semantics::model::ClassId> {
+fn specified_classes(db: &dyn Db) -> Vec<ClassId> {
     use jvouch_semantics::FileRole::*;
     let mut classes: Vec<_> = jvouch_semantics::all_files(db)
         .iter()
