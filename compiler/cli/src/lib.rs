@@ -55,6 +55,9 @@ fn run() -> Result<Status> {
 }
 
 fn parse(mut arguments: Vec<String>) -> Result<Cli> {
+    if arguments == ["help"] {
+        arguments = vec!["--help".into()];
+    }
     let mut root = Cli::command();
     root.build();
     let subcommand = arguments.first().and_then(|name| root.find_subcommand(name));

@@ -14,6 +14,7 @@ fn help_explanations_and_completions_are_printed() {
     let project = Project::new(&[]);
     for (arguments, expected) in [
         ("--help", "--spec-path"),
+        ("help", "Commands"),
         ("-help", "Exit status"),
         ("watch --help", "--verify"),
         ("explain", "loop-invariant"),
@@ -86,4 +87,22 @@ fn the_number_of_jobs_changes_no_output() {
         Project::new(&[SHARE, BAD_CLIENT, ("src/B.java", "class B { int f(int n) { return lib.Share.of(1, n); } }")]);
     let output = |jobs| project.jvouch(&format!("check --no-cache --jobs={jobs} src")).rejected("2 errors").stderr;
     assert_eq!(output(1), output(4));
+}
+
+#[test]
+fn the_manual_names_every_command_and_option() {
+    let pages = ["command-line", "inference", "runtime-checks"];
+    let manual = pages.map(|page| xtask::read(&xtask::root().join(format!("docs/{page}.md"))).unwrap()).concat();
+    let help = |command: &str| Project::new(&[]).jvouch(&format!("{command} --help")).accepted().stdout;
+    let overview = help("");
+    let listed = overview.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let commands: Vec<_> = listed.map_while(|line| line.split_whitespace().next()).collect();
+    assert!(commands.contains(&"check"), "{overview}");
+    for command in commands {
+        assert!(manual.contains(&format!("`jvouch {command}")), "{command}");
+        let text = help(command);
+        for option in text.lines().filter_map(|line| line.split_whitespace().next()).filter(|it| it.starts_with("--")) {
+            assert!(manual.contains(option), "{command} {option}");
+        }
+    }
 }

@@ -58,7 +58,7 @@ pub fn renamed(text: &str, file_name: &str, random: &mut fastrand::Rng) -> Strin
     let mut names = &declared(&root, |kind| is_member(kind) || kind == Param) - &OF_THE_JDK;
     let is_foreign = |it: &SyntaxNode| {
         let overrides = it.child(Modifiers).is_some_and(|modifiers| modifiers.text().to_string().contains("@Override"));
-        it.kind() == QualifiedName || overrides
+        it.kind() == QualifiedName || overrides || it.has_modifier(ProtectedKw)
     };
     root.descendants()
         .filter(is_foreign)
@@ -114,12 +114,12 @@ mod tests {
 
     #[test]
     fn each_rewriting_changes_what_it_should() {
-        let text = "import p.Q;\nclass A {\n    void first(int arg) {}\n\n    int size() {}\n\n}\nclass B {}\n";
+        let text = "import p.Q;\nclass A {\n\n    void opening(int arg) {}\n\n    int size() {}\n\n}\nclass B {}\n";
         let random = &mut fastrand::Rng::with_seed(1);
         assert_eq!(split(text)[1], ("B.java".into(), "import p.Q;\nclass B {}".into()));
         let other = renamed(text, "A.java", random);
         assert_eq!((other.matches(RENAMED).count(), original_names(&other).as_str()), (3, text));
         let mut edits = std::iter::repeat_with(|| edited(text, random)).take(10);
-        assert!(edits.any(|it| it.find("size") < it.find("first") && it.contains(MEMBERS)));
+        assert!(edits.any(|it| it.find("size") < it.find("opening") && it.contains(MEMBERS)));
     }
 }

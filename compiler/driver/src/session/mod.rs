@@ -5,8 +5,10 @@
 
 mod check;
 mod convert;
+mod faults;
 pub(crate) mod jobs;
 pub(crate) mod passes;
+mod policy;
 mod standing;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -22,9 +24,9 @@ use crate::files::{self, Stamp};
 use crate::inputs::{Input, Inputs, MODULE_INFO};
 use crate::libraries::Libraries;
 use crate::{Options, Report, Result};
-pub(crate) use check::drop_consequences;
 pub use check::{Cancelled, Depth, Progress, Request};
 pub use convert::Converter;
+pub(crate) use policy::drop_consequences;
 
 pub struct Session {
     db: Database,
