@@ -87,6 +87,9 @@ class Methods {
 
     static int line() ensures return:pos { return new Throwable().getStackTrace()[0].getLineNumber(); }
 
+    //@ requires (\forall int i; 0 <= i && a != null && i < a.length; a[i] > 0);
+    static void guardedBound(/*@ nullable @*/ int[] a) {}
+
     public static void main(String[] arguments) throws Exception {
         Expect.value(88, () -> line());
         Expect.value(3, () -> abs(-3));
@@ -108,6 +111,8 @@ class Methods {
         Expect.violation("a = [6, 5, 3, 4, 2, 1]", () -> reverse(new int[] {1, 2, 3, 4, 5, 6}));
         Expect.value(2, () -> positives(new int[] {-1, 1, 1}) + positives(new int[0]));
         Expect.violation("[precondition]", () -> positives(new int[] {1, 3, 2}));
+        guardedBound(null);
+        Expect.violation("[precondition]", () -> guardedBound(new int[] {1, 0}));
         Expect.value(4, () -> loop(4, 1));
         Expect.violation("[loop-invariant]", () -> loop(3, 2));
         Expect.violation("[termination]", () -> loop(3, 0));

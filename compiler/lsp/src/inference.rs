@@ -2,7 +2,7 @@
 
 use camino::Utf8PathBuf;
 use crossbeam_channel::Sender;
-use jvouch_driver::{Error, Result, STACK_BYTES, guarded};
+use jvouch_driver::{Error, Result, guarded};
 use lsp_server::{Request, RequestId};
 
 use crate::protocol;
@@ -27,12 +27,10 @@ pub fn start(request: &Request, workspace: &Workspace, results: Sender<Inferred>
     let known = workspace.documents.iter().filter(|(path, _)| session.file(path).is_some());
     let unsaved = known.map(|(path, document)| (path.clone(), document.text.clone())).collect();
     let (options, request) = (session.options().clone(), request.id.clone());
-    let infer = move || {
+    crate::project::spawn(move || {
         let inferred = guarded(|| jvouch_driver::infer_unsaved(options, &unsaved, &path));
         let suggest = |text: String| Suggestions::in_text(&text).without_those_of(&unsaved[&path]);
         let suggestions = inferred.unwrap_or_else(|panic| Err(panic.into())).map(suggest);
         let _ = results.send(Inferred { request, path, suggestions });
-    };
-    let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(infer);
-    thread.map(drop).map_err(|error| Error::system(format!("cannot start a thread: {error}")))
+    })
 }

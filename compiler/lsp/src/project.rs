@@ -38,13 +38,17 @@ pub enum Extent {
     Project,
 }
 
+/// Starts a thread with a stack that is deep enough to check on.
+pub fn spawn(work: impl FnOnce() + Send + 'static) -> Result<()> {
+    let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work);
+    thread.map(drop).map_err(|error| Error::system(format!("cannot start a thread: {error}")))
+}
+
 impl Project {
     pub fn open(setup: Setup, results: Sender<Checked>) -> Result<Project> {
         let session = Session::open_for_edits(setup.options()?)?;
         let (jobs, queue) = unbounded::<Job>();
-        let work = move || queue.iter().for_each(|job| _ = job.run(&results));
-        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work);
-        thread.map_err(|error| Error::system(format!("cannot start a thread: {error}")))?;
+        spawn(move || queue.iter().for_each(|job| _ = job.run(&results)))?;
         Ok(Project { setup, session, revision: 0, is_dirty: true, jobs })
     }
 

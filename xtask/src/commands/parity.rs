@@ -1,7 +1,5 @@
 //! `cargo xtask parity`. The work is in `xtask/parity`, since it links the type checker and must be optimised.
 
-use std::process::Command;
-
 /// Compare the type checker with javac on real code
 #[derive(clap::Args)]
 #[command(disable_help_flag = true)]
@@ -15,8 +13,8 @@ pub struct Parity {
 
 impl Parity {
     pub fn run(self) -> anyhow::Result<()> {
-        let mut cargo = Command::new(std::env::var("CARGO").unwrap_or("cargo".into()));
-        cargo.current_dir(xtask::root()).args(["run", "--quiet", "--package", "jvouch-parity"]);
+        let mut cargo = xtask::cargo();
+        cargo.args(["run", "--quiet", "--package", "jvouch-parity"]);
         let status = cargo.args(["--profile", &self.profile, "--"]).args(self.arguments).status()?;
         anyhow::ensure!(status.success(), "jvouch and javac do not agree");
         Ok(())

@@ -47,7 +47,7 @@ impl Refusal {
 pub fn capabilities() -> Value {
     json!({
         "textDocumentSync": { "openClose": true, "change": lsp_types::TextDocumentSyncKind::INCREMENTAL, "save": true },
-        "codeActionProvider": true,
+        "codeActionProvider": { "codeActionKinds": ["quickfix", "refactor", "source"] },
         "codeLensProvider": {},
         "completionProvider": { "triggerCharacters": [".", ":", "\\"] },
         "definitionProvider": true,

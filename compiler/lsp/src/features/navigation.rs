@@ -20,6 +20,8 @@ struct Uses {
     reach_specs: bool,
     /// A place that spells the name and whose meaning is not known.
     doubtful: Option<Location>,
+    /// A use of a method that also overrides one which is not the symbol, and which would keep its name.
+    entangled: Option<Location>,
 }
 
 pub fn definition(Context { code, .. }: &Context, parameters: lsp::GotoDefinitionParams) -> Option<Vec<lsp::Location>> {
@@ -55,6 +57,8 @@ pub fn rename(
         return Err("jvouch renames the variables, methods and states that this project declares".into());
     } else if let Some(place) = uses.doubtful {
         return Err(format!("{}:{} may or may not mean it", place.source.path, place.start().line));
+    } else if let Some(place) = uses.entangled {
+        return Err(format!("the method at {}:{} overrides another as well", place.source.path, place.start().line));
     } else if would_clash(code.db, symbol, &uses.places, name) {
         return Err(format!("`{name}` is in use there already"));
     }
@@ -88,6 +92,9 @@ fn uses_at(code: &Code, position: lsp::Position) -> Option<(SyntaxToken, Symbol,
                 Some(found) if found.is_same(symbol, db) => {
                     uses.places.push(code.location(other.text_range()));
                     uses.reach_specs |= is_in_spec(&code, &other);
+                    if overrides_another(db, found, symbol) {
+                        uses.entangled = uses.places.last().cloned();
+                    }
                 }
                 None if may_mean(&other, symbol) => uses.doubtful = Some(code.location(other.text_range())),
                 _ => {}
@@ -95,6 +102,11 @@ fn uses_at(code: &Code, position: lsp::Position) -> Option<(SyntaxToken, Symbol,
         }
     }
     uses.reach_specs.then_some((token, symbol, uses))
+}
+
+fn overrides_another(db: &dyn Db, found: Symbol, symbol: Symbol) -> bool {
+    let Symbol::Method(id) = found else { return false };
+    semantics::overridden_methods(db, id).iter().any(|&above| !Symbol::Method(above).is_same(symbol, db))
 }
 
 /// Whether a name that does not resolve stands where this symbol could.

@@ -58,6 +58,10 @@ impl Lowerer<'_> {
         if self.is_always_false(id) {
             return Term::bool(false);
         }
+        // javac writes the value of a constant in place of each read, even one that comes before the initializer.
+        if let Some(constant) = jvouch_semantics::constant_value(self.db, id) {
+            return self.constant(&constant);
+        }
         let value = self.load(slot, object, &scope.now);
         if scope.is_symbolic() {
             return value;

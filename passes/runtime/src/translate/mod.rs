@@ -372,3 +372,19 @@ fn constant_value(constant: &Constant, ty: &Type) -> Value {
         Constant::String(units) => Value::plain(units_literal(units.iter().copied())),
     }
 }
+
+/// The variables that the expression itself declares.
+pub fn bound_by(expr: &Expr) -> &[Variable] {
+    match &expr.kind {
+        ExprKind::InstanceOf { pattern, .. } => match &pattern.kind {
+            PatternKind::Type { binding: Some(variable), .. } => std::slice::from_ref(variable),
+            _ => &[],
+        },
+        ExprKind::Spec(spec) => match &**spec {
+            SpecExpr::Quantified { variables, .. } => variables,
+            SpecExpr::Let { variable, .. } => std::slice::from_ref(variable),
+            _ => &[],
+        },
+        _ => &[],
+    }
+}

@@ -4,8 +4,10 @@ use jvouch_semantics::field;
 use jvouch_semantics::model::{FieldId, Flags};
 use jvouch_semantics::tree::*;
 
-use super::{Outcome, Translator, Value, refuse};
+use super::{Outcome, Translator, Value, bound_by, refuse};
 use crate::java::{OBJECT, default_value, string_literal};
+
+const TOO_LATE: &str = "the heap as it was before the other constructors and initializers ran";
 
 impl Translator<'_> {
     pub fn old(&mut self, operand: &Expr) -> Outcome<Value> {
@@ -17,23 +19,13 @@ impl Translator<'_> {
 
     pub fn is_known_at_entry(&self, expr: &Expr) -> bool {
         let mut bound: Vec<LocalId> = Vec::new();
-        !Part::Expr(expr).has_expr(&mut |it| match &it.kind {
-            ExprKind::Local(id) => !self.scope.at_entry.contains_key(id) && !bound.contains(id),
-            ExprKind::InstanceOf { pattern, .. } => {
-                if let PatternKind::Type { binding: Some(variable), .. } = &pattern.kind {
-                    bound.push(variable.id);
-                }
-                false
+        !Part::Expr(expr).has_expr(&mut |it| {
+            bound.extend(bound_by(it).iter().map(|it| it.id));
+            match &it.kind {
+                ExprKind::Local(id) => !self.scope.at_entry.contains_key(id) && !bound.contains(id),
+                ExprKind::Spec(spec) => matches!(**spec, SpecExpr::Result | SpecExpr::LoopCount),
+                _ => false,
             }
-            ExprKind::Spec(spec) => {
-                match &**spec {
-                    SpecExpr::Quantified { variables, .. } => bound.extend(variables.iter().map(|it| it.id)),
-                    SpecExpr::Let { variable, .. } => bound.push(variable.id),
-                    _ => {}
-                }
-                matches!(**spec, SpecExpr::Result | SpecExpr::LoopCount)
-            }
-            _ => false,
         })
     }
 
@@ -50,7 +42,7 @@ impl Translator<'_> {
             kind => matches!(kind, ExprKind::Element { .. }),
         };
         if self.entry_is_late && Part::Expr(expr).has_expr(&mut may_change) {
-            return refuse("the heap as it was before the other constructors and initializers ran");
+            return refuse(TOO_LATE);
         }
         Ok(())
     }
@@ -119,7 +111,7 @@ impl Translator<'_> {
             }
         }
         if self.entry_is_late {
-            return refuse("the heap as it was before the other constructors and initializers ran");
+            return refuse(TOO_LATE);
         }
         let (_, root) = self.fragment(|it| it.saved_at_entry(root))?;
         let (heap, support) = (self.fresh("heap"), self.support.clone());

@@ -113,8 +113,7 @@ impl Translator<'_> {
         let (result, label) = (self.variable(holder), self.fresh("all"));
         let restrictions = restrictions(quantifier, range, body);
         let (loops, ()) = self.nested(|it| {
-            // These may be what makes the bounds defined.
-            for guard in restrictions.iter().take_while(|it| !mentions(it, variables)) {
+            for guard in it.guards(&restrictions, variables) {
                 let holds = it.exact(guard)?;
                 it.emit(format!("if (!{holds}) break {label};"));
             }
@@ -148,6 +147,14 @@ impl Translator<'_> {
             text: if quantifier == SeqDef { format!("(({OBJECT}[]) {result}.toArray())") } else { result },
             width,
         })
+    }
+
+    /// The restrictions that can be tested before the loops. They may be what makes the bounds defined.
+    fn guards<'e>(&self, restrictions: &[&'e Expr], variables: &[Variable]) -> Vec<&'e Expr> {
+        let is_constant = |it: &&Expr| !mentions(it, variables);
+        let (leading, rest) = restrictions.split_at(restrictions.iter().copied().take_while(is_constant).count());
+        let among_bounds = rest.iter().copied().take_while(|it| is_constant(it) || !orderings(it).is_empty());
+        leading.iter().copied().chain(among_bounds.filter(|it| is_constant(it) && self.cannot_throw(it))).collect()
     }
 
     /// Starts the loop over the first of the variables that have no value yet.

@@ -8,7 +8,7 @@ use jvouch_semantics::{field, locate};
 
 use super::Weaver;
 use crate::java::{OBJECT, string_literal};
-use crate::translate::{Fragment, Translator};
+use crate::translate::{Fragment, Translator, bound_by};
 
 const MOST_VALUES_SHOWN: usize = 12;
 const LONGEST_QUOTATION: usize = 400;
@@ -131,26 +131,13 @@ pub(super) fn shown_values<'e>(translator: &mut Translator, conditions: impl Int
     for condition in conditions {
         Part::Expr(condition).walk(&mut |part| {
             let Part::Expr(expr) = part else { return true };
+            bound.extend(bound_by(expr).iter().map(|it| it.id));
             let is_variable = match &expr.kind {
                 ExprKind::Local(id) => !bound.contains(id),
                 ExprKind::Field { receiver, field: id } => {
                     receiver.as_deref().is_none_or(is_this) && !field(translator.db, *id).flags.contains(Flags::MODEL)
                 }
-                ExprKind::InstanceOf { pattern, .. } => {
-                    if let PatternKind::Type { binding: Some(variable), .. } = &pattern.kind {
-                        bound.push(variable.id);
-                    }
-                    false
-                }
                 ExprKind::Spec(spec) => match &**spec {
-                    SpecExpr::Quantified { variables, .. } => {
-                        bound.extend(variables.iter().map(|it| it.id));
-                        false
-                    }
-                    SpecExpr::Let { variable, .. } => {
-                        bound.push(variable.id);
-                        false
-                    }
                     SpecExpr::Old(operand) if !translator.is_known_at_entry(operand) => return false,
                     other => matches!(other, SpecExpr::Result | SpecExpr::LoopCount | SpecExpr::Old(_)),
                 },

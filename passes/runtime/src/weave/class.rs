@@ -1,23 +1,21 @@
-//! The members that a class gains: its invariants as methods, ghost state as fields, and model members as code.
+//! The members that a class gains: ghost state as fields, and model members as code.
 
 use itertools::Itertools;
-use jvouch_contracts::{self as contracts, clauses, code_of, contract, invariant_owners, invariants, lineage};
-use jvouch_semantics::model::{Class, ClassId, ClassKind, FieldId, Flags, Method, MethodId, Primitive, Span, Type};
+use jvouch_contracts::{self as contracts, clauses, code_of, contract};
+use jvouch_semantics::model::{Class, ClassId, FieldId, Flags, Method, Primitive, Span, Type};
 use jvouch_semantics::tree::*;
 use jvouch_semantics::{class, field, method, name_span, owners};
 
 use super::Weaver;
-use super::contract::{Exits, at_entry};
-use crate::java::member_name;
 use crate::translate::formulas::{state_method, state_variable};
 use crate::translate::members::{field_name, model_method_name, model_root, takes_fields};
 use crate::translate::{Outcome, Translator, Value, refuse};
 
-fn fields(declared: &Class) -> impl Iterator<Item = FieldId> {
+pub(super) fn fields(declared: &Class) -> impl Iterator<Item = FieldId> {
     (0..declared.fields.len() as u32).map(|index| FieldId { class: declared.id, index })
 }
 
-fn modifiers(declared: &Class, is_static: bool) -> &'static str {
+pub(super) fn modifiers(declared: &Class, is_static: bool) -> &'static str {
     match (is_static, declared.is_interface()) {
         (true, _) => "public static",
         (false, true) => "default",
@@ -58,12 +56,11 @@ impl Weaver<'_> {
         let translator = self.translator(declared.id, None);
         let (Ok(holder), initial) = (translator.holder(ty), translator.initial_value(ty)) else { return String::new() };
         match (takes_fields(self.db, declared.id), is_static) {
-            // With no initializer, it keeps what a superclass's constructor has stored in it.
-            (true, _) if ty.is_primitive() || initial == "null" => {
-                format!("public transient {}{holder} {name}; ", if is_static { "static " } else { "" })
-            }
             (true, _) => {
-                format!("public transient {}{holder} {name} = {initial}; ", if is_static { "static " } else { "" })
+                // With no initializer, it keeps what a superclass's constructor has stored in it.
+                let value =
+                    if ty.is_primitive() || initial == "null" { String::new() } else { format!(" = {initial}") };
+                format!("public transient {}{holder} {name}{value}; ", if is_static { "static " } else { "" })
             }
             (false, true) => format!("public static final {holder}[] {name} = {{{initial}}}; "),
             (false, false) => format!(
@@ -200,138 +197,6 @@ impl Weaver<'_> {
             }
             None => defined_by_contract(it, model),
         })
-    }
-
-    fn has_static_invariants(&self, id: ClassId) -> bool {
-        invariants(self.db, id, true).next().is_some()
-    }
-
-    fn invariant_methods(&mut self, declared: &Class) -> String {
-        let (id, mut members) = (declared.id, String::new());
-        let checks = |weaver: &mut Self, owner: ClassId, is_static| -> String {
-            let mut translator = weaver.translator(id, None);
-            translator.scope.this = Some(owner);
-            invariants(weaver.db, owner, is_static)
-                .map(|it| weaver.check_with(&mut translator, "invariant", it, " + $when", "null"))
-                .collect()
-        };
-        if !invariant_owners(self.db, id).is_empty() {
-            let code: String = invariant_owners(self.db, id).iter().map(|owner| checks(self, *owner, false)).collect();
-            members += &format!(
-                "{} void {}(java.lang.String $when) {{ {code}}} ",
-                modifiers(declared, false),
-                member_name("invariant", id)
-            );
-        }
-        if self.has_static_invariants(id) {
-            let (code, name) = (checks(self, id, true), member_name("statics", id));
-            // The field is null until the class is initialized, which is as a constructor to its static invariants.
-            members +=
-                &format!("public static void {name}(java.lang.String $when) {{ if ({name} != null) {{ {code}}} }} ");
-            members += &format!("public static final java.lang.Object {name} = new java.lang.Object(); ");
-            members += &if declared.is_interface() {
-                String::new()
-            } else {
-                format!("static {{ {name}(\" after initialization\"); }} ")
-            };
-        }
-        members
-    }
-
-    /// Adds to a method what its class demands: invariants, constraints, and for a constructor its non-null fields.
-    pub(super) fn class_contract(&mut self, translator: &mut Translator, id: MethodId, exits: &mut Exits) {
-        let declared = method(self.db, id);
-        if contract(self.db, id).is_helper {
-            return;
-        }
-        let mut held = Vec::from_iter(self.has_static_invariants(id.class).then(|| member_name("statics", id.class)));
-        if declared.is_constructor() {
-            exits.on_return += &self.after_construction(translator, id.class);
-        } else if !declared.is_static() && !invariant_owners(self.db, id.class).is_empty() {
-            held.push(member_name("invariant", id.class));
-        }
-        for check in held {
-            at_entry(
-                translator,
-                &if translator.entry_is_late { String::new() } else { format!("{check}(\" on entry\"); ") },
-            );
-            exits.on_return += &format!("{check}(\" on return\"); ");
-            exits.on_throw += &format!("{check}(\" on a throw\"); ");
-        }
-        let constrains =
-            |clause: &ClassClause| !declared.is_constructor() && (clause.is_static || !declared.is_static());
-        let constraints = self.inherited_checks(translator, id.class, |clause| match &clause.kind {
-            ClassClauseKind::Constraint(condition) if constrains(clause) => Some(condition),
-            _ => None,
-        });
-        exits.on_return += &constraints;
-        exits.on_throw += &constraints;
-    }
-
-    fn inherited_checks(
-        &mut self,
-        translator: &mut Translator,
-        id: ClassId,
-        pick: impl Fn(&ClassClause) -> Option<&Expr>,
-    ) -> String {
-        let (outer, mut code) = (translator.scope.clone(), String::new());
-        for &owner in lineage(self.db, id) {
-            translator.scope = crate::translate::Scope {
-                this: Some(owner),
-                fields_are_parameters: outer.fields_are_parameters,
-                ..Default::default()
-            };
-            for condition in
-                clauses(self.db, owner).iter().filter(|it| it.source != SpecSource::BuiltIn).filter_map(&pick)
-            {
-                code += &self.check(translator, "invariant", condition);
-            }
-        }
-        translator.scope = outer;
-        code
-    }
-
-    fn after_construction(&mut self, translator: &mut Translator, id: ClassId) -> String {
-        let Some(declared) = class(self.db, id) else { return String::new() };
-        let (mut code, is_compact) = (String::new(), translator.scope.fields_are_parameters);
-        for (it, written) in
-            fields(declared).zip(&declared.fields).filter(|(it, _)| contracts::is_non_null_field(self.db, *it))
-        {
-            let span = name_span(self.db, Owner::Field(it))
-                .filter(|_| !written.flags.intersects(Flags::STATIC | Flags::MODEL | Flags::GHOST));
-            let value =
-                if is_compact { Ok(written.name.to_string()) } else { translator.field_access(Some("this"), it) };
-            if let (Some(span), Ok(value)) = (span, value) {
-                let message =
-                    self.message(span, "null", &format!("the field `{}` is null after construction", written.name));
-                code += &format!("if ({value} == null) {} ", self.violation(&message, "null", ""));
-            }
-        }
-        if !is_compact && !invariant_owners(self.db, id).is_empty() {
-            code += &format!("{}(\" after construction\"); ", member_name("invariant", id));
-        }
-        code + &self.inherited_checks(translator, id, |clause| match &clause.kind {
-            ClassClauseKind::Initially(condition) => Some(condition),
-            ClassClauseKind::Invariant(condition) if is_compact && !clause.is_static => Some(condition),
-            _ => None,
-        })
-    }
-
-    /// Checks in place of a constructor that is not written: an initializer that runs last, or a compact constructor.
-    fn implicit_constructor(&mut self, declared: &Class) -> String {
-        let mut constructors = declared.methods.iter().filter(|it| it.is_constructor()).peekable();
-        if declared.is_interface()
-            || constructors.peek().is_some() && !constructors.any(|it| it.flags.contains(Flags::IMPLICIT))
-        {
-            return String::new();
-        }
-        let mut translator = self.translator(declared.id, None);
-        translator.scope.fields_are_parameters = declared.kind == ClassKind::Record;
-        match self.after_construction(&mut translator, declared.id) {
-            code if code.is_empty() => code,
-            code if declared.kind == ClassKind::Record => format!("public {} {{ {code}}} ", declared.name),
-            code => format!("{{ {code}}} "),
-        }
     }
 }
 

@@ -12,10 +12,6 @@ use super::statements::{has_jump, is_always_true};
 use crate::java::{OBJECT, default_value};
 use crate::translate::{Outcome, Translator, Value, Width, refuse};
 
-fn is_loop(kind: SyntaxKind) -> bool {
-    matches!(kind, SyntaxKind::WhileStmt | SyntaxKind::DoStmt | SyntaxKind::ForStmt | SyntaxKind::ForEachStmt)
-}
-
 /// The text of an expression on one line, if it holds nothing that has lines or checks of its own.
 fn movable_text(expr: &SyntaxNode) -> Option<String> {
     let is_fixed = |kind| {
@@ -33,7 +29,7 @@ impl<'a> Weaver<'a> {
         let counts = Part::Stmt(stmt).has_expr(&mut |it| jvouch_contracts::as_spec(it) == Some(&SpecExpr::LoopCount));
         let node = self
             .node(repeated.body.span, SyntaxKind::is_stmt)
-            .and_then(|inner| Some((inner.ancestors().skip(1).find(|it| is_loop(it.kind()))?, inner)));
+            .and_then(|inner| Some((inner.ancestors().skip(1).find(|it| it.kind().is_loop())?, inner)));
         let Some((node, inner)) = node.filter(|_| counts || !invariants.is_empty() || !decreases.is_empty()) else {
             return self.header_then(body, repeated, |weaver, body| weaver.statement(body, &repeated.body));
         };

@@ -80,7 +80,7 @@ impl<'a> Weaver<'a> {
         Wrapping { opening, closing }
     }
 
-    /// Fills in what runs on entry, unless that is no more than the `copies` of parameters, which nothing then needs.
+    /// Fills in what runs on entry, if a check needs it.
     fn open(&mut self, slot: Slot, body: &Body, opening: &str, is_needed: bool) {
         let entry = body.translator.entry.as_deref().unwrap_or_default();
         if is_needed {

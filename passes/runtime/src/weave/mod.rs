@@ -3,6 +3,7 @@
 mod checks;
 mod class;
 mod contract;
+mod invariants;
 mod loops;
 mod method;
 mod statements;

@@ -39,6 +39,15 @@ fn rename_reaches_specs_and_sidecars_and_keeps_the_meaning() {
 }
 
 #[test]
+fn rename_refuses_a_method_whose_overrider_implements_another_too() {
+    let text = "interface Sized {\n    //@ ensures \\result == size();\n    /*@ pure @*/ int size();\n}\n\
+                abstract class Both implements Sized, java.util.List<String> {\n    public int size() { return 0; }\n}\n";
+    let mut desk = Desk::new(&[("src/Sized.java", text)]);
+    let refusal = desk.try_ask("rename", "src/Sized.java", "== |size", "count").unwrap_err();
+    assert!(refusal.contains("Sized.java:6 overrides another"), "{refusal}");
+}
+
+#[test]
 fn quick_fixes_mend_words_and_add_preconditions() {
     let file = "Cart.java";
     let text = "class Cart {

@@ -42,8 +42,8 @@ fn editor_knows_the_class_path(shop: &Checkout) -> Result<()> {
         let file = shop.root.join(file);
         editor.open(&file, &xtask::read(&file)?.replace(old, new))?;
         let shown = editor.diagnostics(&file)?;
-        // With a class missing there would be errors of plain Java, which have no code.
-        let are_proofs = shown.iter().all(|it| it["code"].is_string());
+        // With a class missing there would be errors of plain Java.
+        let are_proofs = shown.iter().all(|it| it["code"] != "java");
         ensure!(are_proofs && shown.iter().any(|it| it["code"] == "precondition"), "the editor shows {shown:?}");
     }
     Ok(())
