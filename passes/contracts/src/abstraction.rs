@@ -53,9 +53,10 @@ fn applicable<'db, T>(
         .collect()
 }
 
-/// The model fields with no functional representation whose value may change when this field does.
+/// The model fields with no functional representation, and the ghost fields of the JDK, whose value may change when this field does.
 pub fn dependent_models(db: &dyn Db, written: FieldId) -> Vec<FieldId> {
-    let mut models = Vec::new();
+    let is_of_instance = crate::is_source(db, written.class) && !Slot::Field(written).is_static(db);
+    let mut models = if is_of_instance { crate::self_kept_contents(db, written.class).to_vec() } else { Vec::new() };
     if class_specs(db, written.class).clauses.is_empty() {
         return models;
     }

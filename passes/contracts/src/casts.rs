@@ -1,15 +1,31 @@
 //! Conversions that the JVM does not check, and those that lose a precondition.
 
-use jvouch_semantics::model::{ClassId, MethodId, Origin, Type, Wildcard};
+use jvouch_semantics::model::{CaptureBounds, ClassId, MethodId, Origin, Type, Wildcard};
 use jvouch_semantics::tree::*;
-use jvouch_semantics::{ClassKey, Db, class, field, is_subtype, method, owners};
+use jvouch_semantics::{ClassKey, Db, class, field, implementation, is_subtype, method, owners};
 
 use crate::{code_of, contract, extends, is_source, is_specified, lineage};
+
+/// Whether the type argument is `?`, or a capture that says no more than the bounds of its parameter.
+fn is_any_type(argument: &Type, bounds: &[Type]) -> bool {
+    let Type::Captured(capture) = argument else { return argument.as_wildcard() == Some(&Wildcard::Unbounded) };
+    match &capture.bounds {
+        CaptureBounds::Known { upper, lower } => {
+            lower.is_none() && upper.parts().iter().all(|it| *it == Type::object() || bounds.contains(it))
+        }
+        CaptureBounds::Declared { of, index } => is_any_type(&of.arguments()[*index as usize], bounds),
+        CaptureBounds::Recursive { .. } => false,
+    }
+}
 
 /// Whether the conversion claims type arguments that nothing vouches for.
 pub fn claims_type_arguments(db: &dyn Db, from: &Type, to: &Type) -> bool {
     let claims = |ty: &Type| {
-        ty.as_class().is_some_and(|it| it.arguments().iter().any(|it| it.as_wildcard() != Some(&Wildcard::Unbounded)))
+        let Some(named) = ty.as_class() else { return false };
+        let bounds = |index: usize| {
+            class(db, named.class).and_then(|it| it.type_parameters.get(index)).map_or(&[][..], |it| &it.bounds[..])
+        };
+        named.arguments().iter().enumerate().any(|(index, it)| !is_any_type(it, bounds(index)))
     };
     let is_exact = |it: &Type| !matches!(it, Type::Wildcard(_) | Type::Captured(_));
     let fixes_them = claims(from)
@@ -72,7 +88,21 @@ pub fn preconditions_lost(db: &dyn Db, from: ClassId, to: ClassId) -> Vec<Method
     fn unguarded_query(db: &dyn Db, key: ClassKey) -> Vec<(MethodId, ClassId)> {
         let classes = lineage(db, key.id(db)).iter().filter_map(|it| class(db, *it));
         let methods = classes.filter(|it| it.origin != Origin::Jdk).flat_map(|it| &it.methods);
-        methods.flat_map(|it| contract(db, it.id).unguarded.iter().map(|above| (it.id, above.class))).collect()
+        let overriding = methods.flat_map(|it| contract(db, it.id).unguarded.iter().map(|above| (it.id, above.class)));
+        // An inherited method may implement an interface that its own class knows nothing of.
+        let interfaces = lineage(db, key.id(db))
+            .iter()
+            .filter_map(|it| class(db, *it))
+            .filter(|it| it.is_interface() && it.origin == Origin::Jdk);
+        let inherited = interfaces.flat_map(|it| &it.methods).filter(|it| !it.is_static()).filter_map(|required| {
+            let own =
+                implementation(db, key.id(db), required.id).filter(|it| !extends(db, it.class, required.id.class))?;
+            contract(db, own).asks_of_callers().then_some((own, required.id.class))
+        });
+        overriding.chain(inherited).collect()
+    }
+    if crate::is_in_jdk(db, from) {
+        return Vec::new();
     }
     let unguarded = unguarded_query(db, from.key(db)).iter();
     unguarded

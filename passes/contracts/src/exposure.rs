@@ -102,6 +102,19 @@ pub fn self_exposure(db: &dyn Db, id: ClassId) -> Option<Exposure> {
     classes.flat_map(|it| owners(db, *it)).filter_map(|it| code_of(db, it.owner)).find_map(|code| {
         let mut uses = Uses::of(db, &crate::is_this);
         uses.block(&code.block);
+        let may_write = |it: &Expr| match &it.kind {
+            ExprKind::Call(call) => !crate::contract(db, call.method).is_pure,
+            kind => matches!(kind, ExprKind::Assign { .. } | ExprKind::Update { .. }),
+        };
+        code.block.walk(&mut |part| {
+            if let Part::Expr(Expr { kind: ExprKind::Lambda(_), span, .. }) = part
+                && part.has_expr(&mut crate::is_this)
+                && part.has_expr(&mut |it| may_write(it))
+            {
+                uses.found = uses.found.or(Some(Exposure::LetOut(*span)));
+            }
+            true
+        });
         uses.found
     })
 }

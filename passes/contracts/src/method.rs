@@ -85,8 +85,7 @@ fn contract_query(db: &dyn Db, key: MethodKey) -> Contract {
         crate::definition::define_by_body(db, id, &mut cases);
     }
     let nullness = method_nullness(db, id, overridden_methods(db, id));
-    let asks = cases.iter().any(|case| case.admits && !case.is_built_in() && case.requires().next().is_some())
-        || by_user && nullness.parameters.contains(&true);
+    let asks = by_user && asks_anything(&cases, &nullness);
     Contract {
         by_user,
         built_in: in_jdk && binding().any(|specs| specs.source == Some(SpecSource::BuiltIn) && says_anything(specs)),
@@ -100,6 +99,11 @@ fn contract_query(db: &dyn Db, key: MethodKey) -> Contract {
         modelled,
         cases,
     }
+}
+
+fn asks_anything(cases: &[ContractCase], nullness: &Nullness) -> bool {
+    cases.iter().any(|case| case.admits && !case.is_built_in() && case.requires().next().is_some())
+        || nullness.parameters.contains(&true)
 }
 
 /// A built-in spec replaces those of the JDK methods that its method overrides.
@@ -240,6 +244,10 @@ impl Contract {
 
     pub fn ensures(&self) -> impl Iterator<Item = &Expr> {
         self.cases.iter().flat_map(ContractCase::ensures)
+    }
+
+    pub fn asks_of_callers(&self) -> bool {
+        self.by_user && asks_anything(&self.cases, &self.nullness)
     }
 
     /// Whether some postcondition says what the result equals.

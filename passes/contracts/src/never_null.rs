@@ -4,6 +4,7 @@ use jvouch_semantics::model::Type;
 use jvouch_semantics::tree::*;
 use jvouch_semantics::{Db, method};
 
+use crate::uses::lets_entries_out;
 use crate::{contract, is_kind_of_container, viewed_type};
 
 /// Those that take code, and store none of the nulls that it may give.
@@ -74,25 +75,13 @@ fn is_never_given_null(db: &dyn Db, block: &Block, local: LocalId) -> bool {
     uses == harmless
 }
 
-/// Whether the loop goes through the local or a view of it. An entry can write its map, so it may only be read.
+/// Whether the loop goes through the local or a view of it.
 fn only_walks(db: &dyn Db, each: &ForEach, body: &Stmt, local: LocalId) -> bool {
-    let ExprKind::Call(view) = &each.source.kind else { return each.source.kind == ExprKind::Local(local) };
-    let is_on = |call: &Call, id| call.receiver.as_ref().is_some_and(|it| it.kind == ExprKind::Local(id));
-    let (entry, mut other_uses) = (each.variable.id, 0);
-    Part::Stmt(body).walk(&mut |part| {
-        other_uses += match part {
-            Part::Expr(Expr { kind: ExprKind::Local(id), .. }) if *id == entry => 1,
-            Part::Expr(Expr { kind: ExprKind::Call(call), .. })
-                if is_on(call, entry) && contract(db, call.method).is_pure =>
-            {
-                -1
-            }
-            _ => 0,
-        };
-        true
-    });
-    let gives_entries = method(db, view.method).name == "entrySet";
-    viewed_type(db, view.method).is_some() && is_on(view, local) && (!gives_entries || other_uses == 0)
+    let is_it = |expr: &Expr| expr.kind == ExprKind::Local(local);
+    let ExprKind::Call(view) = &each.source.kind else { return is_it(&each.source) };
+    viewed_type(db, view.method).is_some()
+        && view.receiver.as_ref().is_some_and(is_it)
+        && !lets_entries_out(db, each, body)
 }
 
 fn keeps_non_null(db: &dyn Db, call: &Call) -> bool {

@@ -26,6 +26,41 @@ pub(crate) fn is_made_here(db: &dyn Db, value: &Expr) -> bool {
     }
 }
 
+fn is_entry_set(db: &dyn Db, expr: &Expr) -> bool {
+    matches!(&expr.kind, ExprKind::Call(view) if jvouch_semantics::method(db, view.method).name == "entrySet")
+}
+
+/// Whether the loop does more than read the entries of a map, each of which can write it.
+pub(crate) fn lets_entries_out(db: &dyn Db, each: &ForEach, body: &Stmt) -> bool {
+    if !is_entry_set(db, &each.source) {
+        return false;
+    }
+    let is_entry = |expr: &Expr| expr.kind == ExprKind::Local(each.variable.id);
+    let (mut uses, mut reads) = (0, 0);
+    Part::Stmt(body).walk(&mut |part| {
+        let Part::Expr(expr) = part else { return true };
+        uses += usize::from(is_entry(expr));
+        reads += match &expr.kind {
+            ExprKind::Call(call) => {
+                usize::from(call.receiver.as_ref().is_some_and(is_entry) && contract(db, call.method).is_pure)
+            }
+            ExprKind::Concat(operands) => operands.iter().filter(|it| is_entry(it)).count(),
+            _ => 0,
+        };
+        true
+    });
+    uses > reads
+}
+
+/// What becomes of the value of an expression.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Fate {
+    Discarded,
+    /// It gets no name, but what it holds may.
+    UsedInPlace,
+    Kept,
+}
+
 /// Looks for a use of the subject that may give its object another name.
 pub(crate) struct Uses<'a> {
     db: &'a dyn Db,
@@ -67,21 +102,24 @@ impl<'a> Uses<'a> {
             Part::Expr(expr) if (self.is_subject)(expr) => {
                 self.found = self.found.or(Some(Exposure::LetOut(expr.span)))
             }
-            Part::Expr(expr) => self.expression(expr, true),
+            Part::Expr(expr) => self.expression(expr, Fate::Kept),
         }
     }
 
     /// The expression is used in place, and its value goes nowhere.
     fn borrowed(&mut self, expr: &'a Expr) {
-        self.expression(expr, false);
+        self.expression(expr, Fate::UsedInPlace);
     }
 
     fn statement(&mut self, stmt: &'a Stmt) {
         match &stmt.kind {
             StmtKind::Spec(_) => {}
-            StmtKind::Expr(expr) => self.borrowed(expr),
+            StmtKind::Expr(expr) => self.expression(expr, Fate::Discarded),
             StmtKind::Loop(it) => {
-                let source = if let LoopKind::ForEach(each) = &it.kind { Some(&each.source) } else { None };
+                let source = match &it.kind {
+                    LoopKind::ForEach(each) if !lets_entries_out(self.db, each, &it.body) => Some(&each.source),
+                    _ => None,
+                };
                 let is_clause = |expr: &Expr| {
                     it.specs.invariants.iter().chain(&it.specs.decreases).any(|it| std::ptr::eq(it, expr))
                 };
@@ -95,7 +133,8 @@ impl<'a> Uses<'a> {
         }
     }
 
-    fn expression(&mut self, expr: &'a Expr, is_value_used: bool) {
+    fn expression(&mut self, expr: &'a Expr, fate: Fate) {
+        let is_value_used = fate == Fate::Kept;
         match &expr.kind {
             ExprKind::Assign { target, value } if (self.is_subject)(target) => {
                 self.borrowed(target);
@@ -118,7 +157,10 @@ impl<'a> Uses<'a> {
                 let is_on_view = call.receiver.as_ref().is_some_and(
                     |it| matches!(&it.kind, ExprKind::Call(view) if crate::viewed_type(self.db, view.method).is_some()),
                 );
-                let keeps_receiver = is_on_view && !called.is_pure
+                let gives_entries =
+                    call.receiver.as_ref().is_some_and(|it| is_entry_set(self.db, it)) && !is_immutable(&expr.ty);
+                let keeps_receiver = gives_entries
+                    || is_on_view && !called.is_pure
                     || may_return_it && called.built_in
                     || !called.has_frame() && !crate::is_seen(self.db, call.method.class);
                 call.receiver
@@ -132,7 +174,11 @@ impl<'a> Uses<'a> {
                             && matches!(it.ty, Type::Array(_))
                 };
                 for (index, argument) in call.arguments.iter().enumerate() {
-                    let may_keep = is_value_used && !is_immutable(&expr.ty) && !is_made_here(self.db, expr);
+                    let may_hold = !called.built_in
+                        || declared.parameters.get(index).is_none_or(|it| matches!(it.ty, Type::Variable(_)));
+                    let may_keep = (is_value_used || fate == Fate::UsedInPlace && may_hold)
+                        && !is_immutable(&expr.ty)
+                        && !is_made_here(self.db, expr);
                     if is_lent(argument)
                         && !may_keep
                         && (!(self.is_subject)(argument) || self.is_only_read_by(call.method, index))

@@ -5,7 +5,8 @@ use jvouch_semantics::model::{ClassId, ClassKind, Flags, MethodId, Span, Type};
 use jvouch_semantics::tree::{Call, ClauseKind, New, Owner};
 use jvouch_semantics::{Db, class, method};
 
-use crate::library::{handed_code, wrapped_streams};
+use crate::library::handed_code;
+use crate::overriders::{called_by_constructor, overridden_in_build, run_on_argument, wrapped_streams};
 
 /// Something that has a summary.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -78,7 +79,7 @@ pub struct Site<'a> {
     pub written: Option<&'a Call>,
 }
 
-const OBJECT_METHODS: [&str; 4] = ["equals", "hashCode", "toString", "compareTo"];
+const OBJECT_METHODS: [&str; 5] = ["equals", "hashCode", "toString", "compareTo", "formatTo"];
 
 pub(crate) fn is_object_method(name: &str) -> bool {
     OBJECT_METHODS.contains(&name)
@@ -110,6 +111,14 @@ impl<'a> Site<'a> {
         Site { method, dispatch: Some(receiver), arguments: Vec::new(), written: None }
     }
 
+    /// The enums whose constants a library may ask for, as it is given their classes.
+    pub fn enums_given(&self, db: &dyn Db) -> Vec<ClassId> {
+        let classes = self.arguments.iter().filter_map(|it| it.as_class()).filter(|it| it.class.0 == "java/lang/Class");
+        let denoted =
+            classes.flat_map(|it| it.arguments()).filter(|it| !is_seen(db, self.method.class) && is_enum(db, it));
+        denoted.filter_map(Type::class_id).collect()
+    }
+
     pub fn steps(&self, db: &dyn Db, caller: ClassId) -> Vec<Step> {
         let (callee, called) = (method(db, self.method), contract(db, self.method));
         let own =
@@ -123,12 +132,28 @@ impl<'a> Site<'a> {
         if callee.is_static() || callee.is_constructor() {
             steps.extend(class_start(db, caller, self.method.class));
         }
+        steps.extend(self.enums_given(db).into_iter().filter_map(|it| class_start(db, caller, it)));
+        let names = called_by_constructor(db, self.method);
+        if self.written.is_some() && !names.is_empty() {
+            let hooks =
+                overridden_in_build(db, caller.key(db)).iter().filter(|it| names.contains(&&*method(db, **it).name));
+            let carry = Carry::WRITES | Carry::ASSUMES;
+            steps.extend(hooks.map(|it| Step { carry, ..callback(Node::Overriders(*it, caller), Binding::Receiver) }));
+        }
+        if called.built_in && called.has_frame() {
+            for (index, argument) in self.arguments.iter().enumerate() {
+                let overriders = run_on_argument(db, self.method, index, argument).into_iter();
+                steps.extend(
+                    overriders.map(|it| Step { carry: Carry::WRITES, ..callback(it, Binding::Argument(index)) }),
+                );
+            }
+        }
         if callee.is_constructor() && called.built_in && extends(db, self.method.class, ClassId::named(THROWABLE)) {
             let hook = nullary_method(db, ClassId::named(THROWABLE), "fillInStackTrace")
                 .filter(|_| extends(db, caller, self.method.class));
             steps.extend(hook.map(|hook| callback(Node::Overriders(hook, caller), Binding::Call)));
         }
-        if called.built_in && called.has_frame() && !called.is_pure && !callee.is_static() && !callee.is_constructor() {
+        if called.built_in && called.has_frame() && !callee.is_static() && !callee.is_constructor() {
             let node = Node::Hooks(self.method, self.dispatch.unwrap_or(caller));
             if crate::nodes::facts(db, node).calls().next().is_some() {
                 steps.push(Step { carry: Carry::WRITES, ..callback(node, Binding::Receiver) });
@@ -154,14 +179,15 @@ impl<'a> Site<'a> {
         let has_contents = !callee.is_static() && !is_immutable(&Type::class(self.method.class));
         let mut reaches_any =
             has_contents && is_object_method(&callee.name) && self.dispatch.is_none_or(|it| !is_seen(db, it));
+        let mut may_compare = false;
         for (index, (parameter, argument)) in callee.parameters.iter().zip(&self.arguments).enumerate() {
             let is_plain = |ty: &Type| is_immutable(ty) || matches!(ty, Type::Array(element) if is_immutable(element));
             if is_plain(&parameter.ty) {
                 continue;
             }
-            if has_contents && !steps.iter().any(|it| it.carry == Carry::WRITES) {
-                steps.extend(comparators(db));
-            }
+            may_compare |= has_contents
+                && !callee.flags.contains(Flags::MODEL)
+                && may_be_sorted(db, self.dispatch.unwrap_or(self.method.class));
             match class_of(db, argument).filter(|it| is_seen(db, *it)) {
                 Some(own) => steps.push(callback(Node::ObjectMethods(own), Binding::Argument(index))),
                 None => reaches_any |= !is_plain(argument),
@@ -169,6 +195,7 @@ impl<'a> Site<'a> {
         }
         let of_any_object = callback(Node::ObjectMethods(ClassId::named(OBJECT)), Binding::Any);
         steps.extend(reaches_any.then_some(of_any_object));
+        steps.extend(may_compare.then(|| comparators(db)).flatten());
         // A heap compares its elements even to take one out.
         let heap = ClassId::named("java/util/PriorityQueue");
         let may_be_heap = |it: ClassId| extends(db, heap, it) || extends(db, it, heap);
@@ -181,10 +208,18 @@ impl<'a> Site<'a> {
     }
 }
 
+fn may_be_sorted(db: &dyn Db, id: ClassId) -> bool {
+    let unsorted = ["java/util/List", "java/util/Deque", "java/util/HashSet", "java/util/HashMap"];
+    (id.0 == OBJECT || is_kind_of_container(db, id)) && !lineage(db, id).iter().any(|it| unsorted.contains(&&*it.0))
+}
+
 fn comparators(db: &dyn Db) -> Option<Step> {
-    let comparator = class(db, ClassId::named("java/util/Comparator"))?;
+    let comparator = class(db, ClassId::named(COMPARATOR))?;
     let compare = comparator.methods.iter().find(|it| it.name == "compare")?;
-    Some(Step { carry: Carry::WRITES, ..callback(Node::Overriders(compare.id, comparator.id), Binding::Any) })
+    Some(Step {
+        carry: Carry::WRITES | Carry::ASSUMES,
+        ..callback(Node::Overriders(compare.id, comparator.id), Binding::Any)
+    })
 }
 
 fn callback(node: Node, binding: Binding) -> Step {
@@ -198,6 +233,13 @@ pub fn string_conversion(db: &dyn Db, operand: &Type) -> Option<Step> {
         Some(_) => callback(Node::ObjectMethods(receiver), Binding::Argument(0)),
         None => callback(Node::ObjectMethods(ClassId::named(OBJECT)), Binding::Any),
     })
+}
+
+/// The interfaces that are initialized when a lambda of the type is made: those with a default method.
+pub fn started_by_lambda(db: &dyn Db, ty: &Type) -> Vec<ClassId> {
+    let supertypes =
+        ty.parts().iter().filter_map(Type::class_id).flat_map(|it| lineage(db, it)).filter_map(|it| class(db, *it));
+    supertypes.filter(|it| it.methods.iter().any(|it| it.flags.contains(Flags::DEFAULT))).map(|it| it.id).collect()
 }
 
 /// The initialization that code in `caller` may start by using a static member or constructor of `used`.

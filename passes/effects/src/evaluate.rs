@@ -176,7 +176,8 @@ impl<'a> Evaluation<'a> {
             carried |= Traits::OPAQUE | Traits::WRITES_WIDELY;
         }
         if call.carry.contains(Carry::READS) {
-            carried |= Traits::READS_ANYTHING | if call.edge == Edge::Spec { Traits::empty() } else { Traits::VARIES };
+            carried |= Traits::READS_ANYTHING
+                | if call.edge == Edge::Spec { Traits::empty() } else { Traits::VARIES | Traits::MAKES_IDENTITY };
             if !(self.summary.traits | callee.traits).contains(Traits::READS_ANYTHING) {
                 self.take(call, &callee.reads, |it| &mut it.reads);
             }
@@ -221,6 +222,10 @@ impl<'a> Evaluation<'a> {
             Some(Start::Class(class)) if is_root(object, Root::Statics) => class == field.class,
             _ => *object == Object::Fresh,
         });
+        // A library that reads anything may hash or print the new object.
+        if summary.traits.contains(Traits::MAKES_IDENTITY | Traits::READS_ANYTHING) {
+            summary.traits |= Traits::VARIES;
+        }
         if summary.reads.len() > MOST_READS || summary.traits.contains(Traits::READS_ANYTHING) {
             summary.traits |= Traits::READS_ANYTHING;
             summary.reads.clear();

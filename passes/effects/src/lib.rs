@@ -10,6 +10,7 @@ mod facts;
 mod handing;
 mod library;
 mod nodes;
+mod overriders;
 mod shipped;
 mod solve;
 mod summary;
@@ -17,7 +18,8 @@ mod unseen;
 
 use std::sync::Arc;
 
-pub use calls::{Binding, Carry, Node, Site, Step, class_start, string_conversion};
+pub use calls::{Binding, Carry, Node, Site, Step, class_start, started_by_lambda, string_conversion};
+use jvouch_contracts::{RARE_FLAGS, promises_flag};
 use jvouch_semantics::model::{ClassId, MethodId};
 use jvouch_semantics::{Db, MethodKey};
 pub use library::views_made;
@@ -48,10 +50,11 @@ pub fn summary(db: &dyn Db, node: Node) -> &Summary {
     summary_query(db, NodeKey::new(db, node))
 }
 
-/// Whether the build makes a set or map that does not tell keys apart by `equals`.
-#[salsa::tracked(returns(copy))]
-pub fn has_irregular_containers(db: &dyn Db) -> bool {
-    solve::solution(db).methods().any(|it| jvouch_contracts::makes_irregular_container(db, it))
+/// Those of the [`RARE_FLAGS`] that no collection or map of the build has.
+#[salsa::tracked(returns(deref))]
+pub fn absent_flags(db: &dyn Db) -> Vec<&'static str> {
+    let is_absent = |flag: &&str| !solve::solution(db).methods().any(|it| promises_flag(db, it, flag));
+    RARE_FLAGS.into_iter().filter(is_absent).collect()
 }
 
 /// How the method stands in the call graph.

@@ -3,7 +3,7 @@
 use jvouch_contracts::*;
 use jvouch_semantics::model::{ClassId, Flags, MethodId, Span, Type};
 use jvouch_semantics::tree::*;
-use jvouch_semantics::{Db, class, field, implementation, method, overridden_methods};
+use jvouch_semantics::{ClassKey, Db, class, method, owners};
 
 use crate::calls::Node;
 use crate::nodes::lambdas_in;
@@ -109,50 +109,39 @@ fn carries_code(db: &dyn Db, ty: &Type) -> bool {
     let Some(id) = class_of(db, ty) else { return false };
     lineage(db, id).iter().any(|it| match &*it.0 {
         "java/lang/Iterable" => !extends(db, id, ClassId::named(COLLECTION)),
-        "java/lang/Runnable" | "java/util/Comparator" => true,
+        "java/lang/Runnable" | COMPARATOR => true,
         name => name.starts_with("java/util/function/") || name.starts_with("java/util/stream/"),
     })
 }
 
-/// The build's overriders that an inherited method of the JDK may call on `this`. A method of an abstract class or an
-/// interface builds on the others, and any method may call a protected one.
-pub(crate) fn hooks(db: &dyn Db, id: MethodId, receiver: ClassId) -> Vec<Node> {
+/// The functions that the class's code gives to the likes of `Comparator.comparing`, which each comparison may run.
+#[salsa::tracked(returns(deref))]
+pub(crate) fn key_functions_in(db: &dyn Db, key: ClassKey) -> Vec<Node> {
     let mut nodes = Vec::new();
-    for heir in own_subtypes(db, receiver) {
-        let parents = || lineage(db, heir).iter().filter_map(|it| class(db, *it));
-        let in_jdk = parents().find(|it| !is_source(db, it.id) && !it.is_interface()).map_or(id.class, |it| it.id);
-        let inherited =
-            implementation(db, heir, id).filter(|it| !is_source(db, it.class)).or(implementation(db, in_jdk, id));
-        let Some(inherited) = inherited.filter(|it| {
-            !method(db, *it).flags.contains(Flags::ABSTRACT) || method(db, *it).flags.contains(Flags::DEFAULT)
-        }) else {
-            continue;
-        };
-        let is_derived =
-            class(db, inherited.class).is_some_and(|it| it.is_interface() || it.flags.contains(Flags::ABSTRACT));
-        for own in parents().filter(|it| is_source(db, it.id)).flat_map(|it| &it.methods) {
-            let mut overridden =
-                overridden_methods(db, own.id).iter().filter(|it| !is_source(db, it.class) && it.class.0 != OBJECT);
-            let is_hook = overridden.any(|it| is_derived || method(db, *it).flags.contains(Flags::PROTECTED));
-            nodes.extend((is_hook && own.name != method(db, id).name).then_some(Node::Method(own.id)));
-        }
+    for code in owners(db, key.id(db)).iter().filter_map(|it| code_of(db, it.owner)) {
+        code.block.walk(&mut |part| {
+            if let Part::Expr(Expr { kind: ExprKind::Call(call), .. }) = part
+                && call.method.class.0 == COMPARATOR
+                && contract(db, call.method).built_in
+            {
+                for (argument, parameter) in
+                    call.arguments.iter().map(unconverted).zip(&method(db, call.method).parameters)
+                {
+                    nodes.extend(match argument.kind {
+                        ExprKind::Lambda(_) => Some(Node::Lambda(code.owner, argument.span)),
+                        _ => any_function(db, &parameter.ty),
+                    });
+                }
+            }
+            true
+        });
     }
-    nodes.sort();
-    nodes.dedup();
     nodes
 }
 
-/// The methods of the user's own streams, which a call on a stream of the JDK may reach through it.
-pub(crate) fn wrapped_streams(db: &dyn Db, id: MethodId, call: Option<&Call>) -> Vec<Node> {
-    let is_standard = |it: &Expr| matches!(it.kind, ExprKind::Field { field: id, .. } if id.class.0 == "java/lang/System" && field(db, id).ty.class_id().is_some());
-    if !is_stream(db, id.class)
-        || method(db, id).is_constructor()
-        || call.is_some_and(|it| it.is_super || it.receiver.as_ref().is_some_and(is_standard))
-    {
-        return Vec::new();
-    }
-    let subclassed =
-        STREAMS.iter().filter_map(|it| class(db, ClassId::named(it.0))).filter(|it| !descendants(db, it.id).is_empty());
-    let methods = subclassed.flat_map(|it| &it.methods).filter(|it| !it.is_static() && !it.is_constructor());
-    methods.map(|it| Node::Overriders(it.id, it.id.class)).collect()
+/// The build's implementations of a functional interface.
+fn any_function(db: &dyn Db, ty: &Type) -> Option<Node> {
+    let interface = class(db, ty.class_id()?).filter(|it| it.id.0 != COMPARATOR)?;
+    let function = interface.methods.iter().find(|it| it.flags.contains(Flags::ABSTRACT))?;
+    Some(Node::Overriders(function.id, interface.id))
 }

@@ -53,7 +53,7 @@ fn facts_query(db: &dyn Db, key: NodeKey) -> Facts {
         }
         Node::ObjectMethods(_) => collector.object_methods(),
         Node::Hooks(id, receiver) => {
-            for hook in crate::library::hooks(db, id, receiver) {
+            for hook in crate::overriders::hooks(db, id, receiver) {
                 collector.refer(hook, Value::Root(Root::This), Carry::WRITES, Edge::Indirect);
             }
         }
@@ -243,6 +243,11 @@ impl Collector<'_> {
         {
             self.delegate(overrider.node(db), parameters, carried(is_trusted && !overrider.is_specified()));
         }
+        if id.class.0 == COMPARATOR && method(db, id).name == "compare" {
+            for &function in source_classes(db).iter().flat_map(|it| crate::library::key_functions_in(db, it.key(db))) {
+                self.refer(function, Value::Any, carried(true), Edge::Indirect);
+            }
+        }
         if method(db, id).flags.contains(Flags::ABSTRACT) {
             for (lambda, _) in all_lambdas(db).iter().filter(|(_, implemented)| implemented.contains(&id)) {
                 self.delegate(*lambda, parameters, carried(is_trusted));
@@ -255,8 +260,11 @@ impl Collector<'_> {
         let classes =
             lineage(db, self.class).iter().chain(descendants(db, self.class)).filter(|it| is_source(db, **it));
         for declared in classes.filter_map(|it| class(db, *it)).flat_map(|it| &it.methods) {
+            // A subclass may be what makes a `compareTo` that of `Comparable`.
+            let is_inherited_as_one = || declared.name == "compareTo" && !descendants(db, declared.id.class).is_empty();
             if is_object_method(&declared.name)
-                && overridden_methods(db, declared.id).iter().any(|it| !is_source(db, it.class))
+                && (overridden_methods(db, declared.id).iter().any(|it| !is_source(db, it.class))
+                    || is_inherited_as_one())
             {
                 let carry = carried(!is_specified(db, declared.id));
                 self.refer(Node::Method(declared.id), self.this, carry, Edge::Indirect);

@@ -55,6 +55,9 @@ impl Collector<'_> {
             self.throws_anything(declared.name == "valueOf");
             return self.implicit_member(id);
         }
+        if !crate::overriders::called_by_constructor(db, id).is_empty() {
+            self.out.traits |= Traits::LEAKS_THIS;
+        }
         let are_throws_known = called.built_in && called.has_frame() || is_own && is_specified(db, id);
         self.throws_anything(!are_throws_known);
         if called.is_pure {

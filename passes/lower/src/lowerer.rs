@@ -31,6 +31,8 @@ pub(crate) struct Vocabulary {
     /// The model fields that stand for representations which the unit does not look into.
     pub hidden: Set<(FieldId, ClassId)>,
     pub revealed: Set<ClassId>,
+    /// The classes of the keys whose equality rests on more than their own fields.
+    pub deep_keys: Set<ClassId>,
 
     /// The kinds of view that the unit and its callees make.
     pub views: jvouch_effects::Traits,

@@ -108,3 +108,45 @@ class Finished {
         if (size == 0) later = () -> size;
     }
 }
+
+class Hidden {
+    static int started;
+
+    interface WithDefault {
+        int FIRST = ++started;
+
+        void run();
+
+        default void stop() {}
+    }
+
+    interface Plain {
+        int FIRST = ++started;
+
+        void run();
+    }
+
+    enum Loud {
+        ONE;
+
+        static { started++; }
+    }
+
+    enum Quiet { ONE }
+
+    // case lambdaStartsAnInterfaceWithADefault: error postcondition
+    //@ ensures started == \old(started);
+    static WithDefault withDefault() { return () -> {}; }
+
+    // case lambdaStartsNoOtherInterface: ok
+    //@ ensures started == \old(started);
+    static Plain plain() { return () -> {}; }
+
+    // case libraryStartsAnEnum: error postcondition
+    //@ ensures started == \old(started);
+    static void loud() { new java.util.EnumMap<Loud, String>(Loud.class); }
+
+    // case libraryStartsAQuietEnum: ok
+    //@ ensures started == \old(started);
+    static void quiet() { java.util.EnumSet.noneOf(Quiet.class); }
+}

@@ -131,3 +131,24 @@ class Containers {
         }
     }
 }
+
+class Holders {
+    // case holderIsUsedInPlace: error assertion
+    //@ requires true;
+    static void held() {
+        java.util.List<String> list = new java.util.ArrayList<>();
+        list.add("a");
+        java.util.List.of(list).forEach(java.util.List::clear);
+        assert list.size() == 1;
+    }
+
+    // case holderHasAnother: ok
+    //@ requires true;
+    static void apart(java.util.List<String> other) {
+        java.util.List<String> list = new java.util.ArrayList<>();
+        list.add("a");
+        java.util.Objects.requireNonNull(list);
+        java.util.List.of(other).forEach(java.util.List::clear);
+        assert list.size() == 1;
+    }
+}

@@ -228,3 +228,16 @@ class Surprises {
         assert map.size() == before;
     }
 }
+
+// case entryIsLetOut: warning exposed
+class Entries {
+    private final Map<String, String> names = new HashMap<>();
+    //@ invariant names.get("a") != null;
+
+    Entries() { names.put("a", "b"); }
+
+    /*@ nullable @*/ Map.Entry<String, String> first() {
+        for (Map.Entry<String, String> entry : names.entrySet()) return entry;
+        return null;
+    }
+}

@@ -78,3 +78,22 @@ fn a_sidecar_beside_its_source_is_read_or_warned_of() {
     assert!(!project.jvouch("check --spec-path src src").rejected("[postcondition]").stderr.contains("warning"));
     assert_eq!(project.jvouch("check --verify=none src").accepted().stderr, "");
 }
+
+#[test]
+fn an_overrider_that_asks_for_more_is_listed() {
+    let source = "class Base { void step(int n) {} void run() { step(0); } }
+        class Strict extends Base { void step(int n) requires n:pos {} }";
+    let project = Project::new(&[("Base.java", source)]);
+    project.jvouch("check --assumptions Base.java").ends(0, "call this method through a supertype");
+}
+
+#[test]
+fn an_upcast_that_hides_an_inherited_precondition_is_listed() {
+    let source = "class Base { public void accept(int n) requires n:pos {} }
+        class Sink extends Base implements java.util.function.IntConsumer {}
+        class Main { void f() { TYPE sink = new Sink(); } }";
+    let project = Project::new(&[("Main.java", &source.replace("TYPE", "java.util.function.IntConsumer"))]);
+    project.jvouch("check --assumptions Main.java").ends(0, "calls of `accept` through this upcast");
+    project.write("Main.java", source.replace("TYPE", "Base"));
+    assert!(!project.jvouch("check --assumptions Main.java").accepted().stderr.contains("upcast"));
+}

@@ -11,8 +11,36 @@ impl Collector<'_> {
         enum_constants_listed(self.db, call.method)
             .into_iter()
             .for_each(|it| self.need(Value::Root(Root::Statics), it));
+        if call.method.class.0 == OBJECT && method(self.db, call.method).name == "clone" {
+            self.copy_fields(receiver);
+        }
+        let called = contract(self.db, call.method);
+        if called.built_in && called.cases.iter().filter_map(|it| called.frame_of(it)).any(|it| !it.is_empty()) {
+            call.receiver
+                .iter()
+                .chain(call.arguments.iter().filter(|_| call.receiver.is_none()))
+                .for_each(|it| self.write_within(it));
+        }
         self.throws(if self.in_spec { &[] } else { &call.throws });
         self.invoke(&Site::of_call(self.db, call), if is_constructor { self.this } else { receiver }, &arguments)
+    }
+
+    /// A clone holds what the fields of the original hold.
+    fn copy_fields(&mut self, original: Value) {
+        let db = self.db;
+        let classes = own_subtypes(db, self.class).flat_map(|it| lineage(db, it)).filter(|it| is_seen(db, **it));
+        for declared in classes.filter_map(|it| jvouch_semantics::class(db, *it)) {
+            for (_, index) in declared
+                .fields
+                .iter()
+                .zip(0..)
+                .filter(|(it, _)| !is_immutable(&it.ty) && !it.flags.contains(Flags::STATIC))
+            {
+                let (slot, to) = (Slot::Field(FieldId { class: declared.id, index }), self.temporary());
+                self.push(Fact::Load { to, object: original, slot, is_own: true });
+                self.push(Fact::Store { slot, value: Value::Temporary(to) });
+            }
+        }
     }
 
     pub(super) fn call_on(&mut self, method: MethodId, receiver: Value, ty: &Type) -> Value {
@@ -23,6 +51,14 @@ impl Collector<'_> {
         new.outer.iter().for_each(|outer| _ = self.expr(outer));
         let arguments: Vec<Value> = new.arguments.iter().map(|it| self.expr(it)).collect();
         self.throws(&new.throws);
+        let made = new.anonymous.unwrap_or(new.constructor.class);
+        let is_of_object = |name| nullary_method(self.db, made, name).is_some_and(|it| it.class.0 == OBJECT);
+        if !self.in_throw
+            && (made.0 == OBJECT || is_seen(self.db, made))
+            && ["hashCode", "toString"].into_iter().any(is_of_object)
+        {
+            self.out.traits |= Traits::MAKES_IDENTITY;
+        }
         self.invoke(&Site::of_new(new), Value::Fresh, &arguments);
         let is_local = jvouch_semantics::class(self.db, new.constructor.class).is_some_and(|it| it.has_outer_instance);
         self.out.traits |= if is_local || new.anonymous.is_some() { Traits::LEAKS_THIS } else { Traits::empty() };

@@ -10,7 +10,7 @@ use jvouch_semantics::tree::*;
 use jvouch_semantics::{Db, field, method};
 use rustc_hash::FxHashMap;
 
-use crate::calls::{Binding, Carry, Node, Site, Step, class_start, string_conversion};
+use crate::calls::{Binding, Carry, Node, Site, Step, class_start, started_by_lambda, string_conversion};
 use crate::facts::{CallFact, Edge, Fact, Facts, Value};
 use crate::summary::{Root, Traits};
 
@@ -73,6 +73,9 @@ impl<'db> Collector<'db> {
         }
         let views = crate::views_made(self.db, block);
         self.out.traits |= views;
+        if views.contains(Traits::MAKES_ARRAY_VIEW) {
+            self.push(Fact::Store { slot: Slot::Elements(ElementKind::Reference), value: Value::Any });
+        }
         if views.contains(Traits::MAKES_SUB_LIST) {
             self.push(Fact::Throw(ClassId::named(CONCURRENT_MODIFICATION)));
         }
@@ -196,6 +199,11 @@ impl<'db> Collector<'db> {
             Lambda(lambda) => {
                 lambda.bound_receiver.iter().for_each(|(_, receiver)| _ = self.expr(receiver));
                 self.out.traits |= Traits::LEAKS_THIS;
+                for interface in started_by_lambda(self.db, &expr.ty) {
+                    class_start(self.db, self.class, interface)
+                        .iter()
+                        .for_each(|step| self.step(step, Value::Any, &[], None));
+                }
                 Value::Fresh
             }
             Spec(spec) => self.spec_expr(expr, spec),

@@ -109,6 +109,9 @@ impl Collector<'_> {
                 }
             }
             _ => {
+                if let ExprKind::Element { array, .. } = &target.kind {
+                    self.write_within(array);
+                }
                 let (object, slot, receiver) = self.place(target);
                 self.write(object, slot, receiver, value);
             }
@@ -128,6 +131,19 @@ impl Collector<'_> {
             dependent_models(self.db, id)
                 .into_iter()
                 .for_each(|it| self.push(Fact::Write { object, slot: Slot::Field(it) }));
+        }
+    }
+
+    /// A collection that keeps its own contents changes with the arrays and objects in its fields.
+    pub(super) fn write_within(&mut self, held: &Expr) {
+        if let ExprKind::Field { receiver: Some(receiver), field } = &held.kind
+            && is_this(receiver)
+            && is_source(self.db, field.class)
+        {
+            let object = self.evaluate(receiver);
+            for &contents in self_kept_contents(self.db, field.class) {
+                self.push(Fact::Write { object, slot: Slot::Field(contents) });
+            }
         }
     }
 

@@ -69,6 +69,11 @@ impl<'db> Lowerer<'db> {
             self.dereference(&receiver, operand);
             receiver
         });
+        if let Some(object) =
+            receiver.as_ref().filter(|_| call.receiver.as_ref().is_some_and(|it| is_raw(self.db, &it.ty)))
+        {
+            self.pass_bridges(call, object, &arguments);
+        }
         // A call stands on the line of its name, as javac has it.
         let span = if call.name_span.anchor == expr.span.anchor && call.name_span.start <= expr.span.end {
             Span { start: call.name_span.start, ..expr.span }
@@ -91,6 +96,22 @@ impl<'db> Lowerer<'db> {
             self.show(Subject::Quoted(expr.span), &result, &expr.ty, expr.span);
         }
         result
+    }
+
+    /// The casts that erasure puts before an overrider, which a call through a raw type may fail.
+    fn pass_bridges(&mut self, call: &Call, receiver: &Term, arguments: &[Term]) {
+        for overrider in overriders_in_build(self.db, call.method).into_iter().filter(|_| !call.is_super) {
+            let parameters = method(self.db, overrider).parameters.iter().zip(&method(self.db, call.method).parameters);
+            for (((own, declared), value), operand) in parameters.zip(arguments).zip(&call.arguments) {
+                if is_reference(&own.ty) && !self.is_upcast(&declared.ty, &own.ty) {
+                    let runs = self.is_instance(receiver, &Type::class(overrider.class));
+                    let fits = runs.implies(&is_null(value).or(&self.is_instance(value, &own.ty)));
+                    let failure =
+                        Obligation::new(Code::Cast, operand.span, "an overrider may not accept the class of `{}`");
+                    self.fault(fits, ClassId::named(CLASS_CAST), failure.quoting(operand.span));
+                }
+            }
+        }
     }
 
     /// The cast that erasure puts after a generic call or field of the class `from`.
@@ -131,6 +152,10 @@ impl<'db> Lowerer<'db> {
         if method(self.db, id).is_static() {
             self.start_class_of(id.class, call.span);
         }
+        if call.role != Role::New {
+            call.site.enums_given(self.db).into_iter().for_each(|it| self.start_class_of(it, call.span));
+        }
+        self.note_key(call.site.method, call.site.arguments.first().copied());
         let mut steps = call.site.steps(self.db, self.class);
         steps.retain(|it| !matches!(it.node, Node::StaticInitializers(_)));
         if call.role == Role::New {

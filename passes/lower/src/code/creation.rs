@@ -29,7 +29,9 @@ impl<'db> Lowerer<'db> {
             .iter()
             .zip(&method(self.db, new.constructor).parameters)
             .for_each(|(it, to)| self.note_upcast(it, &to.ty));
-        self.start_class_of(new.constructor.class, expr.span);
+        for started in Site::of_new(new).enums_given(self.db).into_iter().chain([new.constructor.class]) {
+            self.start_class_of(started, expr.span);
+        }
         let next = self.allocation(&View::Current);
         let mut facts = vec![self.has_exact_class(&next, &Type::class(made))];
         facts.extend(outer.map(|it| self.outer_of(&next, new.constructor.class).equals(&it)));

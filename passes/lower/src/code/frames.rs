@@ -1,7 +1,7 @@
 //! The limits on what an activation writes and reads.
 
 use jvouch_contracts::{Slot, contract};
-use jvouch_effects::{Carry, Site, Traits, summary};
+use jvouch_effects::{Binding, Carry, Node, Site, Step, Traits, summary};
 use jvouch_ir::Term;
 use jvouch_semantics::model::{Code, MethodId, Span};
 
@@ -132,11 +132,24 @@ impl Lowerer<'_> {
             let applies = if cases.len() > 1 { self.conjunction(&own, case.requires()) } else { Term::bool(true) };
             regions.push(self.locations(&own, locations).guarded(&applies));
         }
+        // Nothing holds the build's overriders to a clause of the JDK.
+        if called.built_in && scope.this.is_some() {
+            let overriders = Step {
+                node: Node::Overriders(id, id.class),
+                binding: Binding::Call,
+                carry: Carry::READS,
+                obeys_frame: false,
+            };
+            regions.push(self.reads_of_steps(scope, vec![overriders]));
+        }
         Some(Region::Union(regions))
     }
 
     pub fn inferred_reads(&mut self, scope: &Scope, site: &Site<'_>) -> Region {
-        let steps = site.steps(self.db, site.method.class);
+        self.reads_of_steps(scope, site.steps(self.db, site.method.class))
+    }
+
+    fn reads_of_steps(&mut self, scope: &Scope, steps: Vec<Step>) -> Region {
         let callee = Callee { steps, receiver: scope.this.clone(), arguments: scope.parameters.clone() };
         let mut regions = Vec::new();
         for step in callee.steps.iter().filter(|it| it.carry.contains(Carry::READS)) {

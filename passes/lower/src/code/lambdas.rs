@@ -1,7 +1,7 @@
 //! Lambdas and method references. Each is proved where it is made, with the values that it captures and any heap.
 
 use jvouch_contracts::*;
-use jvouch_effects::standing;
+use jvouch_effects::{standing, started_by_lambda};
 use jvouch_ir::{Sort, Term};
 use jvouch_semantics::model::{ClassId, Type};
 use jvouch_semantics::tree::{Expr, Lambda, Part};
@@ -37,6 +37,7 @@ impl<'db> Lowerer<'db> {
             if lambda.body.statements.iter().any(|it| Part::Stmt(it).has_expr(&mut |it| is_this(it))) {
                 this.let_this_escape();
             }
+            started_by_lambda(this.db, &expr.ty).into_iter().for_each(|it| this.start_class_of(it, expr.span));
             this.allocate_some();
             let object = this.any_value("lambda", &expr.ty);
             this.assume(non_null(&object));

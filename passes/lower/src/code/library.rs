@@ -156,9 +156,10 @@ impl Lowerer<'_> {
         self.emit(Statement::Background(Term::for_each(vec![bound], &held, is_held.implies(&non_null(&held)))));
     }
 
-    /// In a build that makes no irregular set or map, there is none.
+    /// In a build that makes no irregular set or map, for one, there is none.
     pub fn is_always_false(&self, id: FieldId) -> bool {
-        is_container_field(self.db, id, "irregular") && !jvouch_effects::has_irregular_containers(self.db)
+        is_container(id.class)
+            && jvouch_effects::absent_flags(self.db).iter().any(|it| is_container_field(self.db, id, it))
     }
 
     /// The value of a model method that only the verifier can define.

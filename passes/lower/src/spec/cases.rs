@@ -1,10 +1,12 @@
 //! The spec cases of a contract, from the side of its method and of its callers alike.
 
-use jvouch_contracts::{Contract, ContractCase, arithmetic, conjuncts};
+use jvouch_contracts::*;
 use jvouch_ir::{Sort, Term};
+use jvouch_semantics::model::MethodId;
 use jvouch_semantics::tree::{ClauseKind, Expr};
 
 use super::Scope;
+use crate::builder::null;
 use crate::lowerer::Lowerer;
 
 impl Lowerer<'_> {
@@ -48,6 +50,20 @@ impl Lowerer<'_> {
 
     pub fn conjunction<'a>(&mut self, scope: &Scope, clauses: impl IntoIterator<Item = &'a Expr>) -> Term {
         Term::all(self.conditions(scope, clauses).into_iter().map(|(_, meaning)| meaning))
+    }
+
+    /// Where the `signals` clauses of a JDK query allow it to throw.
+    pub fn may_throw(&mut self, scope: &Scope, id: MethodId) -> Term {
+        let mut ways = Vec::new();
+        for case in contract(self.db, id).cases.iter().filter(|it| promises_only_on_return(self.db, it)) {
+            for kind in case.kinds() {
+                let ClauseKind::Signals { variable, condition, .. } = kind else { continue };
+                let mut own = self.case_scope(scope, case);
+                own.variables.extend(variable.iter().map(|it| (it.id, null())));
+                ways.push(self.conjunction(&own, case.requires().chain([condition])));
+            }
+        }
+        Term::any(ways)
     }
 
     /// The condition under which a call of the method may return.

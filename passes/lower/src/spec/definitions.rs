@@ -282,9 +282,15 @@ impl Lowerer<'_> {
         let is_unseen =
             jvouch_contracts::code_of(self.db, Owner::Method(id)).is_none() && !contract(self.db, id).fixes_result();
         // An abstract method's written frame hides what its overriders read.
-        let is_hidden = is_unseen && written.is_some() && is_source(self.db, id.class);
+        let is_built_in = contract(self.db, id).built_in;
+        let is_hidden = is_unseen && written.is_some() && (is_built_in || is_source(self.db, id.class));
         let inferred = if is_hidden { Region::EMPTY } else { self.inferred_reads(&scope, &everywhere) };
-        let mut reads_anything = is_unseen && written.as_ref().is_some_and(|it| !it.parts().is_empty());
+        let names_its_slot = |part: &Region| is_built_in && matches!(part, Region::Cell(..) | Region::Slot(_));
+
+        let mut reads_anything =
+            is_unseen && written.iter().flat_map(Region::parts).any(|(_, part)| !names_its_slot(part));
+        let is_limited =
+            written.as_ref().is_some_and(|it| !it.parts().iter().any(|it| matches!(it.1, Region::Everything)));
         for (_, part) in inferred.parts().into_iter().chain(written.iter().flat_map(Region::parts)) {
             match part {
                 Region::Cell(slot, _) | Region::Slot(slot) if *slot != Slot::AllStates => {
@@ -297,7 +303,7 @@ impl Lowerer<'_> {
         if reads_anything {
             // Within a written region, `Hidden` stands for the slots that this unit does not mention.
             let slots = self.known_slots().into_iter().filter(|it| !it.is_final(self.db)).chain([Slot::Hidden]);
-            let cells = if written.is_some() { slots.map(Cell::Slot).collect() } else { vec![Cell::World] };
+            let cells = if is_limited { slots.map(Cell::Slot).collect() } else { vec![Cell::World] };
             cells.into_iter().for_each(|cell| _ = self.cell(cell, &scope.now));
         }
         let is_usable = if self.is_circular(id) {

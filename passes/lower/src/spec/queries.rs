@@ -48,6 +48,7 @@ impl<'db> Lowerer<'db> {
 
     fn application(&mut self, scope: &Scope, call: &Call, expr: &Expr) -> Application {
         let receiver = call.receiver.as_ref().map(|it| self.spec_receiver(scope, Some(it), call.method.class));
+        self.note_key(call.method, call.arguments.first().map(|it| &it.ty));
         let mut arguments = Vec::new();
         for argument in &call.arguments {
             let value = self.spec(scope, argument);
@@ -112,6 +113,8 @@ impl<'db> Lowerer<'db> {
         }
         let allowed = self.may_return(&inner, called);
         self.require(scope, allowed, undefined(expr, "the precondition of `{}` may not hold"));
+        let returns = self.may_throw(&inner, application.method).not();
+        self.require(scope, returns, undefined(expr, "`{}` may throw"));
         if let Some((decreases, obligation)) = self.recursion_step(&inner, application.method, expr.span) {
             self.require(scope, decreases, obligation);
         }
@@ -214,12 +217,15 @@ impl<'db> Lowerer<'db> {
             let is_skipped = |it: &Expr| {
                 skipped.is_some_and(|skipped| defining_value(it).is_some_and(|it| std::ptr::eq(it, skipped)))
             };
-            let promised = self.conjunction(&own, case.ensures().flat_map(conjuncts).filter(|it| !is_skipped(it)));
+            // A spec need not show that the likes of `parseInt` return, so it learns nothing of their operands.
+            let is_partial = promises_only_on_return(self.db, case);
+            let is_known = |it: &&Expr| !is_skipped(it) && (!is_partial || Part::Expr(it).has_expr(&mut is_result));
+            let promised = self.conjunction(&own, case.ensures().flat_map(conjuncts).filter(is_known));
             if promised.as_bool() != Some(true) {
                 facts.push(self.conjunction(&own, case.requires()).implies(&promised));
             }
         }
-        self.query_domain(&scope, id).implies(&Term::all(facts))
+        self.query_domain(&scope, id).and(&self.may_throw(&scope, id).not()).implies(&Term::all(facts))
     }
 
     /// All that the query's own proof assumes on entry.

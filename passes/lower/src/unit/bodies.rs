@@ -65,6 +65,12 @@ impl<'db> Lowerer<'db> {
         for modelled in called.modelled.iter().filter(|_| called.by_user) {
             self.trust(span, format!("this method keeps the JDK's contract of `{}`", method(self.db, *modelled).name));
         }
+        if !called.unguarded.is_empty() {
+            self.trust(
+                span,
+                "inherited code and libraries that call this method through a supertype meet its precondition",
+            );
+        }
         self.adopt(id);
         match code_of(self.db, Owner::Method(id)) {
             Some(code) => self.method_body(id, code),

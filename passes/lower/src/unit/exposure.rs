@@ -36,8 +36,10 @@ impl Lowerer<'_> {
         let has_instance = Part::Expr(invariant).has_expr(&mut |it| is_this(it));
         Part::Expr(invariant).walk(&mut |part| {
             let Part::Expr(expr) = part else { return true };
-            if let ExprKind::Field { field: id, receiver } = &expr.kind {
-                let is_outer = receiver.as_deref().is_some_and(|it| matches!(it.kind, ExprKind::This(class) if class != self.class));
+            if reads_inherited_library_state(db, expr) {
+self.expose(invariant, invariant.span, "what the class inherits from the JDK", "whose methods do not restore it");
+}
+if let ExprKind::Field { field: id, receiver } = &expr.kind { let is_outer = receiver.as_deref().is_some_and(|it| matches!(it.kind, ExprKind::This(class) if class != self.class));
                 if is_outer && (!Slot::Field(*id).is_final(db) || is_read_through(db, read, *id)) {
                     let what = format!("the field `{}` of the enclosing instance", field(db, *id).name);
                     self.expose(invariant, invariant.span, &what, "whose own code does not restore it");
@@ -119,4 +121,20 @@ fn is_read_through(db: &dyn Db, read: &Summary, holder: FieldId) -> bool {
     !is_immutable(&declared.ty)
         && !declared.flags.intersects(Flags::GHOST | Flags::MODEL)
         && (read.traits.contains(Traits::READS_ANYTHING) || changing_reads(db, read).any(passes_there))
+}
+
+fn reads_inherited_library_state(db: &dyn Db, expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Call(call) => {
+            let called = contract(db, call.method);
+            call.receiver.as_ref().is_some_and(is_this)
+                && called.built_in
+                && !called.is_stateless
+                && is_kind_of_container(db, call.method.class)
+        }
+        ExprKind::Field { receiver: Some(receiver), field } => {
+            is_this(receiver) && is_in_jdk(db, field.class) && !Slot::Field(*field).is_final(db)
+        }
+        _ => false,
+    }
 }
