@@ -16,8 +16,8 @@ import java.util.concurrent.TimeoutException;
 import javax.tools.ToolProvider;
 
 /**
- * Says of each mutant whether it behaves unlike the library on seeded inputs. The arguments are the library's jar and a
- * file with a line for each mutant: its source file, class, method and parameter types, separated by tabs.
+ * Says of each mutant whether it behaves unlike the library on seeded inputs. The argument is a file with a line for
+ * each mutant: the library's jar, and the mutant's source file, class, method and parameter types, separated by tabs.
  */
 final class CompareMutants {
     private static final int RUNS = 400;
@@ -26,9 +26,9 @@ final class CompareMutants {
     private CompareMutants() {}
 
     public static void main(String[] arguments) throws Exception {
-        Path jar = Path.of(arguments[0]);
-        for (String line : Files.readAllLines(Path.of(arguments[1]))) {
-            System.out.println(verdict(jar, line.split("\t", -1)));
+        for (String line : Files.readAllLines(Path.of(arguments[0]))) {
+            String[] jarAndMutant = line.split("\t", 2);
+            System.out.println(verdict(Path.of(jarAndMutant[0]), jarAndMutant[1].split("\t", -1)));
         }
         // A mutant may still be looping.
         System.exit(0);

@@ -5,14 +5,16 @@ use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use jvouch_diagnostics::Source;
-use jvouch_infer::{Destination, Fault, Judge, Scope, Texts, tag_at};
+use jvouch_infer::{Destination, Fault, Judge, Question, Scope, Texts, tag_at};
 use jvouch_ir::Procedure;
-use jvouch_lower::Unit;
-use jvouch_prove::{Outcome, Solvers};
+use jvouch_lower::{Obligation, Unit};
+use jvouch_prove::Verdict::Undecided;
+use jvouch_prove::{Obstacle, Outcome, Solvers};
 use jvouch_semantics::model::{self, Code, MethodId, Span};
 use jvouch_semantics::tree::Owner;
 use jvouch_semantics::{self as semantics, Database, Db};
 
+use crate::session::passes::{gather_facts, type_bodies};
 use crate::{Depth, Encoding, Error, Interruption, Options, Progress, Report, Request, Result, Session, files};
 
 /// A file with the specs that were inferred for it.
@@ -123,7 +125,8 @@ struct SessionJudge<'a> {
     /// An editor's buffers, which stand for their files under whatever is on trial.
     unsaved: &'a Texts,
     progress: Option<&'a dyn Progress>,
-    verdicts: HashMap<Unit, Verdict>,
+    /// The latest of each unit, under the brief budget and under the usual one.
+    verdicts: HashMap<(Unit, bool), Verdict>,
 }
 
 impl Judge for SessionJudge<'_> {
@@ -137,41 +140,39 @@ impl Judge for SessionJudge<'_> {
         self.session.replace_unsaved(&self.unsaved.clone().into_iter().chain(texts.clone()).collect());
     }
 
-    fn faults(&mut self, methods: Option<&[MethodId]>) -> Result<Vec<Fault>> {
+    fn faults(&mut self, question: Question) -> Result<Vec<Fault>> {
         let snapshot = self.session.snapshot();
         let is_users = |file: &semantics::File| {
             matches!(file.role(snapshot.db()), semantics::FileRole::Source | semantics::FileRole::Sidecar(_))
         };
         let files: Vec<_> = semantics::all_files(snapshot.db()).iter().copied().filter(is_users).collect();
-        snapshot.try_map(semantics::source_files(snapshot.db()), |db, &file| _ = semantics::classes_in(db, file))?;
+        let sources = semantics::source_files(snapshot.db());
+        snapshot.try_map(sources, |db, &file| type_bodies(db, file))?;
+        snapshot.try_map(sources, |db, &file| gather_facts(db, file))?;
         snapshot.try_map(&[()], |db, ()| jvouch_effects::prepare(db))?;
-        let (mut faults, units) = match methods {
-            Some(methods) => (Vec::new(), methods.iter().copied().map(Unit::Method).collect()),
-            None => {
+        let (mut faults, units) = match question {
+            Question::Trial(methods) => (Vec::new(), methods.iter().copied().map(Unit::Method).collect()),
+            Question::BriefBuild | Question::Build => {
                 let of_file = |db: &Database, &file: &semantics::File| -> Vec<_> {
                     let found = semantics::file_diagnostics(db, file);
                     found.iter().map(|found| fault_of(db, file.path(db).as_str(), None, found)).collect()
                 };
                 let units = |db: &Database, &file: &semantics::File| jvouch_lower::units(db, file).to_vec();
-                (
-                    snapshot.try_map(&files, of_file)?.concat(),
-                    snapshot.try_map(semantics::source_files(snapshot.db()), units)?.concat(),
-                )
+                (snapshot.try_map(&files, of_file)?.concat(), snapshot.try_map(sources, units)?.concat())
             }
         };
-        // Named methods are on trial, and most of what is tried fails.
-        let is_brief = methods.is_some();
+        let is_brief = !matches!(question, Question::Build);
         let options = jvouch_prove::Options { counterexamples: false, is_brief, ..snapshot.prover_options() };
         let (solvers, verdicts, progress) = (snapshot.solvers(), &self.verdicts, self.progress);
         progress.inspect(|progress| progress.start("inferring", units.len()));
         let judged = snapshot.map(&units, |db, &unit| {
             progress.inspect(|progress| progress.step());
-            judge(db, unit, verdicts.get(&unit), solvers, &options)
+            judge(db, unit, verdicts.get(&(unit, is_brief)), solvers, &options)
         });
         for (unit, judged) in units.into_iter().zip(judged) {
             let (found, verdict) = judged.unwrap_or_else(|_| Ok((unprovable(snapshot.db(), unit), None)))?;
             faults.extend(found);
-            self.verdicts.extend(verdict.map(|verdict| (unit, verdict)));
+            self.verdicts.extend(verdict.map(|verdict| ((unit, is_brief), verdict)));
         }
         Ok(faults)
     }
@@ -202,17 +203,11 @@ fn judge(
             Err(_) => return Ok((unprovable(db, unit), None)),
         },
     };
-    for id in verdict.1.failures.iter().map(|failure| failure.obligation).chain(verdict.1.vacuous.iter().copied()) {
-        let obligation = &lowered.obligations[id.0 as usize];
-        let spans = [Some(obligation.blame), obligation.clause, obligation.quote];
-        faults.push(fault(
-            db,
-            &lowered.subject,
-            Some(unit),
-            obligation.code,
-            obligation.blame,
-            spans.into_iter().flatten(),
-        ));
+    let failures = verdict.1.failures.iter().map(|it| (it.obligation, it.verdict == Undecided(Obstacle::Budget)));
+    for (id, is_for_budget) in failures.chain(verdict.1.vacuous.iter().map(|id| (*id, false))) {
+        let Obligation { code, blame, clause, quote, .. } = lowered.obligations[id.0 as usize];
+        let spans = [Some(blame), clause, quote].into_iter().flatten();
+        faults.push(Fault { is_for_budget, ..fault(db, &lowered.subject, Some(unit), code, blame, spans) });
     }
     Ok((faults, Some(verdict)))
 }
@@ -247,6 +242,7 @@ fn fault(
         class: unit.map(Unit::class),
         method: unit.and_then(Unit::method),
         code,
+        is_for_budget: false,
         blame,
         clause,
     }

@@ -4,14 +4,16 @@
 //! any corner. `search` writes the clauses into the text, asks a [`Judge`], and keeps what the verifier proves.
 
 mod candidates;
+mod code;
 mod declined;
 mod execute;
 mod print;
 mod proposal;
+mod queries;
 mod search;
 mod term;
 mod text;
 
 pub use declined::DECLINED_MARK;
-pub use search::{Fault, Judge, Scope, infer};
+pub use search::{Fault, Judge, Question, Scope, infer};
 pub use text::{Destination, NULLABLE_MODIFIER, Texts, tag_at};

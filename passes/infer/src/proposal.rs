@@ -15,7 +15,7 @@ pub(crate) enum Role {
     /// Lets a fault be a throw, where no precondition rules it out.
     MayFail,
     Pure,
-    /// Of the loop at this offset in the file.
+    /// Of the loop with this index in the method.
     LoopInvariant(usize),
     LoopMeasure(usize),
     ClassInvariant,
@@ -28,6 +28,10 @@ pub(crate) struct Clause {
     pub forms: Vec<String>,
     /// A mere bound on the result, which is the last to be given up.
     pub is_weak: bool,
+    /// What it is about, whichever form it has come to.
+    pub subject: String,
+    /// The methods of the sources that it calls.
+    pub queries: Vec<MethodId>,
 }
 
 #[derive(Clone, Debug)]
@@ -41,15 +45,23 @@ pub(crate) struct Proposal {
     pub stage: Stage,
     /// The clauses that the user has turned down.
     pub declined: Vec<String>,
+    /// False once a caller has failed to prove a precondition.
+    pub may_require: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Stage {
-    /// Its turn has not come, or it has been withdrawn.
-    Off,
+    /// Its callees are not settled yet.
+    Waiting,
     /// Only what rules out faults is written, until the method has none.
     Safety,
     Full,
+    /// Proved, given its callees' contracts.
+    Settled,
+    /// Nothing worth writing was proved. It is tried again if a callee changes.
+    Failed,
+    /// It made other code fail.
+    Withdrawn,
 }
 
 impl Role {
@@ -57,18 +69,30 @@ impl Role {
         matches!(self, Role::Requires | Role::MayFail)
     }
 
-    pub fn loop_offset(self) -> Option<usize> {
-        if let Role::LoopInvariant(offset) | Role::LoopMeasure(offset) = self { Some(offset) } else { None }
+    pub fn loop_index(self) -> Option<usize> {
+        if let Role::LoopInvariant(index) | Role::LoopMeasure(index) = self { Some(index) } else { None }
+    }
+}
+
+impl Stage {
+    pub fn is_on_trial(self) -> bool {
+        matches!(self, Stage::Safety | Stage::Full)
+    }
+
+    pub fn is_written(self) -> bool {
+        self.is_on_trial() || self == Stage::Settled
     }
 }
 
 impl Clause {
     pub fn new(role: Role, forms: impl IntoIterator<Item = String>) -> Clause {
-        Clause { role, forms: itertools::Itertools::unique(forms.into_iter()).collect(), is_weak: false }
+        let forms: Vec<_> = itertools::Itertools::unique(forms.into_iter()).collect();
+        Clause { role, subject: forms.first().cloned().unwrap_or_default(), forms, is_weak: false, queries: Vec::new() }
     }
 
-    pub fn give_way(&mut self) {
-        self.forms.drain(..self.forms.len().min(1));
+    /// Says whether it had a form to give up.
+    pub fn give_way(&mut self) -> bool {
+        self.forms.drain(..self.forms.len().min(1)).count() > 0
     }
 }
 
@@ -76,9 +100,9 @@ impl Proposal {
     /// The clauses to write, each with its index.
     pub fn written(&self) -> Vec<(usize, Role, &str)> {
         let is_on = |clause: &Clause| match self.stage {
-            Stage::Off => false,
+            Stage::Waiting | Stage::Failed | Stage::Withdrawn => false,
             Stage::Safety => clause.role.prevents_faults(),
-            Stage::Full => true,
+            Stage::Full | Stage::Settled => true,
         };
         let on = self.clauses.iter().enumerate().filter(|(_, clause)| is_on(clause));
         let mut written: Vec<_> =
@@ -96,19 +120,19 @@ impl Proposal {
         let before = self.clauses.len();
         for mut clause in clauses {
             clause.forms.retain(|form| !self.declined.contains(form));
-            if !self.clauses.contains(&clause) {
+            if !self.clauses.iter().any(|own| own.subject == clause.subject) {
                 self.clauses.push(clause);
             }
         }
         self.clauses[before..].iter().any(|clause| !clause.forms.is_empty())
     }
 
-    /// Adds preconditions. One that is there already has not been enough, so it takes its next form, which wraps around.
-    pub fn require(&mut self, mut clauses: Vec<Clause>) -> bool {
-        let is_last_form = |own: &Clause, new: &Clause| own.forms.len() == 1 && new.forms.last() == own.forms.last();
-        clauses.retain(|new| !self.clauses.iter().any(|own| is_last_form(own, new)));
-        let tried = self.clauses.iter_mut().filter(|own| own.forms.len() > 1 && clauses.contains(own));
-        tried.map(Clause::give_way).count() > 0 || self.add(clauses)
+    /// Adds a clause against a fault. If it is there already it has not been enough, so it takes its next form.
+    pub fn insist(&mut self, clause: Clause) -> bool {
+        match self.clauses.iter_mut().find(|own| own.subject == clause.subject) {
+            Some(own) => own.give_way(),
+            None => self.add([clause]),
+        }
     }
 
     /// Gives up the clauses that pass the test, and says whether there were any.

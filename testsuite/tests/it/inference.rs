@@ -19,7 +19,7 @@ fn proposals_are_proved_final_and_strong() {
     let written = project.read(BASICS.0);
     assert!(without_specs(&written) == crlf && !written.replace("\r\n", "").contains('\n'));
     for clause in [
-        r"ensures \result == (value < low ? low : value > high ? high : value);",
+        r"ensures \result == (value < low ? low : Math.min(value, high));",
         r"ensures \result == (\forall int k; 0 <= k && k < items.length; items[k] > 0);",
         r"ensures items[a] == \old(items[b]);",
         "loop_invariant 0 <= i && i <= items.length;",
@@ -53,7 +53,7 @@ fn strings_copies_and_new_objects_are_described() {
     project.jvouch("infer --write Pair.java").accepted();
     let written = project.read("Pair.java");
     for part in [
-        r"\result.left == (n < 0 ? 0 : n)",
+        r"\result.left == Math.max(n, 0)",
         r"\result.equals(text + '!')",
         r"\result[k] == items[k]",
         "requires 0 <= (int) (a.length + b.length);",
@@ -62,6 +62,47 @@ fn strings_copies_and_new_objects_are_described() {
         assert!(written.contains(part), "{part} is not in\n{written}");
     }
     project.jvouch("check Pair.java").accepted();
+}
+
+#[test]
+fn loops_builders_and_calls_are_described() {
+    let project = Project::new(&[("Shapes.java", include_str!("../samples/infer/Shapes.java"))]);
+    project.jvouch("infer --write Shapes.java").accepted();
+    let written = project.read("Shapes.java");
+    assert_eq!(project.jvouch("check Shapes.java").accepted().stderr, "");
+    assert_eq!(project.jvouch("infer Shapes.java").accepted().stdout, "");
+    for (code, mutant) in [
+        ("total += item > 0", "total += item >= 0"),
+        ("new Dot() : new Line()", "new Line() : new Dot()"),
+        ("int i = from < 0 ? 0", "int i = from < 0 ? 1"),
+        ("return items != null && find(items, wanted, 0)", "return items != null && find(items, wanted, 1)"),
+        ("if (a[i] == b[j])", "if (a[i] != b[j])"),
+        ("if (previous > items[i])", "if (previous >= items[i])"),
+        ("items[high] = kept;", "items[high] = kept + 1;"),
+        ("if (Character.isDigit(letter))", "if (Character.isLetter(letter))"),
+        (".append(text.trim())", ".append(text.strip())"),
+    ] {
+        assert!(written.contains(code), "{code}");
+        project.write("Shapes.java", written.replace(code, mutant));
+        assert_eq!(project.jvouch("check Shapes.java").status, 1, "{mutant} is not rejected by\n{written}");
+    }
+}
+
+#[test]
+fn no_proposal_calls_a_method_that_may_not_return() {
+    let source = "class A {
+    static int steps(int n) { int count = 0; while (n != 1) { n = n % 2 == 0 ? n / 2 : 3 * n + 1; count++; } return count; }
+    static int checked(int n) { if (n * n % 7 > n % 5 + n / 3) throw new IllegalStateException(); return n % 3 + n % 5; }
+    static int both(int n) { return n < 1 ? 0 : steps(n) + checked(n); }
+}\n";
+    let project = Project::new(&[("A.java", source)]);
+    project.jvouch("infer --write A.java").accepted();
+    let written = project.read("A.java");
+    let clauses: String = written.lines().filter(|line| line.contains("//@")).collect();
+    assert!(
+        clauses.contains(r"n < 1 ==> \result == 0;") && !clauses.contains("steps(") && !clauses.contains("checked(")
+    );
+    project.jvouch("check A.java").accepted();
 }
 
 #[test]
@@ -97,7 +138,7 @@ fn no_precondition_is_proposed_that_a_caller_would_break() {
     let project = Project::new(&[("A.java", callee), ("B.java", caller)]);
     assert!(project.jvouch("infer A.java").accepted().stdout.contains("/*@ requires a != null; @*/"));
     project.jvouch("infer --write A.java B.java").accepted();
-    assert!(project.read("A.java").contains("signals (NullPointerException) true;"));
+    assert!(project.read("A.java").contains("signals (NullPointerException) a == null;"));
     project.jvouch("check A.java B.java").accepted();
 }
 

@@ -1,4 +1,4 @@
-//! `cargo xtask infer`: how strong the contracts are that `jvouch infer` finds for Commons Lang.
+//! `cargo xtask infer`: how strong the contracts are that `jvouch infer` finds for real libraries.
 
 use std::process::Command;
 
@@ -7,6 +7,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use jvouch_syntax::{NodeExt, ParseOptions, SyntaxKind::*, SyntaxNode, TextRange};
 use xtask::{jdk::Jdk, maven};
 
+const LIBRARIES: [&str; 2] = [maven::COMMONS_LANG, "commons-codec:commons-codec:1.17.1"];
 /// The parameter types for which inputs can be made, also as arrays.
 const RUNNABLE: &[&str] = &["boolean", "byte", "short", "int", "long", "char", "String", "CharSequence"];
 const MUTATIONS: &[(&str, &str)] = &[
@@ -32,20 +33,22 @@ pub struct Infer {
     /// The executable to use, in place of a release build
     #[arg(long)]
     jvouch: Option<Utf8PathBuf>,
-    #[arg(long, default_value_t = 1)]
-    seed: u64,
+    /// One sample is drawn for each
+    #[arg(long, default_value = "1", value_delimiter = ',')]
+    seed: Vec<u64>,
     #[arg(long, default_value_t = 30)]
     methods: usize,
     /// How many mutants to make of each method
     #[arg(long, default_value_t = 3)]
     mutants: usize,
-    /// Instead, infer for the whole library and check the result
+    /// Infer for the whole libraries, and not only for the samples and their callees
     #[arg(long)]
     whole: bool,
 }
 
 /// A static method with a branch or a loop, on which a mutant can be run.
-struct Sample {
+struct Sample<'a> {
+    library: &'a Library,
     file: Utf8PathBuf,
     /// Among the methods of its file.
     index: usize,
@@ -54,100 +57,112 @@ struct Sample {
     signature: String,
 }
 
-struct Bench {
+/// A copy of a library's sources, into which the specs are written.
+struct Library {
+    name: &'static str,
     jvouch: Utf8PathBuf,
     jar: Utf8PathBuf,
-    folder: Utf8PathBuf,
+    sources: Utf8PathBuf,
 }
 
 impl Infer {
     pub fn run(self) -> Result<()> {
-        let jvouch = self.jvouch.clone().map_or_else(|| xtask::build_jvouch("release"), Ok)?;
-        let bench = Bench {
-            jvouch,
-            jar: maven::jar(maven::COMMONS_LANG)?,
-            folder: xtask::target().join(if self.whole { "infer-whole" } else { "infer" }),
+        let (jvouch, folder) =
+            (xtask::jvouch_or_build(self.jvouch.as_deref(), "release")?, xtask::fresh_folder("infer")?);
+        let libraries =
+            LIBRARIES.iter().map(|name| Library::unpack(name, &jvouch, &folder)).collect::<Result<Vec<_>>>()?;
+        let mut population = Vec::new();
+        for library in &libraries {
+            for file in xtask::files_below(&library.sources, "java") {
+                population.extend(samples_in(library, &file)?);
+            }
+        }
+        let draw = |seed: &u64| {
+            let (mut random, mut drawn) = (fastrand::Rng::with_seed(*seed), Vec::from_iter(&population));
+            random.shuffle(&mut drawn);
+            drawn.truncate(self.methods);
+            (random, drawn)
         };
-        let sources = maven::sources(maven::COMMONS_LANG)?;
-        let _ = std::fs::remove_dir_all(&bench.folder);
-        if self.whole {
-            return bench.whole(&sources);
-        }
-        let mut random = fastrand::Rng::with_seed(self.seed);
-        let mut samples = Vec::new();
-        for file in xtask::files_below(&sources, "java") {
-            samples.extend(samples_in(&sources, &file)?);
-        }
-        random.shuffle(&mut samples);
-        let (mut mutants, mut specified) = (Vec::new(), 0);
-        for (number, sample) in samples.iter().take(self.methods).enumerate() {
-            let text = bench.infer(sample, number)?;
-            let method = methods(&text).nth(sample.index).context("a method is gone")?;
-            specified += usize::from(method.descendants().any(|it| matches!(it.kind(), Contract | SpecModifier)));
-            for (count, text) in mutate(&text, &method, &mut random).iter().take(self.mutants).enumerate() {
-                mutants.push((sample, bench.write(&format!("{number}-{count}"), sample, text)?));
+        let samples: Vec<_> = self.seed.iter().map(draw).collect();
+        for library in &libraries {
+            let own = samples.iter().flat_map(|(_, drawn)| drawn).filter(|it| it.library.name == library.name);
+            let places: Vec<_> = own.map(|it| format!("--at={}:{}", it.file, it.line)).collect();
+            if self.whole || !places.is_empty() {
+                library.infer(if self.whole { &[] } else { &places })?;
             }
         }
-        println!("{specified} of {} methods got a proved contract", self.methods);
-        bench.judge(&mutants)
-    }
-}
-
-impl Bench {
-    fn jvouch(&self, command: &str) -> Command {
-        let mut jvouch = Command::new(&self.jvouch);
-        jvouch.args([command, "-encoding", "UTF-8", "-cp", self.jar.as_str()]);
-        jvouch
-    }
-
-    fn write(&self, folder: &str, sample: &Sample, text: &str) -> Result<Utf8PathBuf> {
-        let path = self.folder.join(folder).join(sample.file.file_name().unwrap_or_default());
-        std::fs::create_dir_all(self.folder.join(folder))?;
-        std::fs::write(&path, text)?;
-        Ok(path)
-    }
-
-    fn infer(&self, sample: &Sample, number: usize) -> Result<String> {
-        let file = self.write(&number.to_string(), sample, &std::fs::read_to_string(&sample.file)?)?;
-        xtask::run(self.jvouch("infer").args(["--write", "--at", &format!("{file}:{}", sample.line)]).arg(&file))?;
-        xtask::run(self.jvouch("check").arg(&file))?;
-        Ok(std::fs::read_to_string(file)?)
-    }
-
-    fn judge(&self, mutants: &[(&Sample, Utf8PathBuf)]) -> Result<()> {
-        let list = self.folder.join("mutants.tsv");
-        std::fs::write(
-            &list,
-            mutants.iter().map(|(it, file)| format!("{file}\t{}\n", it.signature)).collect::<String>(),
-        )?;
-        let mut java = Command::new(Jdk::discover()?.tool("java"));
-        java.arg("-XX:TieredStopAtLevel=1").arg(xtask::root().join("xtask/java/CompareMutants.java"));
-        let verdicts = xtask::run(java.arg(&self.jar).arg(list))?;
-        let (mut changed, mut rejected) = (0, 0);
-        for ((sample, file), _) in mutants.iter().zip(verdicts.lines()).filter(|(_, verdict)| *verdict == "differs") {
-            changed += 1;
-            if self.jvouch("check").arg(file).output()?.status.code() == Some(1) {
-                rejected += 1;
-            } else {
-                println!("survives: {file} in {}", sample.signature);
-            }
+        for (seed, (mut random, drawn)) in self.seed.iter().zip(samples) {
+            println!("seed {seed}, among {} methods:", population.len());
+            self.judge(&drawn, &mut random, &folder.join(format!("mutants-{seed}")))?;
         }
-        println!("{rejected} of {changed} mutants that change behaviour are rejected");
         Ok(())
     }
 
-    fn whole(&self, sources: &Utf8Path) -> Result<()> {
-        xtask::unzip(&maven::jar(&format!("{}:jar:sources", maven::COMMONS_LANG))?, "", &self.folder)?;
-        let lines = |folder| -> Result<usize> {
-            xtask::files_below(folder, "java")
-                .iter()
-                .map(|file| Ok(std::fs::read_to_string(file)?.lines().count()))
-                .sum()
-        };
-        let start = std::time::Instant::now();
-        xtask::run(self.jvouch("infer").arg("--write").arg(&self.folder))?;
-        println!("{} lines of specs in {:.0?}", lines(&self.folder)? - lines(sources)?, start.elapsed());
-        xtask::run(self.jvouch("check").arg(&self.folder)).map(|_| println!("the result checks"))
+    fn judge(&self, samples: &[&Sample], random: &mut fastrand::Rng, folder: &Utf8Path) -> Result<()> {
+        let (mut mutants, mut list, mut specified) = (Vec::new(), String::new(), 0);
+        for sample in samples {
+            let text = xtask::read(&sample.file)?;
+            let method = methods(&text).nth(sample.index).context("a method is gone")?;
+            specified += usize::from(method.descendants().any(|it| matches!(it.kind(), Contract | SpecModifier)));
+            for text in mutate(&text, &method, random).into_iter().take(self.mutants) {
+                let path = folder.join(mutants.len().to_string()).join(sample.file.file_name().unwrap_or_default());
+                xtask::write(&path, &text)?;
+                list += &format!("{}\t{path}\t{}\n", sample.library.jar, sample.signature);
+                mutants.push((sample, path, text));
+            }
+        }
+        xtask::write(&folder.join("list.tsv"), list)?;
+        let mut java = Command::new(Jdk::discover()?.tool("java"));
+        java.arg("-XX:TieredStopAtLevel=1").arg(xtask::root().join("xtask/java/CompareMutants.java"));
+        let verdicts = xtask::run(java.arg(folder.join("list.tsv")))?;
+        let (mut changed, mut rejected) = (0, 0);
+        for ((sample, path, text), _) in mutants.iter().zip(verdicts.lines()).filter(|(_, it)| *it == "differs") {
+            changed += 1;
+            if sample.library.rejects(&sample.file, text)? {
+                rejected += 1;
+            } else {
+                println!("  survives: {path} in {}", sample.signature);
+            }
+        }
+        println!("  {specified} of {} methods got a proved contract", samples.len());
+        println!("  {rejected} of {changed} mutants that change behaviour are rejected");
+        Ok(())
+    }
+}
+
+impl Library {
+    fn unpack(name: &'static str, jvouch: &Utf8Path, folder: &Utf8Path) -> Result<Library> {
+        let sources = folder.join(name.replace(':', "_"));
+        xtask::unzip(&maven::jar(&format!("{name}:jar:sources"))?, "", &sources)?;
+        Ok(Library { name, jvouch: jvouch.into(), jar: maven::jar(name)?, sources })
+    }
+
+    fn jvouch(&self, command: &str) -> Command {
+        let mut jvouch = Command::new(&self.jvouch);
+        jvouch.args([command, "-encoding", "UTF-8", self.sources.as_str()]);
+        jvouch
+    }
+
+    fn lines(&self) -> Result<usize> {
+        xtask::files_below(&self.sources, "java").iter().map(|file| Ok(xtask::read(file)?.lines().count())).sum()
+    }
+
+    fn infer(&self, places: &[String]) -> Result<()> {
+        let (before, start) = (self.lines()?, std::time::Instant::now());
+        xtask::run(self.jvouch("infer").arg("--write").args(places))?;
+        let time = start.elapsed();
+        xtask::run(&mut self.jvouch("check"))?;
+        println!("{}: {} lines of specs in {time:.0?}, and the result checks", self.name, self.lines()? - before);
+        Ok(())
+    }
+
+    /// Whether the library fails a proof with this text in place of the file.
+    fn rejects(&self, file: &Utf8Path, text: &str) -> Result<bool> {
+        let original = xtask::read(file)?;
+        xtask::write(file, text)?;
+        let status = self.jvouch("check").output()?.status;
+        xtask::write(file, original)?;
+        Ok(status.code() == Some(1))
     }
 }
 
@@ -160,9 +175,9 @@ fn methods(text: &str) -> impl Iterator<Item = SyntaxNode> + use<> {
         .filter(|it| it.kind() == MethodDecl)
 }
 
-fn samples_in(root: &Utf8Path, file: &Utf8Path) -> Result<Vec<Sample>> {
+fn samples_in<'a>(library: &'a Library, file: &Utf8Path) -> Result<Vec<Sample<'a>>> {
     let text = std::fs::read_to_string(file)?;
-    let class = file.strip_prefix(root)?.with_extension("").as_str().replace('/', ".");
+    let class = file.strip_prefix(&library.sources)?.with_extension("").as_str().replace('/', ".");
     let sample = |(index, method): (usize, SyntaxNode)| {
         let type_of = |it: SyntaxNode| {
             Some(format!("{}{}", it.ty()?.text(), if it.to_string().contains("...") { "[]" } else { "" }))
@@ -175,6 +190,7 @@ fn samples_in(root: &Utf8Path, file: &Utf8Path) -> Result<Vec<Sample>> {
         let line = text[..body.text_range().start().into()].matches('\n').count() + 1;
         let signature = format!("{class}\t{}\t{}", method.name()?, types.join(","));
         (is_runnable && branches && method.has_modifier(StaticKw)).then(|| Sample {
+            library,
             file: file.into(),
             index,
             line,

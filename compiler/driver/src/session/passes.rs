@@ -53,7 +53,7 @@ impl Check<'_> {
 }
 
 /// Effects are one query, so the bodies that it reads are typed in parallel first.
-fn type_bodies(db: &Database, file: File) {
+pub(crate) fn type_bodies(db: &Database, file: File) {
     for &class in semantics::named_classes_in(db, file) {
         for member in semantics::owners(db, class) {
             semantics::body(db, member.owner);
@@ -61,7 +61,7 @@ fn type_bodies(db: &Database, file: File) {
     }
 }
 
-fn gather_facts(db: &Database, file: File) {
+pub(crate) fn gather_facts(db: &Database, file: File) {
     semantics::classes_in(db, file).iter().for_each(|&class| jvouch_effects::gather(db, class));
 }
 

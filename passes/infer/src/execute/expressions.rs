@@ -1,33 +1,16 @@
 //! Symbolic execution of expressions.
 
-use jvouch_contracts::{code_of, contract, enclosing_classes, is_immutable, is_source};
-use jvouch_effects::standing;
-use jvouch_semantics::model::{ClassId, Code, Constant, Flags, MethodId, Primitive, Span, Type};
+use jvouch_contracts::{contract, is_immutable, is_source};
+use jvouch_semantics::field;
+use jvouch_semantics::model::{Code, Flags, Primitive, Span, Type};
 use jvouch_semantics::tree::*;
-use jvouch_semantics::{class, erasure, field, locate, method};
 
+use super::library::{copied, spelled};
 use super::{Run, State, YIELDED};
 use crate::term::{Kind, Term};
 
-/// How many calls deep a callee's result is worked out from its code.
-const INLINING_DEPTH: u32 = 2;
 /// How many elements of an array initializer are followed.
-const MOST_ELEMENTS: usize = 4;
-
-/// That `count` elements from `start` on now hold `value`, which may mention the counter.
-fn filled(array: &Term, start: &Term, count: &Term, value: &Term) -> Term {
-    let counter = Term::leaf(Kind::Bound);
-    let range = Term::atom(0)
-        .binary(BinaryOp::LessOrEqual, &counter)
-        .binary(BinaryOp::And, &counter.binary(BinaryOp::Less, count));
-    let element = Term::new(Kind::Element, [array.clone(), start.binary(BinaryOp::Add, &counter)]);
-    range.quantify("forall", &Term::new(Kind::Now, [element]).binary(BinaryOp::Equal, value))
-}
-
-fn copied(source: &Term, from: &Term, target: &Term, to: &Term, count: &Term) -> Term {
-    let index = from.binary(BinaryOp::Add, &Term::leaf(Kind::Bound));
-    filled(target, to, count, &Term::new(Kind::Element, [source.clone(), index]))
-}
+pub(super) const MOST_ELEMENTS: usize = 4;
 
 impl Run<'_> {
     pub(super) fn expr(&mut self, expr: &Expr, state: &mut State) -> Term {
@@ -36,10 +19,9 @@ impl Run<'_> {
             ExprKind::Null => Term::atom("null"),
             ExprKind::This(id) if *id == self.class || self.depth > 0 => self.this.clone(),
             ExprKind::Current => self.current.clone(),
-            ExprKind::Local(local) => state.locals.get(local).cloned().unwrap_or_else(Term::unknown),
-            ExprKind::Field { .. } | ExprKind::Element { .. } => {
-                let location = self.location(expr, state);
-                state.read(&location)
+            ExprKind::Local(_) | ExprKind::Field { .. } | ExprKind::Element { .. } => {
+                let place = self.place(expr, state);
+                state.read(&place)
             }
             ExprKind::Length(array) => self.dereferenced(array, expr.span, state).length(),
             ExprKind::Call(call) => self.call(call, expr.span, state),
@@ -49,6 +31,7 @@ impl Run<'_> {
                     UnaryOp::Plus => operand,
                     UnaryOp::Not => operand.not(),
                     UnaryOp::Negate => match expr.ty.as_primitive().filter(|it| it.is_integral()) {
+                        Some(_) if let Some(value) = operand.literal::<i32>() => Term::number(-i128::from(value)),
                         Some(width) => Term::new(Kind::Negated(width), [operand]),
                         None => Term::unknown(),
                     },
@@ -80,13 +63,14 @@ impl Run<'_> {
                 let lengths: Vec<_> = dimensions.iter().map(|length| self.expr(length, state)).collect();
                 let needs = lengths.iter().map(|length| Term::atom(0).binary(BinaryOp::LessOrEqual, length));
                 self.site(Code::Bounds, expr.span, needs.collect(), state);
+                self.throwing(Some("NegativeArraySizeException".into()));
                 Term::new(Kind::Fresh(expr.span), &lengths[..lengths.len().min(1)])
             }
             ExprKind::ArrayLiteral(elements) => {
                 let array = Term::new(Kind::Fresh(expr.span), [Term::atom(elements.len())]);
                 for (index, element) in elements.iter().enumerate().take(MOST_ELEMENTS) {
                     let value = self.expr(element, state);
-                    state.write(Term::new(Kind::Element, [array.clone(), Term::atom(index)]), value);
+                    state.write(array.element(&Term::atom(index)), value);
                 }
                 array
             }
@@ -96,18 +80,13 @@ impl Run<'_> {
                 state.facts.push(copied(&array, &start, &copy, &start, &array.length()));
                 copy
             }
-            ExprKind::New(new) => {
-                let arguments: Vec<_> = new.arguments.iter().map(|argument| self.expr(argument, state)).collect();
-                self.callee_needs(new.constructor, &Term::unknown(), &arguments, expr.span, state);
-                let object = Term::leaf(Kind::Fresh(expr.span));
-                self.inline(new.constructor, object.clone(), arguments, state);
-                object
-            }
+            ExprKind::New(new) => self.create(new, expr.span, state),
             ExprKind::Concat(operands) => {
-                let parts: Vec<_> = operands.iter().map(|operand| self.expr(operand, state)).collect();
-                let whole =
-                    parts.into_iter().reduce(|all, part| Term::new(Kind::Binary(BinaryOp::Add, None), [all, part]));
-                whole.filter(|_| operands.iter().all(|it| is_immutable(&it.ty))).unwrap_or_else(Term::unknown)
+                let mut part = |operand: &Expr| {
+                    let value = self.expr(operand, state);
+                    if is_immutable(&operand.ty) { spelled(&value, &operand.ty) } else { Term::unknown() }
+                };
+                Term::concat(operands.iter().map(&mut part))
             }
             _ => Term::unknown(),
         }
@@ -153,12 +132,7 @@ impl Run<'_> {
         match (conversion, operand.ty.as_primitive().zip(whole.ty.as_primitive())) {
             (Conversion::Unbox, _) => {
                 self.not_null(operand, &value, whole.span, state);
-                whole.ty.as_primitive().map_or(Term::unknown(), |primitive| {
-                    Term::new(
-                        Kind::Call { name: format!("{}Value", primitive.keyword()).into(), reads_heap: false },
-                        [value],
-                    )
-                })
+                whole.ty.as_primitive().map_or(Term::unknown(), |it| value.call(&format!("{}Value", it.keyword()), &[]))
             }
             (Conversion::Box | Conversion::Element, _) => Term::unknown(),
             (Conversion::Numeric, Some((from, to))) if from != to && !from.widens_to(to) => {
@@ -175,21 +149,26 @@ impl Run<'_> {
     }
 
     fn assign(&mut self, target: &Expr, value: &Expr, gives_old: bool, state: &mut State) -> Term {
-        let location = self.location(target, state);
-        let old =
-            if matches!(target.kind, ExprKind::Local(_)) { self.expr(target, state) } else { state.read(&location) };
+        let place = self.place(target, state);
+        let old = state.read(&place);
         let outer = std::mem::replace(&mut self.current, old.clone());
         let new = self.expr(value, state);
         self.current = outer;
-        match target.kind {
-            ExprKind::Local(local) => _ = state.locals.insert(local, new.clone()),
-            _ => state.write(location, new.clone()),
+        if let ExprKind::Local(local) = target.kind {
+            self.values.push((local, new.clone()));
         }
+        self.note_write(place.parts().1.first());
+        state.write(place, new.clone());
         if gives_old { old } else { new }
     }
 
-    fn location(&mut self, expr: &Expr, state: &mut State) -> Term {
+    pub(super) fn note_write(&mut self, object: Option<&Term>) {
+        self.writes |= object.is_some_and(|it| !matches!(it.kind(), Kind::Fresh(_)));
+    }
+
+    fn place(&mut self, expr: &Expr, state: &mut State) -> Term {
         match &expr.kind {
+            ExprKind::Local(local) => Term::leaf(Kind::Local(*local)),
             ExprKind::Field { receiver, field: id } => {
                 let declared = field(self.db, *id);
                 let receiver = match receiver {
@@ -204,138 +183,30 @@ impl Run<'_> {
             ExprKind::Element { array, index } => {
                 let (array, index) = (self.dereferenced(array, expr.span, state), self.expr(index, state));
                 let needs = vec![
-                    Term::atom(0).binary(BinaryOp::LessOrEqual, &index),
-                    index.binary(BinaryOp::Less, &array.length()),
+                    Term::atom(0).binary(BinaryOp::LessOrEqual, &index.unbounded()),
+                    index.unbounded().binary(BinaryOp::Less, &array.length()),
                 ];
                 self.site(Code::Bounds, expr.span, needs, state);
-                Term::new(Kind::Element, [array, index])
+                array.element(&index)
             }
             _ => Term::unknown(),
         }
     }
 
-    fn dereferenced(&mut self, operand: &Expr, whole: Span, state: &mut State) -> Term {
+    pub(super) fn dereferenced(&mut self, operand: &Expr, whole: Span, state: &mut State) -> Term {
         let value = self.expr(operand, state);
         self.not_null(operand, &value, whole, state);
         value
     }
 
     pub(super) fn not_null(&mut self, operand: &Expr, value: &Term, span: Span, state: &State) {
-        if operand.ty.is_reference() && !matches!(value.kind(), Kind::This | Kind::Fresh(_)) {
-            self.site(Code::Null, span, vec![value.binary(BinaryOp::NotEqual, &Term::atom("null"))], state);
-        }
+        self.site(Code::Null, span, self.being_set(operand, value), state);
     }
 
-    fn call(&mut self, call: &Call, span: Span, state: &mut State) -> Term {
-        let (db, id) = (self.db, call.method);
-        let receiver = match &call.receiver {
-            Some(receiver) => self.dereferenced(receiver, span, state),
-            None => self.qualifier(id.class),
-        };
-        let arguments: Vec<_> = call.arguments.iter().map(|argument| self.expr(argument, state)).collect();
-        self.callee_needs(id, &receiver, &arguments, span, state);
-        let (declared, called) = (method(db, id), contract(db, id));
-        if called.built_in && called.is_pure && !declared.is_constructor() && !declared.flags.contains(Flags::MODEL) {
-            let mut operands = call.receiver.iter().chain(&call.arguments);
-            let kind = Kind::Call { name: declared.name, reads_heap: operands.any(|it| !is_immutable(&it.ty)) };
-            return Term::new(kind, [vec![receiver], arguments].concat());
-        }
-        match (id.class.0.as_str(), declared.name.as_str(), &arguments[..]) {
-            ("java/lang/System", "arraycopy", [source, from, target, to, count]) => {
-                state.facts.push(copied(source, from, target, to, count));
-            }
-            ("java/util/Arrays", "fill", [array, value]) => {
-                state.facts.push(filled(array, &Term::atom(0), &array.length(), value));
-            }
-            ("java/util/Arrays", "fill", [array, from, to, value]) => {
-                state.facts.push(filled(array, from, &to.binary(BinaryOp::Subtract, from), value));
-            }
-            _ => {}
-        }
-        self.inline(id, receiver, arguments, state).unwrap_or_else(Term::unknown)
-    }
-
-    /// The callee's own proposal will say the same, and a spec that calls it would have to prove that it ends.
-    fn inline(&self, id: MethodId, receiver: Term, arguments: Vec<Term>, state: &mut State) -> Option<Term> {
-        let db = self.db;
-        let code = code_of(db, Owner::Method(id))
-            .filter(|_| self.depth < INLINING_DEPTH && standing(db, id).cycle.is_empty())?;
-        let mut inlined = Run::new(db, self.class, receiver, self.depth + 1);
-        inlined.in_loop = self.in_loop;
-        inlined.method(code, arguments);
-        let last = inlined.returns().next_back().map(|(_, end)| end.writes.clone()).unwrap_or_default();
-        for (location, _) in last {
-            state.write(location.clone(), inlined.merged(|_, end| end.read(&location)));
-        }
-        for (_, end) in inlined.returns() {
-            state.facts.extend(end.facts.iter().map(|fact| end.branches(0).binary(BinaryOp::Implies, fact)));
-        }
-        Some(inlined.merged(|value, _| value.clone()))
-    }
-
-    /// The callee's precondition and non-null parameters, in the caller's terms.
-    fn callee_needs(&mut self, id: MethodId, receiver: &Term, arguments: &[Term], span: Span, state: &State) {
-        if self.depth > 0 {
-            return;
-        }
-        let called = contract(self.db, id);
-        let non_null = arguments.iter().zip(&called.nullness.parameters).filter(|(_, is_non_null)| **is_non_null);
-        let needs = non_null.map(|(argument, _)| argument.binary(BinaryOp::NotEqual, &Term::atom("null")));
-        self.site(Code::Null, span, needs.collect(), state);
-
-        let mut callee = Run::new(self.db, self.class, receiver.clone(), INLINING_DEPTH);
-        let locals = (0..).map(LocalId).zip(arguments.iter().cloned()).collect();
-        let mut entry = State { locals, writes: state.writes.clone(), ..State::default() };
-        let cases = called.cases.iter().filter(|case| case.admits && !case.is_exceptional());
-        let admitted: Vec<_> =
-            cases.map(|case| Term::all(case.requires().map(|it| callee.expr(it, &mut entry)))).collect();
-        self.site(Code::Precondition, span, Term::any(admitted).conjuncts(), state);
-    }
-
-    /// A constant keeps its spelling if that means the same wherever the spec stands.
-    fn constant(&self, value: &Constant, expr: &Expr) -> Term {
-        let (file, range) = locate(self.db, expr.span);
-        let written = file.text(self.db).get(std::ops::Range::from(range)).unwrap_or_default();
-        let is_name = self.depth == 0
-            && written.chars().all(|letter| letter.is_alphanumeric() || "_.".contains(letter))
-            && written.rsplit('.').next().is_some_and(|last| last.starts_with(char::is_uppercase));
-        let is_text = written.starts_with(['\'', '"']) && !written.contains(['\n', '\r', '*', '+']);
-        match value {
-            Constant::Boolean(value) => Term::atom(value),
-            Constant::Integer(_) | Constant::String(_)
-                if is_name || is_text || written.starts_with("0x") && !written.contains(' ') =>
-            {
-                Term::atom(written)
-            }
-            Constant::Integer(value) => {
-                i32::try_from(*value).map_or_else(|_| Term::atom(format!("{value}L")), Term::atom)
-            }
-            _ => Term::unknown(),
-        }
-    }
-
-    /// What stands before a static member of the class: nothing, inside it.
-    fn qualifier(&self, owner: ClassId) -> Term {
-        let is_around = enclosing_classes(self.db, self.class).any(|it| it == owner);
-        if is_around { Term::atom("") } else { self.type_name(&Type::class(owner)).map_or(Term::unknown(), Term::atom) }
-    }
-
-    pub(super) fn type_name(&self, ty: &Type) -> Option<String> {
-        match erasure(self.db, ty) {
-            Type::Primitive(primitive) => Some(primitive.keyword().into()),
-            Type::Array(element) => Some(self.type_name(&element)? + "[]"),
-            Type::Class(ty) => {
-                let (named, here) = (class(self.db, ty.class)?, class(self.db, self.class)?);
-                Some(match named.outer {
-                    Some(outer) if enclosing_classes(self.db, self.class).any(|it| it == outer) => {
-                        named.name.to_string()
-                    }
-                    Some(outer) => format!("{}.{}", self.type_name(&Type::class(outer))?, named.name),
-                    None if named.package == here.package || named.package == "java.lang" => named.name.to_string(),
-                    None => format!("{}.{}", named.package, named.name),
-                })
-            }
-            _ => None,
-        }
+    /// What it takes for the operand not to be null.
+    pub(super) fn being_set(&self, operand: &Expr, value: &Term) -> Vec<Term> {
+        let is_promised =
+            matches!(&operand.kind, ExprKind::Call(call) if contract(self.db, call.method).nullness.result);
+        if operand.ty.is_reference() && !is_promised { value.is_set().conjuncts() } else { Vec::new() }
     }
 }

@@ -1,38 +1,24 @@
 //! Symbolic execution of statements. Branches are merged again, so the work is linear in the code.
 
+mod calls;
 mod expressions;
+mod library;
 mod loops;
+mod names;
+mod state;
 
 use itertools::Itertools;
 use jvouch_semantics::Db;
-use jvouch_semantics::model::{ClassId, Code, MethodId, Span};
+use jvouch_semantics::model::{ClassId, Code, MethodId, Span, Type};
 use jvouch_semantics::tree::*;
-use rustc_hash::FxHashMap;
 
-use crate::term::{Kind, Term};
+use crate::queries::Queries;
+use crate::term::{Kind, Level, Term};
 pub(crate) use loops::LoopGuess;
+pub(crate) use state::{Reason, State};
 
 /// Holds the value of the switch expression that is being left.
 const YIELDED: LocalId = LocalId(u32::MAX);
-
-/// Why a condition holds on a path.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Reason {
-    Branch,
-    /// An earlier jump was not taken.
-    NotLeft,
-    NotThrown,
-}
-
-#[derive(Clone, Debug, Default)]
-pub(crate) struct State {
-    locals: FxHashMap<LocalId, Term>,
-    /// Locations that are spelled differently are taken to be different.
-    pub writes: Vec<(Term, Term)>,
-    /// What loops have made true of whole ranges.
-    pub facts: Vec<Term>,
-    pub path: Vec<(Term, Reason)>,
-}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Jump {
@@ -49,87 +35,70 @@ pub(crate) struct Site {
     pub span: Span,
     pub path: Vec<Term>,
     pub needs: Vec<Term>,
+    /// What it throws, if that is not the usual exception of its code.
+    pub exception: Option<String>,
 }
 
 pub(crate) struct Run<'db> {
     db: &'db dyn Db,
+    queries: Queries<'db>,
     /// Where the spec will stand, which decides how things are named.
     class: ClassId,
     this: Term,
+    /// The class that the method is declared to return.
+    result: Option<ClassId>,
     /// What the target of the nearest compound assignment held.
     current: Term,
     /// How many calls deep this run is inlined.
     depth: u32,
-    in_loop: bool,
+    level: Level,
+    /// The parameters that are arrays, whatever type a callee knows them by.
+    arrays: Vec<Term>,
+    /// Each value that a variable was given, by which a long clause can name it.
+    pub values: Vec<(LocalId, Term)>,
+    /// Whether it has met a write to an object that was there before.
+    pub writes: bool,
     /// In the order of the code.
     pub exits: Vec<(Jump, State)>,
     pub sites: Vec<Site>,
     pub loops: Vec<LoopGuess>,
 }
 
-impl State {
-    /// The branches that were taken since the path had this length.
-    pub fn branches(&self, since: usize) -> Term {
-        Term::all(self.path.iter().skip(since).filter(|(_, why)| *why == Reason::Branch).map(|(it, _)| it.clone()))
-    }
-
-    pub fn read(&self, location: &Term) -> Term {
-        self.writes.iter().find(|(written, _)| written == location).map_or(location, |(_, value)| value).clone()
-    }
-
-    fn write(&mut self, location: Term, value: Term) {
-        self.writes.retain(|(written, _)| *written != location);
-        self.writes.push((location, value));
-    }
-
-    fn assuming(&self, condition: Term) -> State {
-        let mut state = self.clone();
-        state.path.push((condition, Reason::Branch));
-        state
-    }
-
-    /// Where states meet, the first whose branches were taken decides.
-    fn join(states: Vec<State>, since: usize) -> Option<State> {
-        states.into_iter().rev().reduce(|mut otherwise, then| {
-            let condition = then.branches(since);
-            for (local, value) in &then.locals {
-                let joined = otherwise.locals.get(local).map_or(value.clone(), |other| condition.choose(value, other));
-                otherwise.locals.insert(*local, joined);
-            }
-            let locations: Vec<_> = then.writes.iter().chain(&otherwise.writes).map(|(it, _)| it.clone()).collect();
-            let before = otherwise.clone();
-            for location in locations {
-                otherwise.write(location.clone(), condition.choose(&then.read(&location), &before.read(&location)));
-            }
-            let only_in = |own: &State, other: &State, condition: &Term| -> Vec<Term> {
-                let facts = own.facts.iter().filter(|fact| !other.facts.contains(fact));
-                facts.map(|fact| condition.binary(BinaryOp::Implies, fact)).collect()
-            };
-            otherwise.facts.retain(|fact| then.facts.contains(fact));
-            otherwise.facts.extend(only_in(&then, &before, &condition));
-            otherwise.facts.extend(only_in(&before, &then, &condition.not()));
-            otherwise
-        })
-    }
-}
-
 impl<'db> Run<'db> {
     /// Runs a method of the sources on its own parameters.
-    pub fn of(db: &'db dyn Db, id: MethodId, code: &MemberCode) -> Run<'db> {
-        let mut run = Run::new(db, id.class, Term::leaf(Kind::This), 0);
-        let arguments = code.parameters.iter().map(|parameter| Term::leaf(Kind::Parameter(parameter.name)));
-        run.method(code, arguments.collect());
+    pub fn of(queries: Queries<'db>, id: MethodId, code: &MemberCode) -> Run<'db> {
+        let term = |parameter: &Variable| Term::leaf(Kind::Parameter(parameter.name));
+        let mut run = Run::new(queries, id.class, Term::leaf(Kind::This));
+        run.result = jvouch_semantics::method(queries.db, id).result.class_id();
+        run.arrays = code.parameters.iter().filter(|it| it.ty.element().is_some()).map(term).collect();
+        run.method(code, code.parameters.iter().map(term).collect(), State::default());
         run
     }
 
-    fn new(db: &'db dyn Db, class: ClassId, this: Term, depth: u32) -> Run<'db> {
-        let (exits, sites, loops) = Default::default();
-        Run { db, class, this, current: Term::unknown(), depth, in_loop: false, exits, sites, loops }
+    fn new(queries: Queries<'db>, class: ClassId, this: Term) -> Run<'db> {
+        let (arrays, values, exits, sites, loops) = Default::default();
+        let (db, current) = (queries.db, Term::unknown());
+        Run {
+            db,
+            queries,
+            class,
+            this,
+            current,
+            depth: 0,
+            level: 0,
+            result: None,
+            writes: false,
+            arrays,
+            values,
+            exits,
+            sites,
+            loops,
+        }
     }
 
-    fn method(&mut self, code: &MemberCode, arguments: Vec<Term>) {
-        let locals = code.parameters.iter().map(|parameter| parameter.id).zip(arguments).collect();
-        if let Some(end) = self.statements(&code.block.statements, State { locals, ..State::default() }) {
+    fn method(&mut self, code: &MemberCode, arguments: Vec<Term>, mut state: State) {
+        state.locals = code.parameters.iter().map(|parameter| parameter.id).zip(arguments).collect();
+        if let Some(end) = self.statements(&code.block.statements, state) {
             self.exits.push((Jump::Return(Term::unknown()), end));
         }
     }
@@ -164,8 +133,9 @@ impl<'db> Run<'db> {
                 return self.statements(&block.statements, state);
             }
             StmtKind::Local(variable, value) => {
-                let value = value.as_ref().map(|value| self.expr(value, &mut state));
-                state.locals.extend(value.map(|value| (variable.id, value)));
+                let value = value.as_ref().map_or(Term::unknown(), |value| self.expr(value, &mut state));
+                self.values.push((variable.id, value.clone()));
+                state.locals.insert(variable.id, value);
             }
             StmtKind::Expr(expr) => _ = self.expr(expr, &mut state),
             StmtKind::Assert { condition, .. } => {
@@ -224,9 +194,12 @@ impl<'db> Run<'db> {
         let caught = self.exits.extract_if(first_exit.., |(jump, _)| Some(&*jump) == catches.as_ref());
         let mut after = State::join(caught.map(|(_, state)| state).chain(ends.into_iter().flatten()).collect(), since)?;
         after.path.truncate(since);
-        for (jump, state) in &self.exits[first_exit..] {
-            let why = if matches!(jump, Jump::Throw(_)) { Reason::NotThrown } else { Reason::NotLeft };
-            after.path.push((state.branches(since).not(), why));
+        after.locals.retain(|local, _| *local == YIELDED || before.locals.contains_key(local));
+        let joined = after.locals.iter().filter(|(local, value)| before.locals.get(local) != Some(value));
+        self.values.extend(joined.map(|(local, value)| (*local, value.clone())));
+        for (is_throw, exits) in &self.exits[first_exit..].iter().chunk_by(|(jump, _)| matches!(jump, Jump::Throw(_))) {
+            let taken = Term::any(exits.map(|(_, state)| state.branches(since)));
+            after.path.push((taken.not(), if is_throw { Reason::NotThrown } else { Reason::NotLeft }));
         }
         Some(after)
     }
@@ -236,8 +209,9 @@ impl<'db> Run<'db> {
         let selector = self.expr(&switch.selector, &mut state);
         self.not_null(&switch.selector, &selector, switch.selector.span, &state);
         let mut matches = |label: &CaseLabel| match label {
-            CaseLabel::Value(value) if !value.ty.is_class(ClassId::named(jvouch_contracts::STRING)) => {
-                Some(selector.binary(BinaryOp::Equal, &self.expr(value, &mut state.clone())))
+            CaseLabel::Value(value) => {
+                let (is_text, value) = (is_string(&value.ty), self.expr(value, &mut state.clone()));
+                Some(if is_text { selector.call("equals", &[value]) } else { selector.binary(BinaryOp::Equal, &value) })
             }
             CaseLabel::Default => None,
             _ => Some(Term::unknown()),
@@ -259,6 +233,18 @@ impl<'db> Run<'db> {
     }
 
     fn site(&mut self, code: Code, span: Span, needs: Vec<Term>, state: &State) {
-        self.sites.push(Site { code, span, needs, path: state.path.iter().map(|(it, _)| it.clone()).collect() });
+        let path = state.path.iter().map(|(it, _)| it.clone()).collect();
+        self.sites.push(Site { code, span, needs, path, exception: None });
     }
+
+    /// Names what the latest site throws.
+    fn throwing(&mut self, exception: Option<String>) {
+        if let Some(site) = self.sites.last_mut() {
+            site.exception = exception;
+        }
+    }
+}
+
+fn is_string(ty: &Type) -> bool {
+    ty.is_class(ClassId::named(jvouch_contracts::STRING))
 }

@@ -30,6 +30,7 @@ pub enum Destination {
 pub(crate) struct Place {
     /// Of the method, or of the class's first member.
     offset: usize,
+    loops: Vec<usize>,
     /// Of the top-level class, if it has no JML yet.
     nullable_at: Option<usize>,
     stub: sidecar::Stub,
@@ -41,13 +42,14 @@ fn start_of(db: &dyn Db, anchor: Anchor) -> usize {
 
 impl Place {
     /// Of the method at `member`, or else of the class's invariants.
-    pub fn of(db: &dyn Db, id: ClassId, member: Option<Anchor>) -> Option<Place> {
+    pub fn of(db: &dyn Db, id: ClassId, member: Option<Anchor>, loops: &[Span]) -> Option<Place> {
         let (top_level, own) = (class(db, outermost(db, id))?.anchor?, class(db, id)?.anchor?);
         let first_member =
             || Some(usize::from(syntax(db, own).child(SyntaxKind::ClassBody)?.first_child()?.text_range().start()));
         Some(Place {
             offset: member
                 .map_or_else(|| Some(start_of(db, own) + first_member()?), |anchor| Some(start_of(db, anchor)))?,
+            loops: loops.iter().map(|span| locate(db, *span).1.start().into()).collect(),
             nullable_at: (!has_jml(db, id)).then(|| start_of(db, top_level)),
             stub: sidecar::Stub::of(db, id, member)?,
         })
@@ -115,7 +117,7 @@ impl Originals {
             let (at, place) = (insertions.entry(proposal.file).or_default(), &proposal.place);
             at.extend(place.nullable_at.map(|offset| (offset, vec![(String::new(), NULLABLE_MODIFIER.to_owned())])));
             for (role, line) in lines {
-                let here = at.entry(role.loop_offset().unwrap_or(place.offset)).or_default();
+                let here = at.entry(role.loop_index().map_or(place.offset, |index| place.loops[index])).or_default();
                 // A class's invariants share their place with the clauses of its first member, and go before them.
                 let invariants = here.iter().take_while(|(_, text)| text.starts_with("private invariant")).count();
                 here.insert(if role == Role::ClassInvariant { invariants } else { here.len() }, line);
