@@ -11,6 +11,9 @@ use super::{Fault, Judge, Question, Search};
 use crate::code::{callees, reachable};
 use crate::proposal::{Proposal, Role, Stage};
 
+/// Of a proposal and its index.
+type Test<'a> = &'a dyn Fn(usize, &Proposal) -> bool;
+
 impl<J: Judge> Search<'_, J> {
     fn new_faults(&mut self, question: Question) -> Result<Vec<Fault>, J::Error> {
         let mut faults = self.faults(question)?;
@@ -73,14 +76,14 @@ impl<J: Judge> Search<'_, J> {
     /// The proposals that a fault is owed to: the one that is pointed at, else the method's own, else those near it.
     fn suspects(&self, fault: &Fault) -> Vec<usize> {
         let called = fault.method.map(|id| callees(self.judge.db(), id)).unwrap_or_default();
-        let tests: [&dyn Fn(usize, &Proposal) -> bool; 4] = [
+        let tests: [Test; 4] = [
             &|index, _| fault.clause.is_some_and(|(own, _)| own == index),
             &|_, it| it.method.is_some() && it.method == fault.method,
             &|_, it| it.method.is_some_and(|id| called.contains(&id)),
             &|_, it| it.file == fault.blame.anchor.file(),
         ];
         let written = || self.proposals.iter().enumerate().filter(|(_, it)| it.stage.is_written());
-        let passing = |test: &dyn Fn(usize, &Proposal) -> bool| -> Vec<_> {
+        let passing = |test: Test| -> Vec<_> {
             written().filter(|(index, it)| test(*index, it)).map(|(index, _)| index).collect()
         };
         tests.into_iter().map(passing).find(|found| !found.is_empty()).unwrap_or_default()
