@@ -1,5 +1,7 @@
 //! Makes a file with inline clauses plain Java.
 
+use std::collections::BTreeMap;
+
 use crate::{NodeExt, SyntaxKind::*, SyntaxNode, TextRange};
 
 /// Blanks the inline clauses, keeping every line and column. `is_field` is asked of each inline `define s;`.
@@ -8,9 +10,10 @@ pub fn erase(root: &SyntaxNode, is_field: impl Fn(&SyntaxNode) -> bool) -> Strin
     let mut open_comment = None;
     for token in root.descendants_with_tokens().filter_map(|it| it.into_token()) {
         match (token.kind(), token.text()) {
-            (SpecMarker, text) if text.starts_with("//") => open_comment = Some(LineComment),
-            (SpecMarker, text) if text.starts_with("/*") => open_comment = Some(BlockComment),
-            (SpecMarker, text) if text.ends_with("*/") => open_comment = None,
+            // A comment within another ends no later than that.
+            (SpecMarker, text) if text.starts_with("//") => open_comment = open_comment.or(Some(LineComment)),
+            (SpecMarker, text) if text.starts_with("/*") => open_comment = open_comment.or(Some(BlockComment)),
+            (SpecMarker, text) if text.ends_with("*/") => open_comment = open_comment.filter(|it| *it == LineComment),
             (Whitespace, text) if open_comment == Some(LineComment) && text.contains(['\n', '\r']) => {
                 open_comment = None
             }
@@ -22,7 +25,9 @@ pub fn erase(root: &SyntaxNode, is_field: impl Fn(&SyntaxNode) -> bool) -> Strin
     let text = root.text().to_string();
     let mut erased = String::with_capacity(text.len());
     let mut done = 0;
-    for range in inline.iter().flat_map(blanked_tokens) {
+    // In broken code, one clause can lie within another.
+    let blanked: BTreeMap<_, _> = inline.iter().flat_map(blanked_tokens).map(|it| (it.start(), it)).collect();
+    for range in blanked.into_values() {
         erased.push_str(&text[done..range.start().into()]);
         // One blank for each UTF-16 unit, which is what javac counts as a column.
         erased.extend(text[range].encode_utf16().map(|_| ' '));

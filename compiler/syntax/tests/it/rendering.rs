@@ -28,3 +28,13 @@ fn a_sidecar_keeps_the_specs_and_drops_the_code() {
     assert_eq!(sidecar.errors, []);
     assert!(!sidecar.root().descendants().any(|it| matches!(it.kind(), CallExpr | ReturnStmt | AssertStmt)));
 }
+
+#[test]
+fn erasure_leaves_nested_spec_comments_alone() {
+    for source in [
+        "class A { /*@ model int f() {\n //@ assert true;\n assert true; return 1; } @*/ }",
+        "class A { /*@ normal_behavior\n //@ ass\n ); also\n normal_behavior\n s*/ { n;",
+    ] {
+        assert_eq!(erase(&parse(source).root(), |_| false), source);
+    }
+}
