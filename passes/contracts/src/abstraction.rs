@@ -4,13 +4,14 @@ use jvouch_semantics::model::{ClassId, FieldId, Flags, StateId};
 use jvouch_semantics::tree::*;
 use jvouch_semantics::{ClassKey, Db, class_specs, field};
 
-use crate::{Slot, clauses, descendants, extends, lineage};
+use crate::dependencies::known_descendants;
+use crate::{Slot, clauses, extends, lineage};
 
 /// The classes whose clauses may say something of an instance of this one, each subclass before its superclasses.
 #[salsa::tracked(returns(deref))]
 fn relatives(db: &dyn Db, key: ClassKey) -> Vec<ClassId> {
     let class = key.id(db);
-    let all = descendants(db, class).iter().flat_map(|it| lineage(db, *it)).chain(lineage(db, class));
+    let all = known_descendants(db, class).flat_map(|it| lineage(db, it)).chain(lineage(db, class));
     let mut speaking: Vec<ClassId> = all.copied().filter(|it| !clauses(db, *it).is_empty()).collect();
     speaking.sort_by_cached_key(|it| (std::cmp::Reverse(lineage(db, *it).len()), *it));
     speaking.dedup();

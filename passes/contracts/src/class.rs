@@ -4,7 +4,8 @@ use jvouch_semantics::model::ClassId;
 use jvouch_semantics::tree::*;
 use jvouch_semantics::{ClassKey, Db, class_specs};
 
-use crate::hierarchy::{descendants, lineage};
+use crate::dependencies::known_descendants;
+use crate::hierarchy::lineage;
 
 pub fn clauses(db: &dyn Db, class: ClassId) -> &[ClassClause] {
     &class_specs(db, class).clauses
@@ -51,7 +52,7 @@ pub fn relatives_with_invariants(db: &dyn Db, class: ClassId) -> &[ClassId] {
     fn relatives_query(db: &dyn Db, key: ClassKey) -> Vec<ClassId> {
         let mut owners = Vec::new();
         for owner in
-            [&key.id(db)].into_iter().chain(descendants(db, key.id(db))).flat_map(|it| invariant_owners(db, *it))
+            [key.id(db)].into_iter().chain(known_descendants(db, key.id(db))).flat_map(|it| invariant_owners(db, it))
         {
             if !owners.contains(owner) {
                 owners.push(*owner);

@@ -41,7 +41,8 @@ pub fn assumed_on_read(db: &dyn Db, slot: Slot, receiver: Option<ClassId>) -> Ve
 
 #[salsa::tracked(returns(deref))]
 fn static_guardians(db: &dyn Db) -> Vec<ClassId> {
-    crate::source_classes(db).iter().copied().filter(|it| invariants(db, *it, true).next().is_some()).collect()
+    let classes = crate::source_classes(db).iter().chain(crate::specified_dependencies(db));
+    classes.copied().filter(|it| invariants(db, *it, true).next().is_some()).collect()
 }
 
 /// The slots of `this`, or the static fields, that the invariants of one class read.
@@ -68,6 +69,14 @@ fn definitions(db: &dyn Db, model: FieldId, class: ClassId) -> Option<Vec<&Expr>
     is_defined.then(|| all.into_iter().map(|(_, (value, _))| value).collect())
 }
 
+fn may_be_this(expr: &Expr) -> bool {
+    match &crate::unconverted(expr).kind {
+        ExprKind::Conditional { then, otherwise, .. } => may_be_this(then) || may_be_this(otherwise),
+        ExprKind::ArrayLiteral(elements) => elements.iter().any(may_be_this),
+        kind => matches!(kind, ExprKind::This(_)),
+    }
+}
+
 fn footprint(db: &dyn Db, class: ClassId, is_static: bool) -> Footprint {
     let mut footprint = Footprint { slots: Vec::new(), is_open: false, class, is_static };
     let (mut pending, mut expanded): (Vec<&Expr>, _) = (invariants(db, class, is_static).collect(), Vec::new());
@@ -86,7 +95,7 @@ fn footprint(db: &dyn Db, class: ClassId, is_static: bool) -> Footprint {
                 }
                 ExprKind::Field { field, .. } => footprint.slots.push(Slot::Field(*field)),
                 ExprKind::Call(call) => {
-                    let passes_this = call.receiver.iter().chain(&call.arguments).any(crate::is_this);
+                    let passes_this = call.receiver.iter().chain(&call.arguments).any(may_be_this);
                     footprint.is_open |= passes_this || is_static && call.receiver.is_none();
                 }
                 ExprKind::Spec(spec) => {

@@ -2,7 +2,9 @@
 
 use jvouch_semantics::model::{ClassId, Constant, Flags, MethodId, Type};
 use jvouch_semantics::tree::*;
-use jvouch_semantics::{Arith, Db, MethodKey, class_specs, field, method, method_specs, options, overridden_methods};
+use jvouch_semantics::{
+    Arith, Db, MethodKey, class, class_specs, field, implementation, method, method_specs, options, overridden_methods,
+};
 
 use crate::hierarchy::enclosing_classes;
 use crate::nullness::{Nullness, method_nullness};
@@ -52,7 +54,6 @@ pub fn contract(db: &dyn Db, id: MethodId) -> &Contract {
 #[salsa::tracked]
 fn contract_query(db: &dyn Db, key: MethodKey) -> Contract {
     let id = key.id(db);
-    let own = method_specs(db, id);
     let mut family: Vec<MethodId> = [id].into_iter().chain(overridden_methods(db, id).iter().copied()).collect();
     drop_replaced(db, &mut family);
     let by_user = family.iter().any(|it| has_user_spec(db, *it));
@@ -86,11 +87,12 @@ fn contract_query(db: &dyn Db, key: MethodKey) -> Contract {
     }
     let nullness = method_nullness(db, id, overridden_methods(db, id));
     let asks = by_user && asks_anything(&cases, &nullness);
+    let is_pure = family.iter().any(|it| (in_jdk || has_user_spec(db, *it)) && is_marked_pure(db, *it));
     Contract {
         by_user,
         built_in: in_jdk && binding().any(|specs| specs.source == Some(SpecSource::BuiltIn) && says_anything(specs)),
-        is_pure: family.iter().any(|it| (in_jdk || has_user_spec(db, *it)) && is_marked_pure(db, *it)),
-        is_helper: own.modifiers.contains(SpecModifiers::HELPER),
+        is_pure,
+        is_helper: is_marked_helper(db, id) && (is_pure || !stands_in_for_plain_method(db, id)),
         is_stateless: inherits(SpecModifiers::NO_STATE),
         is_two_state: inherits(SpecModifiers::TWO_STATE) && method(db, id).flags.contains(Flags::MODEL),
         is_broken: family.iter().any(|it| !method_specs(db, *it).diagnostics.iter().all(|it| it.code.is_warning())),
@@ -117,6 +119,24 @@ fn is_marked_pure(db: &dyn Db, id: MethodId) -> bool {
     let is_pure_class =
         || !method(db, id).is_static() && class_specs(db, id.class).modifiers.contains(SpecModifiers::PURE);
     method_specs(db, id).modifiers.contains(SpecModifiers::PURE) || is_pure_class()
+}
+
+fn is_marked_helper(db: &dyn Db, id: MethodId) -> bool {
+    method_specs(db, id).modifiers.contains(SpecModifiers::HELPER)
+}
+
+/// Whether it may run for a call of a method that is no helper, after which callers take the invariants as restored.
+fn stands_in_for_plain_method(db: &dyn Db, id: MethodId) -> bool {
+    let is_implemented_in = |heir: ClassId| {
+        let supertypes = crate::lineage(db, heir).iter().filter_map(|it| class(db, *it));
+        let mut namesakes = supertypes.flat_map(|it| &it.methods).filter(|it| it.name == method(db, id).name);
+        namesakes.any(|it| !is_marked_helper(db, it.id) && implementation(db, heir, it.id) == Some(id))
+    };
+    let declared = method(db, id);
+    !declared.is_constructor()
+        && !declared.flags.intersects(Flags::STATIC | Flags::PRIVATE)
+        && (overridden_methods(db, id).iter().any(|it| !is_marked_helper(db, *it))
+            || crate::descendants(db, id.class).iter().copied().any(is_implemented_in))
 }
 
 fn says_anything(specs: &MethodSpecs) -> bool {

@@ -25,7 +25,8 @@ fn is_object(value: &Expr) -> bool {
     )
 }
 
-/// The locals that start as empty containers of the JDK, and whose elements or values each use keeps non-null.
+/// The locals that start as empty containers of the JDK, and whose elements or values each use keeps non-null, with the
+/// loop variables that hold their entries.
 pub fn null_free_containers(db: &dyn Db, block: &Block) -> Vec<LocalId> {
     let mut locals = Vec::new();
     block.walk(&mut |part| {
@@ -37,7 +38,34 @@ pub fn null_free_containers(db: &dyn Db, block: &Block) -> Vec<LocalId> {
         true
     });
     locals.retain(|it| is_never_given_null(db, block, *it));
-    locals
+    let entries = entries_of(db, block, &locals);
+    [locals, entries].concat()
+}
+
+/// The variables of the loops that walk the entries of one of the maps and leave it alone. A removed entry may be blank.
+fn entries_of(db: &dyn Db, block: &Block, maps: &[LocalId]) -> Vec<LocalId> {
+    let mut entries = Vec::new();
+    block.walk(&mut |part| {
+        if let Part::Stmt(Stmt { kind: StmtKind::Loop(it), .. }) = part
+            && let LoopKind::ForEach(each) = &it.kind
+            && let Some(map) = local_called(db, &each.source, "entrySet").filter(|it| maps.contains(it))
+        {
+            let changes_map = |expr: &Expr| {
+                matches!(&expr.kind, ExprKind::Call(call) if !contract(db, call.method).is_pure
+                    && call.receiver.as_ref().is_some_and(|it| it.kind == ExprKind::Local(map)))
+            };
+            entries.extend((!Part::Stmt(&it.body).has_expr(&mut |it| changes_map(it))).then_some(each.variable.id));
+        }
+        true
+    });
+    entries
+}
+
+/// The receiver, if the expression calls a method of this name on a local.
+pub fn local_called(db: &dyn Db, expr: &Expr, name: &str) -> Option<LocalId> {
+    let ExprKind::Call(call) = &expr.kind else { return None };
+    let ExprKind::Local(local) = call.receiver.as_ref()?.kind else { return None };
+    (method(db, call.method).name == name).then_some(local)
 }
 
 fn is_empty_container(db: &dyn Db, value: &Expr) -> bool {

@@ -1,11 +1,13 @@
 //! Which fields, parameters and results are never null.
 
-use jvouch_semantics::model::{ClassId, FieldId, Flags, MethodId, Type};
+use jvouch_semantics::model::{ClassId, FieldId, Flags, MethodId, Origin, Type};
 use jvouch_semantics::tree::{SpecModifiers, SpecSource};
-use jvouch_semantics::{Db, FieldKey, class, class_specs, field, has_specs, method, method_specs, options};
+use jvouch_semantics::{
+    Db, Declaration, FieldKey, class, class_specs, field, has_specs, method, method_specs, options,
+};
 
-use crate::hierarchy::enclosing_classes;
-use crate::hierarchy::{is_in_jdk, is_reference};
+use crate::dependencies::ships_specs;
+use crate::hierarchy::{enclosing_classes, is_in_jdk, is_reference};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Nullness {
@@ -21,8 +23,9 @@ pub fn is_non_null_field(db: &dyn Db, id: FieldId) -> bool {
         let id = key.id(db);
         let declared = field(db, id);
         let written = class_specs(db, id.class).field_modifiers.get(id.index as usize).copied().unwrap_or_default();
-        let is_unlisted = is_in_jdk(db, id.class) && jvouch_semantics::field_declarations(db, id).is_empty();
-        let stated = declared_non_null(db, id.class, &declared.ty, written, SpecModifiers::empty());
+        let declarations = jvouch_semantics::field_declarations(db, id);
+        let is_unlisted = is_in_jdk(db, id.class) && declarations.is_empty();
+        let stated = declared_non_null(db, id.class, &declarations, &declared.ty, written, SpecModifiers::empty());
         declared.flags.contains(Flags::ENUM_CONSTANT) || !is_unlisted && stated == Some(true)
     }
     non_null_field_query(db, id.key(db))
@@ -54,8 +57,8 @@ pub(crate) fn method_nullness(db: &dyn Db, id: MethodId, overridden: &[MethodId]
 fn stated(db: &dyn Db, id: MethodId, parameter: Option<usize>) -> Option<bool> {
     let (declared, specs) = (method(db, id), method_specs(db, id));
     // The JDK's specs speak only of the members that they list.
-    let is_listed = || jvouch_semantics::method_declarations(db, id).iter().any(|it| it.source != SpecSource::Source);
-    if is_in_jdk(db, id.class) && !is_listed() {
+    let declarations = jvouch_semantics::method_declarations(db, id);
+    if is_in_jdk(db, id.class) && declarations.iter().all(|it| it.source == SpecSource::Source) {
         return None;
     }
     let (ty, written) = match parameter {
@@ -68,12 +71,13 @@ fn stated(db: &dyn Db, id: MethodId, parameter: Option<usize>) -> Option<bool> {
         parameter.map_or(crate::accessed_component(db, id), |it| crate::implicitly_assigned(db, id).get(it).copied());
     let of_component =
         component.and_then(|it| class_specs(db, id.class).field_modifiers.get(it.index as usize).copied());
-    declared_non_null(db, id.class, ty, written | of_component.unwrap_or_default(), specs.modifiers)
+    declared_non_null(db, id.class, &declarations, ty, written | of_component.unwrap_or_default(), specs.modifiers)
 }
 
 fn declared_non_null(
     db: &dyn Db,
     owner: ClassId,
+    declarations: &[Declaration],
     ty: &Type,
     written: SpecModifiers,
     member: SpecModifiers,
@@ -96,6 +100,14 @@ fn declared_non_null(
         // Under JSpecify, a type variable is as nullable as its argument.
         Some(scope) if !has_jml && matches!(ty, Type::Variable(_)) && scope.contains(M::NON_NULL_BY_DEFAULT) => None,
         Some(scope) => Some(scope.contains(M::NON_NULL_BY_DEFAULT)),
-        None => (has_jml && !jvouch_semantics::is_nullable_by_default(db, owner)).then_some(true),
+        None if !has_jml || is_left_out(db, owner, declarations) => None,
+        None => (!jvouch_semantics::is_nullable_by_default(db, owner)).then_some(true),
     }
+}
+
+/// Whether only a sidecar gives a compiled class its JML, and omits the member. Nobody has then vouched for it.
+fn is_left_out(db: &dyn Db, owner: ClassId, declarations: &[Declaration]) -> bool {
+    class(db, owner).is_some_and(|it| it.origin == Origin::ClassPath)
+        && declarations.iter().all(|it| it.source != SpecSource::Sidecar)
+        && !ships_specs(db, owner)
 }

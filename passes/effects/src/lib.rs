@@ -14,6 +14,7 @@ mod overriders;
 mod shipped;
 mod solve;
 mod summary;
+mod unforeseen;
 mod unseen;
 
 use std::sync::Arc;
@@ -27,6 +28,7 @@ pub use nodes::has_lambdas;
 pub use shipped::export;
 pub use solve::Standing;
 pub use summary::{Object, Objects, Root, Summary, Traits};
+pub use unforeseen::{is_unforeseen_lambda, is_unforeseen_method};
 
 use crate::calls::NodeKey;
 

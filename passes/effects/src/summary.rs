@@ -54,8 +54,8 @@ bitflags::bitflags! {
         const STORES_WIDELY = 1 << 10;
         /// Makes a view that goes stale when its list changes.
         const MAKES_SUB_LIST = 1 << 11;
-/// Makes an object whose hash or text shows its identity.
-const MAKES_IDENTITY = 1 << 12;
+        /// Makes an object whose hash or text shows its identity.
+        const MAKES_IDENTITY = 1 << 12;
         const WRITES_BEYOND_ITS_LIST = Self::OPAQUE.bits() | Self::WRITES_ANYTHING.bits() | Self::WRITES_WIDELY.bits();
         const VIEWS = Self::MAKES_VIEW.bits() | Self::MAKES_ARRAY_VIEW.bits() | Self::MAKES_SUB_LIST.bits();
     }

@@ -91,6 +91,63 @@ class Everyday {
         return longest;
     }
 
+    // case countsAreNeverNull: ok
+    //@ requires true;
+    static int countsAreNeverNull(String word) {
+        Map<String, Integer> counts = new HashMap<>();
+        counts.merge(word, 1, (old, one) -> one);
+        int total = 0;
+        for (Map.Entry<String, Integer> entry : counts.entrySet()) {
+            total += entry.getValue();
+        }
+        for (int count : counts.values()) {
+            total += count;
+        }
+        return total;
+    }
+
+    // case anEntryMayHoldAGivenNull: error null
+    //@ requires true;
+    static void anEntryMayHoldAGivenNull(String word, /*@ nullable @*/ Integer start) {
+        Map<String, Integer> counts = new HashMap<>();
+        counts.put(word, start);
+        for (Map.Entry<String, Integer> entry : counts.entrySet()) {
+            int count = entry.getValue();
+        }
+    }
+
+    // case theValuesMayHoldAGivenNull: error null
+    //@ requires true;
+    static void theValuesMayHoldAGivenNull(String word, /*@ nullable @*/ Integer start) {
+        Map<String, Integer> counts = new HashMap<>();
+        counts.put(word, start);
+        for (int count : counts.values()) {}
+    }
+
+    // case aRemovedEntryMayBeBlank: error null
+    //@ requires true;
+    static int aRemovedEntryMayBeBlank(String word) {
+        Map<String, Integer> counts = new HashMap<>();
+        counts.put(word, 1);
+        for (Map.Entry<String, Integer> entry : counts.entrySet()) {
+            counts.clear();
+            return entry.getValue();
+        }
+        return 0;
+    }
+
+    // case pathsAreNeverNull: ok
+    //@ requires true;
+    static int pathsAreNeverNull(String name) {
+        return java.nio.file.Path.of("logs").resolve(name).toString().length();
+    }
+
+    // case aPathMayHaveNoParent: error null
+    //@ requires true;
+    static String aPathMayHaveNoParent() {
+        return java.nio.file.Path.of("logs").getParent().toString();
+    }
+
     // case aDequeRefusesNull: error exception
     //@ normal_behavior
     //@   requires true;

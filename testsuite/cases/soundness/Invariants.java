@@ -209,3 +209,43 @@ class Ticket {
 
     Ticket() { number = Counted.count(); }
 }
+
+// case staticQueryReadsAnotherClass: warning exposed
+class Quota {
+    static int used;
+    //@ static invariant used == 0 || used <= Counted.count();
+}
+
+// case staticInvariantNamesAnotherClass: ok
+class Ration {
+    static int used;
+    //@ static invariant used == 0 || used <= Counted.made;
+}
+
+class Gauge {
+    int level = 1;
+    //@ invariant level > 0;
+
+    void reset() {}
+
+    /*@ helper @*/ void drain() {}
+}
+
+class BrokenGauge extends Gauge {
+    // case aHelperThatOverridesAPlainMethodRestores: error invariant
+    /*@ helper @*/ void reset() { level = 0; }
+
+    // case aHelperThatOverridesAHelperNeedNot: ok
+    /*@ helper @*/ void drain() { level = 0; }
+}
+
+class Job {
+    int steps = 1;
+    //@ invariant steps > 0;
+
+    // case aHelperThatAnHeirMakesRunnableRestores: error invariant
+    public /*@ helper @*/ void run() { steps = 0; }
+}
+
+// case heirOfJob: ok
+class RunnableJob extends Job implements Runnable {}

@@ -7,6 +7,7 @@ mod command_line;
 mod commons_cli;
 mod compile;
 mod dependencies;
+mod dependency_proofs;
 mod editor;
 mod examples;
 mod inference;

@@ -1,6 +1,7 @@
 //! The facts of reads and writes, in code and in frames.
 
 use super::*;
+use crate::facts::Start;
 
 impl Collector<'_> {
     pub(super) fn description(&mut self, description: &Description) {
@@ -124,7 +125,9 @@ impl Collector<'_> {
         if value != Value::Inert {
             self.push(Fact::Store { slot, value });
         }
-        for class in guardians(self.db, slot, receiver) {
+        // A constructor takes no invariant of its own object for granted, not even that of a subclass.
+        let is_unfinished = object == Value::Root(Root::This) && matches!(self.out.starts, Some(Start::Instance(_)));
+        for class in guardians(self.db, slot, receiver).into_iter().filter(|_| !is_unfinished) {
             self.push(Fact::Assume { object, class });
         }
         if let Slot::Field(id) = slot {

@@ -48,7 +48,7 @@ pub(crate) struct Activation<'db> {
     pub cleanups: usize,
     /// The locals whose objects no other code can reach.
     pub confined: Vec<LocalId>,
-    /// The local containers that are never given null.
+    /// The local containers that are never given null, and their entries.
     pub null_free: Vec<LocalId>,
     pub enclosing: Vec<Enclosing<'db>>,
 }

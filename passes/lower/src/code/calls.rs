@@ -92,6 +92,7 @@ impl<'db> Lowerer<'db> {
             span,
         });
         self.hidden_cast(&result, &declared.result, &expr.ty, call.method.class, expr.span);
+        self.recall_non_null_value(&result, expr, "getValue");
         if !expr.ty.is_void() {
             self.show(Subject::Quoted(expr.span), &result, &expr.ty, expr.span);
         }

@@ -1,7 +1,7 @@
 //! Lambdas and method references. Each is proved where it is made, with the values that it captures and any heap.
 
 use jvouch_contracts::*;
-use jvouch_effects::{standing, started_by_lambda};
+use jvouch_effects::{is_unforeseen_lambda, standing, started_by_lambda};
 use jvouch_ir::{Sort, Term};
 use jvouch_semantics::model::{ClassId, Type};
 use jvouch_semantics::tree::{Expr, Lambda, Part};
@@ -44,6 +44,9 @@ impl<'db> Lowerer<'db> {
             if let Some(what) = unmodelled_lambda(this.db, &expr.ty) {
                 this.unsupported(expr.span, what, Sort::Int);
                 this.out.proofs += 1;
+            }
+            if is_unforeseen_lambda(this.db, this.class, expr.span) {
+                this.trust(expr.span, "no proof in a dependency relies on what this lambda leaves alone");
             }
             let obligations = this.out.obligations.len();
             let (proof, ()) = this.capture(|this| this.lambda_body(lambda, &object, expr));

@@ -156,6 +156,13 @@ impl Lowerer<'_> {
         self.emit(Statement::Background(Term::for_each(vec![bound], &held, is_held.implies(&non_null(&held)))));
     }
 
+    /// States that the value is not null, if `source` calls `accessor` on a local that is never given null.
+    pub(super) fn recall_non_null_value(&mut self, value: &Term, source: &Expr, accessor: &str) {
+        if local_called(self.db, source, accessor).is_some_and(|it| self.activation.null_free.contains(&it)) {
+            self.assume(non_null(value));
+        }
+    }
+
     /// In a build that makes no irregular set or map, for one, there is none.
     pub fn is_always_false(&self, id: FieldId) -> bool {
         is_container(id.class)

@@ -206,6 +206,7 @@ impl<'db> Lowerer<'db> {
                     class_of(self.db, &each.source.ty).unwrap_or(next.class),
                     span,
                 );
+                self.recall_non_null_value(&element, &each.source, "values");
                 element
             }
         };

@@ -13,10 +13,10 @@ use crate::lowerer::Lowerer;
 /// The JDK's classes, apart from collections and maps, whose instances come to equal other objects as they change.
 const CHANGING_VALUES: [&str; 4] = ["java/util/Date", "java/util/Calendar", "java/util/BitSet", "java/util/Map$Entry"];
 
-/// If the class is the build's and has a hash of its own, the fields that it may be made of.
+/// If the class's code is seen and it has a hash of its own, the fields that it may be made of.
 fn hashed_fields(db: &dyn Db, id: ClassId) -> impl Iterator<Item = &Field> {
-    let has_hash = nullary_method(db, id, "hashCode").is_some_and(|it| is_source(db, it.class));
-    let own = lineage(db, id).iter().filter(move |it| has_hash && is_source(db, **it));
+    let has_hash = nullary_method(db, id, "hashCode").is_some_and(|it| is_seen(db, it.class));
+    let own = lineage(db, id).iter().filter(move |it| has_hash && is_seen(db, **it));
     own.filter_map(move |it| class(db, *it)).flat_map(|it| &it.fields).filter(|it| !it.flags.contains(Flags::STATIC))
 }
 
@@ -61,8 +61,8 @@ impl Lowerer<'_> {
         {
             return vec![self.load(items, object, view)];
         }
-        let is_own_hash = |it: &MethodId| is_source(self.db, it.class);
-        let hashes = [&id].into_iter().chain(descendants(self.db, id)).filter(|_| is_source(self.db, id));
+        let is_own_hash = |it: &MethodId| is_seen(self.db, it.class);
+        let hashes = [&id].into_iter().chain(descendants(self.db, id)).filter(|_| is_seen(self.db, id));
         let hashes: Vec<MethodId> =
             hashes.filter_map(|it| nullary_method(self.db, *it, "hashCode")).filter(is_own_hash).collect();
         let mut state = Vec::new();

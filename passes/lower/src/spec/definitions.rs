@@ -26,6 +26,8 @@ pub(crate) enum Query {
     Invariant(ClassId),
     BuiltInInvariant(ClassId),
     Model(FieldId),
+    /// A value that is tried for a model field, to show that some meets its `\such_that`.
+    Witness(FieldId),
     Group(FieldId),
     /// Where a number of steps along the field lead.
     Steps(FieldId),

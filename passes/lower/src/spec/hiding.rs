@@ -72,7 +72,7 @@ impl Lowerer<'_> {
     }
 
     fn reads_only(&self, class: ClassId, representation: &Expr) -> bool {
-        let is_foreign = |id: FieldId| id.class != class && is_source(self.db, id.class);
+        let is_foreign = |id: FieldId| id.class != class && !is_in_jdk(self.db, id.class);
         is_encapsulated(self.db, representation)
             && !Part::Expr(representation)
                 .has_expr(&mut |it| matches!(it.kind, ExprKind::Field { field, .. } if is_foreign(field)))

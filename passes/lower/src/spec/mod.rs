@@ -5,6 +5,7 @@
 mod agreement;
 mod builtins;
 mod cases;
+mod choices;
 mod conversions;
 mod creation;
 mod definitions;

@@ -258,9 +258,9 @@ impl Lowerer<'_> {
         let (query, ty) = (Query::Model(id), &field(self.db, id).ty);
         let representations = representations(self.db, id, receiver);
         if self.queries.is_expanding(query) {
-            // Within its own `such_that`, the field is its slot.
+            // Within its own `such_that`, the field is the value that is being described.
             return match representations.iter().any(|(_, (_, such_that))| *such_that) {
-                true => self.load(Slot::Field(id), object, &scope.now),
+                true => self.chosen_value(scope, id, object, receiver),
                 false => self.unsupported(expr.span, "a model field whose representation is recursive", sort_of(ty)),
             };
         }
@@ -289,7 +289,18 @@ impl Lowerer<'_> {
             }
         }
         let own =
-            if *ty == Type::Spec(SpecType::DataGroup) { null() } else { self.read_field(scope, id, object, receiver) };
+            if *ty == Type::Spec(SpecType::DataGroup) { null() } else { self.model_slot(scope, id, object, receiver) };
         choices.into_iter().rfold(own, |rest, (applies, value)| applies.choose(&value, &rest))
+    }
+
+    /// The value of a model field that no equation represents.
+    fn model_slot(&mut self, scope: &Scope, id: FieldId, object: &Term, receiver: ClassId) -> Term {
+        let (stored, chosen) =
+            (self.read_field(scope, id, object, receiver), self.chosen_value(scope, id, object, receiver));
+        if chosen != stored && !scope.is_symbolic() && scope.is_ground(object) {
+            let known = self.field_facts(scope, id, object, &chosen);
+            self.assume(known);
+        }
+        chosen
     }
 }

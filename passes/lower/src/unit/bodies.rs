@@ -1,7 +1,7 @@
 //! The frame around each kind of unit: its entry, its code and its exit.
 
 use jvouch_contracts::*;
-use jvouch_effects::{Site, standing};
+use jvouch_effects::{Site, is_unforeseen_method, standing};
 use jvouch_semantics::method;
 use jvouch_semantics::model::{Flags, MethodId, Span};
 use jvouch_semantics::tree::{MemberCode, Owner};
@@ -70,6 +70,9 @@ impl<'db> Lowerer<'db> {
                 span,
                 "inherited code and libraries that call this method through a supertype meet its precondition",
             );
+        }
+        if is_unforeseen_method(self.db, id) {
+            self.trust(span, "no proof in a dependency relies on what this overrider leaves alone");
         }
         self.adopt(id);
         match code_of(self.db, Owner::Method(id)) {

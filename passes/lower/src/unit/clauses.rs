@@ -97,6 +97,13 @@ impl Lowerer<'_> {
                         "a state may not be defined by its own negation",
                     ));
                 }
+                ClassClauseKind::Define { state, definition: Some(_) }
+                    if is_set_by_dependency(self.db, class, *state) =>
+                {
+                    let message =
+                        format!("the state `{}` cannot be given a definition, since a dependency sets it", state.name);
+                    self.diagnostics.push(Diagnostic::new(Code::Spec, clause.span, message));
+                }
                 ClassClauseKind::Unsupported(name) => {
                     _ = self.unsupported(clause.span, &format!("`{name}`"), Sort::Bool)
                 }
@@ -126,8 +133,8 @@ impl Lowerer<'_> {
         let cell = if slot.is_static(self.db) { any.clone() } else { cell.store(&this, &any) };
         let now = View::Saved(std::rc::Rc::new([(Cell::Slot(slot), cell)].into_iter().collect()));
         let inner = Scope { now, binders: vec![bound.clone()], ..scope.clone() };
-        let fits =
-            self.expanding(Query::Model(model), |this| this.spec(&inner, condition)).and(&self.has_type(&any, ty));
+        let meets = |this: &mut Self| this.expanding(Query::Model(model), |this| this.spec(&inner, condition));
+        let fits = self.expanding(Query::Witness(model), meets).and(&self.has_type(&any, ty));
         let exists = Term::quantify(jvouch_ir::Quantifier::Exists, vec![bound], Vec::new(), fits);
         self.check(
             exists,
@@ -158,6 +165,13 @@ impl Lowerer<'_> {
         }
         self.activation.readable.clear();
     }
+}
+
+/// Whether compiled code that the class inherits gives the state a value by `assume`.
+fn is_set_by_dependency(db: &dyn Db, heir: ClassId, state: StateId) -> bool {
+    let compiled = lineage(db, heir).iter().filter(|it| is_seen(db, **it) && !is_source(db, **it));
+    let mut methods = compiled.filter_map(|it| class(db, *it)).flat_map(|it| &it.methods);
+    methods.any(|it| summary(db, Node::Method(it.id)).writes.contains_key(&Slot::State(state)))
 }
 
 /// Whether the definition leads back to the state under an odd number of negations, so that it may have no meaning.

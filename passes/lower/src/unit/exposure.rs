@@ -2,9 +2,9 @@
 
 use jvouch_contracts::*;
 use jvouch_effects::{Node, Object, Objects, Root, Summary, Traits, summary};
-use jvouch_semantics::model::{Code, Diagnostic, FieldId, Flags, Span};
+use jvouch_semantics::model::{ClassId, Code, Diagnostic, FieldId, Flags, Span};
 use jvouch_semantics::tree::*;
-use jvouch_semantics::{Db, field};
+use jvouch_semantics::{Db, captured_in_specs, class, field};
 
 use crate::lowerer::Lowerer;
 
@@ -12,46 +12,133 @@ impl Lowerer<'_> {
     pub(super) fn warn_of_exposure(&mut self) {
         let (db, class) = (self.db, self.class);
         let read = summary(db, Node::Invariants(class));
-        let all: Vec<&Expr> = invariants(db, class, false).chain(invariants(db, class, true)).collect();
-        for invariant in &all {
-            self.warn_of_what_it_names(invariant, read);
+        for is_static in [false, true] {
+            for invariant in invariants(db, class, is_static) {
+                let is_deep = !reads_only_own_fields(db, invariant);
+                for (owner, expr) in unfolded(db, class, invariant) {
+                    self.warn_of_inherited(invariant, expr);
+                    self.warn_of_surroundings(invariant, owner, expr, read);
+                    self.warn_of_unnamed_objects(invariant, expr, is_deep);
+                    if let ExprKind::Field { field: id, .. } = expr.kind {
+                        (!is_static).then(|| self.warn_of_static(invariant, id));
+                        (is_deep && is_read_through(db, read, id)).then(|| self.warn_of_holder(invariant, id, read));
+                    }
+                }
+            }
         }
-        let deep = all.iter().find(|it| !reads_only_own_fields(db, it) || has_call(it));
+        self.warn_of_what_queries_read(read);
+        self.trust_compiled_superclasses(read);
+    }
+
+    fn warn_of_what_queries_read(&mut self, read: &Summary) {
+        let (db, class) = (self.db, self.class);
+        let mut all = invariants(db, class, false).chain(invariants(db, class, true));
+        let deep = all.find(|it| !reads_only_own_fields(db, it) || has_call(it));
         let Some(invariant) = deep.filter(|_| self.diagnostics.iter().all(|it| it.code != Code::Exposed)) else {
             return;
         };
+        let with_query = |is_static| {
+            invariants(db, class, is_static).find(|it| unfolded(db, class, it).iter().any(|(_, it)| has_call(it)))
+        };
+        let (of_instance, of_class) = (with_query(false), with_query(true));
         for slot in read.reads.keys() {
             let Slot::Field(id) = *slot else { continue };
             if is_source(db, id.class) && is_read_through(db, read, id) {
                 self.warn_of_holder(invariant, id, read);
             }
-            if let Some(invariant) = invariants(db, class, false).find(|it| has_call(it)) {
+            if let Some(invariant) = of_instance {
                 self.warn_of_static(invariant, id);
+            }
+            if let Some(invariant) = of_class
+                && slot.is_static(db)
+                && !slot.is_final(db)
+                && !guardians(db, *slot, None).contains(&class)
+            {
+                let what = format!("the static field `{}` through a query", field(db, id).name);
+                self.expose(invariant, invariant.span, &what, "so a write to it is not checked");
             }
         }
     }
 
-    fn warn_of_what_it_names(&mut self, invariant: &Expr, read: &Summary) {
-        let (db, is_deep) = (self.db, !reads_only_own_fields(self.db, invariant));
-        let has_instance = Part::Expr(invariant).has_expr(&mut |it| is_this(it));
-        Part::Expr(invariant).walk(&mut |part| {
-            let Part::Expr(expr) = part else { return true };
-            if reads_inherited_library_state(db, expr) {
-self.expose(invariant, invariant.span, "what the class inherits from the JDK", "whose methods do not restore it");
-}
-if let ExprKind::Field { field: id, receiver } = &expr.kind { let is_outer = receiver.as_deref().is_some_and(|it| matches!(it.kind, ExprKind::This(class) if class != self.class));
-                if is_outer && (!Slot::Field(*id).is_final(db) || is_read_through(db, read, *id)) {
-                    let what = format!("the field `{}` of the enclosing instance", field(db, *id).name);
-                    self.expose(invariant, invariant.span, &what, "whose own code does not restore it");
+    /// A dependency was proved without this class's invariants, so its writes to other objects do not restore them.
+    fn trust_compiled_superclasses(&mut self, read: &Summary) {
+        let (db, class) = (self.db, self.class);
+        let Some(invariant) = invariants(db, class, false).next() else { return };
+        for slot in read.reads.keys().filter(|it| !it.is_final(db) && !it.is_static(db) && !it.is_model(db)) {
+            if let Slot::Field(id) = *slot
+                && extends(db, class, id.class)
+                && !is_source(db, id.class)
+                && !is_in_jdk(db, id.class)
+            {
+                let name = field(db, id).name;
+                self.trust(invariant.span, format!("no dependency breaks an invariant by writing the field `{name}`"));
+            }
+        }
+    }
+
+    fn warn_of_inherited(&mut self, invariant: &Expr, expr: &Expr) {
+        if reads_inherited_library_state(self.db, expr) {
+            let what = "what the class inherits from the JDK";
+            self.expose(invariant, invariant.span, what, "whose methods do not restore it");
+        }
+    }
+
+    /// The enclosing instance and the captured variables. The expression stands in the class `owner`.
+    fn warn_of_surroundings(&mut self, invariant: &Expr, owner: ClassId, expr: &Expr, read: &Summary) {
+        let db = self.db;
+        let is_outer = |it: &Expr| matches!(unconverted(it).kind, ExprKind::This(class) if class != owner);
+        let reads_others =
+            || read.traits.contains(Traits::READS_ANYTHING) || changing_reads(db, read).any(|it| *it == Object::Any);
+        let captured = |id| captured_in_specs(db, owner).iter().find(|it| it.id.as_captured() == id);
+        let what = match &expr.kind {
+            ExprKind::Field { field: id, receiver: Some(receiver) }
+                if is_outer(receiver) && (!Slot::Field(*id).is_final(db) || is_read_through(db, read, *id)) =>
+            {
+                format!("the field `{}` of the enclosing instance", field(db, *id).name)
+            }
+            ExprKind::Call(call) if call.receiver.iter().chain(&call.arguments).any(is_outer) && reads_others() => {
+                "the enclosing instance".to_owned()
+            }
+            ExprKind::Local(id) if !is_immutable(&expr.ty) && reads_others() => {
+                if let Some(variable) = captured(*id) {
+                    let what = format!("the object in `{}`", variable.name);
+                    self.expose(invariant, invariant.span, &what, "which is captured");
                 }
-                has_instance.then(|| self.warn_of_static(invariant, *id));
-                (is_deep && is_read_through(db, read, *id)).then(|| self.warn_of_holder(invariant, *id, read));
+                return;
             }
-            if is_deep && matches!(as_spec(expr), Some(SpecExpr::Quantified { variables, .. }) if variables.iter().any(|it| !is_immutable(&it.ty))) {
-                self.expose(invariant, invariant.span, "the objects that it ranges over", "which any code may hold");
+            _ => return,
+        };
+        self.expose(invariant, invariant.span, &what, "whose own code does not restore it");
+    }
+
+    /// The objects that it reaches by a quantifier or through ghost state, where no use of a field shows who holds them.
+    fn warn_of_unnamed_objects(&mut self, invariant: &Expr, expr: &Expr, is_deep: bool) {
+        let db = self.db;
+        let is_ghostly = |object: &Expr| match &unconverted(object).kind {
+            _ if is_immutable(&object.ty) => false,
+            ExprKind::Field { field: id, .. } => {
+                field(db, *id).flags.contains(Flags::GHOST) && !is_in_jdk(db, id.class)
             }
-            true
-        });
+            ExprKind::Spec(spec) => matches!(**spec, SpecExpr::BuiltIn(BuiltIn::SeqGet | BuiltIn::MapGet, _)),
+            _ => false,
+        };
+        let reads_ghostly = match &expr.kind {
+            ExprKind::Field { receiver: Some(object), field: id } => {
+                !Slot::Field(*id).is_final(db) && is_ghostly(object)
+            }
+            ExprKind::Element { array, .. } => is_ghostly(array),
+            ExprKind::Call(call) => call.receiver.iter().chain(&call.arguments).any(is_ghostly),
+            _ => false,
+        };
+        if reads_ghostly {
+            self.expose(invariant, invariant.span, "the objects in its ghost state", "which any code may hold");
+        }
+        if let Some(SpecExpr::Quantified { variables, .. }) = as_spec(expr)
+            && is_deep
+            && variables.iter().any(|it| !is_immutable(&it.ty))
+        {
+            self.expose(invariant, invariant.span, "the objects that it ranges over", "which any code may hold");
+        }
     }
 
     fn warn_of_static(&mut self, invariant: &Expr, id: FieldId) {
@@ -81,6 +168,10 @@ if let ExprKind::Field { field: id, receiver } = &expr.kind { let is_outer = rec
                 "which other code may hold",
             );
         }
+        if held.is_some_and(|it| is_let_out_by_dependency(db, it)) {
+            let what = format!("the object in `{}`", declared.name);
+            self.expose(invariant, invariant.span, &what, "which its own class may let out");
+        }
         let own = exposure(db, id).or_else(|| self_exposure(db, held?)).map(|it| ("the object", it));
         let Some((what, exposure)) =
             own.or_else(|| Some(("an object", element_exposure(db, id).filter(|_| reads_within)?)))
@@ -105,6 +196,46 @@ if let ExprKind::Field { field: id, receiver } = &expr.kind { let is_outer = rec
             self.trust(place, format!("no other code writes {what}"));
         }
     }
+}
+
+/// Each part of the invariant and of the model fields and states of `this` that it names, with the class that it stands in.
+fn unfolded<'a>(db: &'a dyn Db, class: ClassId, invariant: &'a Expr) -> Vec<(ClassId, &'a Expr)> {
+    let (mut parts, mut pending, mut seen) = (Vec::new(), vec![(class, invariant)], Vec::new());
+    while let Some((owner, whole)) = pending.pop() {
+        Part::Expr(whole).walk(&mut |part| {
+            let Part::Expr(expr) = part else { return true };
+            parts.push((owner, expr));
+            let is_own = |it: &Expr| it.kind == ExprKind::This(owner);
+            if let ExprKind::Field { receiver, field: id } = &expr.kind
+                && receiver.as_deref().is_none_or(is_own)
+                && !seen.contains(&Slot::Field(*id))
+            {
+                seen.push(Slot::Field(*id));
+                pending.extend(representations(db, *id, class).into_iter().map(|(owner, (value, _))| (owner, value)));
+            }
+            let mut atoms: Vec<_> = as_description(expr).into_iter().flat_map(Description::atoms).collect();
+            atoms.retain(|(target, _)| is_own(target));
+            while let Some((_, state)) = atoms.pop() {
+                let State::Declared(state) = state else { continue };
+                if !seen.contains(&Slot::State(state)) {
+                    seen.push(Slot::State(state));
+                    for (owner, definition) in state_definitions(db, state, class) {
+                        pending.extend(definition.atoms().into_iter().map(|(target, _)| (owner, target)));
+                        atoms.extend(definition.atoms().into_iter().filter(|(target, _)| is_this(target)));
+                    }
+                }
+            }
+            true
+        });
+    }
+    parts
+}
+
+/// Whether compiled code of the class may give `this` another name.
+fn is_let_out_by_dependency(db: &dyn Db, id: ClassId) -> bool {
+    let compiled = lineage(db, id).iter().filter(|it| is_seen(db, **it) && !is_source(db, **it));
+    let mut methods = compiled.filter_map(|it| class(db, *it)).flat_map(|it| &it.methods);
+    methods.any(|it| !it.is_static() && summary(db, Node::Method(it.id)).traits.contains(Traits::LEAKS_THIS))
 }
 
 fn changing_reads<'a>(db: &'a dyn Db, read: &'a Summary) -> impl Iterator<Item = &'a Object> {
