@@ -115,11 +115,13 @@ impl Proposal {
         written
     }
 
-    /// Adds the clauses that it has not had, less their declined forms, and says whether it can write any of them.
+    /// Adds the clauses that it has not had, less those declined in any form, and says whether it can write any of them.
     pub fn add(&mut self, clauses: impl IntoIterator<Item = Clause>) -> bool {
         let before = self.clauses.len();
         for mut clause in clauses {
-            clause.forms.retain(|form| !self.declined.contains(form));
+            if clause.forms.iter().any(|form| self.declined.contains(form)) {
+                clause.forms.clear();
+            }
             if !self.clauses.iter().any(|own| own.subject == clause.subject) {
                 self.clauses.push(clause);
             }

@@ -106,6 +106,18 @@ fn no_proposal_calls_a_method_that_may_not_return() {
 }
 
 #[test]
+fn long_chains_of_returns_and_calls_get_what_can_be_said() {
+    let returns: String = (0..80).map(|n| format!("if (x % 97 == {n}) return {};\n", n % 2 == 0)).collect();
+    let layer = |n: usize| format!("static int f{n}(int x) {{ {} return 1; }}\n", format!("f{}(x);", n + 1).repeat(60));
+    let layers: String = (0..5).map(layer).collect();
+    let source = format!(
+        "class A {{\nstatic boolean g(int x) {{\n{returns}return false; }}\n{layers}static void f5(int x) {{}} }}"
+    );
+    let diff = Project::new(&[("A.java", &source)]).jvouch("infer A.java").accepted().stdout;
+    assert!(diff.contains(r"x % 97 == 0 ==> \result;") && diff.contains(r"ensures \result == 1;"), "{diff}");
+}
+
+#[test]
 fn sidecars_leave_the_source_and_the_users_specs_alone() {
     let source = "package p;\nclass A {\n    int one() { return 1; }\n    static int half(int n) { return 10 / n; }\n    \
         enum B { X; int sign(int n) { return n < 0 ? -1 : 1; } }\n}\n";
@@ -148,6 +160,11 @@ fn one_method_can_be_chosen_and_a_clause_declined() {
     let project = Project::new(&[("A.java", source), ("Broken.java", "class Broken { int f() { return; } }")]);
     let diff = project.jvouch("infer --at A.java:5 A.java").accepted().stdout;
     assert!(diff.contains("== 2;") && !diff.contains("== 1;") && !diff.contains("//@ pure"), "{diff}");
+    project.write(
+        "B.java",
+        "class B {\n    // declined: ensures \\result == n + 1;\n    int next(byte n) { return n + 1; }\n}\n",
+    );
+    assert!(!project.jvouch("infer B.java").accepted().stdout.contains("//@ ensures"));
     project.jvouch("infer --at A.java:3 A.java").ends(2, "no method");
     project.jvouch("infer --write Broken.java").rejected("Broken.java:1: error");
 }

@@ -11,6 +11,8 @@ use crate::term::{Kind, Term};
 
 /// How many calls deep a callee's result is worked out from its code.
 const INLINING_DEPTH: u32 = 4;
+/// How many calls are followed for one method in all.
+const MOST_INLININGS: u32 = 400;
 /// How much larger than a call the callee's own result may be, and still be said in its place.
 const INLINING_SLACK: usize = 2;
 
@@ -59,11 +61,12 @@ impl<'db> Run<'db> {
     }
 
     fn inline(&mut self, id: MethodId, receiver: Term, arguments: Vec<Term>, state: &mut State) -> Option<Term> {
-        let code = code_of(self.db, Owner::Method(id))
-            .filter(|_| self.depth < INLINING_DEPTH && standing(self.db, id).cycle.is_empty())?;
-        let mut inlined = self.callee(receiver, self.depth + 1);
+        let is_in_reach = self.depth < INLINING_DEPTH && self.inlinings < MOST_INLININGS;
+        let code =
+            code_of(self.db, Owner::Method(id)).filter(|_| is_in_reach && standing(self.db, id).cycle.is_empty())?;
+        let mut inlined = Run { inlinings: self.inlinings + 1, ..self.callee(receiver, self.depth + 1) };
         inlined.method(code, arguments, State { writes: state.writes.clone(), ..State::default() });
-        self.writes |= inlined.writes;
+        (self.inlinings, self.writes) = (inlined.inlinings, self.writes || inlined.writes);
         let before = state.clone();
         for (_, end) in inlined.returns() {
             for (location, _) in end.writes_since(&before) {

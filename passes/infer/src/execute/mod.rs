@@ -51,6 +51,8 @@ pub(crate) struct Run<'db> {
     current: Term,
     /// How many calls deep this run is inlined.
     depth: u32,
+    /// How many calls have been inlined so far, at any depth.
+    inlinings: u32,
     level: Level,
     /// The parameters that are arrays, whatever type a callee knows them by.
     arrays: Vec<Term>,
@@ -85,6 +87,7 @@ impl<'db> Run<'db> {
             this,
             current,
             depth: 0,
+            inlinings: 0,
             level: 0,
             result: None,
             writes: false,

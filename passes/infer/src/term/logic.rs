@@ -4,6 +4,9 @@ use jvouch_semantics::tree::{BinaryOp, BinaryOp::*};
 
 use super::{Kind, Level, Term};
 
+/// Negation simplifies too, so trying it on all sizes would take exponential time.
+const LARGEST_OPPOSITE: usize = 16;
+
 impl Term {
     pub fn and(&self, other: &Term) -> Term {
         self.binary(And, other)
@@ -40,7 +43,7 @@ impl Term {
             (Or, ..) if let (Kind::Binary(Or, _), [earlier, last]) = self.parts() => {
                 earlier.binary(Or, &last.connect(Or, right)?)
             }
-            (Or, ..) if self.is_known() && *self == right.not() => Term::atom(true),
+            (Or, ..) if right.size() <= LARGEST_OPPOSITE && self.is_known() && *self == right.not() => Term::atom(true),
             (Or, ..) => {
                 let (own, other) = (self.conjuncts(), right.conjuncts());
                 let shared = own.iter().zip(&other).take_while(|(own, other)| own == other && own.is_known()).count();
