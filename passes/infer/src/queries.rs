@@ -38,6 +38,19 @@ impl Queries<'_> {
     }
 
     fn seems_total(self, id: MethodId) -> bool {
+        let (mut pending, mut seen) = (vec![id], FxHashSet::default());
+        while let Some(id) = pending.pop() {
+            if seen.insert(id) {
+                if !self.returns_if_callees_do(id) {
+                    return false;
+                }
+                pending.extend(callees(self.db, id));
+            }
+        }
+        true
+    }
+
+    fn returns_if_callees_do(self, id: MethodId) -> bool {
         let (db, called) = (self.db, contract(self.db, id));
         let may_throw = called.cases.iter().any(|it| !it.is_exceptional() && it.allowed_exceptions().next().is_some());
         if !is_source(db, id.class) {
@@ -56,6 +69,5 @@ impl Queries<'_> {
             && obstacles.is_empty()
             && !self.partial.contains(&id)
             && standing(db, id).cycle.is_empty()
-            && callees(db, id).into_iter().all(|callee| self.seems_total(callee))
     }
 }

@@ -11,6 +11,7 @@ use crate::proposal::{Clause, Role};
 use crate::term::{Kind, Term};
 
 const MOST_POSTCONDITIONS: usize = 24;
+const MOST_SPLITS: usize = 3 * MOST_POSTCONDITIONS;
 
 impl Candidates<'_> {
     pub(super) fn results(&self) -> Vec<Clause> {
@@ -68,11 +69,8 @@ impl Candidates<'_> {
         let mut pending: Vec<_> =
             self.run.returns().rev().map(|(value, end)| (end.guard(), pick(value, end))).collect();
         let mut cases = Vec::new();
-        while let Some((guard, value)) = pending.pop() {
-            if cases.len() + pending.len() > 2 * MOST_POSTCONDITIONS {
-                cases.push(Term::unknown());
-                break;
-            }
+        for _ in 0..MOST_SPLITS {
+            let Some((guard, value)) = pending.pop() else { return cases };
             let value = value.given(&guard.given(&[]).conjuncts());
             let case = implication(&guard, &subject.binary(Equal, &value));
             match value.parts() {
@@ -104,6 +102,8 @@ impl Candidates<'_> {
                 _ => cases.push(case),
             }
         }
+        // This stands for the cases that are left unsaid.
+        cases.push(Term::unknown());
         cases
     }
 
@@ -113,7 +113,7 @@ impl Candidates<'_> {
         let is_hard = merged.is_quantified() || merged.has(&|kind| matches!(kind, Kind::Call { .. }));
         let constant = self.run.returns().filter(|(value, _)| is_hard && matches!(value.kind(), Kind::Atom(_)));
         let cases = constant.map(|(value, end)| implication(&end.guard(), &Term::result().binary(Equal, value)));
-        cases.filter(|case| !case.is_quantified()).collect()
+        cases.filter(|case| !case.is_quantified()).take(MOST_POSTCONDITIONS).collect()
     }
 
     /// Bounds on the result, each from the tightest to the loosest.
