@@ -85,6 +85,8 @@ fn bytes_that_the_encoding_lacks_are_an_error() {
     project.jvouch("check -encoding x-IBM930 Latin.java").rejected("convert the sources to UTF-8");
     project.write("specs/Latin.jml", b"class Latin {\n //@ ensures \\result != '\xe9';\n int f(int n); }");
     project.jvouch("check -encoding Latin1 --spec-path specs Latin.java").rejected("Latin.jml:2: error: unmappable");
+    project.write("specs/Latin.jml", b"// \xa9 2026\nclass Latin {}");
+    project.jvouch("check -encoding Latin1 --spec-path specs Latin.java").accepted();
     project.jvouch("-encoding ISO-8859-1 -d out Latin.java").accepted();
     assert!(project.tool("javap", "-c out/Latin.class").contains("233"));
 }

@@ -16,8 +16,8 @@ impl Check<'_> {
             let all =
                 || semantics::file_diagnostics(db, file).into_iter().map(|found| converter.diagnostic(db, &found));
             if depth != Depth::Proofs || file.role(db).is_sidecar() {
-                let is_garbled = garbled.contains(file.path(db));
-                return if is_garbled { vec![unmappable_character(db, converter, file)] } else { all().collect() };
+                let unmappable = garbled.contains(file.path(db)).then(|| unmappable_character(db, converter, file));
+                return unmappable.flatten().map_or_else(|| all().collect(), |found| vec![found]);
             }
             let mut found = Vec::from_iter(proves.then(|| unparsed_code(db, converter, file)).flatten());
             if semantics::has_specs(db, file) {
@@ -42,15 +42,18 @@ impl Check<'_> {
     }
 }
 
-fn unmappable_character(db: &Database, converter: &Converter, file: File) -> Diagnostic {
-    let start = file.text(db).find(char::REPLACEMENT_CHARACTER).unwrap_or_default();
-    let location = converter.source(db, file).locate(start..start + 1);
-    let remedy = if file.role(db).is_sidecar() {
-        "save this sidecar in UTF-8"
-    } else {
-        "name the file's encoding with -encoding"
+/// As in javac, one in a source counts wherever it stands. A sidecar's plain comments mean nothing.
+fn unmappable_character(db: &Database, converter: &Converter, file: File) -> Option<Diagnostic> {
+    let (is_sidecar, root) = (file.role(db).is_sidecar(), semantics::parse(db, file).root());
+    let is_in_comment =
+        |&at: &usize| root.token_at_offset((at as u32).into()).right_biased().is_some_and(|it| it.kind().is_trivia());
+    let mut places = file.text(db).match_indices(char::REPLACEMENT_CHARACTER).map(|(at, _)| at);
+    let (start, remedy) = match is_sidecar {
+        true => (places.find(|at| !is_in_comment(at))?, "save this sidecar in UTF-8"),
+        false => (places.next().unwrap_or_default(), "name the file's encoding with -encoding"),
     };
-    Diagnostic::error(format!("unmappable character: {remedy}")).at(location)
+    let location = converter.source(db, file).locate(start..start + 1);
+    Some(Diagnostic::error(format!("unmappable character: {remedy}")).at(location))
 }
 
 fn unread_sidecar(db: &Database, converter: &Converter, source: File) -> Diagnostic {
