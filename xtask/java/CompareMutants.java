@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -46,7 +47,8 @@ final class CompareMutants {
         new Thread(actual).start();
         try {
             return expected.equals(actual.get(20, TimeUnit.SECONDS)) ? "same" : "differs";
-        } catch (TimeoutException e) {
+        } catch (TimeoutException | ExecutionException e) {
+            // It loops, or it breaks the initializer of its class.
             return "differs";
         }
     }

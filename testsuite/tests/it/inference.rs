@@ -118,6 +118,22 @@ fn long_chains_of_returns_and_calls_get_what_can_be_said() {
 }
 
 #[test]
+fn clauses_go_before_a_spec_comment_and_not_into_it() {
+    let source = "class A {
+    //@ ensures \\result == 1;
+    static int one() { return 1; }
+    private int size = 1;
+    /*@ nullable @*/ String none() { return null; }
+}\n";
+    let project = Project::new(&[("A.java", source)]);
+    project.jvouch("infer --write A.java").accepted();
+    let written = project.read("A.java");
+    assert!(written.contains("    //@ private invariant size > 0;\n    //@ ensures \\result == 1;"), "{written}");
+    assert!(written.contains("    //@ pure\n    /*@ nullable @*/ String none()"), "{written}");
+    assert_eq!(project.jvouch("infer A.java").accepted().stdout, "");
+}
+
+#[test]
 fn sidecars_leave_the_source_and_the_users_specs_alone() {
     let source = "package p;\nclass A {\n    int one() { return 1; }\n    static int half(int n) { return 10 / n; }\n    \
         enum B { X; int sign(int n) { return n < 0 ? -1 : 1; } }\n}\n";

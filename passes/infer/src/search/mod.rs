@@ -67,10 +67,14 @@ pub struct Scope {
 
 /// The files that change when proved specs are added. Inferring on them again adds nothing.
 pub fn infer<J: Judge>(judge: &mut J, scope: &Scope, destination: &Destination) -> Result<Texts, J::Error> {
-    let mut texts = Texts::new();
+    let (mut texts, mut open) = (Texts::new(), usize::MAX);
     loop {
         judge.load(&texts);
         let mut search = Search::new(judge, scope, destination, &texts)?;
+        // Whatever is added closes a method or a class, which is why the searches end.
+        if search.proposals.len() >= std::mem::replace(&mut open, search.proposals.len()) {
+            return Ok(texts);
+        }
         search.run()?;
         let added = search.originals.with(&search.proposals, false);
         if added.is_empty() {

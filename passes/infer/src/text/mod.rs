@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 use camino::Utf8PathBuf;
 use jvouch_contracts::outermost;
 use jvouch_semantics::model::{Anchor, ClassId, Span};
-use jvouch_semantics::{Db, class, has_jml, locate, syntax};
-use jvouch_syntax::{NodeExt, SyntaxKind};
+use jvouch_semantics::{Db, class, has_jml, locate, parse, syntax};
+use jvouch_syntax::{NodeExt, SyntaxKind, TextSize};
 
 use crate::proposal::{Proposal, Role};
 
@@ -36,21 +36,28 @@ pub(crate) struct Place {
     stub: sidecar::Stub,
 }
 
-fn start_of(db: &dyn Db, anchor: Anchor) -> usize {
-    locate(db, Span { anchor, start: 0, end: 0 }).1.start().into()
+/// Where text goes that is to precede a declaration. If that starts in a spec comment, it is the comment's start.
+fn start_of(db: &dyn Db, anchor: Anchor, within: TextSize) -> usize {
+    let start = locate(db, Span { anchor, start: 0, end: 0 }).1.start() + within;
+    let before = parse(db, anchor.file()).root().token_at_offset(start).left_biased();
+    let mut blanks = std::iter::successors(before, |token| token.prev_token())
+        .take_while(|token| matches!(token.kind(), SyntaxKind::Whitespace | SyntaxKind::SpecMarker))
+        .take_while(|token| !token.text().ends_with("*/"));
+    blanks.find(|token| token.text().starts_with('/')).map_or(start, |opener| opener.text_range().start()).into()
 }
 
 impl Place {
     /// Of the method at `member`, or else of the class's invariants.
     pub fn of(db: &dyn Db, id: ClassId, member: Option<Anchor>, loops: &[Span]) -> Option<Place> {
         let (top_level, own) = (class(db, outermost(db, id))?.anchor?, class(db, id)?.anchor?);
-        let first_member =
-            || Some(usize::from(syntax(db, own).child(SyntaxKind::ClassBody)?.first_child()?.text_range().start()));
+        let first_member = || Some(syntax(db, own).child(SyntaxKind::ClassBody)?.first_child()?.text_range().start());
         Some(Place {
-            offset: member
-                .map_or_else(|| Some(start_of(db, own) + first_member()?), |anchor| Some(start_of(db, anchor)))?,
+            offset: match member {
+                Some(anchor) => start_of(db, anchor, 0.into()),
+                None => start_of(db, own, first_member()?),
+            },
             loops: loops.iter().map(|span| locate(db, *span).1.start().into()).collect(),
-            nullable_at: (!has_jml(db, id)).then(|| start_of(db, top_level)),
+            nullable_at: (!has_jml(db, id)).then(|| start_of(db, top_level, 0.into())),
             stub: sidecar::Stub::of(db, id, member)?,
         })
     }
