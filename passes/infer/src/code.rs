@@ -26,15 +26,14 @@ pub(crate) fn callees(db: &dyn Db, id: MethodId) -> Vec<MethodId> {
     })
 }
 
-/// These methods, and all that they lead to.
-pub(crate) fn reachable(db: &dyn Db, mut pending: Vec<MethodId>) -> FxHashSet<MethodId> {
-    let mut found = FxHashSet::default();
-    while let Some(id) = pending.pop() {
-        if found.insert(id) {
-            pending.extend(callees(db, id));
-        }
-    }
-    found
+/// These methods, and all that they lead to, each once.
+pub(crate) fn reachable(db: &dyn Db, mut pending: Vec<MethodId>) -> impl Iterator<Item = MethodId> {
+    let mut seen = FxHashSet::default();
+    std::iter::from_fn(move || {
+        let id = std::iter::from_fn(|| pending.pop()).find(|id| seen.insert(*id))?;
+        pending.extend(callees(db, id));
+        Some(id)
+    })
 }
 
 /// A loop is known by its place in this list, which no inserted clause changes.

@@ -7,7 +7,7 @@ use jvouch_semantics::tree::{LoopKind, Part, StmtKind};
 use jvouch_semantics::{Db, class, method};
 use rustc_hash::FxHashSet;
 
-use crate::code::{callees, found_in};
+use crate::code::{found_in, reachable};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Queries<'db> {
@@ -29,25 +29,12 @@ impl Queries<'_> {
             && contract(db, id).is_pure
             && is_immutable(&declared.result)
             && !summary(db, Node::Method(id)).traits.contains(Traits::VARIES)
-            && self.seems_total(id)
+            && reachable(db, vec![id]).all(|it| self.returns_if_callees_do(it))
     }
 
     pub fn reads_heap(self, id: MethodId) -> bool {
         let effects = summary(self.db, Node::Method(id));
         !effects.reads.is_empty() || effects.traits.contains(Traits::READS_ANYTHING)
-    }
-
-    fn seems_total(self, id: MethodId) -> bool {
-        let (mut pending, mut seen) = (vec![id], FxHashSet::default());
-        while let Some(id) = pending.pop() {
-            if seen.insert(id) {
-                if !self.returns_if_callees_do(id) {
-                    return false;
-                }
-                pending.extend(callees(self.db, id));
-            }
-        }
-        true
     }
 
     fn returns_if_callees_do(self, id: MethodId) -> bool {

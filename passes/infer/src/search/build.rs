@@ -52,8 +52,7 @@ impl<J: Judge> Search<'_, J> {
         let partial: Vec<_> = partial.filter(|id| standing(db, *id).is_relied_on && self.partial.insert(*id)).collect();
         let relies = |proposal: &Proposal| {
             let queries = proposal.clauses.iter().filter(|it| !it.forms.is_empty()).flat_map(|it| &it.queries);
-            let reached = reachable(db, queries.copied().collect());
-            proposal.stage.is_written() && partial.iter().any(|id| reached.contains(id))
+            proposal.stage.is_written() && reachable(db, queries.copied().collect()).any(|id| partial.contains(&id))
         };
         restarted.extend((0..self.proposals.len()).filter(|&it| !partial.is_empty() && relies(&self.proposals[it])));
         restarted.iter().for_each(|&index| self.order.restart(index, &mut self.proposals));

@@ -85,7 +85,8 @@ pub fn infer<J: Judge>(judge: &mut J, scope: &Scope, destination: &Destination) 
 }
 
 fn propose(db: &dyn Db, scope: &Scope) -> Vec<Proposal> {
-    let (mut proposals, wanted) = (Vec::new(), scope.methods.clone().map(|methods| reachable(db, methods)));
+    let mut proposals = Vec::new();
+    let wanted: Option<FxHashSet<_>> = scope.methods.clone().map(|methods| reachable(db, methods).collect());
     let is_wanted = |id| wanted.as_ref().is_none_or(|it| it.contains(&id));
     for &file in &scope.files {
         for declared in named_classes_in(db, file).iter().filter_map(|id| class(db, *id)) {
