@@ -5,15 +5,15 @@ use jvouch_semantics::tree::*;
 use jvouch_semantics::{ClassKey, Db, class_specs, field};
 
 use crate::dependencies::known_descendants;
-use crate::{Slot, clauses, extends, lineage};
+use crate::{HeapField, clauses, extends, supertypes};
 
 /// The classes whose clauses may say something of an instance of this one, each subclass before its superclasses.
 #[salsa::tracked(returns(deref))]
 fn relatives(db: &dyn Db, key: ClassKey) -> Vec<ClassId> {
     let class = key.id(db);
-    let all = known_descendants(db, class).flat_map(|it| lineage(db, it)).chain(lineage(db, class));
+    let all = known_descendants(db, class).flat_map(|it| supertypes(db, it)).chain(supertypes(db, class));
     let mut speaking: Vec<ClassId> = all.copied().filter(|it| !clauses(db, *it).is_empty()).collect();
-    speaking.sort_by_cached_key(|it| (std::cmp::Reverse(lineage(db, *it).len()), *it));
+    speaking.sort_by_cached_key(|it| (std::cmp::Reverse(supertypes(db, *it).len()), *it));
     speaking.dedup();
     speaking
 }
@@ -56,12 +56,12 @@ fn applicable<'db, T>(
 
 /// The model fields with no functional representation, and the ghost fields of the JDK, whose value may change when this field does.
 pub fn dependent_models(db: &dyn Db, written: FieldId) -> Vec<FieldId> {
-    let is_of_instance = crate::is_source(db, written.class) && !Slot::Field(written).is_static(db);
+    let is_of_instance = crate::is_source(db, written.class) && !HeapField::Declared(written).is_static(db);
     let mut models = if is_of_instance { crate::self_kept_contents(db, written.class).to_vec() } else { Vec::new() };
     if class_specs(db, written.class).clauses.is_empty() {
         return models;
     }
-    for clause in lineage(db, written.class).iter().flat_map(|it| clauses(db, *it)) {
+    for clause in supertypes(db, written.class).iter().flat_map(|it| clauses(db, *it)) {
         match &clause.kind {
             ClassClauseKind::Represents { field, such_that: true, .. } => models.push(*field),
             ClassClauseKind::InGroup { member, group } => {
@@ -96,7 +96,7 @@ pub fn is_encapsulated(db: &dyn Db, representation: &Expr) -> bool {
         ExprKind::Field { receiver, field: id } => {
             let is_own = receiver.as_deref().is_some_and(|it| crate::is_this(it) || is_held(it))
                 && !field(db, *id).flags.contains(Flags::MODEL);
-            !is_own && !Slot::Field(*id).is_final(db)
+            !is_own && !HeapField::Declared(*id).is_final(db)
         }
         ExprKind::Element { array, .. } => !is_held(array),
         ExprKind::Call(call) => {

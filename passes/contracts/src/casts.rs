@@ -1,38 +1,10 @@
 //! Conversions that the JVM does not check, and those that lose a precondition.
 
-use jvouch_semantics::model::{CaptureBounds, ClassId, MethodId, Origin, Type, Wildcard};
+use jvouch_semantics::model::{ClassId, MethodId, Origin, Type};
 use jvouch_semantics::tree::*;
 use jvouch_semantics::{ClassKey, Db, class, field, implementation, is_subtype, method, owners};
 
-use crate::{code_of, contract, extends, is_source, is_specified, lineage};
-
-/// Whether the type argument is `?`, or a capture that says no more than the bounds of its parameter.
-fn is_any_type(argument: &Type, bounds: &[Type]) -> bool {
-    let Type::Captured(capture) = argument else { return argument.as_wildcard() == Some(&Wildcard::Unbounded) };
-    match &capture.bounds {
-        CaptureBounds::Known { upper, lower } => {
-            lower.is_none() && upper.parts().iter().all(|it| *it == Type::object() || bounds.contains(it))
-        }
-        CaptureBounds::Declared { of, index } => is_any_type(&of.arguments()[*index as usize], bounds),
-        CaptureBounds::Recursive { .. } => false,
-    }
-}
-
-/// Whether the conversion claims type arguments that nothing vouches for.
-pub fn claims_type_arguments(db: &dyn Db, from: &Type, to: &Type) -> bool {
-    let claims = |ty: &Type| {
-        let Some(named) = ty.as_class() else { return false };
-        let bounds = |index: usize| {
-            class(db, named.class).and_then(|it| it.type_parameters.get(index)).map_or(&[][..], |it| &it.bounds[..])
-        };
-        named.arguments().iter().enumerate().any(|(index, it)| !is_any_type(it, bounds(index)))
-    };
-    let is_exact = |it: &Type| !matches!(it, Type::Wildcard(_) | Type::Captured(_));
-    let fixes_them = claims(from)
-        && from.as_class().is_some_and(|it| it.arguments().iter().all(is_exact))
-        && is_subtype(db, to, from);
-    claims(to.innermost()) && *from != Type::Null && !fixes_them && !is_subtype(db, from, to)
-}
+use crate::{code_of, contract, extends, is_raw, is_source, is_specified, supertypes};
 
 /// Whether specified code in the class casts to a type variable, so that its generic results may have any class.
 pub fn has_unchecked_casts(db: &dyn Db, id: ClassId) -> bool {
@@ -70,12 +42,6 @@ pub fn pollutes_through_raw_types(db: &dyn Db, id: ClassId) -> bool {
     is_source(db, id) && pollution_query(db, id.key(db))
 }
 
-pub fn is_raw(db: &dyn Db, ty: &Type) -> bool {
-    ty.as_class().is_some_and(|it| {
-        it.arguments.is_none() && class(db, it.class).is_some_and(|it| !it.type_parameters.is_empty())
-    })
-}
-
 fn specified_code_has(db: &dyn Db, id: ClassId, test: impl Fn(&Expr) -> bool) -> bool {
     let specified = owners(db, id).iter().filter(|it| matches!(it.owner, Owner::Method(id) if is_specified(db, id)));
     let statements = specified.filter_map(|it| code_of(db, it.owner)).flat_map(|it| &it.block.statements);
@@ -86,11 +52,11 @@ fn specified_code_has(db: &dyn Db, id: ClassId, test: impl Fn(&Expr) -> bool) ->
 pub fn preconditions_lost(db: &dyn Db, from: ClassId, to: ClassId) -> Vec<MethodId> {
     #[salsa::tracked(returns(deref))]
     fn unguarded_query(db: &dyn Db, key: ClassKey) -> Vec<(MethodId, ClassId)> {
-        let classes = lineage(db, key.id(db)).iter().filter_map(|it| class(db, *it));
+        let classes = supertypes(db, key.id(db)).iter().filter_map(|it| class(db, *it));
         let methods = classes.filter(|it| it.origin != Origin::Jdk).flat_map(|it| &it.methods);
         let overriding = methods.flat_map(|it| contract(db, it.id).unguarded.iter().map(|above| (it.id, above.class)));
         // An inherited method may implement an interface that its own class knows nothing of.
-        let interfaces = lineage(db, key.id(db))
+        let interfaces = supertypes(db, key.id(db))
             .iter()
             .filter_map(|it| class(db, *it))
             .filter(|it| it.is_interface() && it.origin == Origin::Jdk);

@@ -5,7 +5,7 @@ use jvouch_semantics::tree::*;
 use jvouch_semantics::{ClassKey, Db, class_specs};
 
 use crate::dependencies::known_descendants;
-use crate::hierarchy::lineage;
+use crate::supertypes;
 
 pub fn clauses(db: &dyn Db, class: ClassId) -> &[ClassClause] {
     &class_specs(db, class).clauses
@@ -29,11 +29,16 @@ fn as_invariant(clause: &ClassClause) -> Option<&Expr> {
     if let ClassClauseKind::Invariant(it) = &clause.kind { Some(it) } else { None }
 }
 
-/// The classes in the lineage that declare instance invariants, the topmost first.
+/// The classes in the supertypes that declare instance invariants, the topmost first.
 pub fn invariant_owners(db: &dyn Db, class: ClassId) -> &[ClassId] {
     #[salsa::tracked(returns(deref))]
     fn invariant_owners_query(db: &dyn Db, key: ClassKey) -> Vec<ClassId> {
-        lineage(db, key.id(db)).iter().rev().copied().filter(|it| invariants(db, *it, false).next().is_some()).collect()
+        supertypes(db, key.id(db))
+            .iter()
+            .rev()
+            .copied()
+            .filter(|it| invariants(db, *it, false).next().is_some())
+            .collect()
     }
     invariant_owners_query(db, class.key(db))
 }
@@ -41,7 +46,7 @@ pub fn invariant_owners(db: &dyn Db, class: ClassId) -> &[ClassId] {
 /// Whether the class has a written or inherited `invariant`, `constraint` or `initially`.
 pub fn has_class_contract(db: &dyn Db, class: ClassId) -> bool {
     use ClassClauseKind::*;
-    lineage(db, class).iter().flat_map(|it| clauses(db, *it)).any(|clause| {
+    supertypes(db, class).iter().flat_map(|it| clauses(db, *it)).any(|clause| {
         clause.source != SpecSource::BuiltIn && matches!(clause.kind, Invariant(_) | Constraint(_) | Initially(_))
     })
 }
@@ -65,7 +70,7 @@ pub fn relatives_with_invariants(db: &dyn Db, class: ClassId) -> &[ClassId] {
 
 /// The `initially` clauses that bind a constructor of the class, or else the constraints that bind a method.
 pub fn history_clauses(db: &dyn Db, class: ClassId, is_constructor: bool, has_instance: bool) -> Vec<(ClassId, &Expr)> {
-    let all = lineage(db, class).iter().flat_map(|owner| clauses(db, *owner).iter().map(|it| (*owner, it)));
+    let all = supertypes(db, class).iter().flat_map(|owner| clauses(db, *owner).iter().map(|it| (*owner, it)));
     let binding = all.filter(|(owner, it)| if it.is_static { *owner == class } else { has_instance });
     binding
         .filter_map(|(owner, clause)| match &clause.kind {

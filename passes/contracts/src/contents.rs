@@ -5,7 +5,7 @@ use jvouch_semantics::tree::*;
 use jvouch_semantics::{Db, FieldKey, erasure, field};
 
 use crate::exposure::nest_code;
-use crate::{assigns_local, initializers, is_reference, is_source, lineage};
+use crate::{assigns_local, initializers, is_reference, is_source, supertypes};
 
 /// What is true of every value that is assigned. The field may still hold its default before the first.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -136,7 +136,7 @@ pub fn is_set_first(db: &dyn Db, id: FieldId) -> bool {
     };
     let own = initializers(db, id.class, true);
     let Some(position) = own.iter().position(|it| it.owner == Owner::Field(id)) else { return false };
-    let inherited = lineage(db, id.class)[1..].iter().flat_map(|it| initializers(db, *it, true));
+    let inherited = supertypes(db, id.class)[1..].iter().flat_map(|it| initializers(db, *it, true));
     let earlier = inherited.chain(own[..=position].iter().copied()).flat_map(|it| &it.block.statements);
     let is_target = |expr: &Expr| matches!(&expr.kind, ExprKind::Field { field, .. } if extends_own(db, id, *field));
     !earlier.into_iter().any(|it| Part::Stmt(it).has_expr(&mut |it| runs_source(it) && !is_target(it)))

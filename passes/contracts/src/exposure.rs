@@ -19,7 +19,7 @@ pub enum Exposure {
 /// Whether `Object.clone` may copy the field into another object.
 pub fn may_be_cloned(db: &dyn Db, id: FieldId) -> bool {
     let is_cloneable = |it: &ClassId| crate::extends(db, *it, ClassId::named("java/lang/Cloneable"));
-    !crate::Slot::Field(id).is_static(db)
+    !crate::HeapField::Declared(id).is_static(db)
         && crate::descendants(db, id.class).iter().chain([&id.class]).any(is_cloneable)
 }
 
@@ -98,7 +98,7 @@ pub fn element_exposure(db: &dyn Db, id: FieldId) -> Option<Exposure> {
 
 /// A place where an instance of the class gives itself another name.
 pub fn self_exposure(db: &dyn Db, id: ClassId) -> Option<Exposure> {
-    let classes = crate::lineage(db, id).iter().filter(|it| crate::is_source(db, **it));
+    let classes = crate::supertypes(db, id).iter().filter(|it| crate::is_source(db, **it));
     classes.flat_map(|it| owners(db, *it)).filter_map(|it| code_of(db, it.owner)).find_map(|code| {
         let mut uses = Uses::of(db, &crate::is_this);
         uses.block(&code.block);

@@ -30,7 +30,7 @@ pub fn is_container(id: ClassId) -> bool {
 }
 
 pub fn is_kind_of_container(db: &dyn Db, id: ClassId) -> bool {
-    crate::lineage(db, id).iter().any(|it| is_container(*it))
+    crate::supertypes(db, id).iter().any(|it| is_container(*it))
 }
 
 fn built_in_promises(db: &dyn Db, id: MethodId) -> impl Iterator<Item = &Expr> {
@@ -83,14 +83,14 @@ pub fn self_kept_contents(db: &dyn Db, id: ClassId) -> &[FieldId] {
     #[salsa::tracked(returns(deref))]
     fn self_kept_query(db: &dyn Db, key: ClassKey) -> Vec<FieldId> {
         let keeper = key.id(db);
-        let supertypes = || crate::lineage(db, keeper).iter().filter_map(|it| class(db, *it));
-        let roots = supertypes().filter(|it| is_container(it.id) || it.id.0 == CHAR_SEQUENCE);
+        let above = || crate::supertypes(db, keeper).iter().filter_map(|it| class(db, *it));
+        let roots = above().filter(|it| is_container(it.id) || it.id.0 == CHAR_SEQUENCE);
         let fields = roots.flat_map(|it| (0..it.fields.len() as u32).map(|index| FieldId { class: it.id, index }));
         let mut state: Vec<FieldId> =
             fields.filter(|it| field(db, *it).flags & (Flags::GHOST | Flags::FINAL) == Flags::GHOST).collect();
         let is_shown_by = |own: MethodId| overridden_methods(db, own).iter().any(|it| shows_contents(db, *it));
         let mut declared = crate::own_subtypes(db, keeper)
-            .flat_map(|it| crate::lineage(db, it))
+            .flat_map(|it| crate::supertypes(db, it))
             .filter(|it| crate::is_source(db, **it))
             .filter_map(|it| class(db, *it))
             .flat_map(|it| &it.methods);

@@ -6,7 +6,7 @@ use jvouch_semantics::{
     Arith, Db, MethodKey, class, class_specs, field, implementation, method, method_specs, options, overridden_methods,
 };
 
-use crate::hierarchy::enclosing_classes;
+use crate::enclosing_classes;
 use crate::nullness::{Nullness, method_nullness};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -127,10 +127,10 @@ fn is_marked_helper(db: &dyn Db, id: MethodId) -> bool {
 
 /// Whether it may run for a call of a method that is no helper, after which callers take the invariants as restored.
 fn stands_in_for_plain_method(db: &dyn Db, id: MethodId) -> bool {
-    let is_implemented_in = |heir: ClassId| {
-        let supertypes = crate::lineage(db, heir).iter().filter_map(|it| class(db, *it));
-        let mut namesakes = supertypes.flat_map(|it| &it.methods).filter(|it| it.name == method(db, id).name);
-        namesakes.any(|it| !is_marked_helper(db, it.id) && implementation(db, heir, it.id) == Some(id))
+    let is_implemented_in = |subclass: ClassId| {
+        let above = crate::supertypes(db, subclass).iter().filter_map(|it| class(db, *it));
+        let mut namesakes = above.flat_map(|it| &it.methods).filter(|it| it.name == method(db, id).name);
+        namesakes.any(|it| !is_marked_helper(db, it.id) && implementation(db, subclass, it.id) == Some(id))
     };
     let declared = method(db, id);
     !declared.is_constructor()

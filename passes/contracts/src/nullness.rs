@@ -7,7 +7,7 @@ use jvouch_semantics::{
 };
 
 use crate::dependencies::ships_specs;
-use crate::hierarchy::{enclosing_classes, is_in_jdk, is_reference};
+use crate::{enclosing_classes, is_in_jdk, is_reference};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Nullness {

@@ -2,10 +2,10 @@
 
 use jvouch_semantics::model::{ClassId, Flags, MethodId};
 use jvouch_semantics::tree::*;
-use jvouch_semantics::{Db, MethodKey, Verify, class, class_specs, member_code, method, method_specs, options, owners};
+use jvouch_semantics::{Db, MethodKey, Verify, class, class_specs, method, method_specs, options};
 
-use crate::hierarchy::enclosing_classes;
-use crate::{contract, has_class_contract};
+use crate::enclosing_classes;
+use crate::{code_of, contract, has_class_contract, initializers};
 
 /// Why code is not proved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,20 +68,4 @@ pub fn has_spec_statements(block: &Block) -> bool {
         }
     });
     found
-}
-
-pub fn code_of(db: &dyn Db, owner: Owner) -> Option<&MemberCode> {
-    let class = crate::class_of_owner(owner);
-    let has_code = crate::is_source(db, class) && owners(db, class).iter().any(|it| it.owner == owner);
-    has_code.then(|| member_code(db, owner)).flatten().map(|(_, code)| code)
-}
-
-/// The field initializers and initializer blocks of a class, in the order in which they run.
-pub fn initializers(db: &dyn Db, class: ClassId, is_static: bool) -> Vec<&MemberCode> {
-    if !crate::is_source(db, class) {
-        return Vec::new();
-    }
-    let members =
-        owners(db, class).iter().filter(|it| it.is_static == is_static && !matches!(it.owner, Owner::Method(_)));
-    members.filter_map(|it| member_code(db, it.owner)).map(|(_, code)| code).collect()
 }

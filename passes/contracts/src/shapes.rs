@@ -1,8 +1,8 @@
 //! Small questions about the form of specs and declarations.
 
-use jvouch_semantics::model::{ClassId, FieldId, Flags, MethodId, StateId};
+use jvouch_semantics::model::{ClassId, Flags, MethodId, StateId};
 use jvouch_semantics::tree::*;
-use jvouch_semantics::{Db, class, method};
+use jvouch_semantics::{Db, method};
 
 pub fn is_this(expr: &Expr) -> bool {
     matches!(expr.kind, ExprKind::This(_))
@@ -80,23 +80,6 @@ pub fn state_settings(db: &dyn Db, assumed: &Expr, this: ClassId) -> Option<Vec<
     (!settings.is_empty() && is_consistent && settings.iter().all(|(state, _)| is_abstract(*state))).then_some(settings)
 }
 
-/// The field that an implicit accessor of a record returns.
-pub fn accessed_component(db: &dyn Db, id: MethodId) -> Option<FieldId> {
-    let (record, accessor) = (class(db, id.class)?, method(db, id));
-    let index = record.components.iter().find(|it| record.fields[**it as usize].name == accessor.name)?;
-    (accessor.flags.contains(Flags::IMPLICIT) && accessor.parameters.is_empty())
-        .then_some(FieldId { class: id.class, index: *index })
-}
-
-/// The fields that a record's constructor assigns implicitly, one for each parameter.
-pub fn implicitly_assigned(db: &dyn Db, id: MethodId) -> Vec<FieldId> {
-    let constructor = method(db, id);
-    let is_implicit =
-        constructor.is_constructor() && constructor.flags.intersects(Flags::IMPLICIT | Flags::COMPACT_CONSTRUCTOR);
-    let components = class(db, id.class).filter(|_| is_implicit).into_iter().flat_map(|it| &it.components);
-    components.map(|index| FieldId { class: id.class, index: *index }).collect()
-}
-
 pub fn has_call(expr: &Expr) -> bool {
     Part::Expr(expr).has_expr(&mut |it| matches!(it.kind, ExprKind::Call(_)))
 }
@@ -143,22 +126,12 @@ pub fn delegation(db: &dyn Db, constructor: MethodId) -> Option<MethodId> {
     })
 }
 
-/// The `iterator`, `hasNext` and `next` that a for-each over this type calls. None for an array.
-pub fn iteration_methods(db: &dyn Db, source: &jvouch_semantics::model::Type) -> Option<[MethodId; 3]> {
-    let iterable = ClassId::named("java/lang/Iterable");
-    let source = crate::class_of(db, source)?;
-    let source = if crate::extends(db, source, iterable) { source } else { iterable };
-    let cursor = ClassId::named(crate::ITERATOR);
-    let find = |owner, name| crate::nullary_method(db, owner, name);
-    Some([find(source, "iterator")?, find(cursor, "hasNext")?, find(cursor, "next")?])
-}
-
 /// Whether only a write to the fields of `this` can change the condition.
 pub fn reads_only_own_fields(db: &dyn Db, condition: &Expr) -> bool {
     !Part::Expr(condition).has_expr(&mut |expr| match &expr.kind {
         ExprKind::Field { receiver, field } => {
             let is_model = jvouch_semantics::field(db, *field).flags.contains(Flags::MODEL);
-            is_model || !receiver.as_deref().is_some_and(is_this) && !crate::Slot::Field(*field).is_final(db)
+            is_model || !receiver.as_deref().is_some_and(is_this) && !crate::HeapField::Declared(*field).is_final(db)
         }
         ExprKind::Element { .. } => true,
         ExprKind::Call(call) => call.receiver.iter().chain(&call.arguments).any(|it| !crate::is_immutable(&it.ty)),
@@ -178,21 +151,6 @@ pub fn reads_only_own_fields(db: &dyn Db, condition: &Expr) -> bool {
         },
         _ => false,
     })
-}
-
-/// The constants that an enum's implicit `values()` lists, and none for any other method.
-pub fn enum_constants_listed(db: &dyn Db, id: MethodId) -> Vec<FieldId> {
-    let declared = jvouch_semantics::method(db, id);
-    let is_values = declared.name == "values" && declared.is_static() && declared.parameters.is_empty();
-    if is_values { enum_constants(db, id.class) } else { Vec::new() }
-}
-
-pub fn enum_constants(db: &dyn Db, class: ClassId) -> Vec<FieldId> {
-    let fields = jvouch_semantics::class(db, class).into_iter().flat_map(|it| it.fields.iter().zip(0..));
-    fields
-        .filter(|(it, _)| it.flags.contains(Flags::ENUM_CONSTANT))
-        .map(|(_, index)| FieldId { class, index })
-        .collect()
 }
 
 pub fn unconverted(expr: &Expr) -> &Expr {

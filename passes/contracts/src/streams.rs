@@ -3,7 +3,7 @@
 use jvouch_semantics::model::{ClassId, FieldId, MethodId, Type};
 use jvouch_semantics::{Db, field, method};
 
-use crate::{Slot, contract, ghost_field, lineage};
+use crate::{HeapField, contract, ghost_field, supertypes};
 
 /// A wrapper has the direction of what it wraps.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,12 +26,12 @@ fn direction(id: ClassId) -> Option<Direction> {
 }
 
 pub fn is_stream(db: &dyn Db, id: ClassId) -> bool {
-    lineage(db, id).iter().any(|it| direction(*it).is_some())
+    supertypes(db, id).iter().any(|it| direction(*it).is_some())
 }
 
-/// If the slot says whether a stream is closed, the direction of that stream.
-pub fn closed_flag(db: &dyn Db, slot: Slot) -> Option<Direction> {
-    let Slot::Field(id) = slot else { return None };
+/// If the field says whether a stream is closed, the direction of that stream.
+pub fn closed_flag(db: &dyn Db, slot: HeapField) -> Option<Direction> {
+    let HeapField::Declared(id) = slot else { return None };
     direction(id.class).filter(|_| field(db, id).name == "isClosed")
 }
 

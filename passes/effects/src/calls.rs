@@ -70,7 +70,7 @@ pub struct Step {
 
 /// A call as its caller sees it.
 #[derive(Clone, Debug)]
-pub struct Site<'a> {
+pub struct CallSite<'a> {
     pub method: MethodId,
     /// The receiver's static class, if an overrider may run.
     pub dispatch: Option<ClassId>,
@@ -85,19 +85,19 @@ pub(crate) fn is_object_method(name: &str) -> bool {
     OBJECT_METHODS.contains(&name)
 }
 
-impl<'a> Site<'a> {
-    pub fn of_call(db: &dyn Db, call: &'a Call) -> Site<'a> {
+impl<'a> CallSite<'a> {
+    pub fn of_call(db: &dyn Db, call: &'a Call) -> CallSite<'a> {
         let arguments = call.arguments.iter().map(|it| &it.ty).collect();
         match &call.receiver {
             Some(receiver) if is_virtual(db, call) => {
-                Site { arguments, written: Some(call), ..Site::on(db, call.method, &receiver.ty) }
+                CallSite { arguments, written: Some(call), ..CallSite::on(db, call.method, &receiver.ty) }
             }
-            _ => Site { method: call.method, dispatch: None, arguments, written: Some(call) },
+            _ => CallSite { method: call.method, dispatch: None, arguments, written: Some(call) },
         }
     }
 
-    pub fn of_new(new: &'a New) -> Site<'a> {
-        Site {
+    pub fn of_new(new: &'a New) -> CallSite<'a> {
+        CallSite {
             written: None,
             method: new.constructor,
             dispatch: None,
@@ -106,9 +106,9 @@ impl<'a> Site<'a> {
     }
 
     /// A virtual call with no arguments.
-    pub fn on(db: &dyn Db, method: MethodId, receiver: &Type) -> Site<'a> {
+    pub fn on(db: &dyn Db, method: MethodId, receiver: &Type) -> CallSite<'a> {
         let receiver = class_of(db, receiver).filter(|it| extends(db, *it, method.class)).unwrap_or(method.class);
-        Site { method, dispatch: Some(receiver), arguments: Vec::new(), written: None }
+        CallSite { method, dispatch: Some(receiver), arguments: Vec::new(), written: None }
     }
 
     /// The enums whose constants a library may ask for, as it is given their classes.
@@ -210,7 +210,7 @@ impl<'a> Site<'a> {
 
 fn may_be_sorted(db: &dyn Db, id: ClassId) -> bool {
     let unsorted = ["java/util/List", "java/util/Deque", "java/util/HashSet", "java/util/HashMap"];
-    (id.0 == OBJECT || is_kind_of_container(db, id)) && !lineage(db, id).iter().any(|it| unsorted.contains(&&*it.0))
+    (id.0 == OBJECT || is_kind_of_container(db, id)) && !supertypes(db, id).iter().any(|it| unsorted.contains(&&*it.0))
 }
 
 fn comparators(db: &dyn Db) -> Option<Step> {
@@ -237,9 +237,9 @@ pub fn string_conversion(db: &dyn Db, operand: &Type) -> Option<Step> {
 
 /// The interfaces that are initialized when a lambda of the type is made: those with a default method.
 pub fn started_by_lambda(db: &dyn Db, ty: &Type) -> Vec<ClassId> {
-    let supertypes =
-        ty.parts().iter().filter_map(Type::class_id).flat_map(|it| lineage(db, it)).filter_map(|it| class(db, *it));
-    supertypes.filter(|it| it.methods.iter().any(|it| it.flags.contains(Flags::DEFAULT))).map(|it| it.id).collect()
+    let above =
+        ty.parts().iter().filter_map(Type::class_id).flat_map(|it| supertypes(db, it)).filter_map(|it| class(db, *it));
+    above.filter(|it| it.methods.iter().any(|it| it.flags.contains(Flags::DEFAULT))).map(|it| it.id).collect()
 }
 
 /// The initialization that code in `caller` may start by using a static member or constructor of `used`.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use jvouch_contracts::{CONCURRENT_MODIFICATION, Slot, extends, is_seen};
+use jvouch_contracts::{CONCURRENT_MODIFICATION, HeapField, extends, is_seen};
 use jvouch_semantics::Db;
 use jvouch_semantics::model::ClassId;
 
@@ -10,7 +10,7 @@ use crate::calls::{Carry, Node};
 use crate::facts::{CallFact, Edge, Fact, Facts, Start, Value};
 use crate::summary::{Object, Objects, Root, Summary, Traits, add_to};
 
-/// Code that reads more slots than this is taken to read anything.
+/// Code that reads more fields than this is taken to read anything.
 const MOST_READS: usize = 48;
 
 /// In a large build most methods reach most others, so lists of all that they write would grow with its square.
@@ -49,7 +49,7 @@ impl<'a> Evaluation<'a> {
         }
     }
 
-    fn load(&self, objects: &Objects, slot: Slot, is_own: bool) -> Objects {
+    fn load(&self, objects: &Objects, slot: HeapField, is_own: bool) -> Objects {
         if objects.is_empty() {
             return Objects::default();
         }
@@ -64,14 +64,14 @@ impl<'a> Evaluation<'a> {
             let starts_here = match (object, self.facts.starts, slot) {
                 (Object::Fresh, ..) => true,
                 (Object::Path(Root::This, fields), Some(Start::Instance(_)), _) => fields.is_empty(),
-                (Object::Path(Root::Statics, _), Some(Start::Class(class)), Slot::Field(id)) => {
+                (Object::Path(Root::Statics, _), Some(Start::Class(class)), HeapField::Declared(id)) => {
                     id.class == class && slot.is_static(self.db)
                 }
                 _ => false,
             };
             match slot {
                 _ if starts_here && is_own => {}
-                Slot::Field(id) if is_own || !starts_here && slot.is_final(self.db) => {
+                HeapField::Declared(id) if is_own || !starts_here && slot.is_final(self.db) => {
                     _ = loaded.insert(&object.field(id))
                 }
                 _ => _ = loaded.insert(&Object::Any),
@@ -93,8 +93,11 @@ impl<'a> Evaluation<'a> {
                 Root::Parameter(index) => call.arguments.get(*index as usize).copied().unwrap_or(Value::Any),
                 Root::Statics => Value::Root(Root::Statics),
             });
-            translated
-                .add(&fields.iter().fold(start, |it, id| self.load(&it, Slot::Field(*id), is_seen(self.db, id.class))));
+            translated.add(
+                &fields
+                    .iter()
+                    .fold(start, |it, id| self.load(&it, HeapField::Declared(*id), is_seen(self.db, id.class))),
+            );
         }
         translated
     }
@@ -208,7 +211,7 @@ impl<'a> Evaluation<'a> {
         let is_root = |object: &Object, root| *object == Object::root(root);
         prune(&mut summary.reads, |_, object| *object == Object::Fresh);
         prune(&mut summary.writes, |slot, object| {
-            let is_own_static = matches!((facts.starts, slot), (Some(Start::Class(class)), Slot::Field(id)) if id.class == class && slot.is_static(db));
+            let is_own_static = matches!((facts.starts, slot), (Some(Start::Class(class)), HeapField::Declared(id)) if id.class == class && slot.is_static(db));
             *object == Object::Fresh || is_own_static
         });
         prune(&mut summary.assumes, |assumed, object| match facts.starts {

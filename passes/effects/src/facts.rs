@@ -1,6 +1,6 @@
 //! The effects of one node in terms of those of its callees, with no order among them.
 
-use jvouch_contracts::Slot;
+use jvouch_contracts::HeapField;
 use jvouch_semantics::model::{ClassId, FieldId};
 use serde::{Deserialize, Serialize};
 
@@ -18,14 +18,14 @@ pub(crate) enum Value {
     Temporary(u32),
 }
 
-/// The parameters are how slots, fields, classes and nodes are named, which differs in a stored fact.
+/// The parameters are how fields, fields, classes and nodes are named, which differs in a stored fact.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Fact<S = Slot, F = FieldId, C = ClassId, N = Node> {
+pub(crate) enum Fact<S = HeapField, F = FieldId, C = ClassId, N = Node> {
     Copy {
         to: u32,
         from: Value,
     },
-    /// `is_own` says that the source of this build alone can write the slot.
+    /// `is_own` says that the source of this build alone can write the field.
     Load {
         to: u32,
         object: Value,
@@ -80,11 +80,11 @@ pub(crate) enum Edge {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Facts<S = Slot, F = FieldId, C = ClassId, N = Node> {
+pub(crate) struct Facts<S = HeapField, F = FieldId, C = ClassId, N = Node> {
     pub facts: Vec<Fact<S, F, C, N>>,
     pub temporaries: u32,
     pub traits: Traits,
-    /// The object or class whose slots hold nothing older than this code.
+    /// The object or class whose fields hold nothing older than this code.
     pub starts: Option<Start<C>>,
     /// A helper proves what its callees assume of `this`.
     pub is_helper: bool,

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 /// Whether a library may hold an instance of exactly this class, and so call its methods.
 pub(crate) fn may_be_handed_over(db: &dyn Db, id: ClassId) -> bool {
     let (own, foreign): (Vec<_>, Vec<_>) =
-        lineage(db, id).iter().filter_map(|it| class(db, *it)).partition(|it| is_source(db, it.id));
+        supertypes(db, id).iter().filter_map(|it| class(db, *it)).partition(|it| is_source(db, it.id));
     // Code outside the build can name a public type, and the code of a library superclass has `this`.
     let is_open = |id| {
         enclosing_classes(db, id)

@@ -19,7 +19,7 @@ mod unseen;
 
 use std::sync::Arc;
 
-pub use calls::{Binding, Carry, Node, Site, Step, class_start, started_by_lambda, string_conversion};
+pub use calls::{Binding, CallSite, Carry, Node, Step, class_start, started_by_lambda, string_conversion};
 use jvouch_contracts::{RARE_FLAGS, promises_flag};
 use jvouch_semantics::model::{ClassId, MethodId};
 use jvouch_semantics::{Db, MethodKey};

@@ -107,7 +107,7 @@ fn collect_lambdas(db: &dyn Db, call: &Call, spans: &mut Vec<Span>) -> bool {
 
 fn carries_code(db: &dyn Db, ty: &Type) -> bool {
     let Some(id) = class_of(db, ty) else { return false };
-    lineage(db, id).iter().any(|it| match &*it.0 {
+    supertypes(db, id).iter().any(|it| match &*it.0 {
         "java/lang/Iterable" => !extends(db, id, ClassId::named(COLLECTION)),
         "java/lang/Runnable" | COMPARATOR => true,
         name => name.starts_with("java/util/function/") || name.starts_with("java/util/stream/"),

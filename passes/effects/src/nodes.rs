@@ -102,13 +102,13 @@ impl Collector<'_> {
         self.out.starts = declared.is_constructor().then_some(Start::Instance(id.class));
         self.contract(id, called);
         if let Some(component) = accessed_component(db, id) {
-            let value = self.read(self.this, Slot::Field(component), &declared.result);
+            let value = self.read(self.this, HeapField::Declared(component), &declared.result);
             return self.push(Fact::Return(value));
         }
         for (component, index) in implicitly_assigned(db, id).into_iter().zip(0..) {
             let is_kept = declared.flags.contains(Flags::IMPLICIT);
             let value = if is_kept { Value::Root(Root::Parameter(index)) } else { Value::Any };
-            self.write(self.this, Slot::Field(component), Some(id.class), value);
+            self.write(self.this, HeapField::Declared(component), Some(id.class), value);
         }
         let mut admitting = called.cases.iter().filter(|it| it.admits).peekable();
         if admitting.peek().is_some() && admitting.all(|it| it.spec.behavior == Behavior::Normal) {
@@ -156,7 +156,7 @@ impl Collector<'_> {
             for (target, is_post) in case.linear_targets().into_iter().filter(|_| !called.is_pure) {
                 let is_result = is_post && is_result(target);
                 let object = self.expr(target);
-                (!is_result).then(|| self.push(Fact::Write { object, slot: Slot::AllStates }));
+                (!is_result).then(|| self.push(Fact::Write { object, slot: HeapField::AllStates }));
             }
             if !(case.is_built_in() && case.is_exceptional()) {
                 self.throws(&case.allowed_exceptions().cloned().collect::<Vec<_>>());
@@ -206,7 +206,7 @@ impl Collector<'_> {
     fn static_initializers(&mut self) {
         self.out.starts = Some(Start::Class(self.class));
         self.initializers(true);
-        for &supertype in lineage(self.db, self.class)[1..].iter().filter(|it| is_seen(self.db, **it)) {
+        for &supertype in supertypes(self.db, self.class)[1..].iter().filter(|it| is_seen(self.db, **it)) {
             self.refer(Node::StaticInitializers(supertype), Value::Any, Carry::all(), Edge::Indirect);
         }
     }
@@ -258,7 +258,7 @@ impl Collector<'_> {
     fn object_methods(&mut self) {
         let db = self.db;
         let classes =
-            lineage(db, self.class).iter().chain(descendants(db, self.class)).filter(|it| is_source(db, **it));
+            supertypes(db, self.class).iter().chain(descendants(db, self.class)).filter(|it| is_source(db, **it));
         for declared in classes.filter_map(|it| class(db, *it)).flat_map(|it| &it.methods) {
             // A subclass may be what makes a `compareTo` that of `Comparable`.
             let is_inherited_as_one = || declared.name == "compareTo" && !descendants(db, declared.id.class).is_empty();
@@ -283,7 +283,7 @@ impl Collector<'_> {
         let mut nodes = Vec::new();
         for &id in source_classes(db).iter().filter(|it| crate::handing::may_be_handed_over(db, **it)) {
             let (own, foreign): (Vec<_>, Vec<_>) =
-                lineage(db, id).iter().filter_map(|it| class(db, *it)).partition(|it| is_source(db, it.id));
+                supertypes(db, id).iter().filter_map(|it| class(db, *it)).partition(|it| is_source(db, it.id));
             let is_known =
                 |name| foreign.iter().flat_map(|it| &it.methods).any(|it| it.name == name && !it.is_constructor());
             let is_open = |flags: Flags| !flags.intersects(Flags::STATIC | Flags::PRIVATE | Flags::ABSTRACT);

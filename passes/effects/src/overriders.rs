@@ -11,11 +11,11 @@ use crate::calls::Node;
 /// interface builds on the others, and any method may call a protected one.
 pub(crate) fn hooks(db: &dyn Db, id: MethodId, receiver: ClassId) -> Vec<Node> {
     let mut nodes = Vec::new();
-    for heir in own_subtypes(db, receiver) {
-        let parents = || lineage(db, heir).iter().filter_map(|it| class(db, *it));
+    for subclass in own_subtypes(db, receiver) {
+        let parents = || supertypes(db, subclass).iter().filter_map(|it| class(db, *it));
         let in_jdk = parents().find(|it| !is_source(db, it.id) && !it.is_interface()).map_or(id.class, |it| it.id);
         let inherited =
-            implementation(db, heir, id).filter(|it| !is_source(db, it.class)).or(implementation(db, in_jdk, id));
+            implementation(db, subclass, id).filter(|it| !is_source(db, it.class)).or(implementation(db, in_jdk, id));
         let Some(inherited) = inherited.filter(|it| {
             !method(db, *it).flags.contains(Flags::ABSTRACT) || method(db, *it).flags.contains(Flags::DEFAULT)
         }) else {
@@ -74,7 +74,7 @@ pub(crate) fn called_by_constructor(db: &dyn Db, id: MethodId) -> &'static [&'st
 #[salsa::tracked(returns(deref))]
 pub(crate) fn overridden_in_build(db: &dyn Db, key: ClassKey) -> Vec<MethodId> {
     let id = key.id(db);
-    let own = own_subtypes(db, id).flat_map(|it| lineage(db, it)).filter(|it| is_source(db, **it));
+    let own = own_subtypes(db, id).flat_map(|it| supertypes(db, it)).filter(|it| is_source(db, **it));
     let declared = own.filter_map(|it| class(db, *it)).flat_map(|it| &it.methods);
     let mut overridden: Vec<MethodId> = declared.flat_map(|it| overridden_methods(db, it.id)).copied().collect();
     overridden.retain(|it| is_in_jdk(db, it.class) && it.class.0 != OBJECT && extends(db, id, it.class));

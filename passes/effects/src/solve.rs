@@ -20,9 +20,9 @@ pub struct Standing {
     /// Whether a spec calls it, directly or not, so that it must end and not throw.
     pub is_relied_on: bool,
     /// The methods that it calls and that call it, in code or specs. Empty unless it is recursive.
-    pub cycle: Arc<[MethodId]>,
+    pub component: Arc<[MethodId]>,
     /// The methods whose proofs may lead back to this one's, through the invariants that they assume too.
-    pub circle: Arc<[MethodId]>,
+    pub proof_component: Arc<[MethodId]>,
 }
 
 type Summaries = FxHashMap<Node, Arc<Summary>>;
@@ -74,7 +74,7 @@ impl Solution {
     pub fn standing(&self, id: MethodId) -> Standing {
         let of = |components: &Components| components.get(&id).cloned().unwrap_or_default();
         let is_relied_on = self.relied_on.contains(&Node::Method(id));
-        Standing { is_relied_on, cycle: of(&self.cycles), circle: of(&self.circles) }
+        Standing { is_relied_on, component: of(&self.cycles), proof_component: of(&self.circles) }
     }
 }
 

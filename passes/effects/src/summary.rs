@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use jvouch_contracts::Slot;
+use jvouch_contracts::HeapField;
 use jvouch_semantics::model::{ClassId, FieldId};
 use smallvec::SmallVec;
 
@@ -34,7 +34,7 @@ pub struct Objects(SmallVec<[Object; 1]>);
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
     pub struct Traits: u16 {
-        /// Runs code with neither source nor spec, which writes every slot that is open to libraries.
+        /// Runs code with neither source nor spec, which writes every field that is open to libraries.
         const OPAQUE = 1;
         const WRITES_ANYTHING = 1 << 1;
         const READS_ANYTHING = 1 << 2;
@@ -64,10 +64,10 @@ bitflags::bitflags! {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Summary {
     /// Never of fresh objects.
-    pub writes: BTreeMap<Slot, Objects>,
-    pub reads: BTreeMap<Slot, Objects>,
-    /// The references that it puts into each slot, of fresh objects too.
-    pub stored: BTreeMap<Slot, Objects>,
+    pub writes: BTreeMap<HeapField, Objects>,
+    pub reads: BTreeMap<HeapField, Objects>,
+    /// The references that it puts into each field, of fresh objects too.
+    pub stored: BTreeMap<HeapField, Objects>,
     /// The objects for which it takes each class's invariants for granted.
     pub assumes: BTreeMap<ClassId, Objects>,
     /// The objects in which it takes each non-null field to be set.

@@ -26,9 +26,9 @@ fn is_unforeseen(db: &dyn Db, node: Node, replaced: &[MethodId]) -> bool {
         let (own, foreseen) = (summary(db, node), summary(db, Node::Method(*id)));
         // What the dependency could only call as unknown code may write arrays and throw in any case.
         let was_known = is_shipped(id.class);
-        let is_theirs = |slot: Slot| match slot {
-            Slot::Field(field) => is_shipped(field.class) || was_known && !is_source(db, field.class),
-            Slot::State(state) => is_shipped(state.class),
+        let is_theirs = |slot: HeapField| match slot {
+            HeapField::Declared(field) => is_shipped(field.class) || was_known && !is_source(db, field.class),
+            HeapField::State(state) => is_shipped(state.class),
             _ => was_known,
         };
         let vague = Traits::WRITES_ANYTHING | if was_known { Traits::OPAQUE } else { Traits::empty() };

@@ -41,7 +41,7 @@ impl Collector<'_> {
         if is_fresh || !returns_this && may_make_result(db, id, is_own) {
             self.out.traits |= Traits::MAKES_OBJECTS;
         }
-        let written: Vec<Slot> = self
+        let written: Vec<HeapField> = self
             .out
             .facts
             .iter()
@@ -49,7 +49,7 @@ impl Collector<'_> {
             .collect();
         written.into_iter().for_each(|slot| self.push(Fact::Store { slot, value: Value::Any }));
         if is_fresh || is_implicit || !called.has_frame() && !is_own {
-            self.push(Fact::Store { slot: Slot::Elements(ElementKind::Reference), value: Value::Any });
+            self.push(Fact::Store { slot: HeapField::Elements(ElementKind::Reference), value: Value::Any });
         }
         if is_implicit {
             self.throws_anything(declared.name == "valueOf");
@@ -71,7 +71,7 @@ impl Collector<'_> {
             && !declared.is_static()
             && !(called.has_frame() && self.out.facts.iter().all(|it| !matches!(it, Fact::Write { .. })))
         {
-            self.push(Fact::Write { object: self.this, slot: Slot::Hidden });
+            self.push(Fact::Write { object: self.this, slot: HeapField::Hidden });
         }
         if !is_own && !called.has_frame() {
             self.out.traits |= Traits::OPAQUE | Traits::READS_ANYTHING | Traits::LEAKS_THIS;
@@ -101,9 +101,9 @@ impl Collector<'_> {
         for fact in promised.out.facts {
             match fact {
                 Fact::Read { object, slot }
-                    if by_user && !slot.is_final(self.db) && !matches!(slot, Slot::State(_)) =>
+                    if by_user && !slot.is_final(self.db) && !matches!(slot, HeapField::State(_)) =>
                 {
-                    let is_model = matches!(slot, Slot::Field(id) if field(self.db, id).flags.intersects(Flags::MODEL | Flags::GHOST));
+                    let is_model = matches!(slot, HeapField::Declared(id) if field(self.db, id).flags.intersects(Flags::MODEL | Flags::GHOST));
                     let mentions_old =
                         Part::Expr(postcondition).has_expr(&mut |it| matches!(as_spec(it), Some(SpecExpr::Old(_))));
                     if is_model || mentions_old || object != Value::Any {
@@ -126,7 +126,7 @@ impl Collector<'_> {
         }
         let has_state = !declared.is_static() && !is_immutable(&Type::class(id.class));
         if is_own && has_state {
-            slots_of(self.db, &Type::class(id.class))
+            heap_fields_of(self.db, &Type::class(id.class))
                 .into_iter()
                 .for_each(|slot| self.push(Fact::Read { object: self.this, slot }));
         }

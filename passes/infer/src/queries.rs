@@ -55,6 +55,6 @@ impl Queries<'_> {
             && !may_throw
             && obstacles.is_empty()
             && !self.partial.contains(&id)
-            && standing(db, id).cycle.is_empty()
+            && standing(db, id).component.is_empty()
     }
 }

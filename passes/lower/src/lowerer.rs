@@ -1,7 +1,7 @@
 //! The state of lowering one unit, and the repetition that finds out what the unit speaks of.
 
 use indexmap::{IndexMap, IndexSet};
-use jvouch_contracts::Slot;
+use jvouch_contracts::HeapField;
 use jvouch_ir::{Sort, Term, Variable};
 use jvouch_semantics::model::{ClassId, Code, Diagnostic, FieldId, Span, Type};
 use jvouch_semantics::{Db, FileRole};
@@ -15,7 +15,7 @@ use crate::spec::{Queries, Query};
 pub(crate) type Set<T> = IndexSet<T, FxBuildHasher>;
 pub(crate) type Map<K, V> = IndexMap<K, V, FxBuildHasher>;
 
-/// What a unit mentions. A call that may write anything must forget every slot that the unit reads, later ones too, so
+/// What a unit mentions. A call that may write anything must forget every field that the unit reads, later ones too, so
 /// the unit is lowered again until this stops growing.
 #[derive(Clone, Default, PartialEq)]
 pub(crate) struct Vocabulary {
@@ -126,12 +126,12 @@ impl<'db> Lowerer<'db> {
         }
     }
 
-    /// The slots that the unit mentions.
-    pub fn known_slots(&self) -> Vec<Slot> {
+    /// The fields that the unit mentions.
+    pub fn known_slots(&self) -> Vec<HeapField> {
         self.vocabulary
             .cells
             .iter()
-            .filter_map(|it| if let Cell::Slot(slot) = it { Some(*slot) } else { None })
+            .filter_map(|it| if let Cell::HeapField(slot) = it { Some(*slot) } else { None })
             .collect()
     }
 }

@@ -42,6 +42,8 @@ pub enum Format {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Dump {
+    /// Each method with all that Java leaves implicit spelled out
+    Core,
     /// The procedure that each method is lowered to
     Ir,
     /// The SMT-LIB that the solver is sent

@@ -84,6 +84,11 @@ impl Prover<'_> {
         report.diagnostics.extend(lowered.assumptions.iter().map(|(span, what)| {
             Diagnostic::new(Severity::Note, what).with_code("assumption").at(self.converter.location(db, *span))
         }));
+        if self.wanted_dump(&lowered.subject) == Some(Dump::Core) {
+            let bodies = unit.members(db).into_iter().filter_map(|owner| jvouch_core::body(db, owner));
+            report.output =
+                bodies.map(|body| format!("{} {}\n", lowered.subject, jvouch_core::print(db, body))).collect();
+        }
         let mut verdict = None;
         if let Some(procedure) = &lowered.procedure {
             let failure = match guarded(|| self.decide(db, unit, lowered, procedure, &mut report)) {
@@ -118,7 +123,7 @@ impl Prover<'_> {
         report: &mut Report,
     ) -> Result<Arc<(Procedure, Outcome)>, Error> {
         let start = Instant::now();
-        report.output = self.dump(&lowered.subject, procedure, &self.shared.solvers)?;
+        report.output += &self.dump(&lowered.subject, procedure, &self.shared.solvers)?;
         let remembered = self.shared.verdicts.lock().get(&unit).cloned();
         let (verdict, fresh) = match remembered.filter(|verdict| verdict.0 == *procedure) {
             Some(verdict) => (verdict, false),
@@ -144,10 +149,14 @@ impl Prover<'_> {
         Ok(verdict)
     }
 
-    fn dump(&self, subject: &str, procedure: &Procedure, solvers: &Solvers) -> Result<String, Error> {
+    fn wanted_dump(&self, subject: &str) -> Option<Dump> {
         let flags = &self.shared.options.run;
-        Ok(match flags.dump.filter(|_| flags.dump_method.as_ref().is_none_or(|part| subject.contains(part))) {
-            None => String::new(),
+        flags.dump.filter(|_| flags.dump_method.as_ref().is_none_or(|part| subject.contains(part)))
+    }
+
+    fn dump(&self, subject: &str, procedure: &Procedure, solvers: &Solvers) -> Result<String, Error> {
+        Ok(match self.wanted_dump(subject) {
+            None | Some(Dump::Core) => String::new(),
             Some(Dump::Ir) => jvouch_prove::dump_ir(procedure) + "\n",
             Some(Dump::Smt) => {
                 let script = jvouch_prove::dump_smt(procedure, solvers, &self.options)?;

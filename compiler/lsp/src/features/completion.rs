@@ -111,15 +111,15 @@ fn names(code: &Code, offset: TextSize, dialect: Dialect) -> Vec<CompletionItem>
     items
 }
 
-fn lineage<'db>(db: &'db dyn Db, ty: &Type) -> &'db [ClassId] {
-    jvouch_contracts::class_of(db, ty).map_or(&[], |class| jvouch_contracts::lineage(db, class))
+fn supertypes<'db>(db: &'db dyn Db, ty: &Type) -> &'db [ClassId] {
+    jvouch_contracts::class_of(db, ty).map_or(&[], |class| jvouch_contracts::supertypes(db, class))
 }
 
 /// The fields, and the methods that a spec may call. A library's private members are left out.
 fn members(db: &dyn Db, ty: &Type, with_methods: bool) -> Vec<CompletionItem> {
     let typed = |name: Name, kind, ty| CompletionItem { detail: Some(semantics::display(db, ty)), ..item(&name, kind) };
     let mut items = Vec::from_iter(ty.element().map(|_| item("length", Kind::FIELD)));
-    for class in lineage(db, ty).iter().filter_map(|&class| semantics::class(db, class)) {
+    for class in supertypes(db, ty).iter().filter_map(|&class| semantics::class(db, class)) {
         use semantics::model::{Flags, Origin};
         let is_open = |flags: Flags| {
             class.origin == Origin::Source || flags.intersects(Flags::PUBLIC | Flags::GHOST | Flags::MODEL)
@@ -135,7 +135,7 @@ fn members(db: &dyn Db, ty: &Type, with_methods: bool) -> Vec<CompletionItem> {
 
 fn states(db: &dyn Db, ty: Option<&Type>, built_in: &[&str]) -> Vec<CompletionItem> {
     let declared =
-        ty.into_iter().flat_map(|ty| lineage(db, ty)).flat_map(|&class| semantics::declared_states(db, class));
+        ty.into_iter().flat_map(|ty| supertypes(db, ty)).flat_map(|&class| semantics::declared_states(db, class));
     declared
         .map(|name| name.as_str())
         .chain(built_in.iter().copied())

@@ -1,7 +1,7 @@
 //! On a method, its whole contract with the origin of each clause. On a state, its definition.
 
 use itertools::Itertools;
-use jvouch_contracts::{Contract, Slot};
+use jvouch_contracts::{Contract, HeapField};
 use jvouch_effects::{Node, Object, Root, Traits};
 use jvouch_semantics::model::{ClassId, MethodId, Span, StateId};
 use jvouch_semantics::tree::{Behavior, ClassClauseKind, ClauseKind, SpecModifiers};
@@ -102,7 +102,8 @@ fn method_lines(db: &dyn Db, id: MethodId) -> Vec<Line> {
 fn class_lines(db: &dyn Db, class: ClassId, is_wanted: impl Fn(&ClassClauseKind) -> bool) -> Vec<Line> {
     let of_class =
         |&owner: &ClassId| semantics::class_specs(db, owner).clauses.iter().map(move |clause| (owner, clause));
-    let clauses = jvouch_contracts::lineage(db, class).iter().flat_map(of_class).filter(|(_, it)| is_wanted(&it.kind));
+    let clauses =
+        jvouch_contracts::supertypes(db, class).iter().flat_map(of_class).filter(|(_, it)| is_wanted(&it.kind));
     clauses.map(|(owner, clause)| line(db, clause.span, Some(owner).filter(|&it| it != class))).collect()
 }
 
@@ -135,13 +136,13 @@ fn inferred(db: &dyn Db, id: MethodId, contract: &Contract) -> Vec<String> {
     found
 }
 
-fn location(db: &dyn Db, method: MethodId, slot: Slot, object: &Object) -> String {
+fn location(db: &dyn Db, method: MethodId, slot: HeapField, object: &Object) -> String {
     let name = |field| semantics::field(db, field).name.to_string();
     let owner = match object {
         Object::Any | Object::Fresh => "(* any object *)".into(),
         Object::Path(root, fields) => {
             let first_field =
-                fields.first().copied().or(if let Slot::Field(field) = slot { Some(field) } else { None });
+                fields.first().copied().or(if let HeapField::Declared(field) = slot { Some(field) } else { None });
             let root = match *root {
                 Root::This => "this".into(),
                 Root::Parameter(index) => semantics::method(db, method).parameters[index as usize].name.to_string(),
@@ -151,10 +152,10 @@ fn location(db: &dyn Db, method: MethodId, slot: Slot, object: &Object) -> Strin
         }
     };
     match slot {
-        Slot::Field(field) => format!("{owner}.{}", name(field)),
-        Slot::Elements(_) => format!("{owner}[*]"),
-        Slot::State(state) => format!("{owner}:{}", state.name),
-        Slot::AllStates => format!("{owner}:*"),
-        Slot::Hidden => format!("{owner}.*"),
+        HeapField::Declared(field) => format!("{owner}.{}", name(field)),
+        HeapField::Elements(_) => format!("{owner}[*]"),
+        HeapField::State(state) => format!("{owner}:{}", state.name),
+        HeapField::AllStates => format!("{owner}:*"),
+        HeapField::Hidden => format!("{owner}.*"),
     }
 }

@@ -22,13 +22,13 @@ impl Collector<'_> {
                 .for_each(|it| self.write_within(it));
         }
         self.throws(if self.in_spec { &[] } else { &call.throws });
-        self.invoke(&Site::of_call(self.db, call), if is_constructor { self.this } else { receiver }, &arguments)
+        self.invoke(&CallSite::of_call(self.db, call), if is_constructor { self.this } else { receiver }, &arguments)
     }
 
     /// A clone holds what the fields of the original hold.
     fn copy_fields(&mut self, original: Value) {
         let db = self.db;
-        let classes = own_subtypes(db, self.class).flat_map(|it| lineage(db, it)).filter(|it| is_seen(db, **it));
+        let classes = own_subtypes(db, self.class).flat_map(|it| supertypes(db, it)).filter(|it| is_seen(db, **it));
         for declared in classes.filter_map(|it| jvouch_semantics::class(db, *it)) {
             for (_, index) in declared
                 .fields
@@ -36,7 +36,7 @@ impl Collector<'_> {
                 .zip(0..)
                 .filter(|(it, _)| !is_immutable(&it.ty) && !it.flags.contains(Flags::STATIC))
             {
-                let (slot, to) = (Slot::Field(FieldId { class: declared.id, index }), self.temporary());
+                let (slot, to) = (HeapField::Declared(FieldId { class: declared.id, index }), self.temporary());
                 self.push(Fact::Load { to, object: original, slot, is_own: true });
                 self.push(Fact::Store { slot, value: Value::Temporary(to) });
             }
@@ -44,7 +44,7 @@ impl Collector<'_> {
     }
 
     pub(super) fn call_on(&mut self, method: MethodId, receiver: Value, ty: &Type) -> Value {
-        self.invoke(&Site::on(self.db, method, ty), receiver, &[])
+        self.invoke(&CallSite::on(self.db, method, ty), receiver, &[])
     }
 
     pub(super) fn construct(&mut self, new: &New) -> Value {
@@ -59,7 +59,7 @@ impl Collector<'_> {
         {
             self.out.traits |= Traits::MAKES_IDENTITY;
         }
-        self.invoke(&Site::of_new(new), Value::Fresh, &arguments);
+        self.invoke(&CallSite::of_new(new), Value::Fresh, &arguments);
         let is_local = jvouch_semantics::class(self.db, new.constructor.class).is_some_and(|it| it.has_outer_instance);
         self.out.traits |= if is_local || new.anonymous.is_some() { Traits::LEAKS_THIS } else { Traits::empty() };
         new.anonymous
@@ -73,7 +73,7 @@ impl Collector<'_> {
         }
     }
 
-    fn invoke(&mut self, site: &Site<'_>, receiver: Value, arguments: &[Value]) -> Value {
+    fn invoke(&mut self, site: &CallSite<'_>, receiver: Value, arguments: &[Value]) -> Value {
         let result = self.temporary();
         let called = contract(self.db, site.method);
         let is_framed = called.by_user && has_simple_frame(called);

@@ -10,7 +10,7 @@ use jvouch_semantics::tree::*;
 use jvouch_semantics::{Db, field, method};
 use rustc_hash::FxHashMap;
 
-use crate::calls::{Binding, Carry, Node, Site, Step, class_start, started_by_lambda, string_conversion};
+use crate::calls::{Binding, CallSite, Carry, Node, Step, class_start, started_by_lambda, string_conversion};
 use crate::facts::{CallFact, Edge, Fact, Facts, Value};
 use crate::summary::{Root, Traits};
 
@@ -29,7 +29,7 @@ pub(crate) struct Collector<'db> {
     in_throw: bool,
     caught: Vec<ClassId>,
     /// The model fields and states whose definitions are being walked.
-    expanding: Vec<Slot>,
+    expanding: Vec<HeapField>,
 }
 
 impl<'db> Collector<'db> {
@@ -74,7 +74,7 @@ impl<'db> Collector<'db> {
         let views = crate::views_made(self.db, block);
         self.out.traits |= views;
         if views.contains(Traits::MAKES_ARRAY_VIEW) {
-            self.push(Fact::Store { slot: Slot::Elements(ElementKind::Reference), value: Value::Any });
+            self.push(Fact::Store { slot: HeapField::Elements(ElementKind::Reference), value: Value::Any });
         }
         if views.contains(Traits::MAKES_SUB_LIST) {
             self.push(Fact::Throw(ClassId::named(CONCURRENT_MODIFICATION)));
@@ -152,13 +152,13 @@ impl<'db> Collector<'db> {
             Call(call) => self.call(call),
             New(new) => self.construct(new),
             ArrayClone(array) => {
-                let (array, slot) = (self.expr(array), Slot::Elements(ElementKind::of_array(&array.ty)));
+                let (array, slot) = (self.expr(array), HeapField::Elements(ElementKind::of_array(&array.ty)));
                 self.push(Fact::Read { object: array, slot });
                 self.push(Fact::Store { slot, value: Value::Any });
                 Value::Fresh
             }
             NewArray { dimensions: operands } | ArrayLiteral(operands) => {
-                let slot = Slot::Elements(ElementKind::of_array(&expr.ty));
+                let slot = HeapField::Elements(ElementKind::of_array(&expr.ty));
                 for operand in operands {
                     let value = self.expr(operand);
                     self.push(Fact::Store {

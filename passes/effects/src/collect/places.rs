@@ -14,14 +14,14 @@ impl Collector<'_> {
     }
 
     fn state(&mut self, object: Value, state: StateId, receiver: ClassId) {
-        self.access(object, Slot::State(state), Some(receiver), &Type::Void);
+        self.access(object, HeapField::State(state), Some(receiver), &Type::Void);
         for (class, definition) in state_definitions(self.db, state, receiver) {
-            self.expand(Slot::State(state), class, object, |this| this.description(definition));
+            self.expand(HeapField::State(state), class, object, |this| this.description(definition));
         }
     }
 
     /// Walks a definition from another class. Where it recurs, it is walked once more for any object.
-    fn expand(&mut self, defined: Slot, class: ClassId, object: Value, walk: impl FnOnce(&mut Self)) {
+    fn expand(&mut self, defined: HeapField, class: ClassId, object: Value, walk: impl FnOnce(&mut Self)) {
         let object = match self.expanding.iter().filter(|it| **it == defined).count() {
             0 => object,
             1 => Value::Any,
@@ -35,40 +35,40 @@ impl Collector<'_> {
         self.expanding.pop();
     }
 
-    /// The object, slot and static class of a field or element.
-    pub(super) fn place(&mut self, expr: &Expr) -> (Value, Slot, Option<ClassId>) {
+    /// The object, field and static class of a field or element.
+    pub(super) fn place(&mut self, expr: &Expr) -> (Value, HeapField, Option<ClassId>) {
         match &expr.kind {
             ExprKind::Field { receiver, field } => self.field_place(receiver.as_deref(), *field),
             ExprKind::Element { array, index } => {
                 self.out.traits |= Traits::MAY_FAULT;
                 self.expr(index);
-                (self.expr(array), Slot::Elements(ElementKind::of_array(&array.ty)), None)
+                (self.expr(array), HeapField::Elements(ElementKind::of_array(&array.ty)), None)
             }
-            _ => (Value::Any, Slot::Hidden, None),
+            _ => (Value::Any, HeapField::Hidden, None),
         }
     }
 
-    fn field_place(&mut self, receiver: Option<&Expr>, id: FieldId) -> (Value, Slot, Option<ClassId>) {
+    fn field_place(&mut self, receiver: Option<&Expr>, id: FieldId) -> (Value, HeapField, Option<ClassId>) {
         let Some(receiver) = receiver else {
             if !self.in_spec {
                 class_start(self.db, self.class, id.class)
                     .iter()
                     .for_each(|step| self.step(step, Value::Any, &[], None));
             }
-            return (Value::Root(Root::Statics), Slot::Field(id), None);
+            return (Value::Root(Root::Statics), HeapField::Declared(id), None);
         };
         let object = if is_this(receiver) { self.evaluate(receiver) } else { self.expr(receiver) };
         self.out.traits |= if is_this(receiver) { Traits::empty() } else { Traits::MAY_FAULT };
-        (object, Slot::Field(id), class_of(self.db, &receiver.ty))
+        (object, HeapField::Declared(id), class_of(self.db, &receiver.ty))
     }
 
-    pub(super) fn access(&mut self, object: Value, slot: Slot, receiver: Option<ClassId>, ty: &Type) -> Value {
+    pub(super) fn access(&mut self, object: Value, slot: HeapField, receiver: Option<ClassId>, ty: &Type) -> Value {
         if !self.out.is_helper {
             for class in assumed_on_read(self.db, slot, receiver) {
                 self.push(Fact::Assume { object, class });
             }
         }
-        if let Slot::Field(model) = slot
+        if let HeapField::Declared(model) = slot
             && field(self.db, model).flags.contains(Flags::MODEL)
         {
             for (class, (value, _)) in representations(self.db, model, receiver.unwrap_or(model.class)) {
@@ -80,16 +80,16 @@ impl Collector<'_> {
         self.read(object, slot, ty)
     }
 
-    pub fn read(&mut self, object: Value, slot: Slot, ty: &Type) -> Value {
+    pub fn read(&mut self, object: Value, slot: HeapField, ty: &Type) -> Value {
         self.push(Fact::Read { object, slot });
-        if let Slot::Field(field) = slot {
+        if let HeapField::Declared(field) = slot {
             self.need(object, field);
         }
         if is_immutable(ty) {
             return Value::Inert;
         }
         let to = self.temporary();
-        let is_own = !matches!(slot, Slot::Field(id) if !is_seen(self.db, id.class));
+        let is_own = !matches!(slot, HeapField::Declared(id) if !is_seen(self.db, id.class));
         self.push(Fact::Load { to, object, slot, is_own });
         Value::Temporary(to)
     }
@@ -120,20 +120,20 @@ impl Collector<'_> {
         value
     }
 
-    pub fn write(&mut self, object: Value, slot: Slot, receiver: Option<ClassId>, value: Value) {
+    pub fn write(&mut self, object: Value, slot: HeapField, receiver: Option<ClassId>, value: Value) {
         self.push(Fact::Write { object, slot });
         if value != Value::Inert {
             self.push(Fact::Store { slot, value });
         }
         // A constructor takes no invariant of its own object for granted, not even that of a subclass.
         let is_unfinished = object == Value::Root(Root::This) && matches!(self.out.starts, Some(Start::Instance(_)));
-        for class in guardians(self.db, slot, receiver).into_iter().filter(|_| !is_unfinished) {
+        for class in dependent_invariants(self.db, slot, receiver).into_iter().filter(|_| !is_unfinished) {
             self.push(Fact::Assume { object, class });
         }
-        if let Slot::Field(id) = slot {
+        if let HeapField::Declared(id) = slot {
             dependent_models(self.db, id)
                 .into_iter()
-                .for_each(|it| self.push(Fact::Write { object, slot: Slot::Field(it) }));
+                .for_each(|it| self.push(Fact::Write { object, slot: HeapField::Declared(it) }));
         }
     }
 
@@ -145,7 +145,7 @@ impl Collector<'_> {
         {
             let object = self.evaluate(receiver);
             for &contents in self_kept_contents(self.db, field.class) {
-                self.push(Fact::Write { object, slot: Slot::Field(contents) });
+                self.push(Fact::Write { object, slot: HeapField::Declared(contents) });
             }
         }
     }
@@ -169,14 +169,14 @@ impl Collector<'_> {
                 } else {
                     ElementKind::all()
                 };
-                kinds.into_iter().for_each(|kind| self.push(Fact::Write { object, slot: Slot::Elements(kind) }));
+                kinds.into_iter().for_each(|kind| self.push(Fact::Write { object, slot: HeapField::Elements(kind) }));
             }
             LocationKind::AllFields(owner) => {
                 let object = self.expr(owner);
                 if may_hide_library_state(self.db, &owner.ty) {
                     self.out.traits |= Traits::OPAQUE;
                 }
-                slots_of(self.db, &owner.ty).into_iter().for_each(|slot| self.push(Fact::Write { object, slot }));
+                heap_fields_of(self.db, &owner.ty).into_iter().for_each(|slot| self.push(Fact::Write { object, slot }));
             }
             LocationKind::Local(_) => {}
             LocationKind::Everything | LocationKind::AllStatics(_) | LocationKind::Set(_) => {
@@ -190,6 +190,6 @@ impl Collector<'_> {
 fn may_hide_library_state(db: &dyn Db, ty: &Type) -> bool {
     let Some(declared) = class_of(db, ty).and_then(|it| jvouch_semantics::class(db, it)) else { return false };
     let is_general = declared.id.0 == OBJECT || declared.is_interface() || declared.flags.contains(Flags::ABSTRACT);
-    let shows_state = lineage(db, declared.id).iter().any(|it| is_container(*it) || it.0 == ITERATOR);
+    let shows_state = supertypes(db, declared.id).iter().any(|it| is_container(*it) || it.0 == ITERATOR);
     is_general && is_in_jdk(db, declared.id) && !shows_state && !is_stream(db, declared.id)
 }

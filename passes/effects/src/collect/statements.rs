@@ -38,7 +38,7 @@ impl Collector<'_> {
         match spec {
             SpecStatement::Assume(assumed) => {
                 for (state, _) in state_settings(self.db, assumed, self.class).unwrap_or_default() {
-                    self.write(self.this, Slot::State(state), Some(self.class), Value::Inert);
+                    self.write(self.this, HeapField::State(state), Some(self.class), Value::Inert);
                 }
             }
             SpecStatement::Havoc(locations) => locations.iter().for_each(|it| self.location(it)),
@@ -81,7 +81,9 @@ impl Collector<'_> {
                         self.call_on(has_next, cursor, &ty);
                         self.call_on(next, cursor, &ty)
                     }
-                    None => self.read(source, Slot::Elements(ElementKind::of_array(&each.source.ty)), &each.element),
+                    None => {
+                        self.read(source, HeapField::Elements(ElementKind::of_array(&each.source.ty)), &each.element)
+                    }
                 };
                 self.declare(&each.variable, element);
             }

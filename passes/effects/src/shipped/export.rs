@@ -1,6 +1,6 @@
 //! Writing a class's facts.
 
-use jvouch_contracts::{OBJECT, Slot, is_seen, is_specified, lineage, outermost};
+use jvouch_contracts::{HeapField, OBJECT, is_seen, is_specified, outermost, supertypes};
 use jvouch_semantics::model::{Class, ClassId, FieldId, Flags, MethodId};
 use jvouch_semantics::{ClassKey, Db, class, classes_in, implementation};
 use rustc_hash::FxHashSet;
@@ -79,18 +79,18 @@ impl Exporter<'_> {
     }
 }
 
-impl Rename<Slot, FieldId, ClassId, Node> for Exporter<'_> {
-    type Slot = SlotName;
+impl Rename<HeapField, FieldId, ClassId, Node> for Exporter<'_> {
+    type HeapField = SlotName;
     type Field = SlotName;
     type Class = String;
     type Node = NodeName;
 
-    fn slot(&mut self, slot: &Slot) -> Option<SlotName> {
+    fn slot(&mut self, slot: &HeapField) -> Option<SlotName> {
         Some(SlotName::of(self.db, *slot))
     }
 
     fn field(&mut self, field: &FieldId) -> Option<SlotName> {
-        self.slot(&Slot::Field(*field))
+        self.slot(&HeapField::Declared(*field))
     }
 
     fn class(&mut self, class: &ClassId) -> Option<String> {
@@ -104,7 +104,7 @@ impl Rename<Slot, FieldId, ClassId, Node> for Exporter<'_> {
 
 /// The inherited methods for which instances of the class run other code that jvouch has seen, and that code.
 fn implementations(db: &dyn Db, id: ClassId) -> Vec<(MethodId, MethodId)> {
-    let classes = || lineage(db, id).iter().filter_map(|it| class(db, *it));
+    let classes = || supertypes(db, id).iter().filter_map(|it| class(db, *it));
     let names: FxHashSet<_> =
         classes().filter(|it| is_seen(db, it.id)).flat_map(|it| &it.methods).map(|it| it.name).collect();
     let inherited = classes().skip(1).flat_map(|it| &it.methods).filter(|it| names.contains(&it.name));

@@ -1,6 +1,6 @@
 //! Reading a dependency's facts. Code whose facts cannot be read, or name what is not there, may do anything.
 
-use jvouch_contracts::{ERROR, RUNTIME_EXCEPTION, Slot, is_source, outermost};
+use jvouch_contracts::{ERROR, HeapField, RUNTIME_EXCEPTION, is_source, outermost};
 use jvouch_semantics::model::{ClassId, FieldId, MethodId};
 use jvouch_semantics::{ClassKey, Db, shipped_classes, shipped_effects};
 use rustc_hash::FxHashMap;
@@ -88,17 +88,17 @@ struct Importer<'db> {
 }
 
 impl Rename<SlotName, SlotName, String, NodeName> for Importer<'_> {
-    type Slot = Slot;
+    type HeapField = HeapField;
     type Field = FieldId;
     type Class = ClassId;
     type Node = Node;
 
-    fn slot(&mut self, slot: &SlotName) -> Option<Slot> {
+    fn slot(&mut self, slot: &SlotName) -> Option<HeapField> {
         slot.resolve(self.db)
     }
 
     fn field(&mut self, field: &SlotName) -> Option<FieldId> {
-        if let Slot::Field(id) = self.slot(field)? { Some(id) } else { None }
+        if let HeapField::Declared(id) = self.slot(field)? { Some(id) } else { None }
     }
 
     fn class(&mut self, class: &String) -> Option<ClassId> {

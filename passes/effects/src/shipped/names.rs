@@ -1,6 +1,6 @@
 //! Names that mean the same in source and in class files, unlike the indices of members.
 
-use jvouch_contracts::{ElementKind, Slot};
+use jvouch_contracts::{ElementKind, HeapField};
 use jvouch_semantics::model::{ClassId, FieldId, Method, MethodId, Name, Nesting, StateId, Type};
 use jvouch_semantics::{Db, class, erasure, field, method};
 use serde::{Deserialize, Serialize};
@@ -114,32 +114,34 @@ impl NodeName {
 
 impl SlotName {
     /// What a local class declares is hidden from other builds.
-    pub fn of(db: &dyn Db, slot: Slot) -> SlotName {
+    pub fn of(db: &dyn Db, slot: HeapField) -> SlotName {
         let name = match slot {
-            Slot::Field(id) => named(db, id.class).map(|class| SlotName::Field(class, field(db, id).name.to_string())),
-            Slot::State(id) => named(db, id.class).map(|class| SlotName::State(class, id.name.to_string())),
-            Slot::Elements(kind) => Some(SlotName::Elements(element_name(kind))),
-            Slot::AllStates => Some(SlotName::AllStates),
-            Slot::Hidden => None,
+            HeapField::Declared(id) => {
+                named(db, id.class).map(|class| SlotName::Field(class, field(db, id).name.to_string()))
+            }
+            HeapField::State(id) => named(db, id.class).map(|class| SlotName::State(class, id.name.to_string())),
+            HeapField::Elements(kind) => Some(SlotName::Elements(element_name(kind))),
+            HeapField::AllStates => Some(SlotName::AllStates),
+            HeapField::Hidden => None,
         };
         name.unwrap_or(SlotName::Hidden)
     }
 
-    pub fn resolve(&self, db: &dyn Db) -> Option<Slot> {
+    pub fn resolve(&self, db: &dyn Db) -> Option<HeapField> {
         Some(match self {
             SlotName::Field(owner, name) => {
                 let owner = class(db, ClassId::named(owner))?;
                 let index = owner.fields.iter().position(|it| it.name == *name)? as u32;
-                Slot::Field(FieldId { class: owner.id, index })
+                HeapField::Declared(FieldId { class: owner.id, index })
             }
             SlotName::State(owner, name) => {
-                Slot::State(StateId { class: ClassId::named(owner), name: Name::from(name) })
+                HeapField::State(StateId { class: ClassId::named(owner), name: Name::from(name) })
             }
             SlotName::Elements(name) => {
-                Slot::Elements(ElementKind::all().into_iter().find(|kind| element_name(*kind) == *name)?)
+                HeapField::Elements(ElementKind::all().into_iter().find(|kind| element_name(*kind) == *name)?)
             }
-            SlotName::AllStates => Slot::AllStates,
-            SlotName::Hidden => Slot::Hidden,
+            SlotName::AllStates => HeapField::AllStates,
+            SlotName::Hidden => HeapField::Hidden,
         })
     }
 }

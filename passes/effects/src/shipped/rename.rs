@@ -1,22 +1,25 @@
-//! Rewriting the slots, classes and nodes that facts name, on their way to a file and back.
+//! Rewriting the fields, classes and nodes that facts name, on their way to a file and back.
 
 use crate::facts::{CallFact, Fact, Facts, Start};
 
-/// From one naming of slots, fields, classes and nodes to another.
+/// From one naming of fields, fields, classes and nodes to another.
 pub(super) trait Rename<S, F, C, N> {
-    type Slot;
+    type HeapField;
     type Field;
     type Class;
     type Node;
 
-    fn slot(&mut self, slot: &S) -> Option<Self::Slot>;
+    fn slot(&mut self, slot: &S) -> Option<Self::HeapField>;
     fn field(&mut self, field: &F) -> Option<Self::Field>;
     fn class(&mut self, class: &C) -> Option<Self::Class>;
     fn node(&mut self, node: &N) -> Option<Self::Node>;
 
     /// None if anything has no name in the other naming.
     #[allow(clippy::type_complexity)]
-    fn facts(&mut self, old: &Facts<S, F, C, N>) -> Option<Facts<Self::Slot, Self::Field, Self::Class, Self::Node>> {
+    fn facts(
+        &mut self,
+        old: &Facts<S, F, C, N>,
+    ) -> Option<Facts<Self::HeapField, Self::Field, Self::Class, Self::Node>> {
         let mut facts = Vec::with_capacity(old.facts.len());
         for fact in &old.facts {
             facts.push(match fact {

@@ -1,7 +1,7 @@
 //! What a method writes, and why its recursion ends.
 
 use itertools::Itertools;
-use jvouch_contracts::Slot;
+use jvouch_contracts::HeapField;
 use jvouch_effects::{Object, Root, Traits};
 use jvouch_semantics::field;
 use jvouch_semantics::model::{FieldId, Flags};
@@ -29,7 +29,7 @@ impl Candidates<'_> {
         Some(Clause::new(Role::Frame, Some(format!("assignable {list};")).filter(|text| text.len() <= LONGEST_CLAUSE)))
     }
 
-    fn location(&self, slot: Slot, object: &Object) -> Option<String> {
+    fn location(&self, slot: HeapField, object: &Object) -> Option<String> {
         let Object::Path(root, fields) = object else { return None };
         let select = |receiver, id: &FieldId| {
             Term::new(Kind::Field { name: field(self.db, *id).name, is_final: true }, [receiver])
@@ -41,10 +41,10 @@ impl Candidates<'_> {
         };
         let object = fields.iter().fold(start, select);
         match slot {
-            Slot::Field(id) if !field(self.db, id).flags.intersects(Flags::GHOST | Flags::MODEL) => {
+            HeapField::Declared(id) if !field(self.db, id).flags.intersects(Flags::GHOST | Flags::MODEL) => {
                 Some(self.printer().print(&select(object, &id)))
             }
-            Slot::Elements(_) => Some(self.printer().print(&object) + "[*]"),
+            HeapField::Elements(_) => Some(self.printer().print(&object) + "[*]"),
             _ => None,
         }
     }

@@ -62,8 +62,8 @@ impl<'db> Run<'db> {
 
     fn inline(&mut self, id: MethodId, receiver: Term, arguments: Vec<Term>, state: &mut State) -> Option<Term> {
         let is_in_reach = self.depth < INLINING_DEPTH && self.inlinings < MOST_INLININGS;
-        let code =
-            code_of(self.db, Owner::Method(id)).filter(|_| is_in_reach && standing(self.db, id).cycle.is_empty())?;
+        let code = code_of(self.db, Owner::Method(id))
+            .filter(|_| is_in_reach && standing(self.db, id).component.is_empty())?;
         let mut inlined = Run { inlinings: self.inlinings + 1, ..self.callee(receiver, self.depth + 1) };
         inlined.method(code, arguments, State { writes: state.writes.clone(), ..State::default() });
         (self.inlinings, self.writes) = (inlined.inlinings, self.writes || inlined.writes);

@@ -1,6 +1,6 @@
 //! New arrays.
 
-use jvouch_contracts::{ElementKind, Slot};
+use jvouch_contracts::{ElementKind, HeapField};
 use jvouch_ir::{Sort, Term};
 use jvouch_semantics::model::{ClassId, Code, Type};
 use jvouch_semantics::tree::Expr;
@@ -18,7 +18,7 @@ impl<'db> Lowerer<'db> {
         let array = self.allocate();
         let facts = [self.has_exact_class(&array, ty), self.length(&array).equals(&length)];
         self.assume(Term::all(facts));
-        let elements = self.load(Slot::Elements(ElementKind::of_array(ty)), &array, &View::Current);
+        let elements = self.load(HeapField::Elements(ElementKind::of_array(ty)), &array, &View::Current);
         (array, elements)
     }
 
@@ -51,7 +51,7 @@ impl<'db> Lowerer<'db> {
     /// That the array holds defaults, or else distinct new arrays of the given lengths.
     fn filling(&mut self, array: &Term, ty: &Type, lengths: &[Term]) -> Term {
         let Some(row_type) = ty.element() else { return Term::bool(true) };
-        let elements = self.load(Slot::Elements(ElementKind::of_array(ty)), array, &View::Current);
+        let elements = self.load(HeapField::Elements(ElementKind::of_array(ty)), array, &View::Current);
         let Some((length, rest)) = lengths.split_first() else {
             return default_value(&sort_of(row_type))
                 .map_or(Term::bool(true), |it| elements.equals(&Term::constant_map(&it)));
@@ -72,7 +72,7 @@ impl<'db> Lowerer<'db> {
     pub fn array_clone(&mut self, operand: &'db Expr) -> Term {
         let original = self.expr(operand);
         self.dereference(&original, operand);
-        let (original, slot) = (self.pin_heap(&original), Slot::Elements(ElementKind::of_array(&operand.ty)));
+        let (original, slot) = (self.pin_heap(&original), HeapField::Elements(ElementKind::of_array(&operand.ty)));
         self.limit_code_read(&Region::Cell(slot, original.clone()), operand.span);
         let (copy, length) = (self.allocate(), self.length(&original));
         let facts = [

@@ -106,7 +106,7 @@ impl<'db> Lowerer<'db> {
                 let value = self.pin_heap(&value);
                 self.check_store(&array, &value, operand, span);
                 self.limit_write(&one_element(&array, &index, &operand.ty), target.span, "`{}` is written");
-                let slot = Slot::Elements(ElementKind::of_array(&operand.ty));
+                let slot = HeapField::Elements(ElementKind::of_array(&operand.ty));
                 let elements = self.load(slot, &array, &View::Current).store(&index, &value);
                 self.store(slot, &array, elements);
                 self.forget_views_of(slot, &array);
@@ -133,13 +133,13 @@ impl<'db> Lowerer<'db> {
             let message = format!("null may be stored in `{}`, which is not `nullable`", field(self.db, id).name);
             self.prove(non_null(&value), Obligation::new(Code::Null, span, message));
         }
-        self.write_slot(Slot::Field(id), object, class, value, span);
+        self.write_slot(HeapField::Declared(id), object, class, value, span);
     }
 
-    pub fn write_slot(&mut self, slot: Slot, object: &Term, class: ClassId, value: Term, span: Span) {
+    pub fn write_slot(&mut self, slot: HeapField, object: &Term, class: ClassId, value: Term, span: Span) {
         let object = self.pin_heap(object);
         self.limit_write(&Region::Cell(slot, object.clone()), span, "`{}` is written");
-        for owner in guardians(self.db, slot, Some(class)) {
+        for owner in dependent_invariants(self.db, slot, Some(class)) {
             self.suspect(owner, slot.is_static(self.db), &object, class, span);
         }
         self.store(slot, &object, value);
@@ -182,7 +182,7 @@ impl<'db> Lowerer<'db> {
             .into_iter()
             .map(|it| self.storable(it))
             .collect();
-        let site = jvouch_effects::Site::of_call(self.db, call);
+        let site = jvouch_effects::CallSite::of_call(self.db, call);
         Some(self.invoke(super::Invocation {
             receiver,
             arguments,

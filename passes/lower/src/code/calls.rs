@@ -1,7 +1,7 @@
 //! The rule for a call: prove the callee's precondition, forget its frame, and assume its postcondition.
 
 use jvouch_contracts::*;
-use jvouch_effects::{Node, Site, Traits, summary};
+use jvouch_effects::{CallSite, Node, Traits, summary};
 use jvouch_ir::Term;
 use jvouch_semantics::model::{ClassId, Code, Flags, MethodId, Span, Type};
 use jvouch_semantics::tree::*;
@@ -25,7 +25,7 @@ pub(crate) enum Role {
 }
 
 pub(crate) struct Invocation<'a> {
-    pub site: Site<'a>,
+    pub site: CallSite<'a>,
     pub role: Role,
     pub receiver: Option<Term>,
     pub arguments: Vec<Term>,
@@ -38,7 +38,7 @@ pub(crate) struct Invocation<'a> {
 
 impl<'a> Invocation<'a> {
     /// A call that the language implies.
-    pub fn implicit(site: Site<'a>, receiver: Term, span: Span) -> Invocation<'a> {
+    pub fn implicit(site: CallSite<'a>, receiver: Term, span: Span) -> Invocation<'a> {
         let (receiver_operand, operands) = (None, Vec::new());
         Invocation {
             site,
@@ -59,7 +59,7 @@ impl<'db> Lowerer<'db> {
         if declared.is_constructor() {
             return self.delegate(call, expr);
         }
-        let site = Site::of_call(self.db, call);
+        let site = CallSite::of_call(self.db, call);
         let writes = site.steps(self.db, self.class).iter().any(|it| !summary(self.db, it.node).writes_nothing());
         let operands: Vec<&Expr> = call.receiver.iter().chain(&call.arguments).collect();
         let mut arguments = self.operands(&operands, writes);
@@ -255,7 +255,7 @@ impl<'db> Lowerer<'db> {
         for (case, _) in cases.iter().filter(|_| !called.is_pure) {
             let own = self.case_scope(scope, case);
             for (target, _) in case.linear_targets().into_iter().filter(|(it, _)| !is_result(it)) {
-                regions.push(Region::Cell(Slot::AllStates, self.spec(&own, target)));
+                regions.push(Region::Cell(HeapField::AllStates, self.spec(&own, target)));
             }
         }
 
@@ -274,7 +274,7 @@ impl<'db> Lowerer<'db> {
         if let Some(receiver) = &call.receiver {
             let is_unseen =
                 declared.flags.contains(Flags::ABSTRACT) && called.by_user && called.has_frame() && !regions.is_empty();
-            regions.extend(is_unseen.then(|| Region::Cell(Slot::Hidden, receiver.clone())));
+            regions.extend(is_unseen.then(|| Region::Cell(HeapField::Hidden, receiver.clone())));
             if call.role == Role::Delegation && called.has_frame() {
                 regions.extend(
                     self.slots_set_by(call.site.method).into_iter().map(|slot| Region::Cell(slot, receiver.clone())),
@@ -284,15 +284,15 @@ impl<'db> Lowerer<'db> {
         Region::Union(regions)
     }
 
-    /// The slots of `this` that a constructor may set, whatever its frame says.
-    fn slots_set_by(&self, constructor: MethodId) -> Vec<Slot> {
+    /// The fields of `this` that a constructor may set, whatever its frame says.
+    fn slots_set_by(&self, constructor: MethodId) -> Vec<HeapField> {
         let reaches_subclasses = summary(self.db, Node::Method(constructor)).traits.contains(Traits::LEAKS_THIS);
-        let is_set = |slot: &Slot| match slot {
-            Slot::Field(id) => {
+        let is_set = |slot: &HeapField| match slot {
+            HeapField::Declared(id) => {
                 !slot.is_static(self.db)
                     && (extends(self.db, constructor.class, id.class) || reaches_subclasses && !slot.is_final(self.db))
             }
-            Slot::State(state) => reaches_subclasses || extends(self.db, constructor.class, state.class),
+            HeapField::State(state) => reaches_subclasses || extends(self.db, constructor.class, state.class),
             _ => false,
         };
         self.known_slots().into_iter().filter(is_set).collect()

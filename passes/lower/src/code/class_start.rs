@@ -1,6 +1,6 @@
 //! The class initializers that code may start.
 
-use jvouch_contracts::{initializers, is_seen, lineage};
+use jvouch_contracts::{initializers, is_seen, supertypes};
 use jvouch_effects::{Binding, Carry, Node, Step};
 use jvouch_semantics::model::{ClassId, Span};
 use jvouch_semantics::tree::{Expr, ExprKind, Part, Stmt, StmtKind};
@@ -22,7 +22,8 @@ impl Lowerer<'_> {
 
     /// An initializer's throw is followed where a `catch` awaits it or the initializer spells it out.
     fn class_may_fail(&mut self, used: ClassId, span: Span) {
-        let blocks = lineage(self.db, used).iter().flat_map(|it| initializers(self.db, *it, true)).map(|it| &it.block);
+        let blocks =
+            supertypes(self.db, used).iter().flat_map(|it| initializers(self.db, *it, true)).map(|it| &it.block);
         let (mut has_code, mut has_throw) = (false, false);
         for block in blocks.filter(|_| self.throw_matters()) {
             block.walk(&mut |part| {
@@ -44,7 +45,7 @@ impl Lowerer<'_> {
 
     /// The initializers of its supertypes run while a class still has only default values.
     pub fn start_supertypes(&mut self, span: Span) {
-        for &supertype in lineage(self.db, self.class)[1..].iter().filter(|it| is_seen(self.db, **it)) {
+        for &supertype in supertypes(self.db, self.class)[1..].iter().filter(|it| is_seen(self.db, **it)) {
             let step = Step {
                 node: Node::StaticInitializers(supertype),
                 binding: Binding::Any,

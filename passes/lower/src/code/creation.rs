@@ -1,7 +1,7 @@
 //! New objects, and the calls between constructors.
 
 use jvouch_contracts::*;
-use jvouch_effects::{Binding, Carry, Node, Object, Root, Site, Step, Traits, summary};
+use jvouch_effects::{Binding, CallSite, Carry, Node, Object, Root, Step, Traits, summary};
 use jvouch_ir::{Sort, Term};
 use jvouch_semantics::model::{ClassId, Code, MethodId, Span, Type};
 use jvouch_semantics::tree::*;
@@ -29,7 +29,7 @@ impl<'db> Lowerer<'db> {
             .iter()
             .zip(&method(self.db, new.constructor).parameters)
             .for_each(|(it, to)| self.note_upcast(it, &to.ty));
-        for started in Site::of_new(new).enums_given(self.db).into_iter().chain([new.constructor.class]) {
+        for started in CallSite::of_new(new).enums_given(self.db).into_iter().chain([new.constructor.class]) {
             self.start_class_of(started, expr.span);
         }
         let next = self.allocation(&View::Current);
@@ -45,7 +45,7 @@ impl<'db> Lowerer<'db> {
             facts.push(self.captured_by(&next, made, variable.id, &variable.ty).equals(&value));
         }
         self.assume(Term::all(facts));
-        let (site, operands) = (Site::of_new(new), new.arguments.iter().collect());
+        let (site, operands) = (CallSite::of_new(new), new.arguments.iter().collect());
         let call = Invocation {
             site,
             role: Role::New,
@@ -75,9 +75,9 @@ impl<'db> Lowerer<'db> {
         };
         let is_known = is_source(self.db, constructor.class)
             && !contract(self.db, constructor).has_frame()
-            && !is_written(Slot::AllStates);
+            && !is_written(HeapField::AllStates);
         for slot in self.known_slots() {
-            if matches!(slot, Slot::State(state) if is_known && extends(self.db, made, state.class) && !is_written(slot))
+            if matches!(slot, HeapField::State(state) if is_known && extends(self.db, made, state.class) && !is_written(slot))
             {
                 self.assume_default(slot, object);
             }
@@ -92,7 +92,7 @@ impl<'db> Lowerer<'db> {
                     .is_some_and(|it| code.block.statements.iter().any(|stmt| assigns_local(Part::Stmt(stmt), it.id)))
             };
             if !code.is_some_and(is_changed) {
-                let value = self.load(Slot::Field(component), object, &View::Current);
+                let value = self.load(HeapField::Declared(component), object, &View::Current);
                 self.assume(value.equals(argument));
             }
         }
@@ -136,7 +136,7 @@ impl<'db> Lowerer<'db> {
         if summary(self.db, Node::Method(call.method)).traits.contains(Traits::LEAKS_THIS) {
             self.let_this_escape();
         }
-        let (site, operands) = (Site::of_call(self.db, call), call.arguments.iter().collect());
+        let (site, operands) = (CallSite::of_call(self.db, call), call.arguments.iter().collect());
         let receiver = Some(this.clone());
         let arguments: Vec<Term> = arguments.iter().map(|it| self.pin_heap(it)).collect();
         self.invoke(Invocation {
@@ -152,7 +152,7 @@ impl<'db> Lowerer<'db> {
         if call.method.class == self.class {
             self.assume_untouched(call.method, self.class, &this, &arguments);
             for id in self.fields_to_set() {
-                let is_set = non_null(&self.load(Slot::Field(id), &this, &View::Current));
+                let is_set = non_null(&self.load(HeapField::Declared(id), &this, &View::Current));
                 self.assume(is_set);
             }
         } else {

@@ -36,15 +36,24 @@ impl Lowerer<'_> {
         Some(fields.iter().fold(start, |object, id| self.read_field(&scope, *id, &object, id.class)))
     }
 
-    pub fn region_of(&mut self, slot: Slot, objects: &Objects, step: &Step, callee: &Callee, scope: &Scope) -> Region {
-        let mut cell =
-            |object| self.resolve(object, step, callee, scope).map_or(Region::Slot(slot), |it| Region::Cell(slot, it));
+    pub fn region_of(
+        &mut self,
+        slot: HeapField,
+        objects: &Objects,
+        step: &Step,
+        callee: &Callee,
+        scope: &Scope,
+    ) -> Region {
+        let mut cell = |object| {
+            self.resolve(object, step, callee, scope).map_or(Region::HeapField(slot), |it| Region::Cell(slot, it))
+        };
         Region::Union(objects.iter().map(&mut cell).collect())
     }
 
     pub fn inferred_writes(&mut self, callee: &Callee, is_wanted: impl Fn(&Step) -> bool) -> Region {
         let (mut regions, mut hidden, scope) = (Vec::new(), Set::default(), self.code_scope());
-        let is_observed = !self.activation.writable.is_empty() || self.heap.contains_key(&Cell::Slot(Slot::Hidden));
+        let is_observed =
+            !self.activation.writable.is_empty() || self.heap.contains_key(&Cell::HeapField(HeapField::Hidden));
         for step in callee.steps.iter().filter(|it| it.carry.contains(Carry::WRITES) && is_wanted(it)) {
             let summary = summary(self.db, step.node);
             regions.extend(summary.traits.contains(Traits::WRITES_ANYTHING).then_some(Region::Everything));
@@ -53,16 +62,16 @@ impl Lowerer<'_> {
             for (&slot, objects) in &summary.writes {
                 let (models, objects) = self.hidden_writes(slot, objects);
                 for (model, owners) in models {
-                    let written = self.region_of(Slot::Field(model), &owners, step, callee, &scope);
+                    let written = self.region_of(HeapField::Declared(model), &owners, step, callee, &scope);
                     regions.extend(hidden.insert((step.binding, model, owners)).then_some(written));
                 }
                 let Some(objects) = objects else { continue };
-                let reaches_further = slot == Slot::AllStates || closed_flag(self.db, slot).is_some();
-                let is_mentioned = is_observed || reaches_further || self.heap.contains_key(&Cell::Slot(slot));
+                let reaches_further = slot == HeapField::AllStates || closed_flag(self.db, slot).is_some();
+                let is_mentioned = is_observed || reaches_further || self.heap.contains_key(&Cell::HeapField(slot));
                 regions.push(if is_mentioned {
                     self.region_of(slot, objects, step, callee, &scope)
                 } else {
-                    Region::Slot(slot)
+                    Region::HeapField(slot)
                 });
             }
         }
@@ -97,10 +106,12 @@ impl Lowerer<'_> {
         let shelters = if is_scattered { self.shelters(callee) } else { Vec::new() };
         let saved = self.havoc(written, &shelters, starting);
         // Nothing makes a non-null field null again.
-        for id in self.fields_to_set().into_iter().filter(|it| saved.contains_key(&Cell::Slot(Slot::Field(*it)))) {
+        for id in
+            self.fields_to_set().into_iter().filter(|it| saved.contains_key(&Cell::HeapField(HeapField::Declared(*it))))
+        {
             let this = self.activation.this.clone().unwrap_or_else(null);
-            let was_set = non_null(&self.load(Slot::Field(id), &this, &View::Saved(saved.clone())));
-            let is_set = non_null(&self.load(Slot::Field(id), &this, &View::Current));
+            let was_set = non_null(&self.load(HeapField::Declared(id), &this, &View::Saved(saved.clone())));
+            let is_set = non_null(&self.load(HeapField::Declared(id), &this, &View::Current));
             self.assume(was_set.implies(&is_set));
         }
         saved
@@ -116,14 +127,15 @@ impl Lowerer<'_> {
         let locals = self.locals.in_scope.iter().filter(is_confined).filter(|it| is_passive(&it.ty));
         let mut shelters: Vec<Shelter> =
             locals.map(|it| Shelter { object: Term::from(&it.variable), from_user_code: true }).collect();
-        let is_private = |slot: &Slot| {
-            let Slot::Field(id) = *slot else { return false };
+        let is_private = |slot: &HeapField| {
+            let HeapField::Declared(id) = *slot else { return false };
             extends(self.db, self.class, id.class)
                 && is_passive(&field(self.db, id).ty)
                 && exposure(self.db, id).is_none()
         };
         let has_no_views = self.vocabulary.views.is_empty();
-        let fields: Vec<Slot> = self.known_slots().into_iter().filter(|it| has_no_views && is_private(it)).collect();
+        let fields: Vec<HeapField> =
+            self.known_slots().into_iter().filter(|it| has_no_views && is_private(it)).collect();
         for slot in fields {
             let this = self.activation.this.clone().or_else(|| slot.is_static(self.db).then(null));
             shelters.extend(

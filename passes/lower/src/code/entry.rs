@@ -70,7 +70,7 @@ impl<'db> Lowerer<'db> {
         self.activation.entry = View::Entry(self.save_all());
     }
 
-    /// Makes the object that a constructor builds. With `is_blank`, the slots of this class have their defaults.
+    /// Makes the object that a constructor builds. With `is_blank`, the fields of this class have their defaults.
     pub fn start_instance(&mut self, is_blank: bool) {
         let this = self.allocate();
         let typed = self.has_type(&this, &Type::class(self.class));
@@ -80,8 +80,8 @@ impl<'db> Lowerer<'db> {
         (self.activation.this, self.activation.has_escaped) = (Some(this.clone()), Some(has_escaped));
         for slot in self.known_slots().into_iter().filter(|_| is_blank) {
             let is_own = match slot {
-                Slot::Field(id) => id.class == self.class && !slot.is_static(self.db),
-                Slot::State(state) => extends(self.db, self.class, state.class),
+                HeapField::Declared(id) => id.class == self.class && !slot.is_static(self.db),
+                HeapField::State(state) => extends(self.db, self.class, state.class),
                 _ => false,
             };
             is_own.then(|| self.assume_default(slot, &this));
@@ -90,13 +90,13 @@ impl<'db> Lowerer<'db> {
 
     pub fn start_class(&mut self) {
         for slot in self.known_slots() {
-            if matches!(slot, Slot::Field(id) if id.class == self.class && slot.is_static(self.db)) {
+            if matches!(slot, HeapField::Declared(id) if id.class == self.class && slot.is_static(self.db)) {
                 self.assume_default(slot, &null());
             }
         }
     }
 
-    pub fn assume_default(&mut self, slot: Slot, object: &Term) {
+    pub fn assume_default(&mut self, slot: HeapField, object: &Term) {
         let value = self.load(slot, object, &View::Current);
         let fact = match (default_value(value.sort()), value.sort()) {
             _ if slot.is_model(self.db) => return,
@@ -149,7 +149,7 @@ impl<'db> Lowerer<'db> {
     /// Returns whether anything was assumed.
     fn assume_class_clauses(&mut self) -> bool {
         let (this, mut facts) = (self.activation.this.clone(), Vec::new());
-        for &class in lineage(self.db, self.class) {
+        for &class in supertypes(self.db, self.class) {
             for clause in clauses(self.db, class) {
                 match &clause.kind {
                     ClassClauseKind::Axiom(axiom)

@@ -1,7 +1,7 @@
 //! Throws, run-time faults, and `try`.
 
 use jvouch_contracts::{class_of, extends};
-use jvouch_effects::Site;
+use jvouch_effects::CallSite;
 use jvouch_ir::{Label, Sort, Statement, Term, Variable};
 use jvouch_semantics::model::{ClassId, Span, Type};
 use jvouch_semantics::tree::{Catch, Resource, Try};
@@ -244,7 +244,7 @@ impl<'db> Lowerer<'db> {
             Cleanup::Close(resource, held) => self.when(non_null(held), |this| match resource.close {
                 Some(close) => {
                     let call = Invocation::implicit(
-                        Site::on(this.db, close, &resource.value.ty),
+                        CallSite::on(this.db, close, &resource.value.ty),
                         held.clone(),
                         resource.value.span,
                     );

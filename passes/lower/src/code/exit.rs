@@ -149,7 +149,8 @@ impl<'db> Lowerer<'db> {
 
     fn prove_fields_are_set(&mut self, blame: Span) {
         for id in self.fields_to_set() {
-            let value = self.load(Slot::Field(id), &self.activation.this.clone().unwrap_or_else(null), &View::Current);
+            let value =
+                self.load(HeapField::Declared(id), &self.activation.this.clone().unwrap_or_else(null), &View::Current);
             let message = format!("the field `{}` may be left null, and is not `nullable`", field(self.db, id).name);
             let declared = jvouch_semantics::name_span(self.db, Owner::Field(id));
             self.prove(

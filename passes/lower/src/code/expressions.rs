@@ -145,7 +145,7 @@ impl<'db> Lowerer<'db> {
         let (object, class) = self.field_owner(receiver, id, is_written);
         self.reach_field(&object, receiver, id, expr);
         if is_written {
-            for owner in assumed_on_read(self.db, Slot::Field(id), Some(class)) {
+            for owner in assumed_on_read(self.db, HeapField::Declared(id), Some(class)) {
                 self.suspect(owner, receiver.is_none(), &object, class, expr.span);
             }
         }
@@ -160,7 +160,7 @@ impl<'db> Lowerer<'db> {
     }
 
     pub fn read_code_field(&mut self, id: FieldId, object: &Term, class: ClassId, expr: &Expr) -> Term {
-        self.limit_code_read(&Region::Cell(Slot::Field(id), object.clone()), expr.span);
+        self.limit_code_read(&Region::Cell(HeapField::Declared(id), object.clone()), expr.span);
         let value = self.read_field(&self.code_scope(), id, object, class);
         self.hidden_cast(&value, &field(self.db, id).ty, &expr.ty, id.class, expr.span);
         value

@@ -1,7 +1,7 @@
 //! The limits on what an activation writes and reads.
 
-use jvouch_contracts::{Slot, contract};
-use jvouch_effects::{Binding, Carry, Node, Site, Step, Traits, summary};
+use jvouch_contracts::{HeapField, contract};
+use jvouch_effects::{Binding, CallSite, Carry, Node, Step, Traits, summary};
 use jvouch_ir::Term;
 use jvouch_semantics::model::{Code, MethodId, Span};
 
@@ -49,7 +49,7 @@ impl Lowerer<'_> {
                 for (target, _) in
                     open.case.linear_targets().into_iter().filter(|(it, _)| !jvouch_contracts::is_result(it))
                 {
-                    regions.push(Region::Cell(Slot::AllStates, self.spec(&open.scope, target)));
+                    regions.push(Region::Cell(HeapField::AllStates, self.spec(&open.scope, target)));
                 }
                 self.activation.writable.push(limit(Region::Union(regions), span_of(&locations)));
             }
@@ -113,7 +113,7 @@ impl Lowerer<'_> {
     }
 
     /// What a call reads. `scope` is that of its contract.
-    pub fn read_region(&mut self, scope: &Scope, site: &Site<'_>) -> Region {
+    pub fn read_region(&mut self, scope: &Scope, site: &CallSite<'_>) -> Region {
         self.written_reads(scope, site.method).unwrap_or_else(|| self.inferred_reads(scope, site))
     }
 
@@ -145,7 +145,7 @@ impl Lowerer<'_> {
         Some(Region::Union(regions))
     }
 
-    pub fn inferred_reads(&mut self, scope: &Scope, site: &Site<'_>) -> Region {
+    pub fn inferred_reads(&mut self, scope: &Scope, site: &CallSite<'_>) -> Region {
         self.reads_of_steps(scope, site.steps(self.db, site.method.class))
     }
 

@@ -83,7 +83,7 @@ impl Lowerer<'_> {
             locals.map(|it| Known { object: Term::from(&it.variable), ty: it.ty.clone() }).collect();
         let Some(this) = self.activation.this.clone() else { return objects };
         for slot in self.known_slots() {
-            if let Slot::Field(id) = slot
+            if let HeapField::Declared(id) = slot
                 && extends(self.db, self.class, id.class)
                 && is_reference(&field(self.db, id).ty)
             {
@@ -97,7 +97,7 @@ impl Lowerer<'_> {
 
     fn guess_states(&mut self, object: &Term, class: ClassId, guesses: &mut Vec<Term>) {
         let scope = Scope { assumes_invariants: false, ..self.code_scope() };
-        for clause in lineage(self.db, class).iter().flat_map(|it| clauses(self.db, *it)) {
+        for clause in supertypes(self.db, class).iter().flat_map(|it| clauses(self.db, *it)) {
             if let ClassClauseKind::Define { state, .. } = clause.kind {
                 let holds = self.state(&scope, state, object, class);
                 guesses.extend([is_null(object).or(&holds), is_null(object).or(&holds.not())]);
@@ -116,11 +116,11 @@ impl Lowerer<'_> {
         guesses: &mut Vec<Term>,
     ) {
         for slot in self.known_slots() {
-            let Slot::Field(id) = slot else { continue };
+            let HeapField::Declared(id) = slot else { continue };
             let is_static = slot.is_static(self.db);
             if is_static != (*object == null())
                 || !is_static && !extends(self.db, class, id.class)
-                || !assigned.contains(&self.heap[&Cell::Slot(slot)])
+                || !assigned.contains(&self.heap[&Cell::HeapField(slot)])
             {
                 continue;
             }
@@ -185,7 +185,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// For a slot that the loop writes in changing objects: that it leaves the old ones alone, or those in scope.
+    /// For a field that the loop writes in changing objects: that it leaves the old ones alone, or those in scope.
     fn guess_frames(
         &mut self,
         objects: &[Known],
@@ -195,12 +195,12 @@ impl Lowerer<'_> {
         guesses: &mut Vec<Term>,
     ) {
         for slot in self.known_slots().into_iter().filter(|it| !it.is_static(self.db)).collect::<Vec<_>>() {
-            let variable = self.heap[&Cell::Slot(slot)].clone();
+            let variable = self.heap[&Cell::HeapField(slot)].clone();
             if !is_written_in_changing_objects(&variable, assigned, round) {
                 continue;
             }
-            let (now, then) = (Term::from(&variable), self.cell(Cell::Slot(slot), before));
-            if let Slot::Elements(kind) = slot {
+            let (now, then) = (Term::from(&variable), self.cell(Cell::HeapField(slot), before));
+            if let HeapField::Elements(kind) = slot {
                 let arrays =
                     objects.iter().filter(|it| it.ty.element().is_some_and(|it| ElementKind::of_element(it) == kind));
                 guesses.extend(arrays.map(|it| now.select(&it.object).equals(&then.select(&it.object))));

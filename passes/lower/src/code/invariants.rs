@@ -133,7 +133,7 @@ impl<'db> Lowerer<'db> {
         self.standing_suspect(owner, is_static).into_iter().chain(written.map(|(_, object)| object)).collect()
     }
 
-    pub fn assume_invariants_on_read(&mut self, scope: &Scope, slot: Slot, object: &Term, receiver: ClassId) {
+    pub fn assume_invariants_on_read(&mut self, scope: &Scope, slot: HeapField, object: &Term, receiver: ClassId) {
         if scope.is_symbolic() || !scope.is_ground(object) {
             return;
         }
@@ -148,8 +148,10 @@ impl<'db> Lowerer<'db> {
             );
         }
         match slot {
-            Slot::Field(FieldId { class, .. }) if is_static => self.assume_built_in_static_invariants(scope, class),
-            Slot::Field(id) if !is_source(self.db, id.class) => {
+            HeapField::Declared(FieldId { class, .. }) if is_static => {
+                self.assume_built_in_static_invariants(scope, class)
+            }
+            HeapField::Declared(id) if !is_source(self.db, id.class) => {
                 self.assume_built_in_invariants(scope, object, receiver)
             }
             _ => {}

@@ -18,10 +18,10 @@ fn unmodelled_lambda(db: &dyn Db, ty: &Type) -> Option<&'static str> {
     if interfaces.iter().any(|it| has_class_contract(db, *it)) {
         return Some("a lambda for an interface that has invariants");
     }
-    let supertypes = interfaces.iter().flat_map(|it| lineage(db, *it)).filter_map(|it| class(db, *it));
+    let above = interfaces.iter().flat_map(|it| supertypes(db, *it)).filter_map(|it| class(db, *it));
     let is_of_object = |id| overridden_methods(db, id).iter().any(|it| it.class.0 == OBJECT);
     let promises = |id| contract(db, id).cases.iter().any(|it| !it.is_built_in() && it.ensures().next().is_some());
-    let is_specified = supertypes.flat_map(|it| &it.methods).any(|it| is_of_object(it.id) && promises(it.id));
+    let is_specified = above.flat_map(|it| &it.methods).any(|it| is_of_object(it.id) && promises(it.id));
     is_specified.then_some("a lambda for an interface that specifies a method of `Object`")
 }
 
@@ -85,7 +85,8 @@ impl<'db> Lowerer<'db> {
         let made_before = self.allocation(&View::Current);
         self.start_heap();
         for (cell, variable) in &outer_heap {
-            if matches!(cell, Cell::Slot(Slot::Field(id)) if !outer.is_starting() && self.is_settled(*id)) {
+            if matches!(cell, Cell::HeapField(HeapField::Declared(id)) if !outer.is_starting() && self.is_settled(*id))
+            {
                 self.heap.insert(*cell, variable.clone());
             }
         }

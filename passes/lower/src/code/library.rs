@@ -30,7 +30,7 @@ impl Lowerer<'_> {
     /// The invariants of the JDK's classes among `known` and its supertypes, which always hold.
     pub fn assume_built_in_invariants(&mut self, scope: &Scope, object: &Term, known: ClassId) {
         let owners =
-            lineage(self.db, known).iter().filter(|it| built_in_invariants(self.db, **it, false).next().is_some());
+            supertypes(self.db, known).iter().filter(|it| built_in_invariants(self.db, **it, false).next().is_some());
         let owners: Vec<ClassId> = owners.copied().collect();
         if owners.iter().any(|it| self.queries.is_expanding(Query::BuiltInInvariant(*it))) {
             return;
@@ -81,7 +81,7 @@ impl Lowerer<'_> {
         };
         let changes_it = |expr: &Expr| {
             let ExprKind::Call(call) = &expr.kind else { return false };
-            let revises = |slot: &Slot| matches!(slot, Slot::Field(id) if is_container_field(self.db, *id, "revision"));
+            let revises = |slot: &HeapField| matches!(slot, HeapField::Declared(id) if is_container_field(self.db, *id, "revision"));
             call.receiver.as_ref().is_some_and(|it| is_named_alike(it, walked))
                 && summary(self.db, Node::Method(call.method)).writes.keys().any(revises)
         };
@@ -111,10 +111,10 @@ impl Lowerer<'_> {
         let Some(map) = call.receiver.as_ref().filter(|_| changes_map && method(self.db, id).name != "clear") else {
             return Term::bool(false);
         };
-        let heirs = descendants(self.db, ClassId::named("java/util/LinkedHashMap"))
+        let subclasses = descendants(self.db, ClassId::named("java/util/LinkedHashMap"))
             .iter()
             .filter_map(|it| jvouch_semantics::class(self.db, *it));
-        let evicting = heirs.filter(|it| it.methods.iter().any(|it| it.name == "removeEldestEntry"));
+        let evicting = subclasses.filter(|it| it.methods.iter().any(|it| it.name == "removeEldestEntry"));
         Term::any(evicting.map(|it| self.is_instance(map, &Type::class(it.id))).collect::<Vec<_>>())
     }
 
@@ -127,7 +127,7 @@ impl Lowerer<'_> {
         let has_state = !called.built_in
             || call.role == Role::Plain
                 && call.receiver.is_some()
-                && !lineage(self.db, id.class).iter().any(is_modelled);
+                && !supertypes(self.db, id.class).iter().any(is_modelled);
         if has_state
             && !called.is_pure
             && callee.steps.iter().any(|it| summary(self.db, it.node).traits.contains(Traits::VARIES))

@@ -1,6 +1,6 @@
 //! Local variables, and the values that a counterexample shows.
 
-use jvouch_contracts::{ElementKind, Slot, is_reference};
+use jvouch_contracts::{ElementKind, HeapField, is_reference};
 use jvouch_ir::{Sort, Term, Variable};
 use jvouch_semantics::model::{Anchor, Code, Name, Primitive, Span, Type};
 use jvouch_semantics::tree::{self, LocalId};
@@ -115,7 +115,7 @@ impl Lowerer<'_> {
             return;
         };
         for slot in self.known_slots() {
-            let Slot::Field(id) = slot else { continue };
+            let HeapField::Declared(id) = slot else { continue };
             if slot.is_static(self.db) || !jvouch_contracts::extends(self.db, class, id.class) {
                 continue;
             }
@@ -129,8 +129,9 @@ impl Lowerer<'_> {
 
     pub fn show_statics(&mut self) {
         for slot in self.known_slots().into_iter().filter(|it| it.is_static(self.db)).collect::<Vec<_>>() {
-            let Slot::Field(id) = slot else { continue };
-            let (declared, value) = (jvouch_semantics::field(self.db, id), self.cell(Cell::Slot(slot), &View::Current));
+            let HeapField::Declared(id) = slot else { continue };
+            let (declared, value) =
+                (jvouch_semantics::field(self.db, id), self.cell(Cell::HeapField(slot), &View::Current));
             let shown =
                 self.shown_terms(&value, &declared.ty, true).filter(|_| jvouch_contracts::is_source(self.db, id.class));
             shown.into_iter().for_each(|(kind, terms)| {
@@ -145,9 +146,9 @@ impl Lowerer<'_> {
         let kind = match ty {
             _ if matches!(value.sort(), Sort::Map(_) | Sort::Opaque(_)) => return None,
             Type::Array(element) => {
-                let slot = Slot::Elements(ElementKind::of_element(element));
+                let slot = HeapField::Elements(ElementKind::of_element(element));
                 terms.push(self.length(value));
-                if with_elements && self.heap.contains_key(&Cell::Slot(slot)) {
+                if with_elements && self.heap.contains_key(&Cell::HeapField(slot)) {
                     let elements = self.load(slot, value, &View::Current);
                     terms.extend((0..SHOWN_ELEMENTS).map(|index| elements.select(&Term::int(index))));
                 }

@@ -1,7 +1,7 @@
 //! Loops, with their written invariants, frames and measures.
 
 use jvouch_contracts::*;
-use jvouch_effects::Site;
+use jvouch_effects::CallSite;
 use jvouch_ir::{self as ir, Invariant, Label, Statement, Term};
 use jvouch_semantics::model::{ClassId, Code, MethodId, Primitive, Span, SpecType, Type};
 use jvouch_semantics::tree::*;
@@ -58,8 +58,11 @@ impl<'db> Lowerer<'db> {
             let is_stable = matches!(each.source.kind, ExprKind::Local(id) if self.activation.entry_values.get(&id) == Some(&source));
             return Source::Array(if is_stable { source } else { self.pin("array", &source) });
         };
-        let made =
-            self.invoke(Invocation::implicit(Site::on(self.db, iterator, &each.source.ty), source, each.source.span));
+        let made = self.invoke(Invocation::implicit(
+            CallSite::on(self.db, iterator, &each.source.ty),
+            source,
+            each.source.span,
+        ));
         let obligation =
             Obligation::new(Code::Null, each.source.span, "the iterator of `{}` may be null").quoting(each.source.span);
         self.fault(made.differs(&null()), ClassId::named(super::exceptions::NULL_POINTER), obligation);
@@ -195,10 +198,11 @@ impl<'db> Lowerer<'db> {
             Source::Cursor { cursor, has_next, next } => {
                 let ty = Type::class(next.class);
                 let goes_on =
-                    self.invoke(Invocation::implicit(Site::on(self.db, *has_next, &ty), cursor.clone(), span));
+                    self.invoke(Invocation::implicit(CallSite::on(self.db, *has_next, &ty), cursor.clone(), span));
                 self.when(goes_on.not(), |this| this.emit(Statement::Exit(end)));
                 self.forbid_concurrent_change(each, body, cursor);
-                let element = self.invoke(Invocation::implicit(Site::on(self.db, *next, &ty), cursor.clone(), span));
+                let element =
+                    self.invoke(Invocation::implicit(CallSite::on(self.db, *next, &ty), cursor.clone(), span));
                 self.hidden_cast(
                     &element,
                     &Type::object(),
@@ -238,17 +242,17 @@ impl<'db> Lowerer<'db> {
         let mut limits = self.activation.writable.clone();
         limits.iter_mut().for_each(|it| it.region = self.with_what_follows(&it.region, None));
         for slot in self.known_slots() {
-            if !assigned.contains(&self.heap[&Cell::Slot(slot)])
-                || slot == Slot::Hidden
+            if !assigned.contains(&self.heap[&Cell::HeapField(slot)])
+                || slot == HeapField::Hidden
                 || slot.is_model(self.db)
-                || matches!(slot, Slot::State(_))
+                || matches!(slot, HeapField::State(_))
             {
                 continue;
             }
             for limit in &limits {
                 let (bound, place) = self.any_place_in(slot, None);
                 let (now, then) =
-                    (self.cell(Cell::Slot(slot), &View::Current), self.cell(Cell::Slot(slot), &limit.since));
+                    (self.cell(Cell::HeapField(slot), &View::Current), self.cell(Cell::HeapField(slot), &limit.since));
                 let value = self.value_at(&now, &place);
                 let is_kept = Term::all([
                     limit.applies.clone(),

@@ -74,7 +74,7 @@ impl Lowerer<'_> {
             for step in callee.steps.iter().filter(|it| it.carry.contains(Carry::ASSUMES)) {
                 let Some(objects) = summary(self.db, step.node).needs.get(&id) else { continue };
                 let is_read = self.may_be_among(&this, objects, step, callee);
-                let is_set = self.load(Slot::Field(id), &this, &View::Current).differs(&null());
+                let is_set = self.load(HeapField::Declared(id), &this, &View::Current).differs(&null());
                 let message = format!(
                     "this call may read the field `{}` before it is set",
                     jvouch_semantics::field(self.db, id).name
@@ -100,7 +100,7 @@ impl Lowerer<'_> {
     /// Whether a non-null field of this object may not have been set yet.
     pub fn may_be_unset(&self, id: FieldId, object: &Term) -> Term {
         let is_inherited = id.class != self.class && extends(self.db, self.class, id.class);
-        match (self.activation.kind, &self.activation.this, Slot::Field(id).is_static(self.db)) {
+        match (self.activation.kind, &self.activation.this, HeapField::Declared(id).is_static(self.db)) {
             (Kind::StaticInitializer, _, true) => Term::bool(id.class == self.class),
             (Kind::Constructor, Some(this), false) if !is_inherited => this.equals(object),
             _ => Term::bool(false),

@@ -128,7 +128,7 @@ impl Lowerer<'_> {
     /// The states of a new object were never known, so only an old result needs forgetting.
     fn consume_old_result(&mut self, result: &Term, scope: &Scope) {
         let is_old = result.less(&self.allocation(&scope.old));
-        self.havoc(&Region::Cell(Slot::AllStates, result.clone()).guarded(&is_old), &[], None);
+        self.havoc(&Region::Cell(HeapField::AllStates, result.clone()).guarded(&is_old), &[], None);
     }
 
     fn show_changed_states(&mut self, scope: &Scope, case: &ContractCase, call: &Invocation<'_>) {
@@ -140,9 +140,9 @@ impl Lowerer<'_> {
             case.linear_targets().into_iter().map(|(target, _)| self.spec(scope, target)).collect();
         objects.dedup();
         for slot in self.known_slots() {
-            let Slot::State(state) = slot else { continue };
+            let HeapField::State(state) = slot else { continue };
             for object in &objects {
-                let value = self.cell(Cell::Slot(slot), &View::Current).select(object);
+                let value = self.cell(Cell::HeapField(slot), &View::Current).select(object);
                 self.watch(Shown::StateChange { state, by, span: call.span }, vec![object.clone(), value]);
             }
         }

@@ -35,7 +35,7 @@ impl Lowerer<'_> {
         };
 
         let is_wanted = !called.fixes_result()
-            || is_source(self.db, id.class) && !jvouch_effects::standing(self.db, id).cycle.is_empty();
+            || is_source(self.db, id.class) && !jvouch_effects::standing(self.db, id).component.is_empty();
         let is_super = call.site.dispatch.is_none() && call.receiver.is_some() && self.is_overridable(id);
         if !called.is_pure || !is_wanted || !callee.steps.iter().all(is_quiet) {
             return result;

@@ -185,7 +185,7 @@ impl<'db> Lowerer<'db> {
             return;
         };
         for (state, value) in settings {
-            self.write_slot(Slot::State(state), &this, self.class, Term::bool(value), span);
+            self.write_slot(HeapField::State(state), &this, self.class, Term::bool(value), span);
             self.watch(Shown::StateChange { state, by: None, span }, vec![this.clone(), Term::bool(value)]);
         }
     }

@@ -9,7 +9,7 @@ use crate::memory::{Cell, Place, Region, View};
 
 impl Lowerer<'_> {
     pub fn innermost_of(&mut self, stream: &Term) -> Term {
-        innermost_field(self.db).map_or(stream.clone(), |id| self.load(Slot::Field(id), stream, &View::Current))
+        innermost_field(self.db).map_or(stream.clone(), |id| self.load(HeapField::Declared(id), stream, &View::Current))
     }
 
     fn is_stream_of(&mut self, object: &Term, direction: Direction) -> Term {
@@ -25,7 +25,9 @@ impl Lowerer<'_> {
             for (guard, part) in written.parts() {
                 let linked = match part {
                     Region::Cell(_, object) if Some(object) == starting => continue,
-                    Region::Cell(slot, _) | Region::Slot(slot) if closed_flag(self.db, *slot) != Some(direction) => {
+                    Region::Cell(slot, _) | Region::HeapField(slot)
+                        if closed_flag(self.db, *slot) != Some(direction) =>
+                    {
                         continue;
                     }
                     Region::Range { .. } | Region::Libraries | Region::Unspecified | Region::Everything => continue,
@@ -33,7 +35,7 @@ impl Lowerer<'_> {
                     Region::Object(object) => {
                         self.flags_linked_to(object, flag).guarded(&self.is_stream_of(object, direction))
                     }
-                    _ => Region::Slot(flag),
+                    _ => Region::HeapField(flag),
                 };
                 regions.push(linked.guarded(&guard));
             }
@@ -41,7 +43,7 @@ impl Lowerer<'_> {
         Region::Union(regions)
     }
 
-    fn flags_linked_to(&mut self, stream: &Term, flag: Slot) -> Region {
+    fn flags_linked_to(&mut self, stream: &Term, flag: HeapField) -> Region {
         let (bound, any) = self.bound(Sort::Int);
         let is_linked = self.innermost_of(&any).equals(&self.innermost_of(stream));
         Region::Over(vec![bound], Box::new(Region::Cell(flag, any).guarded(&is_linked)))
@@ -78,6 +80,7 @@ impl Lowerer<'_> {
     fn handles_streams(&self) -> bool {
         let mut classes = self.vocabulary.types.iter().filter_map(Type::class_id);
         classes.any(|it| it.0 != "java/io/PrintStream" && is_stream(self.db, it))
-            || innermost_field(self.db).is_some_and(|it| self.vocabulary.cells.contains(&Cell::Slot(Slot::Field(it))))
+            || innermost_field(self.db)
+                .is_some_and(|it| self.vocabulary.cells.contains(&Cell::HeapField(HeapField::Declared(it))))
     }
 }

@@ -62,11 +62,11 @@ impl Lowerer<'_> {
 
     /// Before the region is written.
     pub(super) fn outdate_sub_lists(&mut self, written: &Region) {
-        let is_revision = |slot: &Slot| matches!(slot, Slot::Field(id) if id.class.0 == COLLECTION && is_container_field(self.db, *id, "revision"));
+        let is_revision = |slot: &HeapField| matches!(slot, HeapField::Declared(id) if id.class.0 == COLLECTION && is_container_field(self.db, *id, "revision"));
         let mut changed = Vec::new();
         for (guard, part) in written.parts() {
             match part {
-                Region::Cell(slot, _) | Region::Slot(slot) if !is_revision(slot) => {}
+                Region::Cell(slot, _) | Region::HeapField(slot) if !is_revision(slot) => {}
                 Region::Range { .. } | Region::Unspecified => {}
                 Region::Cell(_, list) | Region::Object(list) => changed.push((guard, Some(list))),
                 _ => changed.push((guard, None)),

@@ -1,7 +1,7 @@
 //! Switches and patterns.
 
 use jvouch_contracts::{MATCH_EXCEPTION, RUNTIME_EXCEPTION, STRING, is_reference};
-use jvouch_effects::Site;
+use jvouch_effects::CallSite;
 use jvouch_ir::{Sort, Statement, Term};
 use jvouch_semantics::model::{ClassId, Code, MethodId, Span, Type};
 use jvouch_semantics::tree::*;
@@ -125,7 +125,7 @@ impl<'db> Lowerer<'db> {
     fn components_match(&mut self, components: &'db [(MethodId, Pattern)], record: &Term, whole: &'db Pattern) -> Term {
         let Some(((accessor, pattern), rest)) = components.split_first() else { return Term::bool(true) };
         let (call, mut component) =
-            (Invocation::implicit(Site::on(self.db, *accessor, &whole.ty), record.clone(), pattern.span), null());
+            (Invocation::implicit(CallSite::on(self.db, *accessor, &whole.ty), record.clone(), pattern.span), null());
         self.wrapping_throws(ClassId::named(MATCH_EXCEPTION), |this| {
             let value = this.invoke(call);
             component = this.pin_heap(&value);

@@ -139,7 +139,7 @@ impl<'db> Lowerer<'db> {
     /// For a query that calls only itself: a parameter that each call lowers, or its gap to a bound if each raises it.
     fn guessed_measure(&mut self, scope: &Scope, id: MethodId) -> Option<Term> {
         let (place, called) = (standing(self.db, id), contract(self.db, id));
-        if !place.is_relied_on || *place.cycle != [id] {
+        if !place.is_relied_on || *place.component != [id] {
             return None;
         }
         let statements = code_of(self.db, Owner::Method(id)).into_iter().flat_map(|it| &it.block.statements);
@@ -182,11 +182,11 @@ impl<'db> Lowerer<'db> {
     pub fn recursion_step(&mut self, scope: &Scope, callee: MethodId, span: Span) -> Option<(Term, Obligation)> {
         let own = self.activation.method.filter(|_| is_source(self.db, callee.class))?;
         let is_recursive = if self.activation.kind == Kind::Lambda {
-            !standing(self.db, callee).cycle.is_empty()
+            !standing(self.db, callee).component.is_empty()
                 || self.activation.contracts.iter().any(|it| std::ptr::eq(*it, contract(self.db, callee)))
         } else {
             standing(self.db, own)
-                .cycle
+                .component
                 .iter()
                 .any(|it| *it == callee || overridden_methods(self.db, *it).contains(&callee))
         };

@@ -8,7 +8,7 @@ use jvouch_semantics::model::ClassId;
 use crate::lowerer::Lowerer;
 use crate::memory::{Region, View};
 
-const REFERENCES: Slot = Slot::Elements(ElementKind::Reference);
+const REFERENCES: HeapField = HeapField::Elements(ElementKind::Reference);
 
 impl Lowerer<'_> {
     /// What else changes with the region, in a unit that makes views: all that has the same store.
@@ -21,7 +21,7 @@ impl Lowerer<'_> {
         let mut seen = Vec::new();
         for (guard, part) in written.parts() {
             let stores = match part {
-                Region::Cell(Slot::Field(id), object) if is_container(id.class) => {
+                Region::Cell(HeapField::Declared(id), object) if is_container(id.class) => {
                     vec![self.store_of(id.class, object)]
                 }
                 Region::Cell(REFERENCES, array)
@@ -34,11 +34,11 @@ impl Lowerer<'_> {
                     let of_containers = [COLLECTION, MAP].map(|it| self.store_of(ClassId::named(it), object));
                     of_containers.into_iter().chain(has_arrays.then(|| Some(object.clone()))).collect()
                 }
-                Region::Slot(Slot::Field(id)) if is_container(id.class) => vec![None],
-                Region::Slot(REFERENCES) if has_arrays => vec![None],
+                Region::HeapField(HeapField::Declared(id)) if is_container(id.class) => vec![None],
+                Region::HeapField(REFERENCES) if has_arrays => vec![None],
                 Region::Cell(..)
                 | Region::Range { .. }
-                | Region::Slot(_)
+                | Region::HeapField(_)
                 | Region::Libraries
                 | Region::Unspecified
                 | Region::Everything => {
@@ -57,7 +57,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn store_of(&mut self, container: ClassId, object: &Term) -> Option<Term> {
-        let slot = Slot::Field(ghost_field(self.db, &container.0, "store")?);
+        let slot = HeapField::Declared(ghost_field(self.db, &container.0, "store")?);
         Some(self.load(slot, object, &View::Current))
     }
 
@@ -65,22 +65,22 @@ impl Lowerer<'_> {
     fn sharers(&mut self, store: Option<&Term>, has_arrays: bool) -> Region {
         let mut regions = Vec::new();
         for slot in self.known_slots() {
-            let Slot::Field(id) = slot else { continue };
+            let HeapField::Declared(id) = slot else { continue };
             if is_container(id.class) && !slot.is_final(self.db) {
                 let (bound, any) = self.bound(Sort::Int);
                 let shares = store.zip(self.store_of(id.class, &any)).map(|(store, its)| its.equals(store));
                 let over = |shares| Region::Over(vec![bound], Box::new(Region::Cell(slot, any).guarded(&shares)));
-                regions.push(shares.map_or(Region::Slot(slot), over));
+                regions.push(shares.map_or(Region::HeapField(slot), over));
             }
         }
         regions.extend(
-            has_arrays.then(|| store.map_or(Region::Slot(REFERENCES), |it| Region::Cell(REFERENCES, it.clone()))),
+            has_arrays.then(|| store.map_or(Region::HeapField(REFERENCES), |it| Region::Cell(REFERENCES, it.clone()))),
         );
         Region::Union(regions)
     }
 
     /// After a write to an element, which a list may show.
-    pub fn forget_views_of(&mut self, slot: Slot, array: &Term) {
+    pub fn forget_views_of(&mut self, slot: HeapField, array: &Term) {
         if slot == REFERENCES && self.vocabulary.views.contains(Traits::MAKES_ARRAY_VIEW) {
             let lists = self.sharers(Some(array), false);
             self.havoc(&lists, &[], None);

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use jvouch_contracts::Slot;
+use jvouch_contracts::HeapField;
 use jvouch_ir::{Sort, Term};
 
 use super::{Cell, Region, View};
@@ -14,9 +14,9 @@ pub(crate) struct Shelter {
     pub from_user_code: bool,
 }
 
-/// How one slot changes. Its terms do not depend on the heap, so the changes may be made in any order.
+/// How one field changes. Its terms do not depend on the heap, so the changes may be made in any order.
 struct Change {
-    slot: Slot,
+    slot: HeapField,
     whole: Option<Term>,
     points: Vec<Point>,
 }
@@ -32,14 +32,16 @@ impl Lowerer<'_> {
     pub fn havoc(&mut self, region: &Region, shelters: &[Shelter], starting: Option<&Term>) -> Rc<Map<Cell, Term>> {
         let parts = region.parts();
         parts.iter().for_each(|(_, part)| self.reveal_if_written(part));
-        if self.heap.contains_key(&Cell::Slot(Slot::Hidden)) {
-            // Some query may read slots that the unit does not name.
+        if self.heap.contains_key(&Cell::HeapField(HeapField::Hidden)) {
+            // Some query may read fields that the unit does not name.
             for (_, part) in &parts {
                 match part {
-                    Region::Cell(slot, _) | Region::Slot(slot) if *slot != Slot::AllStates => {
-                        _ = self.cell_variable(Cell::Slot(*slot))
+                    Region::Cell(slot, _) | Region::HeapField(slot) if *slot != HeapField::AllStates => {
+                        _ = self.cell_variable(Cell::HeapField(*slot))
                     }
-                    Region::Range { kind: Some(kind), .. } => _ = self.cell_variable(Cell::Slot(Slot::Elements(*kind))),
+                    Region::Range { kind: Some(kind), .. } => {
+                        _ = self.cell_variable(Cell::HeapField(HeapField::Elements(*kind)))
+                    }
                     _ => {}
                 }
             }
@@ -56,7 +58,7 @@ impl Lowerer<'_> {
             changes.extend(self.plan(slot, &parts, shelters));
         }
         let world = self.heap.contains_key(&Cell::World).then_some(Cell::World);
-        let saved = self.save(changes.iter().map(|it| Cell::Slot(it.slot)).chain([Cell::Allocation]).chain(world));
+        let saved = self.save(changes.iter().map(|it| Cell::HeapField(it.slot)).chain([Cell::Allocation]).chain(world));
         changes.into_iter().for_each(|change| self.change(change));
         if !parts.is_empty() {
             self.change_world();
@@ -64,13 +66,13 @@ impl Lowerer<'_> {
         saved
     }
 
-    fn plan(&mut self, slot: Slot, parts: &[(Term, &Region)], shelters: &[Shelter]) -> Option<Change> {
+    fn plan(&mut self, slot: HeapField, parts: &[(Term, &Region)], shelters: &[Shelter]) -> Option<Change> {
         let (mut points, mut scattered) = (Vec::new(), Vec::new());
         for (guard, part) in parts {
             let (object, range) = match part {
                 Region::Cell(own, object) if own.covers(slot) => (object, None),
                 Region::Object(object) if !slot.is_static(self.db) => (object, None),
-                Region::Range { kind, array, from, to } if matches!(slot, Slot::Elements(own) if kind.is_none_or(|it| it == own)) => {
+                Region::Range { kind, array, from, to } if matches!(slot, HeapField::Elements(own) if kind.is_none_or(|it| it == own)) => {
                     (array, Some((self.pin_heap(from), self.pin_heap(to))))
                 }
                 Region::Cell(..) | Region::Object(_) | Region::Range { .. } => continue,
@@ -85,14 +87,14 @@ impl Lowerer<'_> {
         (whole.is_some() || !points.is_empty()).then_some(Change { slot, whole, points })
     }
 
-    /// The new value of a slot's whole map, where the region is no list of objects.
-    fn plan_scattered(&mut self, slot: Slot, region: &Region, shelters: &[Shelter]) -> Option<Term> {
+    /// The new value of a field's whole map, where the region is no list of objects.
+    fn plan_scattered(&mut self, slot: HeapField, region: &Region, shelters: &[Shelter]) -> Option<Term> {
         let (bound, place) = self.any_place_in(slot, None);
         let inside = self.contains(region, &place);
         if inside.as_bool() == Some(false) {
             return None;
         }
-        let old = self.cell(Cell::Slot(slot), &View::Current);
+        let old = self.cell(Cell::HeapField(slot), &View::Current);
         let new = self.arbitrary("changed", old.sort().clone());
         let value = self.value_at(&new, &place);
         let is_kept = self.is_not_new(&place, &View::Current).and(&inside.not());
@@ -111,7 +113,7 @@ impl Lowerer<'_> {
 
     fn change(&mut self, Change { slot, whole, points }: Change) {
         if let Some(whole) = whole {
-            let variable = self.cell_variable(Cell::Slot(slot));
+            let variable = self.cell_variable(Cell::HeapField(slot));
             self.set(&variable, whole);
         }
         for Point { guard, object, range } in points {

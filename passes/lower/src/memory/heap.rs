@@ -1,8 +1,8 @@
-//! The heap: one map for each slot, and the earlier states that specs look back at.
+//! The heap: one map for each field, and the earlier states that specs look back at.
 
 use std::rc::Rc;
 
-use jvouch_contracts::{ElementKind, Slot, dependent_models};
+use jvouch_contracts::{ElementKind, HeapField, dependent_models};
 use jvouch_ir::{Sort, Statement, Term, Variable, Width};
 use jvouch_semantics::field;
 use jvouch_semantics::model::{Primitive, SpecType, Type};
@@ -15,7 +15,7 @@ use crate::spec::Query;
 /// One variable of the heap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Cell {
-    Slot(Slot),
+    HeapField(HeapField),
     /// The next object to be made.
     Allocation,
     /// Changes with every write, for queries that may read anything.
@@ -47,25 +47,25 @@ impl Lowerer<'_> {
         self.assume(null().less(&next));
     }
 
-    pub fn slot_type(&self, slot: Slot) -> Type {
+    pub fn slot_type(&self, slot: HeapField) -> Type {
         match slot {
-            Slot::Field(id) => field(self.db, id).ty.clone(),
-            Slot::Elements(ElementKind::Primitive(primitive)) => Type::Primitive(primitive),
-            Slot::Elements(ElementKind::Reference) => Type::object(),
-            Slot::State(_) | Slot::AllStates => Type::Primitive(Primitive::Boolean),
-            Slot::Hidden => Type::Spec(SpecType::BigInt),
+            HeapField::Declared(id) => field(self.db, id).ty.clone(),
+            HeapField::Elements(ElementKind::Primitive(primitive)) => Type::Primitive(primitive),
+            HeapField::Elements(ElementKind::Reference) => Type::object(),
+            HeapField::State(_) | HeapField::AllStates => Type::Primitive(Primitive::Boolean),
+            HeapField::Hidden => Type::Spec(SpecType::BigInt),
         }
     }
 
     pub fn cell_sort(&self, cell: Cell) -> Sort {
         let slot = match cell {
-            Cell::Slot(slot) => slot,
+            Cell::HeapField(slot) => slot,
             Cell::SubLists => return Sort::map(Sort::Int),
             Cell::Allocation | Cell::World => return Sort::Int,
         };
         let value = sort_of(&self.slot_type(slot));
         match slot {
-            Slot::Elements(_) => Sort::map(Sort::map(value)),
+            HeapField::Elements(_) => Sort::map(Sort::map(value)),
             _ if slot.is_static(self.db) => value,
             _ => Sort::map(value),
         }
@@ -73,11 +73,13 @@ impl Lowerer<'_> {
 
     fn cell_name(&self, cell: Cell) -> String {
         match cell {
-            Cell::Slot(Slot::Field(id)) => format!(".{}", field(self.db, id).name),
-            Cell::Slot(Slot::State(state)) => format!(":{}", state.name),
-            Cell::Slot(Slot::Elements(ElementKind::Primitive(primitive))) => format!("{}[]", primitive.keyword()),
-            Cell::Slot(Slot::Elements(ElementKind::Reference)) => "Object[]".to_owned(),
-            Cell::Slot(Slot::AllStates | Slot::Hidden) => "hidden".to_owned(),
+            Cell::HeapField(HeapField::Declared(id)) => format!(".{}", field(self.db, id).name),
+            Cell::HeapField(HeapField::State(state)) => format!(":{}", state.name),
+            Cell::HeapField(HeapField::Elements(ElementKind::Primitive(primitive))) => {
+                format!("{}[]", primitive.keyword())
+            }
+            Cell::HeapField(HeapField::Elements(ElementKind::Reference)) => "Object[]".to_owned(),
+            Cell::HeapField(HeapField::AllStates | HeapField::Hidden) => "hidden".to_owned(),
             Cell::Allocation => "allocation".to_owned(),
             Cell::World => "world".to_owned(),
             Cell::SubLists => "sub-lists".to_owned(),
@@ -125,25 +127,25 @@ impl Lowerer<'_> {
         self.save(self.vocabulary.cells.clone())
     }
 
-    /// For an array slot, all the elements.
-    pub fn load(&mut self, slot: Slot, object: &Term, view: &View) -> Term {
-        let cell = self.cell(Cell::Slot(slot), view);
+    /// For an array field, all the elements.
+    pub fn load(&mut self, slot: HeapField, object: &Term, view: &View) -> Term {
+        let cell = self.cell(Cell::HeapField(slot), view);
         if slot.is_static(self.db) { cell } else { cell.select(object) }
     }
 
-    pub fn store(&mut self, slot: Slot, object: &Term, value: Term) {
-        let variable = self.cell_variable(Cell::Slot(slot));
+    pub fn store(&mut self, slot: HeapField, object: &Term, value: Term) {
+        let variable = self.cell_variable(Cell::HeapField(slot));
         let stored = if slot.is_static(self.db) { value } else { Term::from(&variable).store(object, &value) };
         self.set(&variable, stored);
         self.change_world();
     }
 
-    /// Forgets the model fields that a write to the slot may change.
-    pub fn forget_models(&mut self, slot: Slot, object: &Term) {
-        let Slot::Field(written) = slot else { return };
+    /// Forgets the model fields that a write to the field may change.
+    pub fn forget_models(&mut self, slot: HeapField, object: &Term) {
+        let HeapField::Declared(written) = slot else { return };
         for model in dependent_models(self.db, written) {
             let value = self.arbitrary("model", sort_of(&field(self.db, model).ty));
-            self.store(Slot::Field(model), object, value);
+            self.store(HeapField::Declared(model), object, value);
         }
     }
 

@@ -16,7 +16,7 @@ const CHANGING_VALUES: [&str; 4] = ["java/util/Date", "java/util/Calendar", "jav
 /// If the class's code is seen and it has a hash of its own, the fields that it may be made of.
 fn hashed_fields(db: &dyn Db, id: ClassId) -> impl Iterator<Item = &Field> {
     let has_hash = nullary_method(db, id, "hashCode").is_some_and(|it| is_seen(db, it.class));
-    let own = lineage(db, id).iter().filter(move |it| has_hash && is_seen(db, **it));
+    let own = supertypes(db, id).iter().filter(move |it| has_hash && is_seen(db, **it));
     own.filter_map(move |it| class(db, *it)).flat_map(|it| &it.fields).filter(|it| !it.flags.contains(Flags::STATIC))
 }
 
@@ -34,7 +34,7 @@ fn is_deep(db: &dyn Db, id: ClassId, seen: &mut Vec<ClassId>) -> bool {
         }
         None => ty.element().is_some(),
     };
-    lineage(db, id).iter().any(|it| it.0 == MAP || CHANGING_VALUES.contains(&&*it.0))
+    supertypes(db, id).iter().any(|it| it.0 == MAP || CHANGING_VALUES.contains(&&*it.0))
         || hashed_fields(db, id).any(|it| may_change(&it.ty))
 }
 
@@ -69,11 +69,11 @@ impl Lowerer<'_> {
         for hash in hashes {
             let read = summary(self.db, Node::Method(hash));
             let slots = if read.traits.contains(Traits::READS_ANYTHING) {
-                slots_of(self.db, &Type::class(id))
+                heap_fields_of(self.db, &Type::class(id))
             } else {
                 read.reads.keys().copied().collect()
             };
-            for slot in slots.into_iter().filter(|it| matches!(it, Slot::Field(_)) && !it.is_final(self.db)) {
+            for slot in slots.into_iter().filter(|it| matches!(it, HeapField::Declared(_)) && !it.is_final(self.db)) {
                 state.push(self.load(slot, object, view));
             }
         }

@@ -1,7 +1,7 @@
 //! The model of Java's values and objects.
 //!
 //! A reference is an integer: 0 is null, and objects are numbered in the order of their allocation. Nothing is ever
-//! assumed of the slots of an object before it exists, so making one only reveals them and changes no map.
+//! assumed of the fields of an object before it exists, so making one only reveals them and changes no map.
 
 mod arithmetic;
 mod havoc;

@@ -1,17 +1,17 @@
 //! Sets of locations: written frames, inferred ones, and values of `\locset`.
 
-use jvouch_contracts::{ElementKind, Slot};
+use jvouch_contracts::{ElementKind, HeapField};
 use jvouch_ir::{Bound, Quantifier, Sort, Term};
 
 use super::{LOCSET, View};
 use crate::builder::null;
 use crate::lowerer::Lowerer;
 
-/// One location. `code` is the index of an element, or a negative number for any other slot.
+/// One location. `code` is the index of an element, or a negative number for any other field.
 #[derive(Clone)]
 pub(crate) struct Place {
     /// None where it may be any.
-    pub slot: Option<Slot>,
+    pub slot: Option<HeapField>,
     /// Null for a static field.
     pub object: Term,
     pub code: Term,
@@ -20,8 +20,8 @@ pub(crate) struct Place {
 #[derive(Clone)]
 pub(crate) enum Region {
     Union(Vec<Region>),
-    /// For an array slot, all the elements.
-    Cell(Slot, Term),
+    /// For an array field, all the elements.
+    Cell(HeapField, Term),
     /// The elements `from <= i < to` of an array, of any kind if none is given.
     Range {
         kind: Option<ElementKind>,
@@ -31,7 +31,7 @@ pub(crate) enum Region {
     },
     Object(Term),
     /// Of every object.
-    Slot(Slot),
+    HeapField(HeapField),
     /// Whatever code with neither source nor spec can write.
     Libraries,
     /// The fields of files with no specs, and whatever may stand for them.
@@ -69,8 +69,8 @@ impl Region {
 }
 
 impl Lowerer<'_> {
-    fn slot_code(&mut self, slot: Slot) -> Term {
-        let slot = if matches!(slot, Slot::State(_)) { Slot::AllStates } else { slot };
+    fn slot_code(&mut self, slot: HeapField) -> Term {
+        let slot = if matches!(slot, HeapField::State(_)) { HeapField::AllStates } else { slot };
         Term::int(-1 - self.numbering.slots.insert_full(slot).0 as i64)
     }
 
@@ -79,8 +79,8 @@ impl Lowerer<'_> {
         (vec![object_bound, code_bound], Place { slot: None, object, code })
     }
 
-    /// Any location of the slot, in this object or else in any.
-    pub fn any_place_in(&mut self, slot: Slot, object: Option<&Term>) -> (Vec<Bound>, Place) {
+    /// Any location of the field, in this object or else in any.
+    pub fn any_place_in(&mut self, slot: HeapField, object: Option<&Term>) -> (Vec<Bound>, Place) {
         let mut bound = Vec::new();
         let mut any = |this: &mut Self| {
             let (variable, term) = this.bound(Sort::Int);
@@ -88,7 +88,7 @@ impl Lowerer<'_> {
             term
         };
         let object = if slot.is_static(self.db) { null() } else { object.cloned().unwrap_or_else(|| any(self)) };
-        let code = if matches!(slot, Slot::Elements(_)) { any(self) } else { self.slot_code(slot) };
+        let code = if matches!(slot, HeapField::Elements(_)) { any(self) } else { self.slot_code(slot) };
         (bound, Place { slot: Some(slot), object, code })
     }
 
@@ -103,7 +103,7 @@ impl Lowerer<'_> {
 
     pub fn value_at(&mut self, cell: &Term, place: &Place) -> Term {
         match place.slot {
-            Some(Slot::Elements(_)) => cell.select(&place.object).select(&place.code),
+            Some(HeapField::Elements(_)) => cell.select(&place.object).select(&place.code),
             Some(slot) if slot.is_static(self.db) => cell.clone(),
             _ => cell.select(&place.object),
         }
@@ -113,10 +113,10 @@ impl Lowerer<'_> {
         self.apply("member", &[set, &place.object, &place.code], Sort::Bool)
     }
 
-    fn is_in_slot(&mut self, slot: Slot, place: &Place) -> Term {
+    fn is_in_slot(&mut self, slot: HeapField, place: &Place) -> Term {
         match (slot, place.slot) {
             (_, Some(own)) => Term::bool(slot.covers(own)),
-            (Slot::Elements(_), None) => null().at_most(&place.code),
+            (HeapField::Elements(_), None) => null().at_most(&place.code),
             (_, None) => place.code.equals(&self.slot_code(slot)),
         }
     }
@@ -133,17 +133,19 @@ impl Lowerer<'_> {
             Region::Cell(slot, object) => self.is_in_slot(*slot, place).and(&place.object.equals(object)),
             Region::Range { kind, array, from, to } => {
                 let is_element = match (kind, place.slot) {
-                    (None, Some(slot)) => Term::bool(matches!(slot, Slot::Elements(_))),
-                    _ => self.is_in_slot(Slot::Elements(kind.unwrap_or(ElementKind::Reference)), place),
+                    (None, Some(slot)) => Term::bool(matches!(slot, HeapField::Elements(_))),
+                    _ => self.is_in_slot(HeapField::Elements(kind.unwrap_or(ElementKind::Reference)), place),
                 };
                 Term::all([is_element, place.object.equals(array), place.code.within(from, to)])
             }
             Region::Object(_) if is_static => Term::bool(false),
             Region::Object(object) => place.object.equals(object).and(&object.differs(&null())),
-            Region::Slot(slot) => self.is_in_slot(*slot, place),
+            Region::HeapField(slot) => self.is_in_slot(*slot, place),
             Region::Libraries => Term::bool(place.slot.is_none_or(|it| it.is_open_to_libraries(self.db))),
             Region::Unspecified => Term::bool(
-                place.slot.is_none_or(|it| it == Slot::Hidden || it.is_model(self.db) || it.is_unspecified(self.db)),
+                place
+                    .slot
+                    .is_none_or(|it| it == HeapField::Hidden || it.is_model(self.db) || it.is_unspecified(self.db)),
             ),
             Region::Everything => Term::bool(true),
             Region::Set(set) => self.is_member(set, place),
@@ -166,15 +168,17 @@ impl Lowerer<'_> {
                     continue;
                 }
                 Region::Cell(slot, object) => self.any_place_in(*slot, Some(object)),
-                Region::Range { kind: Some(kind), array, .. } => self.any_place_in(Slot::Elements(*kind), Some(array)),
-                Region::Slot(slot) => self.any_place_in(*slot, None),
+                Region::Range { kind: Some(kind), array, .. } => {
+                    self.any_place_in(HeapField::Elements(*kind), Some(array))
+                }
+                Region::HeapField(slot) => self.any_place_in(*slot, None),
                 Region::Object(object) | Region::Range { array: object, .. } => {
                     let (bound, code) = self.bound(Sort::Int);
                     (vec![bound], Place { slot: None, object: object.clone(), code })
                 }
                 _ => self.any_place(),
             };
-            let is_element = matches!(place.slot, Some(Slot::Elements(_)));
+            let is_element = matches!(place.slot, Some(HeapField::Elements(_)));
             let is_real =
                 if is_element { place.code.within(&null(), &self.length(&place.object)) } else { Term::bool(true) };
             let inside = is_real.and(&self.contains(part, &place));

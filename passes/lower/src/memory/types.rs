@@ -3,7 +3,7 @@
 //! A class is a number. `ancestor_d` gives its superclass at depth `d`, which makes unrelated classes disjoint with no
 //! quantifier, and each interface is a predicate.
 
-use jvouch_contracts::{OBJECT, extends, lineage};
+use jvouch_contracts::{OBJECT, extends, supertypes};
 use jvouch_ir::{Sort, Term, Width};
 use jvouch_semantics::model::{ClassId, ClassKind, Flags, Primitive, SpecType, Type};
 use jvouch_semantics::{Arith, class, erasure, options};
@@ -25,7 +25,7 @@ pub(crate) struct Numbering {
     exact: Set<Type>,
     interfaces: Set<ClassId>,
     depth: usize,
-    pub slots: Set<jvouch_contracts::Slot>,
+    pub slots: Set<jvouch_contracts::HeapField>,
     pub strings: Set<std::sync::Arc<[u16]>>,
 }
 
@@ -124,7 +124,7 @@ impl Lowerer<'_> {
         for (superclass, depth) in self.superclasses(id).into_iter().zip(1..) {
             facts.push(self.ancestor(tested, depth).equals(&self.number(&Type::class(superclass))));
         }
-        for &supertype in lineage(self.db, id) {
+        for &supertype in supertypes(self.db, id) {
             if self.is_interface(supertype) && self.vocabulary.types.contains(&Type::class(supertype)) {
                 facts.push(self.implements(tested, supertype));
             }
@@ -150,7 +150,7 @@ impl Lowerer<'_> {
 
     /// From below `Object` down to the class itself.
     fn superclasses(&self, id: ClassId) -> Vec<ClassId> {
-        lineage(self.db, id).iter().rev().copied().filter(|it| it.0 != OBJECT && !self.is_interface(*it)).collect()
+        supertypes(self.db, id).iter().rev().copied().filter(|it| it.0 != OBJECT && !self.is_interface(*it)).collect()
     }
 
     fn ancestor(&mut self, class: &Term, depth: usize) -> Term {

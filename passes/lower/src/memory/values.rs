@@ -43,13 +43,13 @@ impl Lowerer<'_> {
     }
 
     /// A ghost field that the JDK's specs declare for the verifier's own use.
-    pub fn native_field(&self, owner: &str, name: &str) -> Option<Slot> {
-        jvouch_contracts::ghost_field(self.db, owner, name).map(Slot::Field)
+    pub fn native_field(&self, owner: &str, name: &str) -> Option<HeapField> {
+        jvouch_contracts::ghost_field(self.db, owner, name).map(HeapField::Declared)
     }
 
     /// The same, if the unit reads it. If not, nothing need be said of it.
-    fn wanted_field(&self, owner: &str, name: &str) -> Option<Slot> {
-        self.native_field(owner, name).filter(|it| self.vocabulary.cells.contains(&Cell::Slot(*it)))
+    fn wanted_field(&self, owner: &str, name: &str) -> Option<HeapField> {
+        self.native_field(owner, name).filter(|it| self.vocabulary.cells.contains(&Cell::HeapField(*it)))
     }
 
     pub fn wants_string_contents(&self) -> bool {
@@ -185,8 +185,9 @@ impl Lowerer<'_> {
     /// That the array holds the enum's constants in order.
     pub fn holds_all_constants(&mut self, array: &Term, id: ClassId, count: usize) -> Term {
         let (bound, index) = self.bound(Sort::Int);
-        let element =
-            self.load(Slot::Elements(jvouch_contracts::ElementKind::Reference), array, &View::Current).select(&index);
+        let element = self
+            .load(HeapField::Elements(jvouch_contracts::ElementKind::Reference), array, &View::Current)
+            .select(&index);
         let facts =
             [non_null(&element), element.equals(&self.enum_member(id, &index)), self.ordinal(&element).equals(&index)];
         Term::for_each(vec![bound], &element, index.within(&null(), &Term::int(count)).implies(&Term::all(facts)))

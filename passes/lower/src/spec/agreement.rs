@@ -14,7 +14,7 @@ impl Lowerer<'_> {
         for cell in self.vocabulary.query_state[&query].clone() {
             let (here, there) = (self.cell(cell, &scope.now), self.cell(cell, &other));
             let slot = match cell {
-                Cell::Slot(slot) if !slot.is_final(self.db) => slot,
+                Cell::HeapField(slot) if !slot.is_final(self.db) => slot,
                 _ => {
                     agree.push(here.equals(&there));
                     continue;
@@ -25,7 +25,7 @@ impl Lowerer<'_> {
                     Region::Cell(own, object) if own.covers(slot) && !slot.is_static(self.db) => {
                         here.select(object).equals(&there.select(object))
                     }
-                    Region::Slot(own) if own.covers(slot) => here.equals(&there),
+                    Region::HeapField(own) if own.covers(slot) => here.equals(&there),
                     Region::Over(bound, inner) if matches!(query, Query::Steps(_)) => {
                         let same = |(is_read, it): &(Term, &Region)| match it {
                             Region::Cell(_, object) => {

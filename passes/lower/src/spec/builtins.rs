@@ -1,6 +1,6 @@
 //! JML's backslash operators.
 
-use jvouch_contracts::{Slot, class_of, extends, relatives_with_invariants};
+use jvouch_contracts::{HeapField, class_of, extends, relatives_with_invariants};
 use jvouch_ir::{Sort, Term};
 use jvouch_semantics::Arith;
 use jvouch_semantics::model::Type;
@@ -60,7 +60,7 @@ impl Lowerer<'_> {
             (Steps, [Expr { kind: ExprKind::Field { receiver: Some(start), field }, .. }, count]) => {
                 let (start, count) = (self.spec(scope, start), self.spec(scope, count));
                 let (bound, any) = self.bound(Sort::Int);
-                let passed = Region::Cell(Slot::Field(*field), self.steps_along(scope, *field, &start, &any));
+                let passed = Region::Cell(HeapField::Declared(*field), self.steps_along(scope, *field, &start, &any));
                 self.limit_read(
                     scope,
                     &Region::Over(vec![bound], Box::new(passed.guarded(&any.within(&null(), &count)))),

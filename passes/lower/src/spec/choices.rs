@@ -21,13 +21,13 @@ enum Input<'a> {
 fn is_path(db: &dyn Db, expr: &Expr) -> bool {
     match &expr.kind {
         ExprKind::Field { receiver, field } => {
-            !Slot::Field(*field).is_model(db) && receiver.as_deref().is_none_or(|it| is_path(db, it))
+            !HeapField::Declared(*field).is_model(db) && receiver.as_deref().is_none_or(|it| is_path(db, it))
         }
         kind => matches!(kind, ExprKind::This(_)),
     }
 }
 
-/// What the condition reads beyond the fields of `class` itself, whose writes already change the model's slot.
+/// What the condition reads beyond the fields of `class` itself, whose writes already change the model's field.
 fn inputs<'a>(db: &dyn Db, model: FieldId, class: ClassId, condition: &'a Expr, into: &mut Vec<Input<'a>>) {
     let has_state = |it: &Expr| !is_immutable(&it.ty);
     Part::Expr(condition).walk(&mut |part| {
@@ -35,8 +35,8 @@ fn inputs<'a>(db: &dyn Db, model: FieldId, class: ClassId, condition: &'a Expr, 
         let anything = Some(Input::Cell(Cell::World));
         into.extend(match &expr.kind {
             ExprKind::Field { receiver, field: id } => {
-                let slot = Slot::Field(*id);
-                let is_of_same_object = slot.is_static(db) == Slot::Field(model).is_static(db)
+                let slot = HeapField::Declared(*id);
+                let is_of_same_object = slot.is_static(db) == HeapField::Declared(model).is_static(db)
                     && receiver.as_deref().is_none_or(|it| it.kind == ExprKind::This(class));
                 let is_own = *id == model || id.class == class && !slot.is_model(db);
                 match slot.is_final(db) || is_of_same_object && is_own {
@@ -66,9 +66,9 @@ fn inputs<'a>(db: &dyn Db, model: FieldId, class: ClassId, condition: &'a Expr, 
 }
 
 impl Lowerer<'_> {
-    /// The model field's slot, made to vary with what the `\such_that` clauses of the object's class read.
+    /// The model field's field, made to vary with what the `\such_that` clauses of the object's class read.
     pub(super) fn chosen_value(&mut self, scope: &Scope, model: FieldId, object: &Term, receiver: ClassId) -> Term {
-        let slot = Slot::Field(model);
+        let slot = HeapField::Declared(model);
         let mut value = self.load(slot, object, &scope.now);
         if self.queries.is_expanding(Query::Witness(model)) {
             return value;
@@ -99,7 +99,7 @@ impl Lowerer<'_> {
             Input::Value(path) => self.spec(scope, path),
             Input::ElementsOf(path) => {
                 let array = self.spec(scope, path);
-                self.load(Slot::Elements(ElementKind::of_array(&path.ty)), &array, &scope.now)
+                self.load(HeapField::Elements(ElementKind::of_array(&path.ty)), &array, &scope.now)
             }
             Input::Cell(cell) => self.cell(*cell, &scope.now),
         }

@@ -1,6 +1,6 @@
 //! Objects that a spec makes. Each has a negative number, so it is no object of the program and no code writes it.
 
-use jvouch_contracts::{ElementKind, Slot, contract, is_reference};
+use jvouch_contracts::{ElementKind, HeapField, contract, is_reference};
 use jvouch_ir::{Sort, Term};
 use jvouch_semantics::model::Type;
 use jvouch_semantics::tree::*;
@@ -22,7 +22,7 @@ impl Lowerer<'_> {
             return self.unsupported(expr.span, "a new object under a quantifier or in a recursive query", Sort::Int);
         }
         let object = self.arbitrary("made by a spec", Sort::Int);
-        let (slot, length) = (Slot::Elements(ElementKind::of_array(&expr.ty)), self.length(&object));
+        let (slot, length) = (HeapField::Elements(ElementKind::of_array(&expr.ty)), self.length(&object));
         let described = match &expr.kind {
             ExprKind::New(new) if new.anonymous.is_none() && new.outer.is_none() => {
                 self.constructed(scope, new, &object, expr)

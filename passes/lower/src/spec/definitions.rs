@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use jvouch_contracts::{Slot, contract, is_source};
-use jvouch_effects::{Site, standing};
+use jvouch_contracts::{HeapField, contract, is_source};
+use jvouch_effects::{CallSite, standing};
 use jvouch_ir::{Bound, Definition, Sort, Term};
 use jvouch_semantics::model::{ClassId, FieldId, Flags, MethodId, StateId, Type};
 use jvouch_semantics::tree::Owner;
@@ -136,14 +136,14 @@ impl Lowerer<'_> {
         value: &Term,
     ) -> (Term, Region) {
         let before = self.steps_along(scope, link, start, &count.minus(&Term::int(1)));
-        let next = is_null(&before).choose(&null(), &self.load(Slot::Field(link), &before, &scope.now));
+        let next = is_null(&before).choose(&null(), &self.load(HeapField::Declared(link), &before, &scope.now));
         let (bound, earlier) = self.bound(Sort::Int);
-        let passed = Region::Cell(Slot::Field(link), self.steps_along(scope, link, start, &earlier));
+        let passed = Region::Cell(HeapField::Declared(link), self.steps_along(scope, link, start, &earlier));
         let read = Region::Over(vec![bound], Box::new(passed.guarded(&earlier.within(&null(), count))));
         (value.equals(&count.at_most(&null()).choose(start, &next)), read)
     }
 
-    /// Whether the recursive state of `start` reads a slot of `object`.
+    /// Whether the recursive state of `start` reads a field of `object`.
     pub(super) fn reaches(&mut self, scope: &Scope, state: StateId, start: &Term, object: &Term) -> Term {
         self.queries.wanted.insert((Query::Footprint(state), None));
         self.function_of(Query::Footprint(state), &scope.now, vec![start.clone(), object.clone()])
@@ -152,7 +152,7 @@ impl Lowerer<'_> {
     /// A definition holds for any state, so the types of the fields that it reads are stated where it is applied.
     fn describe_state(&mut self, scope: &Scope, query: Query) {
         for cell in self.vocabulary.query_state.get(&query).cloned().unwrap_or_default() {
-            if let Cell::Slot(slot @ Slot::Field(id)) = cell
+            if let Cell::HeapField(slot @ HeapField::Declared(id)) = cell
                 && !slot.is_static(self.db)
                 && !scope.is_symbolic()
             {
@@ -274,7 +274,7 @@ impl Lowerer<'_> {
         let application = Application { method: id, receiver, arguments, is_super: false };
         let scope = self.query_scope(outer, &application);
 
-        let everywhere = Site {
+        let everywhere = CallSite {
             written: None,
             method: root,
             dispatch: application.receiver.as_ref().map(|_| root.class),
@@ -287,7 +287,7 @@ impl Lowerer<'_> {
         let is_built_in = contract(self.db, id).built_in;
         let is_hidden = is_unseen && written.is_some() && (is_built_in || is_source(self.db, id.class));
         let inferred = if is_hidden { Region::EMPTY } else { self.inferred_reads(&scope, &everywhere) };
-        let names_its_slot = |part: &Region| is_built_in && matches!(part, Region::Cell(..) | Region::Slot(_));
+        let names_its_slot = |part: &Region| is_built_in && matches!(part, Region::Cell(..) | Region::HeapField(_));
 
         let mut reads_anything =
             is_unseen && written.iter().flat_map(Region::parts).any(|(_, part)| !names_its_slot(part));
@@ -295,17 +295,17 @@ impl Lowerer<'_> {
             written.as_ref().is_some_and(|it| !it.parts().iter().any(|it| matches!(it.1, Region::Everything)));
         for (_, part) in inferred.parts().into_iter().chain(written.iter().flat_map(Region::parts)) {
             match part {
-                Region::Cell(slot, _) | Region::Slot(slot) if *slot != Slot::AllStates => {
-                    _ = self.cell(Cell::Slot(*slot), &scope.now)
+                Region::Cell(slot, _) | Region::HeapField(slot) if *slot != HeapField::AllStates => {
+                    _ = self.cell(Cell::HeapField(*slot), &scope.now)
                 }
                 Region::Everything => reads_anything = true,
                 _ => {}
             }
         }
         if reads_anything {
-            // Within a written region, `Hidden` stands for the slots that this unit does not mention.
-            let slots = self.known_slots().into_iter().filter(|it| !it.is_final(self.db)).chain([Slot::Hidden]);
-            let cells = if is_limited { slots.map(Cell::Slot).collect() } else { vec![Cell::World] };
+            // Within a written region, `Hidden` stands for the fields that this unit does not mention.
+            let slots = self.known_slots().into_iter().filter(|it| !it.is_final(self.db)).chain([HeapField::Hidden]);
+            let cells = if is_limited { slots.map(Cell::HeapField).collect() } else { vec![Cell::World] };
             cells.into_iter().for_each(|cell| _ = self.cell(cell, &scope.now));
         }
         let is_usable = if self.is_circular(id) {
@@ -361,7 +361,7 @@ impl Lowerer<'_> {
     /// Whether the proof of this query may rest on the proof that is being lowered.
     pub fn is_circular(&self, id: MethodId) -> bool {
         let Some(own) = self.activation.method.filter(|_| is_source(self.db, id.class)) else { return false };
-        let circle = &standing(self.db, own).circle;
+        let circle = &standing(self.db, own).proof_component;
         own == id || circle.iter().any(|it| *it == id || overridden_methods(self.db, *it).contains(&id))
     }
 }

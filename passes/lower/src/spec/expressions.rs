@@ -168,7 +168,7 @@ impl Lowerer<'_> {
         self.apply(&format!("outer of {}", class.0), &[inner], Sort::Int)
     }
 
-    /// An operand whose slots are about to be read.
+    /// An operand whose fields are about to be read.
     pub fn dereferenced(&mut self, scope: &Scope, expr: &Expr) -> Term {
         let object = self.spec(scope, expr);
         if !jvouch_contracts::is_this(expr) {

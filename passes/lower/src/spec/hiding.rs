@@ -10,7 +10,7 @@ use crate::lowerer::Lowerer;
 use crate::memory::Region;
 
 impl Lowerer<'_> {
-    /// Whether the model field of a `receiver` stays a plain slot where the object is an instance of `class`.
+    /// Whether the model field of a `receiver` stays a plain field where the object is an instance of `class`.
     pub(super) fn hides(&mut self, model: FieldId, class: ClassId, receiver: ClassId) -> bool {
         let (own, members) = (representations(self.db, model, class), group_members(self.db, model, class));
         let is_hidden = !extends(self.db, receiver, class)
@@ -39,14 +39,14 @@ impl Lowerer<'_> {
             } if is_this(receiver) && exposure(self.db, *field).is_none() => *field,
             _ => return None,
         };
-        (id.class == class && !Slot::Field(id).is_model(self.db)).then_some(id)
+        (id.class == class && !HeapField::Declared(id).is_model(self.db)).then_some(id)
     }
 
     /// The hidden model fields that read a member of a written data group.
     pub fn overlapping_models(&self, written: &Region) -> Region {
         let (hidden, mut regions) = (self.hidden_classes(), Vec::new());
         for (guard, part) in written.parts() {
-            let Region::Cell(Slot::Field(group), object) = part else { continue };
+            let Region::Cell(HeapField::Declared(group), object) = part else { continue };
             for &(model, class) in
                 hidden.iter().filter(|(model, class)| model != group && hidden.contains(&(*group, *class)))
             {
@@ -61,10 +61,11 @@ impl Lowerer<'_> {
                     .any(|(_, (value, _))| Part::Expr(value).has_expr(&mut is_member));
                 let is_listed = written.parts().iter().any(|(when, it)| {
                     *when == guard
-                        && matches!(it, Region::Cell(slot, of) if *slot == Slot::Field(model) && of == object)
+                        && matches!(it, Region::Cell(slot, of) if *slot == HeapField::Declared(model) && of == object)
                 });
                 regions.extend(
-                    (overlaps && !is_listed).then(|| Region::Cell(Slot::Field(model), object.clone()).guarded(&guard)),
+                    (overlaps && !is_listed)
+                        .then(|| Region::Cell(HeapField::Declared(model), object.clone()).guarded(&guard)),
                 );
             }
         }
@@ -91,7 +92,9 @@ impl Lowerer<'_> {
     pub fn reveal_if_written(&mut self, written: &Region) {
         for (_, class) in self.hidden_classes() {
             let may_touch = match written {
-                Region::Cell(slot, _) | Region::Slot(slot) => matches!(slot, Slot::Field(id) if id.class == class),
+                Region::Cell(slot, _) | Region::HeapField(slot) => {
+                    matches!(slot, HeapField::Declared(id) if id.class == class)
+                }
                 Region::Range { .. }
                 | Region::Object(_)
                 | Region::Libraries
@@ -104,18 +107,18 @@ impl Lowerer<'_> {
     }
 
     pub fn reveal_what_was_touched(&mut self) {
-        self.known_slots().into_iter().for_each(|slot| self.reveal_if_written(&Region::Slot(slot)));
+        self.known_slots().into_iter().for_each(|slot| self.reveal_if_written(&Region::HeapField(slot)));
     }
 
     /// An inferred write as the hidden model fields that it changes, and the write itself unless they stand for it.
     pub fn hidden_writes<'a>(
         &self,
-        slot: Slot,
+        slot: HeapField,
         objects: &'a Objects,
     ) -> (Vec<(FieldId, Objects)>, Option<&'a Objects>) {
         let (mut models, mut is_covered) = (Vec::new(), false);
         for (model, class) in self.hidden_classes() {
-            let is_own = matches!(slot, Slot::Field(id) if id.class == class);
+            let is_own = matches!(slot, HeapField::Declared(id) if id.class == class);
             let is_held = |id: &FieldId| id.class == class && exposure(self.db, *id).is_none();
             let owner = |object: &Object| match object {
                 _ if is_own => Some(object.clone()),

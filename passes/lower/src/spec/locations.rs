@@ -1,6 +1,6 @@
 //! Written frames and `\locset` expressions as regions.
 
-use jvouch_contracts::{ElementKind, Slot, as_spec, extends, group_members};
+use jvouch_contracts::{ElementKind, HeapField, as_spec, extends, group_members};
 use jvouch_ir::Term;
 use jvouch_semantics::model::{ClassId, FieldId, Flags, SpecType, Type};
 use jvouch_semantics::tree::*;
@@ -70,7 +70,7 @@ impl Lowerer<'_> {
             return None;
         }
         self.reveal(known, id);
-        self.assume_invariants_on_read(scope, Slot::Field(id), &object, known);
+        self.assume_invariants_on_read(scope, HeapField::Declared(id), &object, known);
         let inner = self.nested_scope(scope, class, receiver.map(|_| &object));
         Some(self.expanding(Query::Model(id), |this| this.region(&inner, value)))
     }
@@ -111,7 +111,7 @@ impl Lowerer<'_> {
                 let object = self.spec(scope, array);
                 let kind = array.ty.element().map(ElementKind::of_element);
                 if let (Some(kind), None, None) = (kind, first, last) {
-                    return Region::Cell(Slot::Elements(kind), object);
+                    return Region::Cell(HeapField::Elements(kind), object);
                 }
                 let from = first.as_ref().map_or(null(), |it| self.spec(scope, it));
                 let to = match last {
@@ -128,7 +128,7 @@ impl Lowerer<'_> {
                     .flat_map(|it| (0..it.fields.len() as u32).map(|index| FieldId { class: it.id, index }));
                 Region::Union(
                     fields
-                        .map(Slot::Field)
+                        .map(HeapField::Declared)
                         .filter(|it| it.is_static(self.db))
                         .map(|it| Region::Cell(it, null()))
                         .collect(),
@@ -144,7 +144,7 @@ impl Lowerer<'_> {
     fn data_group(&mut self, scope: &Scope, id: FieldId, object: &Term, receiver: ClassId) -> Region {
         let fields = [id].into_iter().chain(jvouch_contracts::dependent_models(self.db, id));
         self.reveal(receiver, id);
-        let mut regions: Vec<Region> = fields.map(|it| Region::Cell(Slot::Field(it), object.clone())).collect();
+        let mut regions: Vec<Region> = fields.map(|it| Region::Cell(HeapField::Declared(it), object.clone())).collect();
         if self.queries.is_expanding(Query::Group(id)) {
             return Region::Union(regions);
         }
@@ -152,8 +152,10 @@ impl Lowerer<'_> {
             if self.hides(id, class, receiver) {
                 continue;
             }
-            if let (true, LocationKind::Field { field, .. }) = (Slot::Field(id).is_static(self.db), &member.kind) {
-                regions.push(Region::Slot(Slot::Field(*field)));
+            if let (true, LocationKind::Field { field, .. }) =
+                (HeapField::Declared(id).is_static(self.db), &member.kind)
+            {
+                regions.push(Region::HeapField(HeapField::Declared(*field)));
                 continue;
             }
             let inner = self.nested_scope(scope, class, Some(object));

@@ -1,7 +1,7 @@
 //! Calls of pure methods in specs.
 
 use jvouch_contracts::*;
-use jvouch_effects::{Binding, Carry, Node, Object, Root, Site, Step, standing, summary};
+use jvouch_effects::{Binding, CallSite, Carry, Node, Object, Root, Step, standing, summary};
 use jvouch_ir::Term;
 use jvouch_semantics::model::{ClassId, Flags, MethodId, Type};
 use jvouch_semantics::tree::*;
@@ -99,7 +99,7 @@ impl<'db> Lowerer<'db> {
                 self.require(scope, non_null(value), undefined(argument, "`{}` may be null"));
             }
         }
-        let site = Site { method: application.method, ..Site::of_call(self.db, call) };
+        let site = CallSite { method: application.method, ..CallSite::of_call(self.db, call) };
         if !scope.in_old && self.activation.kind != Kind::Clauses {
             let callee = Callee {
                 steps: site.steps(self.db, self.class),
@@ -179,7 +179,7 @@ impl<'db> Lowerer<'db> {
     pub fn definition_of(&mut self, id: MethodId) -> Option<(&'db ContractCase, &'db Expr)> {
         let called = contract(self.db, id);
         if self.queries.is_expanding(Query::Method(id))
-            || is_source(self.db, id.class) && !standing(self.db, id).cycle.is_empty()
+            || is_source(self.db, id.class) && !standing(self.db, id).component.is_empty()
         {
             return None;
         }

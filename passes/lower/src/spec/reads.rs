@@ -20,7 +20,7 @@ impl Lowerer<'_> {
         if field(self.db, id).flags.contains(Flags::MODEL) {
             return self.model_field(scope, id, &object, class, expr);
         }
-        self.limit_read(scope, &Region::Cell(Slot::Field(id), object.clone()), expr.span);
+        self.limit_read(scope, &Region::Cell(HeapField::Declared(id), object.clone()), expr.span);
         let value = self.read_field(scope, id, &object, class);
         self.learn_generic_type(scope, &value, &field(self.db, id).ty, &expr.ty);
         value
@@ -51,7 +51,7 @@ impl Lowerer<'_> {
     }
 
     pub fn read_field(&mut self, scope: &Scope, id: FieldId, object: &Term, receiver: ClassId) -> Term {
-        let (declared, slot) = (field(self.db, id), Slot::Field(id));
+        let (declared, slot) = (field(self.db, id), HeapField::Declared(id));
         if declared.flags.contains(Flags::ENUM_CONSTANT) && !(id.class == self.class && self.activation.is_starting()) {
             return self.enum_constant(id);
         }
@@ -81,7 +81,7 @@ impl Lowerer<'_> {
     }
 
     /// What a location held on entry is older than every object made since, which matters where it is unchanged.
-    fn recall_entry_value(&mut self, scope: &Scope, slot: Slot, object: &Term, index: Option<&Term>) {
+    fn recall_entry_value(&mut self, scope: &Scope, slot: HeapField, object: &Term, index: Option<&Term>) {
         let (ty, entry) = (self.slot_type(slot), self.activation.entry.clone());
         let holds_objects = is_reference(&ty) && !is_immutable(&ty) || ty == Type::Spec(SpecType::LocSet);
         if !holds_objects || !self.vocabulary.allocates || matches!(scope.now, View::Entry(_)) {
@@ -97,7 +97,7 @@ impl Lowerer<'_> {
     /// States what is known of the field in every object.
     pub(super) fn describe_field(&mut self, scope: &Scope, id: FieldId) {
         let (bound, any) = self.bound(Sort::Int);
-        let value = self.load(Slot::Field(id), &any, &scope.now);
+        let value = self.load(HeapField::Declared(id), &any, &scope.now);
         let known = any.less(&self.allocation(&scope.now)).implies(&self.field_facts(scope, id, &any, &value));
         if known.as_bool().is_none() {
             self.emit(Statement::Background(Term::for_each(vec![bound], &value, known)));
@@ -110,7 +110,7 @@ impl Lowerer<'_> {
         let is_unbounded = declared.flags.contains(Flags::MODEL) && declared.ty.is_integral();
         let valid = if is_unbounded { Term::bool(true) } else { self.is_valid(value, &declared.ty, &scope.now) };
         // A final field of an object from a later state is not as old as this one.
-        let exists = if scope.in_old && !Slot::Field(id).is_static(self.db) {
+        let exists = if scope.in_old && !HeapField::Declared(id).is_static(self.db) {
             object.less(&self.allocation(&scope.now))
         } else {
             Term::bool(true)
@@ -122,7 +122,7 @@ impl Lowerer<'_> {
 
     /// Whether the field is final, and no method can run before it has its value.
     pub fn is_settled(&self, id: FieldId) -> bool {
-        let slot = Slot::Field(id);
+        let slot = HeapField::Declared(id);
         if !slot.is_final(self.db) || !is_source(self.db, id.class) {
             return slot.is_final(self.db);
         }
@@ -140,7 +140,7 @@ impl Lowerer<'_> {
         if !is_source(self.db, id.class) || !contents(self.db, id).is_never_null {
             return false;
         }
-        if Slot::Field(id).is_static(self.db) {
+        if HeapField::Declared(id).is_static(self.db) {
             return is_set_first(self.db, id);
         }
         let leaks = |node| summary(self.db, node).traits.contains(Traits::LEAKS_THIS);
@@ -149,7 +149,7 @@ impl Lowerer<'_> {
         };
         let mut constructors = declared.methods.iter().filter(|it| it.is_constructor()).map(|it| it.id);
         if !has_initializer(self.db, id) {
-            return Slot::Field(id).is_final(self.db) && !constructors.any(|it| leaks(Node::Method(it)));
+            return HeapField::Declared(id).is_final(self.db) && !constructors.any(|it| leaks(Node::Method(it)));
         }
         let mut superconstructors =
             constructors.filter_map(|it| delegation(self.db, it)).filter(|it| it.class != id.class);
@@ -174,7 +174,7 @@ impl Lowerer<'_> {
         if known.is_new
             && self.vocabulary.allocates
             && self.activation.kind != Kind::Lambda
-            && !Slot::Field(id).is_static(self.db)
+            && !HeapField::Declared(id).is_static(self.db)
         {
             let first_new = self.allocation(&self.activation.entry.clone());
             facts.push(first_new.at_most(object).implies(&first_new.at_most(value)));
@@ -184,7 +184,7 @@ impl Lowerer<'_> {
             && known.class.as_ref().is_some_and(|it| it.class_id().is_none_or(|it| !is_source(self.db, it)))
             && exposure(self.db, id).is_none()
         {
-            let number = Term::int(self.numbering.slots.insert_full(Slot::Field(id)).0);
+            let number = Term::int(self.numbering.slots.insert_full(HeapField::Declared(id)).0);
             facts.push(self.apply("holder", &[value], Sort::Int).equals(&number));
         }
         Term::all(facts)
@@ -212,8 +212,8 @@ impl Lowerer<'_> {
     }
 
     pub fn read_element(&mut self, scope: &Scope, array_type: &Type, array: &Term, index: &Term) -> Term {
-        let slot = Slot::Elements(ElementKind::of_array(array_type));
-        let cell = self.cell(Cell::Slot(slot), &scope.now);
+        let slot = HeapField::Elements(ElementKind::of_array(array_type));
+        let cell = self.cell(Cell::HeapField(slot), &scope.now);
         let value = cell.select(array).select(index);
         if scope.is_symbolic() {
             return value;
@@ -253,7 +253,7 @@ impl Lowerer<'_> {
         value
     }
 
-    /// The representation that the object's class gives the field, or else a slot of its own.
+    /// The representation that the object's class gives the field, or else a field of its own.
     fn model_field(&mut self, scope: &Scope, id: FieldId, object: &Term, receiver: ClassId, expr: &Expr) -> Term {
         let (query, ty) = (Query::Model(id), &field(self.db, id).ty);
         let representations = representations(self.db, id, receiver);
@@ -264,8 +264,8 @@ impl Lowerer<'_> {
                 false => self.unsupported(expr.span, "a model field whose representation is recursive", sort_of(ty)),
             };
         }
-        let this = (!Slot::Field(id).is_static(self.db)).then_some(object);
-        self.assume_invariants_on_read(scope, Slot::Field(id), object, receiver);
+        let this = (!HeapField::Declared(id).is_static(self.db)).then_some(object);
+        self.assume_invariants_on_read(scope, HeapField::Declared(id), object, receiver);
         self.reveal(receiver, id);
         let mut choices = Vec::new();
         for (class, (value, such_that)) in representations {
@@ -280,7 +280,7 @@ impl Lowerer<'_> {
                 if !is_plain_value(ty) || !is_source(self.db, class) {
                     self.trust(value.span, "some value meets this `\\such_that`");
                 }
-                let slot = self.load(Slot::Field(id), object, &scope.now);
+                let slot = self.load(HeapField::Declared(id), object, &scope.now);
                 self.learn(scope, &slot, applies.implies(&meaning));
             } else if applies.as_bool() == Some(true) {
                 return choices.into_iter().rfold(meaning, |rest, (it, value): (Term, Term)| it.choose(&value, &rest));

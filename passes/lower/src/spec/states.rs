@@ -1,6 +1,6 @@
 //! Formulas of the type-like dialect, and the footprints that `*` keeps apart.
 
-use jvouch_contracts::{Slot, class_of, closed_flag, extends, is_immutable, is_this, state_definitions};
+use jvouch_contracts::{HeapField, class_of, closed_flag, extends, is_immutable, is_this, state_definitions};
 use jvouch_ir::{Sort, Term};
 use jvouch_semantics::Arith;
 use jvouch_semantics::model::{ClassId, StateId, Type};
@@ -15,7 +15,7 @@ use crate::memory::{Checks, default_value};
 #[derive(Default)]
 struct Footprint {
     objects: Vec<Term>,
-    reads: Vec<(Term, Slot, Term)>,
+    reads: Vec<(Term, HeapField, Term)>,
     /// A recursive state, and the object from which it reads on.
     beyond: Vec<(Term, StateId, Term)>,
 }
@@ -90,7 +90,7 @@ impl Lowerer<'_> {
             self.learn_footprint_exists(scope, state, object);
             return self.recursive_predicate(scope, query, object);
         }
-        self.assume_invariants_on_read(scope, Slot::State(state), object, receiver);
+        self.assume_invariants_on_read(scope, HeapField::State(state), object, receiver);
         let mut choices: Vec<(Term, Term)> = Vec::new();
         let mut otherwise = None;
         for (class, definition) in state_definitions(self.db, state, receiver) {
@@ -103,7 +103,7 @@ impl Lowerer<'_> {
             }
             choices.push((applies, meaning));
         }
-        let otherwise = otherwise.unwrap_or_else(|| self.load(Slot::State(state), object, &scope.now));
+        let otherwise = otherwise.unwrap_or_else(|| self.load(HeapField::State(state), object, &scope.now));
         choices.into_iter().rfold(otherwise, |rest, (applies, meaning)| applies.choose(&meaning, &rest))
     }
 
@@ -133,10 +133,10 @@ impl Lowerer<'_> {
     fn add_reads(&mut self, scope: &Scope, atoms: &[(&Expr, State)], guard: &Term, into: &mut Footprint) {
         for &(target, state) in atoms {
             if let ExprKind::Field { receiver, field } = &target.kind
-                && !Slot::Field(*field).is_final(self.db)
+                && !HeapField::Declared(*field).is_final(self.db)
             {
                 let (object, _) = self.spec_receiver(scope, receiver.as_deref(), field.class);
-                into.reads.push((guard.clone(), Slot::Field(*field), object));
+                into.reads.push((guard.clone(), HeapField::Declared(*field), object));
             }
             let State::Declared(state) = state else { continue };
             let object = self.spec(scope, target);
@@ -154,7 +154,7 @@ impl Lowerer<'_> {
                 });
                 guard = guard.and(&applies.not());
             }
-            into.reads.push((guard, Slot::State(state), object));
+            into.reads.push((guard, HeapField::State(state), object));
         }
     }
 
@@ -164,7 +164,9 @@ impl Lowerer<'_> {
             facts.extend(second.objects.iter().map(|b| is_null(a).or(&a.differs(b))));
         }
         for (guard, slot, object) in &first.reads {
-            let overlaps = |other: Slot| other == *slot || matches!((other, slot), (Slot::State(_), Slot::State(_)));
+            let overlaps = |other: HeapField| {
+                other == *slot || matches!((other, slot), (HeapField::State(_), HeapField::State(_)))
+            };
             let rivals = second.reads.iter().filter(|(_, other, _)| overlaps(*other));
             facts.extend(rivals.map(|(other, _, rival)| guard.and(other).implies(&object.differs(rival))));
             let Some(direction) = closed_flag(self.db, *slot) else { continue };
@@ -194,7 +196,7 @@ impl Lowerer<'_> {
         Term::all(facts)
     }
 
-    /// One unfolding of whether the state of `start` reads a slot of `object`.
+    /// One unfolding of whether the state of `start` reads a field of `object`.
     pub(super) fn reads_object(&mut self, scope: &Scope, state: StateId, start: &Term, object: &Term) -> Term {
         let mut footprint = Footprint::default();
         for (class, definition) in state_definitions(self.db, state, state.class) {

@@ -1,7 +1,7 @@
 //! The frame around each kind of unit: its entry, its code and its exit.
 
 use jvouch_contracts::*;
-use jvouch_effects::{Site, is_unforeseen_method, standing};
+use jvouch_effects::{CallSite, is_unforeseen_method, standing};
 use jvouch_semantics::method;
 use jvouch_semantics::model::{Flags, MethodId, Span};
 use jvouch_semantics::tree::{MemberCode, Owner};
@@ -135,7 +135,7 @@ impl<'db> Lowerer<'db> {
         let of_object = jvouch_semantics::overridden_methods(self.db, id).iter().find(|it| it.class.0 == OBJECT);
         let id = of_object.filter(|_| is_implicit).map_or(id, |it| *it);
         let declared = method(self.db, id);
-        let site = Site {
+        let site = CallSite {
             written: None,
             method: id,
             dispatch: None,

@@ -20,7 +20,7 @@ pub(super) fn inherited_units(db: &dyn Db, id: ClassId) -> Vec<Unit> {
     let mut units = Vec::new();
     let has_invariants = invariants(db, id, false).next().is_some();
     let superclass = class(db, id).and_then(|it| it.superclass.as_ref()).map(|it| it.class);
-    for declared in lineage(db, id)[1..].iter().filter_map(|it| class(db, *it)) {
+    for declared in supertypes(db, id)[1..].iter().filter_map(|it| class(db, *it)) {
         let is_new_interface = declared.is_interface() && superclass.is_none_or(|it| !extends(db, it, declared.id));
         let may_promise = is_new_interface && !is_in_jdk(db, declared.id);
         let is_unseen = has_invariants && !is_source(db, declared.id);
@@ -33,9 +33,9 @@ pub(super) fn inherited_units(db: &dyn Db, id: ClassId) -> Vec<Unit> {
             let Some(method) = implementation(db, id, required.id).filter(is_unproved) else { continue };
             let is_unrelated = method != required.id && !overridden_methods(db, method).contains(&required.id);
             let is_promised = may_promise && (is_unrelated || method.class == id);
-            let breaks = |slot: &Slot| {
-                guardians(db, *slot, Some(id)).contains(&id)
-                    && matches!(slot, Slot::Field(_) | Slot::State(_) | Slot::AllStates)
+            let breaks = |slot: &HeapField| {
+                dependent_invariants(db, *slot, Some(id)).contains(&id)
+                    && matches!(slot, HeapField::Declared(_) | HeapField::State(_) | HeapField::AllStates)
             };
             let may_break = is_unseen
                 && method == required.id
@@ -123,15 +123,15 @@ impl Lowerer<'_> {
 
     /// A `\such_that` that no value meets would prove anything. For a sequence or set this is trusted.
     fn prove_some_value_fits(&mut self, scope: &Scope, model: FieldId, condition: &Expr) {
-        let (slot, ty) = (Slot::Field(model), &field(self.db, model).ty);
+        let (slot, ty) = (HeapField::Declared(model), &field(self.db, model).ty);
         if !is_plain_value(ty) {
             self.spec(&scope.clone().checked(), condition);
             return;
         }
         let ((bound, any), this) = (self.bound(sort_of(ty)), scope.this.clone().unwrap_or_else(null));
-        let cell = self.cell(Cell::Slot(slot), &View::Current);
+        let cell = self.cell(Cell::HeapField(slot), &View::Current);
         let cell = if slot.is_static(self.db) { any.clone() } else { cell.store(&this, &any) };
-        let now = View::Saved(std::rc::Rc::new([(Cell::Slot(slot), cell)].into_iter().collect()));
+        let now = View::Saved(std::rc::Rc::new([(Cell::HeapField(slot), cell)].into_iter().collect()));
         let inner = Scope { now, binders: vec![bound.clone()], ..scope.clone() };
         let meets = |this: &mut Self| this.expanding(Query::Model(model), |this| this.spec(&inner, condition));
         let fits = self.expanding(Query::Witness(model), meets).and(&self.has_type(&any, ty));
@@ -168,10 +168,10 @@ impl Lowerer<'_> {
 }
 
 /// Whether compiled code that the class inherits gives the state a value by `assume`.
-fn is_set_by_dependency(db: &dyn Db, heir: ClassId, state: StateId) -> bool {
-    let compiled = lineage(db, heir).iter().filter(|it| is_seen(db, **it) && !is_source(db, **it));
+fn is_set_by_dependency(db: &dyn Db, subclass: ClassId, state: StateId) -> bool {
+    let compiled = supertypes(db, subclass).iter().filter(|it| is_seen(db, **it) && !is_source(db, **it));
     let mut methods = compiled.filter_map(|it| class(db, *it)).flat_map(|it| &it.methods);
-    methods.any(|it| summary(db, Node::Method(it.id)).writes.contains_key(&Slot::State(state)))
+    methods.any(|it| summary(db, Node::Method(it.id)).writes.contains_key(&HeapField::State(state)))
 }
 
 /// Whether the definition leads back to the state under an odd number of negations, so that it may have no meaning.

@@ -42,7 +42,7 @@ impl Lowerer<'_> {
         };
         let (of_instance, of_class) = (with_query(false), with_query(true));
         for slot in read.reads.keys() {
-            let Slot::Field(id) = *slot else { continue };
+            let HeapField::Declared(id) = *slot else { continue };
             if is_source(db, id.class) && is_read_through(db, read, id) {
                 self.warn_of_holder(invariant, id, read);
             }
@@ -52,7 +52,7 @@ impl Lowerer<'_> {
             if let Some(invariant) = of_class
                 && slot.is_static(db)
                 && !slot.is_final(db)
-                && !guardians(db, *slot, None).contains(&class)
+                && !dependent_invariants(db, *slot, None).contains(&class)
             {
                 let what = format!("the static field `{}` through a query", field(db, id).name);
                 self.expose(invariant, invariant.span, &what, "so a write to it is not checked");
@@ -65,7 +65,7 @@ impl Lowerer<'_> {
         let (db, class) = (self.db, self.class);
         let Some(invariant) = invariants(db, class, false).next() else { return };
         for slot in read.reads.keys().filter(|it| !it.is_final(db) && !it.is_static(db) && !it.is_model(db)) {
-            if let Slot::Field(id) = *slot
+            if let HeapField::Declared(id) = *slot
                 && extends(db, class, id.class)
                 && !is_source(db, id.class)
                 && !is_in_jdk(db, id.class)
@@ -92,7 +92,7 @@ impl Lowerer<'_> {
         let captured = |id| captured_in_specs(db, owner).iter().find(|it| it.id.as_captured() == id);
         let what = match &expr.kind {
             ExprKind::Field { field: id, receiver: Some(receiver) }
-                if is_outer(receiver) && (!Slot::Field(*id).is_final(db) || is_read_through(db, read, *id)) =>
+                if is_outer(receiver) && (!HeapField::Declared(*id).is_final(db) || is_read_through(db, read, *id)) =>
             {
                 format!("the field `{}` of the enclosing instance", field(db, *id).name)
             }
@@ -124,7 +124,7 @@ impl Lowerer<'_> {
         };
         let reads_ghostly = match &expr.kind {
             ExprKind::Field { receiver: Some(object), field: id } => {
-                !Slot::Field(*id).is_final(db) && is_ghostly(object)
+                !HeapField::Declared(*id).is_final(db) && is_ghostly(object)
             }
             ExprKind::Element { array, .. } => is_ghostly(array),
             ExprKind::Call(call) => call.receiver.iter().chain(&call.arguments).any(is_ghostly),
@@ -142,7 +142,7 @@ impl Lowerer<'_> {
     }
 
     fn warn_of_static(&mut self, invariant: &Expr, id: FieldId) {
-        if Slot::Field(id).is_static(self.db) && !Slot::Field(id).is_final(self.db) {
+        if HeapField::Declared(id).is_static(self.db) && !HeapField::Declared(id).is_final(self.db) {
             let what = format!("the static field `{}`", field(self.db, id).name);
             self.expose(invariant, invariant.span, &what, "which all instances share");
         }
@@ -157,8 +157,10 @@ impl Lowerer<'_> {
             .ty
             .as_class()
             .is_some_and(|it| is_kind_of_container(db, it.class) && !it.arguments().iter().all(is_immutable));
-        let is_inside = |(slot, objects): (&Slot, &Objects)| {
-            objects.is_any() && !slot.is_final(db) && !matches!(slot, Slot::Field(id) if !is_source(db, id.class))
+        let is_inside = |(slot, objects): (&HeapField, &Objects)| {
+            objects.is_any()
+                && !slot.is_final(db)
+                && !matches!(slot, HeapField::Declared(id) if !is_source(db, id.class))
         };
         if holds_objects && read.reads.iter().any(is_inside) {
             self.expose(
@@ -208,17 +210,17 @@ fn unfolded<'a>(db: &'a dyn Db, class: ClassId, invariant: &'a Expr) -> Vec<(Cla
             let is_own = |it: &Expr| it.kind == ExprKind::This(owner);
             if let ExprKind::Field { receiver, field: id } = &expr.kind
                 && receiver.as_deref().is_none_or(is_own)
-                && !seen.contains(&Slot::Field(*id))
+                && !seen.contains(&HeapField::Declared(*id))
             {
-                seen.push(Slot::Field(*id));
+                seen.push(HeapField::Declared(*id));
                 pending.extend(representations(db, *id, class).into_iter().map(|(owner, (value, _))| (owner, value)));
             }
             let mut atoms: Vec<_> = as_description(expr).into_iter().flat_map(Description::atoms).collect();
             atoms.retain(|(target, _)| is_own(target));
             while let Some((_, state)) = atoms.pop() {
                 let State::Declared(state) = state else { continue };
-                if !seen.contains(&Slot::State(state)) {
-                    seen.push(Slot::State(state));
+                if !seen.contains(&HeapField::State(state)) {
+                    seen.push(HeapField::State(state));
                     for (owner, definition) in state_definitions(db, state, class) {
                         pending.extend(definition.atoms().into_iter().map(|(target, _)| (owner, target)));
                         atoms.extend(definition.atoms().into_iter().filter(|(target, _)| is_this(target)));
@@ -233,7 +235,7 @@ fn unfolded<'a>(db: &'a dyn Db, class: ClassId, invariant: &'a Expr) -> Vec<(Cla
 
 /// Whether compiled code of the class may give `this` another name.
 fn is_let_out_by_dependency(db: &dyn Db, id: ClassId) -> bool {
-    let compiled = lineage(db, id).iter().filter(|it| is_seen(db, **it) && !is_source(db, **it));
+    let compiled = supertypes(db, id).iter().filter(|it| is_seen(db, **it) && !is_source(db, **it));
     let mut methods = compiled.filter_map(|it| class(db, *it)).flat_map(|it| &it.methods);
     methods.any(|it| !it.is_static() && summary(db, Node::Method(it.id)).traits.contains(Traits::LEAKS_THIS))
 }
@@ -264,7 +266,7 @@ fn reads_inherited_library_state(db: &dyn Db, expr: &Expr) -> bool {
                 && is_kind_of_container(db, call.method.class)
         }
         ExprKind::Field { receiver: Some(receiver), field } => {
-            is_this(receiver) && is_in_jdk(db, field.class) && !Slot::Field(*field).is_final(db)
+            is_this(receiver) && is_in_jdk(db, field.class) && !HeapField::Declared(*field).is_final(db)
         }
         _ => false,
     }

@@ -119,6 +119,20 @@ impl Unit {
         if let Unit::Method(id) = self { Some(id) } else { None }
     }
 
+    /// The members whose code it runs itself.
+    pub fn members(self, db: &dyn Db) -> Vec<Owner> {
+        let initializers = |is_static| initializers(db, self.class(), is_static).into_iter().map(|it| it.owner);
+        match self {
+            Unit::Method(id) if method(db, id).is_constructor() => {
+                [Owner::Method(id)].into_iter().chain(initializers(false)).collect()
+            }
+            Unit::Method(id) => vec![Owner::Method(id)],
+            Unit::StaticInitializers(_) => initializers(true).collect(),
+            Unit::InstanceInitializers(_) => initializers(false).collect(),
+            Unit::Clauses(_) | Unit::Inherited { .. } => Vec::new(),
+        }
+    }
+
     fn span(self, db: &dyn Db) -> Span {
         let own = self.method().and_then(|it| name_span(db, Owner::Method(it)));
         own.or_else(|| class_name_span(db, self.class())).expect("a unit stands in a source file")

@@ -2,7 +2,6 @@
 
 use jvouch_contracts::*;
 use jvouch_semantics::model::{ClassId, Code, Diagnostic, FieldId, Flags, MethodId, Name};
-use jvouch_semantics::tree::Owner;
 use jvouch_semantics::{Db, class, member_code};
 use rustc_hash::FxHashSet;
 
@@ -11,18 +10,10 @@ use crate::report::Status;
 
 /// None if the unit can be lowered.
 pub(super) fn refusal(db: &dyn Db, unit: Unit, status: Status) -> Option<Vec<Diagnostic>> {
-    let members =
-        |is_static| initializers(db, unit.class(), is_static).into_iter().map(|it| it.owner).collect::<Vec<_>>();
-    let owners = match unit {
-        Unit::Method(id) if contract(db, id).is_broken => return Some(broken_contract(db, unit)),
-        Unit::Method(id) if jvouch_semantics::method(db, id).is_constructor() => {
-            [vec![Owner::Method(id)], members(false)].concat()
-        }
-        Unit::Method(id) => vec![Owner::Method(id)],
-        Unit::StaticInitializers(_) => members(true),
-        Unit::InstanceInitializers(_) => members(false),
-        Unit::Clauses(_) | Unit::Inherited { .. } => Vec::new(),
-    };
+    if unit.method().is_some_and(|id| contract(db, id).is_broken) {
+        return Some(broken_contract(db, unit));
+    }
+    let owners = unit.members(db);
     let bodies = owners.iter().filter(|it| code_of(db, **it).is_some()).filter_map(|it| member_code(db, *it));
     let errors: Vec<&Diagnostic> =
         bodies.flat_map(|(body, _)| &body.diagnostics).filter(|it| !it.code.is_warning()).collect();
@@ -65,7 +56,7 @@ fn demanding_names(db: &dyn Db) -> FxHashSet<Name> {
         for (member, index) in declared.fields.iter().zip(0..) {
             let id = FieldId { class: declared.id, index };
             if is_non_null_field(db, id) && !member.flags.contains(Flags::FINAL)
-                || !guardians(db, Slot::Field(id), None).is_empty()
+                || !dependent_invariants(db, HeapField::Declared(id), None).is_empty()
             {
                 names.insert(member.name);
             }

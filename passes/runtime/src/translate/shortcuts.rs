@@ -1,6 +1,6 @@
 //! Which checks need no guards. A method must stay small for the JIT compiler to inline it.
 
-use jvouch_contracts::{clauses, code_of, contract, descendants, is_immutable, is_this, lineage};
+use jvouch_contracts::{clauses, code_of, contract, descendants, is_immutable, is_this, supertypes};
 use jvouch_semantics::model::{Flags, Origin};
 use jvouch_semantics::tree::*;
 use jvouch_semantics::{Arith, class, field, implementation, method};
@@ -45,8 +45,8 @@ impl Translator<'_> {
             ExprKind::Field { field: id, .. } => field(db, *id).flags.contains(Flags::MODEL),
             _ => false,
         };
-        let heirs = descendants(db, id.class);
-        let family = heirs.iter().chain([&id.class]).flat_map(|it| lineage(db, *it));
+        let subclasses = descendants(db, id.class);
+        let family = subclasses.iter().chain([&id.class]).flat_map(|it| supertypes(db, *it));
         let invariants = family.flat_map(|it| clauses(db, *it)).filter_map(|clause| match &clause.kind {
             ClassClauseKind::Invariant(it) | ClassClauseKind::Constraint(it) => Some(it),
             _ => None,
@@ -54,7 +54,7 @@ impl Translator<'_> {
         let Some(code) = code_of(db, Owner::Method(id)) else { return false };
         let specs = contract(db, id).expressions().chain(invariants).map(Part::Expr);
         !method(db, id).flags.contains(Flags::MODEL)
-            && heirs.iter().all(|it| implementation(db, *it, id) == Some(id))
+            && subclasses.iter().all(|it| implementation(db, *it, id) == Some(id))
             && !specs.chain(code.block.statements.iter().map(Part::Stmt)).any(|it| it.has_expr(&mut may_call))
     }
 }

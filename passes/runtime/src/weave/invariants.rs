@@ -1,6 +1,6 @@
 //! What a class demands of its methods and constructors: invariants, constraints and non-null fields.
 
-use jvouch_contracts::{self as contracts, clauses, contract, invariant_owners, invariants, lineage};
+use jvouch_contracts::{self as contracts, clauses, contract, invariant_owners, invariants, supertypes};
 use jvouch_semantics::model::{Class, ClassId, ClassKind, Flags, MethodId};
 use jvouch_semantics::tree::*;
 use jvouch_semantics::{class, method, name_span};
@@ -85,7 +85,7 @@ impl Weaver<'_> {
         pick: impl Fn(&ClassClause) -> Option<&Expr>,
     ) -> String {
         let (outer, mut code) = (translator.scope.clone(), String::new());
-        for &owner in lineage(self.db, id) {
+        for &owner in supertypes(self.db, id) {
             translator.scope =
                 Scope { this: Some(owner), fields_are_parameters: outer.fields_are_parameters, ..Default::default() };
             for condition in

@@ -4,20 +4,24 @@ use jvouch_semantics::model::{ClassId, FieldId, Flags};
 use jvouch_semantics::tree::*;
 use jvouch_semantics::{Db, field};
 
-use crate::{Slot, extends, invariant_owners, invariants, relatives_with_invariants, representations};
+use crate::{HeapField, extends, invariant_owners, invariants, relatives_with_invariants, representations};
 
-/// The classes whose invariants a write to this slot of an object can break for that object, or for the class itself
-/// if the slot is static. The object is known to be a `receiver`.
-pub fn guardians(db: &dyn Db, slot: Slot, receiver: Option<ClassId>) -> Vec<ClassId> {
+/// The classes whose invariants a write to this field of an object can break for that object, or for the class itself
+/// if the field is static. The object is known to be a `receiver`.
+pub fn dependent_invariants(db: &dyn Db, slot: HeapField, receiver: Option<ClassId>) -> Vec<ClassId> {
     let declaring = match slot {
-        Slot::Field(id) => Some(id.class),
-        Slot::State(id) => Some(id.class),
-        Slot::AllStates => receiver,
-        Slot::Elements(_) | Slot::Hidden => None,
+        HeapField::Declared(id) => Some(id.class),
+        HeapField::State(id) => Some(id.class),
+        HeapField::AllStates => receiver,
+        HeapField::Elements(_) | HeapField::Hidden => None,
     };
     let Some(declaring) = declaring else { return Vec::new() };
     if slot.is_static(db) {
-        return static_guardians(db).iter().copied().filter(|it| footprint(db, *it, true).covers(slot)).collect();
+        return classes_with_static_invariants(db)
+            .iter()
+            .copied()
+            .filter(|it| footprint(db, *it, true).covers(slot))
+            .collect();
     }
     let receiver = receiver.filter(|it| extends(db, *it, declaring)).unwrap_or(declaring);
     let mut owners = relatives_with_invariants(db, receiver).to_vec();
@@ -25,11 +29,11 @@ pub fn guardians(db: &dyn Db, slot: Slot, receiver: Option<ClassId>) -> Vec<Clas
     owners
 }
 
-/// The classes whose invariants code takes for granted when it reads this slot of a `receiver`.
-pub fn assumed_on_read(db: &dyn Db, slot: Slot, receiver: Option<ClassId>) -> Vec<ClassId> {
+/// The classes whose invariants code takes for granted when it reads this field of a `receiver`.
+pub fn assumed_on_read(db: &dyn Db, slot: HeapField, receiver: Option<ClassId>) -> Vec<ClassId> {
     let declaring = match slot {
-        Slot::Field(id) => id.class,
-        Slot::State(id) => id.class,
+        HeapField::Declared(id) => id.class,
+        HeapField::State(id) => id.class,
         _ => return Vec::new(),
     };
     if slot.is_static(db) {
@@ -40,23 +44,23 @@ pub fn assumed_on_read(db: &dyn Db, slot: Slot, receiver: Option<ClassId>) -> Ve
 }
 
 #[salsa::tracked(returns(deref))]
-fn static_guardians(db: &dyn Db) -> Vec<ClassId> {
+fn classes_with_static_invariants(db: &dyn Db) -> Vec<ClassId> {
     let classes = crate::source_classes(db).iter().chain(crate::specified_dependencies(db));
     classes.copied().filter(|it| invariants(db, *it, true).next().is_some()).collect()
 }
 
-/// The slots of `this`, or the static fields, that the invariants of one class read.
+/// The fields of `this`, or the static fields, that the invariants of one class read.
 struct Footprint {
-    slots: Vec<Slot>,
-    /// A query, undefined model field or state of the object stands in them, which may read any of its slots.
+    slots: Vec<HeapField>,
+    /// A query, undefined model field or state of the object stands in them, which may read any of its fields.
     is_open: bool,
     class: ClassId,
     is_static: bool,
 }
 
 impl Footprint {
-    fn covers(&self, slot: Slot) -> bool {
-        let is_own = !self.is_static || matches!(slot, Slot::Field(id) if id.class == self.class);
+    fn covers(&self, slot: HeapField) -> bool {
+        let is_own = !self.is_static || matches!(slot, HeapField::Declared(id) if id.class == self.class);
         self.is_open && is_own || self.slots.iter().any(|it| slot.covers(*it))
     }
 }
@@ -91,9 +95,9 @@ fn footprint(db: &dyn Db, class: ClassId, is_static: bool) -> Footprint {
                         None => footprint.is_open = true,
                     }
                     expanded.extend(receiver.as_deref().filter(|it| crate::is_this(it)).map(|_| *id));
-                    footprint.slots.push(Slot::Field(*id));
+                    footprint.slots.push(HeapField::Declared(*id));
                 }
-                ExprKind::Field { field, .. } => footprint.slots.push(Slot::Field(*field)),
+                ExprKind::Field { field, .. } => footprint.slots.push(HeapField::Declared(*field)),
                 ExprKind::Call(call) => {
                     let passes_this = call.receiver.iter().chain(&call.arguments).any(may_be_this);
                     footprint.is_open |= passes_this || is_static && call.receiver.is_none();

@@ -6,20 +6,21 @@ use jvouch_semantics::{ClassKey, Db, class, direct_subclasses, erasure};
 
 pub const OBJECT: &str = "java/lang/Object";
 pub const STRING: &str = "java/lang/String";
+pub const ITERABLE: &str = "java/lang/Iterable";
 pub const THROWABLE: &str = "java/lang/Throwable";
 pub const RUNTIME_EXCEPTION: &str = "java/lang/RuntimeException";
 pub const ERROR: &str = "java/lang/Error";
 
 /// The class and all its supertypes, nearest first.
-pub fn lineage(db: &dyn Db, id: ClassId) -> &[ClassId] {
+pub fn supertypes(db: &dyn Db, id: ClassId) -> &[ClassId] {
     #[salsa::tracked(returns(deref))]
-    fn lineage_query(db: &dyn Db, key: ClassKey) -> Vec<ClassId> {
+    fn supertypes_query(db: &dyn Db, key: ClassKey) -> Vec<ClassId> {
         reachable(key.id(db), |id| {
-            let supertypes = class(db, id).into_iter().flat_map(|it| it.superclass.iter().chain(&it.interfaces));
-            supertypes.map(|supertype| supertype.class).collect()
+            let direct = class(db, id).into_iter().flat_map(|it| it.superclass.iter().chain(&it.interfaces));
+            direct.map(|supertype| supertype.class).collect()
         })
     }
-    lineage_query(db, id.key(db))
+    supertypes_query(db, id.key(db))
 }
 
 /// The classes in the build's sources that lie strictly below the class.
@@ -65,7 +66,7 @@ fn reachable(start: ClassId, neighbours: impl Fn(ClassId) -> Vec<ClassId>) -> Ve
 }
 
 pub fn extends(db: &dyn Db, subclass: ClassId, superclass: ClassId) -> bool {
-    subclass == superclass || lineage(db, subclass).contains(&superclass)
+    subclass == superclass || supertypes(db, subclass).contains(&superclass)
 }
 
 pub fn is_source(db: &dyn Db, id: ClassId) -> bool {
@@ -131,6 +132,6 @@ pub fn is_immutable(ty: &Type) -> bool {
 
 /// The nearest instance method with this name and no parameters.
 pub fn nullary_method(db: &dyn Db, owner: ClassId, name: &str) -> Option<MethodId> {
-    let methods = lineage(db, owner).iter().filter_map(|id| class(db, *id)).flat_map(|it| &it.methods);
+    let methods = supertypes(db, owner).iter().filter_map(|id| class(db, *id)).flat_map(|it| &it.methods);
     methods.filter(|it| it.name == name && it.parameters.is_empty() && !it.is_static()).map(|it| it.id).next()
 }

@@ -12,8 +12,8 @@ pub enum ElementKind {
 
 /// A part that each object of some class has, or a static field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Slot {
-    Field(FieldId),
+pub enum HeapField {
+    Declared(FieldId),
     Elements(ElementKind),
     State(StateId),
     /// Every abstract state of the object, as a call consumes them.
@@ -45,28 +45,28 @@ impl ElementKind {
     }
 }
 
-impl Slot {
+impl HeapField {
     pub fn is_static(self, db: &dyn Db) -> bool {
-        matches!(self, Slot::Field(id) if field(db, id).flags.contains(Flags::STATIC))
+        matches!(self, HeapField::Declared(id) if field(db, id).flags.contains(Flags::STATIC))
     }
 
     pub fn is_final(self, db: &dyn Db) -> bool {
         // `System.setOut` and its kin write the final fields of their class.
-        matches!(self, Slot::Field(id) if field(db, id).flags.contains(Flags::FINAL) && id.class.0 != "java/lang/System")
+        matches!(self, HeapField::Declared(id) if field(db, id).flags.contains(Flags::FINAL) && id.class.0 != "java/lang/System")
     }
 
     pub fn is_model(self, db: &dyn Db) -> bool {
-        matches!(self, Slot::Field(id) if field(db, id).flags.contains(Flags::MODEL))
+        matches!(self, HeapField::Declared(id) if field(db, id).flags.contains(Flags::MODEL))
     }
 
     /// Whether code with neither source nor spec can write it by itself.
     pub fn is_open_to_libraries(self, db: &dyn Db) -> bool {
         let is_library = |id| !crate::is_source(db, id) && !is_out_of_reach(db, crate::outermost(db, id));
         match self {
-            Slot::Field(id) => is_library(id.class) && !self.is_final(db),
-            Slot::State(state) => is_library(state.class),
-            Slot::Elements(_) | Slot::Hidden => true,
-            Slot::AllStates => false,
+            HeapField::Declared(id) => is_library(id.class) && !self.is_final(db),
+            HeapField::State(state) => is_library(state.class),
+            HeapField::Elements(_) | HeapField::Hidden => true,
+            HeapField::AllStates => false,
         }
     }
 
@@ -77,26 +77,28 @@ impl Slot {
             let anchor = class(db, key.id(db)).and_then(|it| it.anchor);
             crate::is_source(db, key.id(db)) && anchor.is_some_and(|it| !has_specs(db, it.file()))
         }
-        matches!(self, Slot::Field(id) if is_in_plain_file(db, id.class.key(db)))
+        matches!(self, HeapField::Declared(id) if is_in_plain_file(db, id.class.key(db)))
     }
 
-    /// Whether a write to this slot is a write to `other`.
-    pub fn covers(self, other: Slot) -> bool {
-        self == other || (self == Slot::AllStates && matches!(other, Slot::State(_)))
+    /// Whether a write to this field is a write to `other`.
+    pub fn covers(self, other: HeapField) -> bool {
+        self == other || (self == HeapField::AllStates && matches!(other, HeapField::State(_)))
     }
 }
 
-/// Every slot that a value of the type may have, as far as the build can see.
-pub fn slots_of(db: &dyn Db, ty: &Type) -> Vec<Slot> {
+/// Every field that a value of the type may have, as far as the build can see.
+pub fn heap_fields_of(db: &dyn Db, ty: &Type) -> Vec<HeapField> {
     let Some(id) = crate::class_of(db, ty) else {
-        return vec![Slot::Elements(ElementKind::of_array(ty))];
+        return vec![HeapField::Elements(ElementKind::of_array(ty))];
     };
-    let below = crate::descendants(db, id).iter().flat_map(|it| crate::lineage(db, *it));
-    let classes = crate::lineage(db, id).iter().chain(below).filter_map(|it| class(db, *it));
-    let fields =
-        classes.flat_map(|it| (0..it.fields.len() as u32).map(|index| Slot::Field(FieldId { class: it.id, index })));
-    let mut slots: Vec<Slot> =
-        fields.filter(|it| !it.is_static(db) && !it.is_final(db)).chain([Slot::AllStates, Slot::Hidden]).collect();
+    let below = crate::descendants(db, id).iter().flat_map(|it| crate::supertypes(db, *it));
+    let classes = crate::supertypes(db, id).iter().chain(below).filter_map(|it| class(db, *it));
+    let fields = classes
+        .flat_map(|it| (0..it.fields.len() as u32).map(|index| HeapField::Declared(FieldId { class: it.id, index })));
+    let mut slots: Vec<HeapField> = fields
+        .filter(|it| !it.is_static(db) && !it.is_final(db))
+        .chain([HeapField::AllStates, HeapField::Hidden])
+        .collect();
     slots.sort();
     slots.dedup();
     slots
