@@ -20,12 +20,15 @@ class NaturalOrders {
     //@ normal_behavior
     static void heap(Point point) { new PriorityQueue<Point>().add(point); }
 
+    // case comparatorMayRefuse: error exception
+    //@ normal_behavior
+    static void ordered(Point point, Comparator<Point> order) { new PriorityQueue<>(order).add(point); }
+
     // case orderIsThereOrNotNeeded: ok
     //@ normal_behavior
-    static void fine(Point point, String word, HashSet<Point> points, Comparator<Point> order) {
+    static void fine(Point point, String word, HashSet<Point> points) {
         new TreeSet<String>().add(word);
         new TreeMap<Integer, Point>().put(1, point);
-        new PriorityQueue<>(order).add(point);
         points.add(point);
     }
 }
