@@ -4,6 +4,7 @@
 //! Module names keep their dots. Nothing here caches a parsed class; the caller decides what to keep.
 
 mod class_path;
+pub mod code;
 mod container;
 mod jdk;
 mod model;

@@ -1,4 +1,4 @@
-//! What a class file declares. Method bodies are not kept.
+//! What a class file declares. The code of a method is decoded only on demand.
 
 use crate::signature::{ClassSignature, MethodSignature, TypeSignature};
 
@@ -49,9 +49,21 @@ pub struct ClassFile {
     pub source_file: Option<String>,
     /// Present exactly in `module-info.class`.
     pub module: Option<ModuleDescriptor>,
+    /// The whole file, for [`ClassFile::code`].
+    pub bytes: Vec<u8>,
 }
 
 impl ClassFile {
+    /// The fields that the source declares.
+    pub fn written_fields(&self) -> impl Iterator<Item = &Field> {
+        self.fields.iter().filter(|field| !field.flags.contains(Flags::SYNTHETIC))
+    }
+
+    /// The methods and constructors that the source declares.
+    pub fn written_methods(&self) -> impl Iterator<Item = &Method> {
+        self.methods.iter().filter(|method| !method.flags.contains(Flags::SYNTHETIC) && method.name != "<clinit>")
+    }
+
     /// How this class is nested in another, if it is.
     pub fn nesting(&self) -> Option<&InnerClass> {
         self.inner_classes.iter().find(|inner| inner.name == self.name)

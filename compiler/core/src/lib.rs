@@ -7,8 +7,10 @@
 //! what specs are made of, so one translator serves code and specs. [`check`] enforces that.
 
 mod check;
+mod compiled;
 mod generics;
 pub mod hierarchy;
+mod implied;
 mod language;
 pub mod members;
 mod print;
@@ -16,9 +18,11 @@ mod source;
 mod walk;
 
 pub use check::check;
+pub use compiled::MAX_CODE_BYTES;
 pub use generics::{claims_type_arguments, is_raw, is_upcast};
+use jvouch_semantics::model::MethodId;
 use jvouch_semantics::tree::Owner;
-use jvouch_semantics::{Db, OwnerKey};
+use jvouch_semantics::{Db, MethodKey, OwnerKey};
 pub use language::*;
 pub use print::print;
 pub use walk::{Operands, walk, walk_deep};
@@ -32,4 +36,18 @@ pub fn body(db: &dyn Db, owner: Owner) -> Option<&Body> {
         Some(body)
     }
     core_body(db, owner.key(db)).as_ref()
+}
+
+/// The code of a method or constructor in a class file, with erased types and with `Span::NOWHERE` for each span.
+///
+/// None if it has more than [`MAX_CODE_BYTES`], a handler or a lock, or names a member that is missing or synthetic.
+/// A path that jumps back, or reaches an `invokedynamic` other than `+`, ends in [`StmtKind::Unsupported`] and returns.
+pub fn compiled_body(db: &dyn Db, id: MethodId) -> Option<&Body> {
+    #[salsa::tracked]
+    fn compiled_core_body(db: &dyn Db, key: MethodKey) -> Option<Body> {
+        let body = compiled::translate(db, key.id(db))?;
+        debug_assert_eq!(check(&body), Ok(()), "{}", print(db, &body));
+        Some(body)
+    }
+    compiled_core_body(db, id.key(db)).as_ref()
 }

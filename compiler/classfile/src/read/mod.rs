@@ -1,6 +1,7 @@
 //! The class file reader. Damaged input is an error, never a panic.
 
 mod annotations;
+mod code;
 mod members;
 mod pool;
 
@@ -22,6 +23,7 @@ impl ClassFile {
             interfaces: names(pool, cursor)?,
             fields: cursor.list(|cursor| members::field(pool, cursor))?,
             methods: cursor.list(|cursor| members::method(pool, cursor))?,
+            bytes: bytes.to_vec(),
             ..ClassFile::default()
         };
         attributes(pool, cursor, |name, body| class_attribute(&mut class, pool, name, body))?;

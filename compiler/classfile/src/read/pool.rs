@@ -48,6 +48,8 @@ enum Entry<'a> {
     /// A class, module or package, with the index of its name.
     Named(u16),
     String(u16),
+    /// A member, a name and type, a call site or a method handle, with its two items.
+    Pair(u16, u16),
     Other,
 }
 
@@ -71,8 +73,8 @@ impl<'a> Pool<'a> {
                 6 => Entry::Number(Constant::DoubleBits(cursor.u64()?)),
                 7 | 19 | 20 => Entry::Named(cursor.u16()?),
                 8 => Entry::String(cursor.u16()?),
-                9..=12 | 17 | 18 => cursor.take(4).map(|_| Entry::Other)?,
-                15 => cursor.take(3).map(|_| Entry::Other)?,
+                9..=12 | 17 | 18 => Entry::Pair(cursor.u16()?, cursor.u16()?),
+                15 => Entry::Pair(cursor.u8()?.into(), cursor.u16()?),
                 16 => cursor.take(2).map(|_| Entry::Other)?,
                 _ => return Err(Malformed("unknown constant pool tag")),
             });
@@ -111,6 +113,13 @@ impl<'a> Pool<'a> {
     pub fn name(&self, index: u16) -> Parsed<String> {
         match self.entry(index)? {
             Entry::Named(name) => self.string(*name),
+            _ => Err(BAD_INDEX),
+        }
+    }
+
+    pub fn pair(&self, index: u16) -> Parsed<(u16, u16)> {
+        match self.entry(index)? {
+            Entry::Pair(first, second) => Ok((*first, *second)),
             _ => Err(BAD_INDEX),
         }
     }

@@ -92,7 +92,7 @@ impl Builder<'_> {
         }
         let mut value = if is_used { self.saved(value) } else { value };
         match &place.kind {
-            ExprKind::Element { array, .. } if self.may_refuse(&array.ty) && value.kind != ExprKind::Null => {
+            ExprKind::Element { array, .. } if may_refuse(self.db, &array.ty) && value.kind != ExprKind::Null => {
                 value = self.simple(value);
                 self.emit(StmtKind::Check(Check::Storable { array: (**array).clone(), value: value.clone() }), span);
             }
@@ -106,12 +106,5 @@ impl Builder<'_> {
         let result = Expr { ty: place.ty.clone(), span, ..value.clone() };
         self.emit(StmtKind::Write { place, value }, span);
         result
-    }
-
-    /// Whether an array of this static type may have a run-time class that refuses one of the type's elements.
-    fn may_refuse(&self, array: &Type) -> bool {
-        let leaf = array.innermost();
-        let declared = leaf.class_id().and_then(|it| jvouch_semantics::class(self.db, it));
-        !leaf.is_primitive() && !is_enum(self.db, leaf) && declared.is_none_or(|it| !it.flags.contains(Flags::FINAL))
     }
 }

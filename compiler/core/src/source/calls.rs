@@ -12,21 +12,14 @@ fn call_span(call: &tree::Call, whole: Span) -> Span {
 
 impl Builder<'_> {
     pub(super) fn initialize(&mut self, used: ClassId, span: Span) {
-        let is_interface = class(self.db, used).is_some_and(|it| it.is_interface());
-        let has_started = self.class == used || !is_interface && extends(self.db, self.class, used);
-        if !has_started && !is_in_jdk(self.db, used) {
+        if may_start(self.db, self.class, used) {
             self.emit(StmtKind::Initialize(used), span);
         }
     }
 
-    fn dispatch(&self, id: MethodId, receiver: &Type) -> Option<ClassId> {
-        let known = class_of(self.db, receiver).filter(|it| extends(self.db, *it, id.class)).unwrap_or(id.class);
-        (!method(self.db, id).flags.intersects(Flags::PRIVATE | Flags::FINAL)).then_some(known)
-    }
-
     /// A call with no arguments that the language implies. The receiver is not null.
     pub(super) fn implicit_call(&self, id: MethodId, receiver: &Expr) -> Box<Call> {
-        let (dispatch, span) = (self.dispatch(id, &receiver.ty), receiver.span);
+        let (dispatch, span) = (dispatch(self.db, id, &receiver.ty), receiver.span);
         Box::new(Call {
             method: id,
             dispatch,
@@ -68,7 +61,7 @@ impl Builder<'_> {
         let (id, span) = (source.method, call_span(source, whole));
         let mut call = self.invocation(id, source.receiver.as_ref(), &source.arguments, &source.throws, span);
         match &source.receiver {
-            Some(receiver) if !source.is_super => call.dispatch = self.dispatch(id, &receiver.ty),
+            Some(receiver) if !source.is_super => call.dispatch = dispatch(self.db, id, &receiver.ty),
             Some(_) => {}
             None => self.keeping(&mut call.arguments, |this| this.initialize(id.class, span)),
         }

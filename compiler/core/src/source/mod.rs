@@ -14,13 +14,11 @@ use jvouch_semantics::tree::{self, Expr, ExprKind, JumpTarget, LocalId, Owner, P
 use jvouch_semantics::{Db, field, method, name_span};
 
 use crate::hierarchy::*;
+use crate::implied::*;
 use crate::members::*;
 use crate::*;
 
 pub(crate) const UNTYPED: &str = "code that does not type check";
-
-/// Temporaries are numbered from here, above the variables of the source.
-const FIRST_TEMPORARY: u32 = 1 << 29;
 
 pub(crate) fn desugar(db: &dyn Db, owner: Owner) -> Option<Body> {
     let declared = if let Owner::Method(id) = owner { Some(id) } else { None };

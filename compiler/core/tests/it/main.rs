@@ -1,5 +1,9 @@
 //! Java and the core that it becomes, and core that the checker refuses.
 
+mod compiled;
+mod exact_types;
+mod fixture;
+
 use std::sync::Arc;
 
 use jvouch_classfile::{ClassPath, ClassPathOptions, Jdk};

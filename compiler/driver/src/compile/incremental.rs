@@ -135,6 +135,7 @@ fn interfaces<'a>(files: impl Iterator<Item = &'a Utf8PathBuf>) -> BTreeMap<Stri
     let interface = |mut class: ClassFile| {
         class.methods.retain(|method| !method.flags.contains(Flags::SYNTHETIC) || method.flags.contains(Flags::BRIDGE));
         class.fields.retain(|field| !field.flags.contains(Flags::SYNTHETIC));
+        class.bytes = Vec::new();
         class.inner_classes.retain(|inner| inner.name == class.name || inner.outer.as_ref() == Some(&class.name));
         (class.name.clone(), class)
     };

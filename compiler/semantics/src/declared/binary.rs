@@ -222,15 +222,14 @@ impl<'a> Signatures<'a> {
 pub(super) fn complete(db: &dyn Db, header: &Header, class: &mut Class) {
     let Some(file) = class_file(db, header.id) else { return };
     let types = Signatures::of(db, header.id);
-    let is_written = |flags: compiled::Flags| !flags.contains(compiled::Flags::SYNTHETIC);
     if let Some(signature) = &file.signature {
         class.type_parameters = types.type_parameters(&signature.type_parameters);
     }
     class.permitted = file.permitted_subclasses.iter().map(|name| ClassId::named(name)).collect();
     class.annotations = annotations(&file.annotations, &[]);
-    class.fields = file.fields.iter().filter(|field| is_written(field.flags)).map(|field| types.field(field)).collect();
-    let methods = file.methods.iter().filter(|method| is_written(method.flags) && method.name != "<clinit>");
-    class.methods = methods.enumerate().map(|(index, method)| types.method(header, index, method)).collect();
+    class.fields = file.written_fields().map(|field| types.field(field)).collect();
+    class.methods =
+        file.written_methods().enumerate().map(|(index, method)| types.method(header, index, method)).collect();
     for component in file.record_components.iter().flatten() {
         let name = Name::from(&component.name);
         // `ct.sym` leaves private fields out.

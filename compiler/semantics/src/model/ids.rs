@@ -51,6 +51,9 @@ impl ClassId {
 }
 
 impl Span {
+    /// The span of all code from a class file. It lies in no file and must never be located: blame the call instead.
+    pub const NOWHERE: Span = Span { anchor: Anchor { file: u32::MAX, item: 0, nested: 0 }, start: 0, end: 0 };
+
     pub fn new(anchor: Anchor, range: jvouch_syntax::TextRange) -> Span {
         Span { anchor, start: range.start().into(), end: range.end().into() }
     }
