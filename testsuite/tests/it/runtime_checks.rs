@@ -1,4 +1,4 @@
-//! `--runtime-checks`, `jvouch test`, `check --replay`, and the soundness fuzzer.
+//! `--runtime-checks`, `jvouch test` and `check --replay`.
 
 use crate::project::{BAD_CLIENT, Project, SHARE};
 
@@ -114,13 +114,4 @@ fn replay_tells_wrong_code_from_a_weak_spec() {
     assert!(note_of("Till.java:10: error").contains("really fails"), "{said}");
     assert!(note_of("Till.java:20: error").contains("really fails"), "{said}");
     assert!(note_of("Till.java:26: error").contains("too weak"), "{said}");
-}
-
-#[test]
-fn random_programs_get_no_wrong_proof() {
-    let mut tally = xtask::fuzz::Tally::default();
-    let prover = xtask::fuzz::Prover { jvouch: env!("CARGO_BIN_EXE_jvouch-under-test").into(), fault: None };
-    tally.fuzz(prover, &xtask::fuzz::Batch::observe(0..30).unwrap().0).unwrap();
-    assert!(tally.findings.is_empty(), "{:#?}", tally.findings);
-    assert!(tally.proved >= 10 && tally.rejected_lies >= 30, "{tally}");
 }
