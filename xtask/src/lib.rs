@@ -1,6 +1,7 @@
 //! What the commands of `cargo xtask` and the test suite share.
 
 pub mod editor;
+pub mod formatters;
 pub mod fuzz;
 pub mod jdk;
 pub mod maven;

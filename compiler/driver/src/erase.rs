@@ -1,28 +1,15 @@
 //! Finding the files that hold specs, and making them plain Java.
 
-use std::sync::LazyLock;
-
 use camino::Utf8PathBuf;
 
 use jvouch_semantics::{self as semantics, Database, File};
 use jvouch_syntax::{NodeExt, Parse, ParseOptions, SyntaxKind, SyntaxNode};
-use memchr::memmem::Finder;
 
 use crate::{Error, Result, Session};
 
-/// One of these starts every spec. A Unicode escape could hide any of them.
-const SPEC_STARTS: &[&str] =
-    &["//@", "/*@", "//:", "/*:", "requires", "ensures", "invariant", "define", "pure", "assume", "sassert", "\\u"];
-
 /// Parses a text unless a quick search shows that it has no specs. The result has some.
 pub(crate) fn parse_if_specified(text: &str, options: ParseOptions) -> Option<Parse> {
-    static FINDERS: LazyLock<Vec<Finder>> = LazyLock::new(|| SPEC_STARTS.iter().map(Finder::new).collect());
-    let continues_word = |at: usize| text.as_bytes().get(at).is_some_and(u8::is_ascii_alphanumeric);
-    let occurs = |finder: &Finder| {
-        let is_word = finder.needle()[0].is_ascii_alphabetic();
-        finder.find_iter(text.as_bytes()).any(|at| !is_word || !continues_word(at + finder.needle().len()))
-    };
-    FINDERS.iter().any(occurs).then(|| jvouch_syntax::parse(text, options)).filter(|parse| parse.has_specs)
+    jvouch_syntax::may_hold_specs(text).then(|| jvouch_syntax::parse(text, options)).filter(|parse| parse.has_specs)
 }
 
 /// The text of a source with its inline clauses blanked, if it has any. Every line and column stays.

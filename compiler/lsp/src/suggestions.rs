@@ -32,8 +32,8 @@ fn java_tokens(root: &SyntaxNode, regions: &[Region]) -> Vec<SyntaxToken> {
 impl Suggestions {
     /// The JML comments of a file after inference. Those that it had before are never pending.
     pub fn in_text(text: &str) -> Suggestions {
-        let root = jvouch_syntax::parse(text, ParseOptions::default()).root();
-        let regions = code::find_regions(&root, text);
+        let parse = jvouch_syntax::parse(text, ParseOptions::default());
+        let (root, regions) = (parse.root(), code::find_regions(&parse));
         let java = java_tokens(&root, &regions);
         let clause = |region: &Region| {
             let comment = &text[region.range];
@@ -65,8 +65,10 @@ impl Suggestions {
             let (index, anchor) = (clauses[0].0, java.get(clauses[0].0)?.clone());
             let start = java[..index].last().map_or(TextSize::new(0), |before| before.text_range().end());
             let lead = TextRange::new(start, anchor.start());
+            let written = jvouch_semantics::parse(code.db, code.file).quote(lead);
             let is_settled = |clause: &str| {
-                ["@ ", DECLINED_MARK].iter().any(|mark| code.text(lead).contains(&format!("{mark}{clause}")))
+                format!(" {written}").contains(&format!(" {clause}"))
+                    || code.text(lead).contains(&format!("{DECLINED_MARK}{clause}"))
             };
             let pending = clauses.iter().map(|(_, clause)| clause).filter(|it| !is_settled(it));
             Some(Group { anchor, lead, clauses: pending.cloned().collect() }).filter(|it| !it.clauses.is_empty())

@@ -138,6 +138,14 @@ fn green_tokens(node: &SyntaxNode) -> impl Iterator<Item = (SyntaxKind, &str)> {
     tokens.map(|token| (SyntaxKind::ALL[usize::from(token.kind().0)], token.text()))
 }
 
+/// rowan's own `next_token` stops at an empty node.
+pub(crate) fn next_token(token: &SyntaxToken) -> Option<SyntaxToken> {
+    token.next_token().or_else(|| {
+        let (root, end) = (token.parent_ancestors().last()?, token.text_range().end());
+        root.token_at_offset(end).right_biased().filter(|next| next.start() == end)
+    })
+}
+
 pub trait TokenExt {
     /// The name that an `Ident` spells, with its escapes decoded.
     fn identifier(&self) -> Cow<'_, str>;

@@ -105,7 +105,7 @@ fn hex_float(text: &str, precision: u32, least_exponent: i64) -> Option<f64> {
 
 /// A `CharLiteral`.
 pub fn character(text: &str) -> Option<u16> {
-    match unescape(quoted(&unicode::utf16(text), b'\'', 1)?, false)?[..] {
+    match unescape(quoted(&unicode::utf16(&unwrapped(text)), b'\'', 1)?, false)?[..] {
         [unit] => Some(unit),
         _ => None,
     }
@@ -116,8 +116,16 @@ pub fn string(text: &str) -> Option<Vec<u16>> {
     let units = unicode::utf16(text);
     match quoted(&units, b'"', 3) {
         Some(content) => unescape(&strip_indentation(content)?, true),
+        None if text.contains(['\n', '\r']) => unescape(quoted(&unicode::utf16(&unwrapped(text)), b'"', 1)?, false),
         None => unescape(quoted(&units, b'"', 1)?, false),
     }
+}
+
+/// A literal in a spec comment, without the line breaks and `//` that a formatter has put into it.
+pub(crate) fn unwrapped(text: &str) -> String {
+    let mut lines = text.split(['\n', '\r']);
+    let first = lines.next().unwrap_or_default();
+    [first].into_iter().chain(lines.filter_map(|line| line.trim_ascii_start().strip_prefix("//"))).collect()
 }
 
 fn quoted(units: &[u16], quote: u8, count: usize) -> Option<&[u16]> {

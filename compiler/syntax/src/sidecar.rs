@@ -2,27 +2,23 @@
 
 use rowan::{Direction, NodeOrToken};
 
-use crate::{NodeExt, Parse, SyntaxKind::*, SyntaxNode, TextRange};
+use crate::{Dialect, NodeExt, Parse, SyntaxKind::*, SyntaxNode, SyntaxToken, TokenExt, literal};
 
 /// Drops bodies, initializers that cannot be constants, and plain comments. Every line keeps its number.
 pub fn render_sidecar(parse: &Parse) -> String {
-    let mut renderer = Renderer { jml_comments: &parse.jml_comments, text: String::new() };
+    let mut renderer = Renderer { parse, text: String::new() };
     renderer.node(&parse.root());
     renderer.text.lines().map(|line| line.trim_end().to_owned() + "\n").collect()
 }
 
 struct Renderer<'a> {
-    jml_comments: &'a [TextRange],
+    parse: &'a Parse,
     text: String,
 }
 
 impl Renderer<'_> {
     fn node(&mut self, node: &SyntaxNode) {
-        let in_comment = |node: &SyntaxNode| {
-            let start = node.text_range().start();
-            let before = self.jml_comments.partition_point(|comment| comment.start() <= start);
-            self.jml_comments[..before].last().is_some_and(|comment| comment.contains(start))
-        };
+        let in_comment = |node: &SyntaxNode| self.parse.spec_comment_at(node.text_range().start()).is_some();
         let parent = node.parent().map(|parent| parent.kind());
         match (node.kind(), parent) {
             (Block | Declarator, _) if in_comment(node) => self.children(node),
@@ -47,10 +43,24 @@ impl Renderer<'_> {
                     self.text.push(' ');
                     self.line_breaks(token.text());
                 }
-                NodeOrToken::Token(token) => {
-                    self.text.push_str(&token.text().replace("\r\n", "\n").replace('\r', "\n"))
-                }
+                NodeOrToken::Token(token) => self.token(&token),
             }
+        }
+    }
+
+    /// Each line of a wrapped spec gets a marker, since it may be a spec only for the length of the line above.
+    fn token(&mut self, token: &SyntaxToken) {
+        let text = token.text().replace("\r\n", "\n").replace('\r', "\n");
+        let comment = self.parse.spec_comment_at(token.start());
+        let marker = if comment.is_some_and(|it| it.dialect == Dialect::Jml) { "//@" } else { "//:" };
+        let is_spaced = || text == "//" || text.starts_with("// ") || text.starts_with("//\t");
+        match token.kind() {
+            SpecMarker if is_spaced() => self.text.push_str(marker),
+            StringLiteral | CharLiteral => {
+                self.text.push_str(&literal::unwrapped(&text));
+                self.text.push_str(&format!("\n{marker} ").repeat(text.matches('\n').count()));
+            }
+            _ => self.text.push_str(&text),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use jvouch_syntax::{SyntaxKind, SyntaxNode};
+use jvouch_syntax::Parse;
 
 pub struct Edits {
     /// The source, with blanks in place of what is dropped. Offsets into the source stay valid.
@@ -17,7 +17,7 @@ pub struct Slot(usize);
 
 impl Edits {
     /// Starts from the source without its specs. `erased` is the source without its inline ones.
-    pub fn without_specs(root: &SyntaxNode, source: &str, erased: &str) -> Edits {
+    pub fn without_specs(parse: &Parse, source: &str, erased: &str) -> Edits {
         let mut edits = Edits { text: source.into(), insertions: Vec::new() };
         let mut remaining = erased.chars();
         for (offset, written) in source.char_indices() {
@@ -26,17 +26,7 @@ impl Edits {
                 remaining.by_ref().take(written.len_utf16() - 1).for_each(drop);
             }
         }
-        let (mut in_line, mut in_block) = (false, false);
-        for token in root.descendants_with_tokens().filter_map(|it| it.into_token()) {
-            let (is_marker, text) = (token.kind() == SyntaxKind::SpecMarker, token.text());
-            in_line |= is_marker && !in_block && text.starts_with("//");
-            in_block |= is_marker && !in_line && text.starts_with("/*");
-            if in_line || in_block {
-                edits.blank(token.text_range().into());
-            }
-            in_line &= !text.contains(['\n', '\r']);
-            in_block &= !(is_marker && text.ends_with("*/"));
-        }
+        parse.spec_comments.iter().for_each(|comment| edits.blank(comment.range.into()));
         edits
     }
 

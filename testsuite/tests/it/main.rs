@@ -10,6 +10,7 @@ mod dependencies;
 mod dependency_proofs;
 mod editor;
 mod examples;
+mod formatters;
 mod fuzz;
 mod inference;
 #[cfg(target_os = "linux")]

@@ -3,6 +3,7 @@
 mod bench;
 mod corpus;
 mod dist;
+mod formatters;
 mod fuzz;
 mod fuzz_parsers;
 mod infer;
@@ -18,6 +19,7 @@ pub enum Command {
     Bench(bench::Bench),
     Corpus(corpus::Corpus),
     Dist(dist::Dist),
+    Formatters(formatters::Formatters),
     Fuzz(fuzz::Fuzz),
     FuzzParsers(fuzz_parsers::FuzzParsers),
     Infer(infer::Infer),
@@ -33,6 +35,7 @@ impl Command {
             Command::Bench(command) => command.run(),
             Command::Corpus(command) => command.run(),
             Command::Dist(command) => command.run(),
+            Command::Formatters(command) => command.run(),
             Command::Fuzz(command) => command.run(),
             Command::FuzzParsers(command) => command.run(),
             Command::Infer(command) => command.run(),

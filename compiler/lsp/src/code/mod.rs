@@ -13,9 +13,10 @@ use jvouch_diagnostics::{Location, Source};
 use jvouch_semantics::{Db, File};
 use jvouch_syntax::{SyntaxKind, SyntaxNode, SyntaxToken, TextRange, TextSize};
 
+pub use jvouch_syntax::Dialect;
 pub use locals::visible_locals;
 pub use outline::{Outline, anchor_range};
-pub use regions::{Dialect, Region, find_regions};
+pub use regions::{Region, find_regions};
 pub use symbols::Symbol;
 
 /// A file, for the length of one request.
@@ -33,7 +34,7 @@ pub struct Code<'db> {
 impl<'db> Code<'db> {
     pub fn new(db: &'db dyn Db, file: File) -> Code<'db> {
         let (root, source) = (jvouch_semantics::parse(db, file).root(), Source::new(file.path(db), file.text(db)));
-        let (regions, outline) = (find_regions(&root, &source.text), Outline::of(db, file));
+        let (regions, outline) = (find_regions(jvouch_semantics::parse(db, file)), Outline::of(db, file));
         Code { db, file, source, root, regions, outline, typed_names: OnceCell::new() }
     }
 

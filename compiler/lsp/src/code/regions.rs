@@ -1,13 +1,7 @@
 //! The stretches of a file that are specs.
 
 use jvouch_syntax::SyntaxKind::*;
-use jvouch_syntax::{SyntaxNode, TextRange, TextSize};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Dialect {
-    Jml,
-    TypeLike,
-}
+use jvouch_syntax::{Dialect, Parse, TextRange};
 
 /// A spec comment with its delimiters, or an inline clause.
 #[derive(Clone, Copy, Debug)]
@@ -17,36 +11,14 @@ pub struct Region {
     pub is_comment: bool,
 }
 
-impl Dialect {
-    /// The dialect that a comment which starts so would be in.
-    pub fn of_comment(comment: &str) -> Option<Dialect> {
-        match comment.strip_prefix("//").or(comment.strip_prefix("/*"))?.chars().next()? {
-            '@' => Some(Dialect::Jml),
-            ':' => Some(Dialect::TypeLike),
-            _ => None,
-        }
-    }
-}
-
-pub fn find_regions(root: &SyntaxNode, text: &str) -> Vec<Region> {
-    let mut regions: Vec<Region> = Vec::new();
-    for element in root.descendants_with_tokens() {
-        let range = element.text_range();
-        if regions.last().is_some_and(|last| last.range.contains(range.start())) {
-            continue;
-        }
-        let rest = &text[range.start().into()..];
-        let length = match element.kind() {
-            SpecMarker if rest.starts_with("//") => rest.find(['\n', '\r']),
-            SpecMarker if rest.starts_with("/*") => rest[2..].find("*/").map(|end| end + "/**/".len()),
-            StateClause | StateDecl | SpecModifier => {
-                regions.push(Region { range, dialect: Dialect::TypeLike, is_comment: false });
-                continue;
-            }
-            _ => continue,
-        };
-        let range = TextRange::at(range.start(), TextSize::new(length.unwrap_or(rest.len()) as u32));
-        regions.push(Region { range, dialect: Dialect::of_comment(rest).unwrap_or(Dialect::Jml), is_comment: true });
-    }
+pub fn find_regions(parse: &Parse) -> Vec<Region> {
+    let comments =
+        parse.spec_comments.iter().map(|it| Region { range: it.range, dialect: it.dialect, is_comment: true });
+    let clauses = parse.root().descendants().filter(|it| matches!(it.kind(), StateClause | StateDecl | SpecModifier));
+    let inline = clauses.map(|it| it.text_range()).filter(|range| parse.spec_comment_at(range.start()).is_none());
+    let mut regions: Vec<_> =
+        comments.chain(inline.map(|range| Region { range, dialect: Dialect::TypeLike, is_comment: false })).collect();
+    regions.sort_by_key(|region| region.range.start());
+    regions.dedup_by(|inner, outer| outer.range.contains(inner.range.start()));
     regions
 }

@@ -52,7 +52,7 @@ pub fn complete(Context { code, .. }: &Context, parameters: CompletionParams) ->
         let path = text.rsplit(|letter| !is_name_letter(letter) && letter != '.').next()?;
         type_of_path(code, offset, path)
     };
-    let starts_clause = ["//@", "/*@", "//:", "/*:", "@"].iter().any(|mark| before.trim_end().ends_with(mark));
+    let starts_clause = ["@", "//:", "/*:", "// :", "/* :"].iter().any(|mark| before.trim_end().ends_with(mark));
     let mut items = match (dialect, before.strip_suffix(['.', ':'])) {
         _ if starts_clause || before.trim().is_empty() && dialect == Dialect::Jml => clause_starts(dialect),
         (Dialect::Jml, Some(qualifier)) if before.ends_with('.') => members(code.db, &receiver(qualifier)?, true),
@@ -75,7 +75,7 @@ pub fn complete(Context { code, .. }: &Context, parameters: CompletionParams) ->
 fn dialect_at(code: &Code, offset: TextSize) -> Option<Dialect> {
     let token = code.root.token_at_offset(offset).left_biased()?;
     if matches!(token.kind(), SyntaxKind::LineComment | SyntaxKind::BlockComment) {
-        return Dialect::of_comment(token.text());
+        return jvouch_syntax::marked_dialect(token.text());
     }
     // An inline clause that is not finished ends before the cursor.
     let unfinished = || code.region_at(token.text_range().start()).filter(|region| !region.is_comment);

@@ -39,11 +39,7 @@ pub fn hover(Context { code, .. }: &Context, parameters: HoverParams) -> Option<
 
 /// A spec on one line, without the delimiters of the comments that it spans.
 pub fn quote(db: &dyn Db, file: File, range: TextRange) -> String {
-    let covering = semantics::parse(db, file).root().covering_element(range);
-    let Some(node) = covering.as_node() else { return covering.to_string() };
-    let inside = code::tokens(node).filter(|token| range.contains_range(token.text_range()));
-    let words = inside.map(|token| if token.kind().is_trivia() { " ".into() } else { token.text().to_owned() });
-    words.dedup_by(|one, next| one == " " && next == " ").collect()
+    semantics::parse(db, file).quote(range)
 }
 
 fn line(db: &dyn Db, span: Span, inherited_from: Option<ClassId>) -> Line {

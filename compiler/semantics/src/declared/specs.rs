@@ -1,6 +1,6 @@
 //! Where the specs of a class are written: in its source and in its sidecars.
 
-use jvouch_syntax::{NodeExt, SyntaxKind, SyntaxNode, SyntaxToken};
+use jvouch_syntax::{Dialect, NodeExt, SyntaxKind, SyntaxNode};
 
 use super::classes::{class, field, method, qualified_name};
 use super::header::{enclosing_headers, header, written_flags};
@@ -165,21 +165,8 @@ pub(super) fn define_field_type(db: &dyn Db, class: ClassId, anchor: Anchor) -> 
         _ => return None,
     };
     let (file, range) = locate(db, Span { anchor, start: 0, end: 1 });
-    let word = parse(db, file).root().covering_element(range).into_token()?;
-    (!is_in_spec_comment(&word) && !current_syntax(db, anchor).has(SyntaxKind::Formula)).then_some(ty)
-}
-
-fn is_in_spec_comment(token: &SyntaxToken) -> bool {
-    let mut is_on_later_line = false;
-    for earlier in std::iter::successors(token.prev_token(), SyntaxToken::prev_token) {
-        match (earlier.kind(), earlier.text()) {
-            (SyntaxKind::SpecMarker, text) if text.starts_with("//") => return !is_on_later_line,
-            (SyntaxKind::SpecMarker, text) if text.starts_with("/*") => return true,
-            (SyntaxKind::SpecMarker, text) if text.ends_with("*/") => return false,
-            (_, text) => is_on_later_line |= text.contains(['\n', '\r']),
-        }
-    }
-    false
+    let is_inline = parse(db, file).spec_comment_at(range.start()).is_none();
+    (is_inline && !current_syntax(db, anchor).has(SyntaxKind::Formula)).then_some(ty)
 }
 
 /// The offsets in a file of each `define s;` that is a field, and so must not be erased.
@@ -197,7 +184,8 @@ pub fn has_jml(db: &dyn Db, id: ClassId) -> bool {
         class_declarations(db, key.id(db)).iter().any(|&Declaration { anchor, .. }| {
             let length = current_syntax(db, anchor).text_range().len().into();
             let (file, class) = locate(db, Span { anchor, start: 0, end: length });
-            parse(db, file).jml_comments.iter().any(|comment| comment.intersect(class).is_some_and(|it| !it.is_empty()))
+            let mut jml = parse(db, file).spec_comments.iter().filter(|comment| comment.dialect == Dialect::Jml);
+            jml.any(|comment| comment.range.intersect(class).is_some_and(|it| !it.is_empty()))
         })
     }
     enclosing_headers(db, id).last().is_some_and(|outermost| holds_jml(db, outermost.id.key(db)))

@@ -1,13 +1,19 @@
 //! Splits a text into trivia, Java tokens and the tokens of spec comments. Unicode escapes are already decoded.
 
 mod comments;
+mod openers;
+mod reflowed;
+mod run;
 mod scan;
+mod spaced;
+
+use rustc_hash::FxHashSet;
 
 use crate::{ParseOptions, SyntaxKind, SyntaxKind::*};
+pub use openers::{marked_dialect, may_hold_specs};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Dialect {
-    Java,
+pub enum Dialect {
     Jml,
     TypeLike,
 }
@@ -15,7 +21,8 @@ pub(crate) enum Dialect {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Token {
     pub kind: SyntaxKind,
-    pub dialect: Dialect,
+    /// None outside spec comments.
+    pub dialect: Option<Dialect>,
     pub start: u32,
     pub end: u32,
 }
@@ -35,7 +42,9 @@ pub(crate) struct Lexed {
     pub specs: Vec<Token>,
     /// The kind and end of each piece of trivia.
     pub trivia: Vec<(SyntaxKind, u32)>,
-    pub jml_comments: Vec<(u32, u32)>,
+    /// The dialect, start and end of each spec comment that lies in no other.
+    pub spec_comments: Vec<(Dialect, u32, u32)>,
+    pub spaced: spaced::SpacedSpecs,
     pub faults: Vec<Fault>,
 }
 
@@ -43,20 +52,24 @@ struct Lexer<'a> {
     text: &'a str,
     position: usize,
     options: ParseOptions,
-    run: Option<comments::Run>,
+    /// The starts of the comments that only look like specs.
+    prose: &'a FxHashSet<u32>,
+    run: Option<run::Run>,
+    /// The end of the last spec comment, if a formatter may have wrapped it onto the next line.
+    wrappable_end: Option<usize>,
     lexed: Lexed,
 }
 
-pub(crate) fn lex(text: &str, options: ParseOptions) -> Lexed {
+pub(crate) fn lex(text: &str, options: ParseOptions, prose: &FxHashSet<u32>) -> Lexed {
     let expected = text.len() / 12;
     let lexed = Lexed { java: Vec::with_capacity(expected), trivia: Vec::with_capacity(expected), ..Lexed::default() };
-    let mut lexer = Lexer { text, position: 0, options, run: None, lexed };
+    let mut lexer = Lexer { text, position: 0, options, prose, run: None, wrappable_end: None, lexed };
     while lexer.position < text.len() {
         lexer.step();
     }
     lexer.end_run();
     let end = text.len() as u32;
-    lexer.lexed.java.push(Token { kind: Eof, dialect: Dialect::Java, start: end, end });
+    lexer.lexed.java.push(Token { kind: Eof, dialect: None, start: end, end });
     lexer.lexed
 }
 
@@ -65,10 +78,10 @@ impl Lexer<'_> {
         let rest = &self.text.as_bytes()[self.position..];
         match rest {
             [byte, ..] if scan::is_space(*byte) => self.trivia(Whitespace, scan::spaces(rest)),
-            [b'/', b'/', ..] => self.comment(LineComment, scan::line(rest)),
+            [b'/', b'/', ..] => self.comment(LineComment, scan::line(rest), 0),
             [b'/', b'*', ..] => match scan::block_comment(rest) {
                 Some(length) => {
-                    self.comment(if rest[2] == b'*' && length > 4 { DocComment } else { BlockComment }, length)
+                    self.comment(if rest[2] == b'*' && length > 4 { DocComment } else { BlockComment }, length, 0)
                 }
                 None => {
                     self.fault(2, "this comment is never closed".into(), false);
@@ -78,7 +91,7 @@ impl Lexer<'_> {
             [0x1a] => self.trivia(Whitespace, 1),
             _ => {
                 self.end_run();
-                let token = self.token(self.text.len(), Dialect::Java);
+                let token = self.token(self.text.len(), None);
                 self.lexed.java.push(token);
             }
         }
@@ -91,11 +104,11 @@ impl Lexer<'_> {
         }
     }
 
-    fn token(&mut self, limit: usize, dialect: Dialect) -> Token {
+    fn token(&mut self, limit: usize, dialect: Option<Dialect>) -> Token {
         let rest = &self.text[self.position..limit];
-        let (kind, length) = scan::token(rest, dialect == Dialect::Jml);
+        let (kind, length) = scan::token(rest, dialect == Some(Dialect::Jml));
         if kind == Unknown {
-            self.fault(length, scan::complaint(rest), dialect != Dialect::Java);
+            self.fault(length, scan::complaint(rest), dialect.is_some());
         }
         let start = self.position as u32;
         self.position += length;

@@ -155,12 +155,17 @@ fn number(bytes: &[u8], jml: bool) -> (SyntaxKind, usize) {
 }
 
 fn quoted(bytes: &[u8], kind: SyntaxKind) -> (SyntaxKind, usize) {
-    let mut at = 1;
+    closing_quote(&bytes[1..], bytes[0]).map_or_else(|| (Unknown, line(bytes)), |at| (kind, at + 2))
+}
+
+/// Where the first `quote` that is not escaped stands on the first line.
+pub(super) fn closing_quote(bytes: &[u8], quote: u8) -> Option<usize> {
+    let mut at = 0;
     loop {
         match bytes[at..] {
-            [] | [b'\n' | b'\r', ..] => return (Unknown, at),
+            [] | [b'\n' | b'\r', ..] => return None,
             [b'\\', b'\\' | b'"' | b'\'', ..] => at += 2,
-            [quote, ..] if quote == bytes[0] => return (kind, at + 1),
+            [byte, ..] if byte == quote => return Some(at),
             _ => at += 1,
         }
     }

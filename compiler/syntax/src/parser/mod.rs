@@ -18,9 +18,11 @@ mod type_like;
 mod types;
 
 use rowan::{GreenNode, GreenToken, Language};
+use rustc_hash::FxHashSet;
 
 use crate::lexer::{self, Dialect, Fault, Token};
-use crate::{Java, Parse, ParseOptions, SyntaxError, SyntaxKind, SyntaxKind::*, TextRange, unicode};
+use crate::unicode::Decoded;
+use crate::{Java, Parse, ParseOptions, SpecComment, SyntaxError, SyntaxKind, SyntaxKind::*, TextRange, unicode};
 use builder::{Builder, Marker};
 
 /// How deep declarations, statements, expressions and types may nest. Each `else if` is one level.
@@ -29,6 +31,9 @@ pub const MAX_NESTING: usize = 2_500;
 pub const MAX_HEIGHT: usize = 12_000;
 /// The largest file, in bytes.
 pub const MAX_LENGTH: usize = 1 << 30;
+
+/// How often a file is read to tell prose from spaced specs. What is still in doubt then is an error.
+const MOST_READINGS: usize = 16;
 
 /// After an error, this many tokens must parse before another is reported.
 const QUIET_TOKENS: usize = 3;
@@ -66,8 +71,20 @@ pub fn parse(written: &str, options: ParseOptions) -> Parse {
         return refusal("", TextRange::default(), format!("the file is larger than {MAX_LENGTH} bytes"));
     }
     let decoded = unicode::decode(written);
-    let text = decoded.as_ref().map_or(written, |decoded| &decoded.text);
-    let lexed = lexer::lex(text, options);
+    let mut prose = FxHashSet::default();
+    for _ in 1..MOST_READINGS {
+        match read(written, decoded.as_ref(), options, &prose) {
+            (parse, more) if more.is_empty() => return parse,
+            (_, more) => prose.extend(more),
+        }
+    }
+    read(written, decoded.as_ref(), options, &prose).0
+}
+
+/// Takes the comments that start at `prose` as plain, and also returns the starts of others that turn out to be.
+fn read(written: &str, decoded: Option<&Decoded>, options: ParseOptions, prose: &FxHashSet<u32>) -> (Parse, Vec<u32>) {
+    let text = decoded.map_or(written, |decoded| &decoded.text);
+    let lexed = lexer::lex(text, options, prose);
     let mut parser = Parser {
         text,
         stream: Stream { tokens: &lexed.java, position: 0, quiet_until: 0 },
@@ -76,7 +93,7 @@ pub fn parse(written: &str, options: ParseOptions) -> Parse {
         in_inline_spec: false,
         has_inline_specs: false,
         label_nesting: None,
-        builder: Builder::new(written, decoded.as_ref(), &lexed.trivia),
+        builder: Builder::new(written, decoded, &lexed.trivia),
         faults: lexed.faults,
         failures: 0,
         nesting: 0,
@@ -88,14 +105,18 @@ pub fn parse(written: &str, options: ParseOptions) -> Parse {
     let range = |start, end| TextRange::new(builder.written_offset(start).into(), builder.written_offset(end).into());
     if let Some(token) = parser.too_deep_at {
         let limits = format!("the limits are {MAX_NESTING} levels and {MAX_HEIGHT} operators in a row");
-        return refusal(written, range(token.start, token.end), format!("the code is nested too deeply; {limits}"));
+        let message = format!("the code is nested too deeply; {limits}");
+        return (refusal(written, range(token.start, token.end), message), Vec::new());
     }
     let malformed = decoded.iter().flat_map(|it| &it.malformed).map(|&at| SyntaxError {
         range: TextRange::at(at.into(), 2.into()),
         message: "malformed Unicode escape".into(),
         in_spec: false,
     });
-    let jml_comments: Vec<_> = lexed.jml_comments.iter().map(|&(start, end)| range(start, end)).collect();
+    let comments = lexed.spec_comments.iter();
+    let spec_comments =
+        comments.map(|&(dialect, start, end)| SpecComment { range: range(start, end), dialect }).collect();
+    let prose = lexed.spaced.prose(&parser.faults);
     let faults = parser.faults.into_iter();
     let faults =
         faults.map(|it| SyntaxError { range: range(it.start, it.end), message: it.message, in_spec: it.in_spec });
@@ -104,7 +125,7 @@ pub fn parse(written: &str, options: ParseOptions) -> Parse {
     errors.dedup_by_key(|error| error.range.start());
     let has_inline_specs = parser.has_inline_specs;
     let has_specs = has_inline_specs || !lexed.specs.is_empty() || errors.iter().any(|error| error.in_spec);
-    Parse { green: parser.builder.into_root(), errors, has_specs, has_inline_specs, jml_comments }
+    (Parse { green: parser.builder.into_root(), errors, has_specs, has_inline_specs, spec_comments }, prose)
 }
 
 fn refusal(text: &str, range: TextRange, message: String) -> Parse {
@@ -114,7 +135,7 @@ fn refusal(text: &str, range: TextRange, message: String) -> Parse {
         errors: vec![SyntaxError { range, message, in_spec: false }],
         has_specs: false,
         has_inline_specs: false,
-        jml_comments: Vec::new(),
+        spec_comments: Vec::new(),
     }
 }
 
@@ -161,7 +182,7 @@ impl<'a> Parser<'a> {
     }
 
     fn in_jml(&self) -> bool {
-        self.in_comment && self.current().dialect == Dialect::Jml
+        self.in_comment && self.current().dialect == Some(Dialect::Jml)
     }
 
     fn previous(&self) -> Token {
@@ -295,7 +316,7 @@ impl Parser<'_> {
     fn report(&mut self, token: Token, message: impl Into<String>) {
         self.failures += 1;
         if self.stream.position >= self.stream.quiet_until {
-            let in_spec = token.dialect != Dialect::Java || self.in_inline_spec;
+            let in_spec = token.dialect.is_some() || self.in_inline_spec;
             self.faults.push(Fault { start: token.start, end: token.end, message: message.into(), in_spec });
         }
     }

@@ -107,7 +107,7 @@ impl Parser<'_> {
         let first = self.current();
         if self.at_contract() {
             seen.contract.get_or_insert(first);
-            if first.dialect == Dialect::Jml { self.contract() } else { self.state_clause() }
+            if first.dialect == Some(Dialect::Jml) { self.contract() } else { self.state_clause() }
         } else if self.is_spec_modifier(0) {
             self.spec_modifier();
         } else {

@@ -4,8 +4,28 @@ use jvouch_syntax::{SyntaxKind::*, SyntaxNode, erase, render_sidecar};
 
 use crate::{JAVA, SPECS, parse};
 
-const STRAYS: &[&str] =
-    &["/*@", "//@ ", "//:", "*/", "\\u", "\\u0022", "\"\"\"", "'", "\r", "é", "\u{1f600}", "\0", "(*", "0x"];
+const STRAYS: &[&str] = &[
+    "// @ requires ",
+    "\n// ",
+    "/*\n * @ ensures ",
+    "\n * ",
+    "// : assume ",
+    "\"",
+    "/*@",
+    "//@ ",
+    "//:",
+    "*/",
+    "\\u",
+    "\\u0022",
+    "\"\"\"",
+    "'",
+    "\r",
+    "é",
+    "\u{1f600}",
+    "\0",
+    "(*",
+    "0x",
+];
 
 fn pieces(source: &str) -> Vec<String> {
     parse(source).root().descendants_with_tokens().filter_map(|it| it.into_token()).map(|it| it.to_string()).collect()

@@ -1,6 +1,7 @@
 //! Tests of the lexer, the parser and what is rendered from trees.
 
 mod errors;
+mod formatted;
 mod fuzz;
 mod literals;
 mod rendering;

@@ -101,7 +101,7 @@ fn spec_comments_can_be_plain_comments() {
         "class A { //@ ensure (;\n void f() requires x:pos {} }",
         ParseOptions { spec_comments: false },
     );
-    assert_eq!((parsed.errors, parsed.has_inline_specs, parsed.jml_comments), (vec![], true, vec![]));
+    assert_eq!((parsed.errors, parsed.has_inline_specs, parsed.spec_comments), (vec![], true, vec![]));
 }
 
 #[test]

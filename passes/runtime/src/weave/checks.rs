@@ -4,7 +4,7 @@ use itertools::Itertools;
 use jvouch_contracts::{conjuncts, is_this};
 use jvouch_semantics::model::{Flags, Span};
 use jvouch_semantics::tree::*;
-use jvouch_semantics::{field, locate};
+use jvouch_semantics::{field, locate, parse};
 
 use super::Weaver;
 use crate::java::{OBJECT, string_literal};
@@ -114,10 +114,8 @@ impl Weaver<'_> {
 
 /// The text of a spec on one line.
 pub(super) fn quotation(translator: &Translator, span: Span) -> String {
-    let lines = translator.source(span).split(['\n', '\r']);
-    let words =
-        lines.flat_map(|line| line.trim_start().trim_start_matches("//").trim_start_matches('@').split_whitespace());
-    let text = words.collect_vec().join(" ");
+    let (file, range) = locate(translator.db, span);
+    let text = parse(translator.db, file).quote(range);
     match text.char_indices().nth(LONGEST_QUOTATION) {
         Some((end, _)) => format!("`{}...`", &text[..end]),
         None => format!("`{text}`"),

@@ -47,7 +47,7 @@ pub(crate) fn file(db: &dyn Db, file: File, untracked: &Untracked, doubt: Doubt)
         return Instrumented { text: parse.has_inline_specs.then_some(erased), ..Instrumented::default() };
     }
     let shared = Shared { untracked, names: Cell::new(0), lost: RefCell::default() };
-    let edits = Edits::without_specs(&root, file.text(db), &erased);
+    let edits = Edits::without_specs(parse, file.text(db), &erased);
     let (line_starts, skipped, unguarded) = Default::default();
     let mut weaver = Weaver {
         db,

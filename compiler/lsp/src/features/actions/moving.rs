@@ -45,6 +45,10 @@ fn as_comment(code: &Code, region: &Region) -> Vec<String> {
     if !region.is_comment {
         return vec![format!("//: {}", crate::features::hover::quote(code.db, code.file, region.range))];
     }
+    if let Some(wrapped) = text.strip_prefix("//").filter(|_| jvouch_syntax::marked_dialect(text).is_none()) {
+        // Elsewhere the line above may be too short for this one to count as wrapped.
+        return vec![format!("// {}{wrapped}", if region.dialect == code::Dialect::Jml { '@' } else { ':' })];
+    }
     text.lines().map(|line| line.strip_prefix(indentation).unwrap_or(line).to_owned()).collect()
 }
 

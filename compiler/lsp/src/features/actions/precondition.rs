@@ -149,7 +149,8 @@ fn insertion(code: &Code, method: &SyntaxNode, clause: &str, dialect: Dialect) -
     let Some(first) = clauses.first() else { return Some(code.lines_above(method, &[format!("{opening}{clause}")])) };
     let last_requires = clauses.iter().rfind(|it| it.spec_word() == Some("requires"));
     let at = last_requires.map_or(first.text_range().start(), |it| it.text_range().end());
-    let is_line_comment = code.region_at(at).is_some_and(|region| code.text(region.range).starts_with("//"));
+    // A new line would part a spec that a formatter has wrapped.
+    let is_line_comment = code.region_at(at).is_some_and(|it| code.text(it.range).starts_with(opening.trim_end()));
     let separator =
         if is_line_comment { format!("{}{}{opening}", code.newline(), code.indentation(at)) } else { " ".into() };
     Some(code.insertion(at, if last_requires.is_some() { separator + clause } else { format!("{clause}{separator}") }))
