@@ -80,7 +80,7 @@ impl Operand {
     pub fn has_error(&self) -> bool {
         match self {
             Operand::Typed(expr) => expr.ty.has_error(),
-            Operand::Call(_) => false,
+            Operand::Call(call) => call.has_failed.get(),
             Operand::Function(Function::Lambda(lambda)) => lambda.has_error(),
             Operand::Function(Function::Reference(_)) => false,
             Operand::Branches(branches) => branches.results.iter().any(Operand::has_error),
@@ -120,8 +120,10 @@ impl Function {
 impl Typer<'_> {
     pub(super) fn operand(&mut self, node: &SyntaxNode) -> Operand {
         match node.kind() {
-            Kind::CallExpr => self.call(node),
-            Kind::NewExpr => self.creation(node),
+            Kind::CallExpr | Kind::NewExpr => {
+                let call = if node.kind() == Kind::CallExpr { self.call(node) } else { self.creation(node) };
+                if matches!(call, Operand::Call(_)) && !is_argument(node) { self.settled(call) } else { call }
+            }
             Kind::LambdaExpr => self.lambda(node),
             Kind::MethodRef => self.reference(node),
             Kind::ConditionalExpr => self.conditional(node),
@@ -265,4 +267,13 @@ impl Typer<'_> {
         };
         Expr::new(ExprKind::ArrayLiteral(parts), Type::Error, operand.span())
     }
+}
+
+/// Whether the value of an expression is that of an argument of a call.
+fn is_argument(node: &SyntaxNode) -> bool {
+    node.parent().is_some_and(|parent| match parent.kind() {
+        Kind::ParenExpr => is_argument(&parent),
+        Kind::ConditionalExpr => parent.expr().as_ref() != Some(node) && is_argument(&parent),
+        kind => kind == Kind::Args,
+    })
 }

@@ -155,4 +155,30 @@ class Corners<T> {
         List<String> erased = new Merger<>(raw);
         new Merger<>(raw).get(0).compareTo(null); // error: cannot find symbol
     }
+
+    static void note(Object any) {}
+    static void note(CharSequence text) {}
+    static void count(long number) {}
+    static <T> T walk(Function<? super Integer, ? extends T> step) { return null; }
+    static <T> T pass(T it) { return it; }
+
+    static void theBodyOfAnImplicitLambdaChoosesNoOverload(boolean flag) {
+        note(walk(n -> "text"));
+        note(walk(n -> List.of(n))); // error: incompatible
+        note((flag ? walk(n -> n) : "")); // error: incompatible
+        note(pass(walk(n -> n))); // error: incompatible
+        note(walk((Integer n) -> n));
+        count(walk(n -> n));
+        Object any = pass(walk(n -> n));
+    }
+
+    interface First { void run(); }
+    interface Second { void run(); }
+    static void on(CharSequence name, First action) {}
+    static void on(String name, Second action) {}
+
+    static void aSwitchMakesNoFunctionMoreSpecific(int n) {
+        on("", n > 0 ? () -> {} : () -> {});
+        on("", switch (n) { case 1 -> () -> {}; default -> () -> {}; }); // error: ambiguous
+    }
 }

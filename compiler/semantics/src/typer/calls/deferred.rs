@@ -19,8 +19,41 @@ impl Typer<'_> {
         false
     }
 
+    /// Checks what waits for nothing in a call that is no argument, before its target is looked at.
+    pub(in crate::typer) fn settled(&mut self, operand: Operand) -> Operand {
+        self.settle(&operand);
+        match operand {
+            Operand::Call(call) if call.has_failed.get() || self.types.is_proper(&call.result) => {
+                Operand::Typed(self.finish_call(*call, false))
+            }
+            operand => operand,
+        }
+    }
+
+    /// Checks the functions that wait for nothing in the generic calls that an operand consists of.
+    pub(super) fn settle(&mut self, operand: &Operand) {
+        match operand {
+            Operand::Call(call) if !call.has_failed.get() => {
+                let mut deferred = call.deferred.take();
+                call.has_failed.set(!self.check_ready(&mut deferred, call.span));
+                call.deferred.replace(deferred);
+            }
+            Operand::Branches(branches) => branches.results.iter().for_each(|it| self.settle(it)),
+            _ => {}
+        }
+    }
+
+    /// Whether [`Typer::settle`] has work to do.
+    pub(super) fn is_unsettled(&self, operand: &Operand) -> bool {
+        match operand {
+            Operand::Call(call) => call.deferred.borrow().iter().any(|it| self.inputs(it).is_empty()),
+            Operand::Branches(branches) => branches.results.iter().any(|it| self.is_unsettled(it)),
+            _ => false,
+        }
+    }
+
     /// Checks and removes those that wait for nothing. False after an error.
-    pub(super) fn check_ready(&mut self, deferred: &mut Vec<Deferred>, call: Span) -> bool {
+    fn check_ready(&mut self, deferred: &mut Vec<Deferred>, call: Span) -> bool {
         while let Some(index) = deferred
             .iter()
             .position(|it| it.function.late_check().get() != LateCheck::NotMade || self.inputs(it).is_empty())

@@ -6,6 +6,7 @@ mod methods;
 mod overloads;
 mod specificity;
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 pub(super) use overloads::{Applicable, Failure, Invocation};
@@ -22,6 +23,10 @@ pub(super) struct PendingCall {
     result: Type,
     /// The capture of `result`, which is the same for every target that is tried.
     captured: Type,
+    /// The functions among its arguments that are still to be checked.
+    deferred: RefCell<Vec<Deferred>>,
+    /// One of them did not fit, which has been reported.
+    pub has_failed: Cell<bool>,
 }
 
 pub(super) enum Callee {
@@ -101,16 +106,12 @@ impl Typer<'_> {
     ) -> Operand {
         let result = self.result_of(&applicable, &callee);
         let is_generic = !applicable.variables.is_empty();
-        let mut is_sound = !(is_generic && arguments.iter().any(Operand::has_error));
-        is_sound = is_sound && self.check_ready(&mut applicable.deferred, span);
+        let is_sound = !(is_generic && arguments.iter().any(Operand::has_error));
         let is_poly = is_generic && !applicable.is_unchecked && !self.types.is_proper(&result);
         let captured = if is_poly { self.types.capture(result.clone()) } else { Type::Error };
-        let call = PendingCall { span, callee, applicable, arguments, result, captured };
-        if is_poly && is_sound {
-            Operand::Call(Box::new(call))
-        } else {
-            Operand::Typed(self.finish_call(call, !is_sound))
-        }
+        let (deferred, has_failed) = (std::mem::take(&mut applicable.deferred).into(), Cell::new(!is_sound));
+        let call = PendingCall { span, callee, applicable, arguments, result, captured, deferred, has_failed };
+        if is_poly && is_sound { Operand::Call(Box::new(call)) } else { Operand::Typed(self.finish_call(call, false)) }
     }
 
     pub(super) fn call_fits(
@@ -120,9 +121,12 @@ impl Typer<'_> {
         context: Context,
         deferred: &mut Vec<Deferred>,
     ) -> Fit {
+        if call.has_failed.get() {
+            return Ok(());
+        }
         self.result_fits(&call.captured, target, context, call.span)?;
         if !self.types.is_proper(target) {
-            deferred.extend(call.applicable.deferred.iter().cloned());
+            deferred.extend(call.deferred.borrow().iter().cloned());
         }
         Ok(())
     }
@@ -178,8 +182,8 @@ impl Typer<'_> {
 
     /// Solves what is left, and builds the tree. After an error around it, `gives_up` spares a cascade.
     pub(super) fn finish_call(&mut self, call: PendingCall, gives_up: bool) -> Expr {
-        let PendingCall { span, callee, mut applicable, arguments, result, .. } = call;
-        let mut is_solved = !gives_up && self.check_deferred(std::mem::take(&mut applicable.deferred), span);
+        let PendingCall { span, callee, mut applicable, arguments, result, deferred, has_failed, .. } = call;
+        let mut is_solved = !gives_up && !has_failed.get() && self.check_deferred(deferred.into_inner(), span);
         if is_solved && !applicable.variables.is_empty() && !self.types.solve_types(applicable.variables.iter()) {
             is_solved = false;
             self.conflict::<()>(span).unwrap_or_else(|mismatch| drop(self.report(mismatch)));

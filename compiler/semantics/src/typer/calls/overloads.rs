@@ -71,6 +71,32 @@ impl<'db> Typer<'db> {
         chosen
     }
 
+    /// The body of an implicit lambda takes no part in choosing: `f(g(x -> e))` chooses `f` without looking at `e`.
+    /// It does count for inference, so it is checked between the choice and the bounds of what was chosen.
+    /// None if it does not fit after all, which is reported.
+    fn choose_then_settle(
+        &mut self,
+        candidates: &[&'db Method],
+        invocation: &Invocation,
+    ) -> Result<Option<Applicable>, Failure> {
+        let snapshot = self.types.snapshot();
+        let chosen = self.choose(candidates, invocation);
+        self.types.rollback(snapshot);
+        let Applicable { method, is_variable_arity, merged_throws, .. } = chosen?;
+        let method = self.types.method(method);
+        let phase = if is_variable_arity { Phase::VariableArity } else { Phase::Loose };
+        for (index, argument) in invocation.arguments.iter().enumerate() {
+            // In `f(same(g(x -> e)))` the lambda waits until `f` is chosen too.
+            let is_passed_on = invocation.type_arguments.is_empty()
+                && matches!(phase.parameter(method, index), Type::Variable(it) if it.owner == GenericOwner::Method(method.id));
+            if !is_passed_on {
+                self.settle(argument);
+            }
+        }
+        let applicable = self.committing(invocation.span, || self.attempt(method, invocation, phase));
+        Ok(applicable.map(|it| Applicable { merged_throws, ..it }).map_err(|mismatch| self.report(mismatch)).ok())
+    }
+
     fn choose_by_phase(&self, candidates: &[&'db Method], invocation: &Invocation) -> Result<Applicable, Failure> {
         for phase in [Phase::Strict, Phase::Loose, Phase::VariableArity] {
             let mut admitted: SmallVec<[&Method; 8]> =
@@ -210,11 +236,15 @@ impl<'db> Typer<'db> {
     ) -> Option<Applicable> {
         let accessible: SmallVec<[&Method; 8]> =
             candidates.iter().copied().filter(|it| is_accessible(self, it)).collect();
+        let chosen = match invocation.arguments.iter().any(|it| self.is_unsettled(it)) {
+            true => self.choose_then_settle(&accessible, invocation),
+            false => self.choose(&accessible, invocation).map(Some),
+        };
         let is_in_doubt =
             |it: &Operand| it.has_error() || matches!(it, Operand::Typed(it) if self.types.is_partly_unknown(&it.ty));
         let takes_error = |id: MethodId| self.types.method(id).parameters.iter().any(|it| it.ty.has_error());
-        let failure = match self.choose(&accessible, invocation) {
-            Ok(applicable) => return Some(applicable),
+        let failure = match chosen {
+            Ok(applicable) => return applicable,
             Err(_) if invocation.arguments.iter().any(is_in_doubt) => return None,
             Err(Failure::Ambiguous(one, other)) if takes_error(one) || takes_error(other) => return None,
             Err(failure) => failure,

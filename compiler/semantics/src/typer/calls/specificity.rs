@@ -2,6 +2,7 @@
 
 use super::overloads::Phase;
 use super::*;
+use crate::typer::branches::Choice;
 use crate::typer::operands::Function;
 use crate::types::FunctionType;
 
@@ -136,6 +137,8 @@ impl<'db> Typer<'db> {
     fn is_better_result(&self, one: &Type, other: &Type, argument: &Operand) -> bool {
         let differ_in_boxing = one.is_primitive() != other.is_primitive();
         match argument {
+            // javac looks into a conditional, but not into a switch.
+            Operand::Branches(branches) if matches!(branches.choice, Choice::Switch(_)) => false,
             Operand::Branches(branches) => branches.results.iter().all(|it| self.is_better_result(one, other, it)),
             Operand::Typed(_) | Operand::Call(_) => false,
             _ if other.is_void() || one.is_void() => other.is_void(),
