@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use camino::Utf8PathBuf;
 
 pub const COMMONS_LANG: &str = "org.apache.commons:commons-lang3:3.17.0";
+pub const LOMBOK: &str = "org.projectlombok:lombok:1.18.42";
 const COPY_GOAL: &str = "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy";
 
 /// One jar, without its dependencies.

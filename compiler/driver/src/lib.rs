@@ -16,6 +16,7 @@ mod inputs;
 mod libraries;
 pub mod options;
 mod page;
+mod processors;
 mod report;
 mod session;
 mod trial;

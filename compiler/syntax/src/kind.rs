@@ -1,4 +1,4 @@
-//! The kinds of tokens and nodes. `grammar.txt` gives the shape of each node.
+//! The kinds of tokens and nodes. `java.ungram` gives the shape of each node.
 
 macro_rules! kinds {
     (

@@ -1,6 +1,7 @@
-//! Lossless trees of Java and its specs. `grammar.txt` gives the shape of every node, and [`NodeExt`] reads them.
+//! Lossless trees of Java and its specs. `java.ungram` gives the shape of every node, and [`ast`] its type.
 
 mod access;
+pub mod ast;
 mod erase;
 mod kind;
 mod lexer;

@@ -1,7 +1,8 @@
 //! The Java files under `cases/`, each checked alone against its markers.
 //!
 //! `// case NAME: ok`, `// case NAME: error CODE` or `// case NAME: warning CODE` opens a case, which runs to the next
-//! marker. `a|b` allows either code, and `java` is an error with none. A first line `// flags: ...` passes options.
+//! marker. `a|b` allows either code, and `java` is an error with none. A first line `// flags: ...` passes options,
+//! and `// libraries: GROUP:NAME:VERSION ...` puts jars from Maven on the class path.
 
 use camino::Utf8Path;
 
@@ -27,7 +28,10 @@ fn check_case_file(path: &str) {
     let path = Utf8Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
     let text = std::fs::read_to_string(&path).unwrap();
     let flags = text.lines().next().and_then(|line| line.strip_prefix("// flags:")).unwrap_or_default();
-    let run = Run::of(Project::new(&[]).command(&format!("check {flags}")).arg(&path));
+    let libraries = text.lines().take(2).find_map(|line| line.strip_prefix("// libraries:")).unwrap_or_default();
+    let jars: Vec<_> = libraries.split_whitespace().map(|it| xtask::maven::jar(it).unwrap().into_string()).collect();
+    let class_path = (!jars.is_empty()).then(|| format!("--class-path={}", jars.join(":")));
+    let run = Run::of(Project::new(&[]).command(&format!("check {flags}")).args(class_path).arg(&path));
     let findings: Vec<_> = run.stderr.lines().filter_map(finding).collect();
     let has_errors = findings.iter().any(|found| found.severity == "error");
     assert_eq!(run.status, i32::from(has_errors), "the status does not match the diagnostics:\n{}", run.stderr);

@@ -17,6 +17,7 @@ mod inference;
 mod interruptions;
 mod jdk_specs;
 mod limits;
+mod lombok;
 mod project;
 mod report_page;
 mod runtime_checks;

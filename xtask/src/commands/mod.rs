@@ -1,6 +1,7 @@
 //! The commands.
 
 mod bench;
+mod codegen;
 mod corpus;
 mod dist;
 mod formatters;
@@ -17,6 +18,7 @@ mod stability;
 #[command(bin_name = "cargo xtask")]
 pub enum Command {
     Bench(bench::Bench),
+    Codegen(codegen::Codegen),
     Corpus(corpus::Corpus),
     Dist(dist::Dist),
     Formatters(formatters::Formatters),
@@ -33,6 +35,7 @@ impl Command {
     pub fn run(self) -> anyhow::Result<()> {
         match self {
             Command::Bench(command) => command.run(),
+            Command::Codegen(command) => command.run(),
             Command::Corpus(command) => command.run(),
             Command::Dist(command) => command.run(),
             Command::Formatters(command) => command.run(),

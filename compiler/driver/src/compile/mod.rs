@@ -49,6 +49,7 @@ pub fn compile(options: Options, progress: Option<&dyn Progress>) -> Result<Repo
         report.append(finished.into_report());
     } else {
         let mut session = Session::assemble(options.clone(), pool, inputs, libraries)?;
+        session.follow_javac();
         let staging = report.timed("erasing", || stage(&session, arguments, true))?;
         let javac = Running::start(&options, &staging.arguments, source_bytes, &staging.scratch, true)?;
         let request = Request { depth: Depth::Proofs, only: None, progress };
@@ -224,6 +225,11 @@ fn adopt_javacs_sources(session: &mut Session, staging: &Staging, processors: bo
     let implicit: Vec<_> = implicit.map(|(path, _)| path.clone()).collect();
     let grown = session.promote(implicit) | !generated.is_empty();
     session.set_generated(generated);
+    if processors {
+        let class_files = staged.iter().filter(|file| file.relative.extension() == Some("class"));
+        let class_files: Vec<_> = class_files.map(|file| file.path.clone()).collect();
+        session.set_altered(crate::processors::altered_classes(session, &class_files)?);
+    }
 
     let top_level = TopLevel::of(session)?;
     match classes.iter().find(|class| !processors && !class.ends_with("-info") && top_level.around(class).is_none()) {

@@ -105,6 +105,6 @@ pub(super) fn write_contracts(session: &Session, classes: &[(&'static str, (Utf8
 
 fn sidecars(db: &Database, class: ClassId, source: File) -> Vec<String> {
     let of_user = semantics::all_files(db).iter().copied().filter(|file| file.role(db) == FileRole::Sidecar(class));
-    let parses = std::iter::once(source).chain(of_user).map(|file| semantics::parse(db, file));
-    parses.filter(|parse| parse.has_specs).map(jvouch_syntax::render_sidecar).collect()
+    let specified = std::iter::once(source).chain(of_user).filter(|&file| semantics::parse(db, file).has_specs);
+    specified.map(|file| jvouch_syntax::render_sidecar(semantics::expanded_parse(db, file))).collect()
 }

@@ -36,6 +36,8 @@ pub(crate) struct Inputs {
     pub sidecars: Files,
     /// The sources that have a `.jml` file beside them which is not on the spec path.
     pub with_unread_sidecar: Vec<Utf8PathBuf>,
+    /// The `lombok.config` files above the sources, by absolute path.
+    pub lombok_configs: Files,
     /// What annotation processors wrote in this build.
     pub generated: Files,
 }
@@ -46,7 +48,7 @@ impl Inputs {
         let encoding = options.encoding()?;
         let named = named_sources(options)?.into_iter().map(|path| (path, String::new())).collect();
         let sources = read_all(named, &earlier.sources, encoding)?;
-        let source_path = (source_path::implicit_sources(options, &sources).into_iter())
+        let source_path: Files = (source_path::implicit_sources(options, &sources).into_iter())
             .map(|(class, path)| {
                 let input = unchanged(&path, &earlier.source_path).unwrap_or_else(|| on_demand(&path, class, encoding));
                 (path, input)
@@ -55,16 +57,19 @@ impl Inputs {
         let sidecars = read_all(sidecars(options), &earlier.sidecars, Encoding::MarkedUtf8)?;
         let with_unread_sidecar =
             if options.reads_specs() { with_unread_sidecar(&sources, &sidecars) } else { Vec::new() };
-        Ok(Inputs { sources, source_path, sidecars, with_unread_sidecar, generated: Files::new() })
+        let configs = crate::processors::config_files(sources.keys().chain(source_path.keys()));
+        let lombok_configs = read_all(configs, &earlier.lombok_configs, Encoding::MarkedUtf8)?;
+        Ok(Inputs { sources, source_path, sidecars, with_unread_sidecar, lombok_configs, generated: Files::new() })
     }
 
     pub fn stamps(&self) -> impl Iterator<Item = (&Utf8PathBuf, Option<Stamp>)> {
-        self.sources.iter().chain(&self.source_path).chain(&self.sidecars).map(|(path, input)| (path, input.stamp))
+        let all = self.sources.iter().chain(&self.source_path).chain(&self.sidecars).chain(&self.lombok_configs);
+        all.map(|(path, input)| (path, input.stamp))
     }
 
     /// A file that is no longer what was read. javac reads the files again, and must see what was proved.
     pub fn first_changed(&self) -> Option<&Utf8Path> {
-        let mut all = self.sources.iter().chain(&self.source_path);
+        let mut all = self.sources.iter().chain(&self.source_path).chain(&self.lombok_configs);
         all.find(|(path, input)| files::stamp(path) != input.stamp).map(|(path, _)| path.as_path())
     }
 }

@@ -23,6 +23,7 @@ use rayon::ThreadPool;
 use crate::files::{self, Stamp};
 use crate::inputs::{Input, Inputs, MODULE_INFO};
 use crate::libraries::Libraries;
+use crate::processors::{Altered, Processing};
 use crate::{Options, Report, Result};
 pub use check::{Cancelled, Depth, Progress, Request};
 pub use convert::Converter;
@@ -39,6 +40,7 @@ pub struct Session {
     /// The files of the source path that are compiled too.
     promoted: BTreeSet<Utf8PathBuf>,
     canceller: Canceller,
+    processing: Processing,
 }
 
 /// What a session and its snapshots have in common.
@@ -107,6 +109,7 @@ impl Session {
         let db = Database::new(libraries.class_path.clone(), options.semantic()?);
         let cache = Cache::default_directory().filter(|_| !options.run.no_cache).map(|folder| Cache::at(&folder));
         let shared = Shared { solvers: Solvers::new(options.jobs()), options, pool, cache, verdicts: <_>::default() };
+        let processing = Processing::new(&shared.options, &libraries.class_path, false);
         let mut session = Session {
             db,
             shared: Arc::new(shared),
@@ -116,6 +119,7 @@ impl Session {
             unsaved: BTreeMap::new(),
             promoted: BTreeSet::new(),
             canceller: Canceller::default(),
+            processing,
         };
         session.db.set_shipped(session.libraries.shipped(&session.shared.options));
         session.update_files();
@@ -159,16 +163,21 @@ impl Session {
         if rebuilt {
             self.libraries = Libraries::open(options)?;
             self.library_stamps = stamps;
+            self.processing = Processing::new(options, &self.libraries.class_path, self.processing.starts_javac);
             self.db.set_class_path(self.libraries.class_path.clone());
             self.db.set_shipped(self.libraries.shipped(options));
         }
         let files = !inputs.stamps().eq(self.inputs.stamps());
         if files {
+            self.processing.altered.clear();
             self.promoted.clear();
         }
+        // Like a rebuilt library, a new setting of Lombok's changes the classes of sources that nobody has touched.
+        let stamps = |inputs: &Inputs| Vec::from_iter(inputs.lombok_configs.values().map(|it| it.stamp));
+        let libraries = rebuilt || stamps(&inputs) != stamps(&self.inputs);
         self.inputs = inputs;
         self.update_files();
-        Ok(Refreshed { files, libraries: rebuilt })
+        Ok(Refreshed { files, libraries })
     }
 
     /// Lets an editor's text stand for a file, which need not exist yet. `None` goes back to the disk.
@@ -216,6 +225,18 @@ impl Session {
         grown
     }
 
+    /// From now on, Lombok counts only if javac will run it.
+    pub(crate) fn follow_javac(&mut self) {
+        self.processing = Processing::new(&self.shared.options, &self.libraries.class_path, true);
+        self.update_files();
+    }
+
+    /// Notes the classes that annotation processors have changed.
+    pub(crate) fn set_altered(&mut self, altered: Altered) {
+        self.processing.altered = altered;
+        self.update_files();
+    }
+
     /// Replaces the sources that annotation processors have generated.
     pub(crate) fn set_generated(&mut self, generated: crate::inputs::Files) {
         self.inputs.generated = generated;
@@ -256,6 +277,7 @@ impl Session {
         }
         all.extend(unsaved.into_iter().filter_map(|(path, text)| self.new_file(path, text)));
         all.extend(self.libraries.sidecars.iter().cloned());
+        self.db.set_processors(self.processing.processors(&all, &inputs.lombok_configs));
         self.db.set_files(all);
     }
 }

@@ -53,6 +53,7 @@ pub fn test(mut options: Options, flags: &TestFlags) -> Result<Report> {
     options.require_sources()?;
     options.project.runtime_checks = true;
     let mut session = Session::open(options)?;
+    session.follow_javac();
     let mut report =
         session.check(&Request { depth: Depth::Types, ..Request::default() }).map_err(|_| Interruption::Cancelled)?;
     if report.status() != Status::Accepted {

@@ -118,6 +118,7 @@ impl State {
         }
         self.session = None;
         let session = self.session.insert(Session::open_for_edits(options)?);
+        session.follow_javac();
         changes.interrupt(session);
         self.settings = settings;
         self.builder.invalidate();

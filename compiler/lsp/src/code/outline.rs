@@ -1,6 +1,6 @@
 //! Where a source or a sidecar declares its classes and methods.
 
-use jvouch_semantics::model::{Anchor, ClassId, Flags, MethodId, Span};
+use jvouch_semantics::model::{Anchor, ClassId, Flags, MethodId};
 use jvouch_semantics::{self as semantics, Db, Declaration, File, FileRole};
 use jvouch_syntax::{TextRange, TextSize};
 
@@ -12,13 +12,15 @@ pub struct Outline {
 
 /// The whole text of a declaration.
 pub fn anchor_range(db: &dyn Db, anchor: Anchor) -> TextRange {
-    semantics::locate(db, Span::new(anchor, semantics::syntax(db, anchor).text_range())).1
+    semantics::locate(db, semantics::declaration_span(db, anchor)).1
 }
 
 impl Outline {
     pub fn of(db: &dyn Db, file: File) -> Outline {
         let here = |declarations: &[Declaration]| {
-            declarations.iter().find(|it| it.anchor.file() == file).map(|it| anchor_range(db, it.anchor))
+            let is_written = |anchor| !semantics::is_generated(db, semantics::declaration_span(db, anchor));
+            let written = declarations.iter().find(|it| it.anchor.file() == file && is_written(it.anchor));
+            written.map(|it| anchor_range(db, it.anchor))
         };
         let mut outline = Outline::default();
         for class in classes(db, file).into_iter().filter_map(|id| semantics::class(db, id)) {

@@ -28,7 +28,7 @@ struct Collector<'db> {
 
 impl Collector<'_> {
     fn add(&mut self, span: Span, symbol: Symbol) {
-        if span.anchor.file() == self.file {
+        if span.anchor.file() == self.file && !semantics::is_generated(self.db, span) {
             self.names.entry(semantics::locate(self.db, span).1.end()).or_default().push(symbol);
         }
     }

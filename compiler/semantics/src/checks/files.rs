@@ -12,7 +12,7 @@ use crate::names::*;
 impl Checker<'_, '_> {
     pub(super) fn source_file(&mut self, file: File) {
         let scope = Scope::in_file(file.anchor(0));
-        let root = current_syntax(self.db, scope.anchor);
+        let root = parse(self.db, file).root();
         self.features(&scope, &root);
         self.package(&scope, &root);
         self.imports(&scope, &root);

@@ -45,6 +45,11 @@ pub fn file_diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
     for &class in classes_with_specs(db, file) {
         errors.extend(crate::specs::diagnostics(db, class).into_iter().filter(|it| it.span.anchor.file() == file));
     }
+    let is_in_doubt = |error: &Diagnostic| {
+        let (file, range) = crate::locate(db, error.span);
+        error.code == Code::Java && crate::processors::is_in_unmodelled_class(db, file, range)
+    };
+    errors.retain(|error| !is_in_doubt(error));
     if !crate::options(db).read_specs {
         // An inline clause may name what an unread comment declares. To be erased, it need only parse.
         let is_of_syntax = |error: &Diagnostic| syntax_errors.iter().any(|it| file.span(it.range) == error.span);

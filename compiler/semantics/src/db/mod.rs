@@ -16,6 +16,7 @@ pub use files::*;
 pub use keys::*;
 pub use options::*;
 
+use crate::Processors;
 use crate::declared::LocalSites;
 use crate::model::{Class, ClassId, Origin};
 
@@ -40,6 +41,7 @@ pub(crate) struct Inputs {
     class_path: Arc<ClassPath>,
     files: Vec<File>,
     shipped: FxHashMap<ClassId, Shipped>,
+    processors: Processors,
 }
 
 /// What comes with a top-level class of the class path, beside its sidecars.
@@ -93,7 +95,7 @@ impl Database {
     fn with_storage(storage: salsa::Storage<Self>, class_path: Arc<ClassPath>, options: Options) -> Database {
         let mut db = Database { storage, tables: Tables::default(), known_files: Arc::default() };
         db.tables.inputs = Some(
-            Inputs::builder(options, class_path, Vec::new(), FxHashMap::default())
+            Inputs::builder(options, class_path, Vec::new(), FxHashMap::default(), Processors::default())
                 .durability(Durability::HIGH)
                 .new(&db),
         );
@@ -113,6 +115,12 @@ impl Database {
     pub fn set_shipped(&mut self, shipped: FxHashMap<ClassId, Shipped>) {
         if *inputs(self).shipped(self) != shipped {
             inputs(self).set_shipped(self).to(shipped);
+        }
+    }
+
+    pub fn set_processors(&mut self, new: Processors) {
+        if *processors(self) != new {
+            inputs(self).set_processors(self).to(new);
         }
     }
 
@@ -164,6 +172,10 @@ fn inputs(db: &dyn Db) -> Inputs {
 
 pub fn options(db: &dyn Db) -> &Options {
     inputs(db).options(db)
+}
+
+pub fn processors(db: &dyn Db) -> &Processors {
+    inputs(db).processors(db)
 }
 
 pub fn class_path(db: &dyn Db) -> &ClassPath {

@@ -119,6 +119,7 @@ pub(super) fn source_header(db: &dyn Db, ClassEntry { id, anchor, outer }: Class
         name = Name::from(file.path(db).file_stem().unwrap_or_default());
         flags |= Flags::FINAL | Flags::IMPLICIT;
     }
+    flags.set(Flags::UNMODELLED, crate::processors::is_unmodelled(db, id, anchor));
     let member_class = |(anchor, node): &(Anchor, SyntaxNode)| {
         let name = name_of(node);
         (name, if anchor.nested == 0 { member_id(id, name) } else { local::class_at(db, id, *anchor, None) })

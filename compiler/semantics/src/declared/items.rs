@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use jvouch_syntax::{GreenNode, Java, Parse, ParseOptions, SyntaxKind, SyntaxKind::*, SyntaxNode, TextRange};
+use jvouch_syntax::{GreenNode, Java, Parse, ParseOptions, SyntaxKind, SyntaxKind::*, SyntaxNode, TextRange, TextSize};
 use rowan::{GreenNodeData, Language};
 
 use crate::db::{AnchorKey, Db, File, options};
 use crate::model::{Anchor, Span};
+use crate::processors::{Expanded, expand};
 
 /// The first item is the root: a whole file, or the member that holds local classes.
 #[derive(PartialEq, Eq)]
@@ -22,18 +23,31 @@ struct Item {
 #[derive(PartialEq, Eq)]
 struct ParsedFile {
     parse: Parse,
+    /// The items, and so all spans but those of the whole file, are those of the expansion if there is one.
+    expanded: Option<Box<Expanded>>,
     items: Vec<Item>,
 }
 
 #[salsa::tracked(no_eq)]
 fn parsed_file(db: &dyn Db, file: File) -> ParsedFile {
     let parse = jvouch_syntax::parse(file.text(db), ParseOptions { spec_comments: options(db).read_specs });
-    let items = number_items(&parse.green, false);
-    ParsedFile { parse, items }
+    let expanded = expand(db, file, &parse).map(Box::new);
+    let items = number_items(&expanded.as_ref().map_or(&parse, |it| &it.parse).green, false);
+    ParsedFile { parse, expanded, items }
 }
 
+/// The file as the user has written it.
 pub fn parse(db: &dyn Db, file: File) -> &Parse {
     &parsed_file(db, file).parse
+}
+
+pub(crate) fn expansion(db: &dyn Db, file: File) -> Option<&Expanded> {
+    parsed_file(db, file).expanded.as_deref()
+}
+
+/// The file with what Lombok generates. Each line keeps its number.
+pub fn expanded_parse(db: &dyn Db, file: File) -> &Parse {
+    expansion(db, file).map_or_else(|| parse(db, file), |it| &it.parse)
 }
 
 #[salsa::tracked(returns(deref))]
@@ -174,12 +188,36 @@ pub(crate) fn nested_context(db: &dyn Db, anchor: Anchor) -> Option<(Anchor, Syn
     Some((Anchor { nested: item.parent, ..anchor }, node))
 }
 
-/// Where a span lies in its file as that is now.
+/// Where a span lies in its file as that is now. Generated code lies at the annotation or field that asks for it.
 pub fn locate(db: &dyn Db, span: Span) -> (File, TextRange) {
+    let (file, (expanded, range)) = (span.anchor.file(), range_in_expansion(db, span));
+    let range = expanded.map_or(range, |it| it.map.written(range));
+    let length = TextSize::of(file.text(db));
+    (file, TextRange::new(range.start().min(length), range.end().min(length)))
+}
+
+/// The text of a span on one line, without comments and the margins of specs. That of generated code is the code.
+pub fn quote(db: &dyn Db, span: Span) -> String {
+    let (expanded, range) = range_in_expansion(db, span);
+    let parse = expanded.map_or_else(|| parse(db, span.anchor.file()), |it| &it.parse);
+    range.intersect(parse.root().text_range()).map(|range| parse.quote(range)).unwrap_or_default()
+}
+
+/// Whether Lombok writes this code, so that it has no place in the user's text.
+pub fn is_generated(db: &dyn Db, span: Span) -> bool {
+    let (expanded, range) = range_in_expansion(db, span);
+    expanded.is_some_and(|it| it.map.is_generated(range))
+}
+
+/// The whole of a declaration.
+pub fn declaration_span(db: &dyn Db, anchor: Anchor) -> Span {
+    Span::new(anchor, syntax(db, anchor).text_range())
+}
+
+fn range_in_expansion(db: &dyn Db, span: Span) -> (Option<&Expanded>, TextRange) {
     let start = item(db, outermost(span.anchor)).map_or(0, |item| item.offset) + offset_in_member(db, span.anchor);
-    let file = span.anchor.file();
-    let clamp = |offset: u32| (start + offset).min(file.text(db).len() as u32).into();
-    (file, TextRange::new(clamp(span.start), clamp(span.end.max(span.start))))
+    let range = TextRange::new((start + span.start).into(), (start + span.end.max(span.start)).into());
+    (expansion(db, span.anchor.file()).filter(|_| span.anchor.item != 0), range)
 }
 
 impl File {

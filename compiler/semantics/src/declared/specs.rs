@@ -184,7 +184,10 @@ pub fn has_jml(db: &dyn Db, id: ClassId) -> bool {
         class_declarations(db, key.id(db)).iter().any(|&Declaration { anchor, .. }| {
             let length = current_syntax(db, anchor).text_range().len().into();
             let (file, class) = locate(db, Span { anchor, start: 0, end: length });
-            let mut jml = parse(db, file).spec_comments.iter().filter(|comment| comment.dialect == Dialect::Jml);
+            let is_written =
+                |range: jvouch_syntax::TextRange| !file.text(db)[range].starts_with(jvouch_lombok::GENERATED_JML);
+            let comments = parse(db, file).spec_comments.iter();
+            let mut jml = comments.filter(|comment| comment.dialect == Dialect::Jml && is_written(comment.range));
             jml.any(|comment| comment.range.intersect(class).is_some_and(|it| !it.is_empty()))
         })
     }

@@ -52,6 +52,9 @@ impl Flow<'_, '_> {
         let (types, first, class) = (self.types, self.thrown.len(), member.owner.class());
         self.block(&member.block);
         match member.owner {
+            Owner::Method(method) if crate::processors::throws_sneakily(types.db, types.method(method)) => {
+                self.settle(first, |_| true)
+            }
             Owner::Method(method) => self.settle(first, |ty| is_among(types, ty, &types.method(method).throws)),
             owner if is_static(types, owner) => self.settle(first, |_| false),
             // The expression that creates an anonymous class throws what its initializers do.

@@ -33,6 +33,8 @@ bitflags::bitflags! {
         const HAS_DEFAULT = 1 << 20;
         /// A class with a supertype that is missing or cyclic, whose error has been reported. It may have any member.
         const BROKEN_SUPERTYPE = 1 << 21;
+        /// A class that an annotation processor changes in an unknown way. It counts as having a broken supertype.
+        const UNMODELLED = 1 << 22;
     }
 }
 

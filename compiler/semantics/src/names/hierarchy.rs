@@ -45,7 +45,8 @@ fn class_hierarchy(db: &dyn Db, key: ClassKey) -> Hierarchy {
     }
     let ancestry = finder.ancestry(class);
     let is_missing = |supertype: &Option<ClassId>| supertype.is_none_or(|it| header(db, it).is_none());
-    let is_broken = ancestry.iter().any(|&ancestor| finder.named_supertypes(ancestor).iter().any(is_missing));
+    let is_unmodelled = |class| header(db, class).is_some_and(|it| it.flags.contains(Flags::UNMODELLED));
+    let is_broken = ancestry.iter().any(|&it| is_unmodelled(it) || finder.named_supertypes(it).iter().any(is_missing));
     Hierarchy { direct, is_cyclic: false, is_broken: is_broken || finder.reaches_cycle(class) }
 }
 

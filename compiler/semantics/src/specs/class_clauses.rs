@@ -55,6 +55,7 @@ fn typed_specs(db: &dyn Db, key: ClassKey) -> ClassSpecs {
         specs.field_modifiers.clear();
     }
     reject_initializer_contracts(db, id, &mut specs);
+    crate::processors::refuse_class_specs(db, class, &mut specs);
     specs.diagnostics.dedup();
     specs
 }

@@ -53,6 +53,7 @@ fn typed_specs(db: &dyn Db, key: MethodKey) -> Option<Box<MethodSpecs>> {
     if specs.parameter_modifiers.iter().all(SpecModifiers::is_empty) {
         specs.parameter_modifiers.clear();
     }
+    crate::processors::refuse_method_specs(db, &mut specs);
     (specs != MethodSpecs::default()).then(|| Box::new(specs))
 }
 

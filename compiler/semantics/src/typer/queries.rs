@@ -52,7 +52,11 @@ pub fn type_expression(
 
 #[salsa::tracked]
 fn typed_body(db: &dyn Db, key: OwnerKey) -> Body {
-    members::type_body(db, key.id(db))
+    let mut body = members::type_body(db, key.id(db));
+    // Such code is right as far as `check` can tell, so this is no error of `checked_body`.
+    let unmodelled = crate::processors::fault_of_body(db, &body);
+    body.diagnostics.splice(..0, unmodelled);
+    body
 }
 
 #[salsa::tracked(returns(deref))]

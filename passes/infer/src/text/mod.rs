@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 use camino::Utf8PathBuf;
 use jvouch_contracts::outermost;
 use jvouch_semantics::model::{Anchor, ClassId, Span};
-use jvouch_semantics::{Db, class, has_jml, locate, parse, syntax};
-use jvouch_syntax::{NodeExt, SyntaxKind, TextSize};
+use jvouch_semantics::{Db, class, declaration_span, has_jml, is_generated, locate, parse, syntax};
+use jvouch_syntax::{NodeExt, SyntaxKind, SyntaxNode, TextRange, TextSize};
 
 use crate::proposal::{Proposal, Role};
 
@@ -38,7 +38,7 @@ pub(crate) struct Place {
 
 /// Where text goes that is to precede a declaration. If that starts in a spec comment, it is the comment's start.
 fn start_of(db: &dyn Db, anchor: Anchor, within: TextSize) -> usize {
-    let start = locate(db, Span { anchor, start: 0, end: 0 }).1.start() + within;
+    let start = locate(db, Span::new(anchor, TextRange::empty(within))).1.start();
     let before = parse(db, anchor.file()).root().token_at_offset(start).left_biased();
     let mut blanks = std::iter::successors(before, |token| token.prev_token())
         .take_while(|token| matches!(token.kind(), SyntaxKind::Whitespace | SyntaxKind::SpecMarker))
@@ -50,7 +50,12 @@ impl Place {
     /// Of the method at `member`, or else of the class's invariants.
     pub fn of(db: &dyn Db, id: ClassId, member: Option<Anchor>, loops: &[Span]) -> Option<Place> {
         let (top_level, own) = (class(db, outermost(db, id))?.anchor?, class(db, id)?.anchor?);
-        let first_member = || Some(syntax(db, own).child(SyntaxKind::ClassBody)?.first_child()?.text_range().start());
+        if is_generated(db, declaration_span(db, member.unwrap_or(own))) {
+            return None;
+        }
+        let is_written = |member: &SyntaxNode| !is_generated(db, Span::new(own, member.text_range()));
+        let first_member =
+            || Some(syntax(db, own).child(SyntaxKind::ClassBody)?.children().find(is_written)?.text_range().start());
         Some(Place {
             offset: match member {
                 Some(anchor) => start_of(db, anchor, 0.into()),

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use jvouch_contracts::{conjuncts, is_this};
 use jvouch_semantics::model::{Flags, Span};
 use jvouch_semantics::tree::*;
-use jvouch_semantics::{field, locate, parse};
+use jvouch_semantics::{field, locate, quote};
 
 use super::Weaver;
 use crate::java::{OBJECT, string_literal};
@@ -114,8 +114,7 @@ impl Weaver<'_> {
 
 /// The text of a spec on one line.
 pub(super) fn quotation(translator: &Translator, span: Span) -> String {
-    let (file, range) = locate(translator.db, span);
-    let text = parse(translator.db, file).quote(range);
+    let text = quote(translator.db, span);
     match text.char_indices().nth(LONGEST_QUOTATION) {
         Some((end, _)) => format!("`{}...`", &text[..end]),
         None => format!("`{text}`"),

@@ -123,10 +123,10 @@ impl<'a> Weaver<'a> {
         };
     }
 
-    /// Where a span lies, if it is in this file.
+    /// Where a span lies, if it is in the text of this file.
     fn range(&self, span: Span) -> Option<TextRange> {
         let (file, range) = semantics::locate(self.db, span);
-        (file == self.file).then_some(range)
+        (file == self.file && !semantics::is_generated(self.db, span)).then_some(range)
     }
 
     /// The innermost node of some kind that holds the span.
