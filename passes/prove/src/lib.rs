@@ -4,6 +4,8 @@
 //! definitions and harder operators reach it as lemmas, which are chosen by what its models get wrong. So a goal is
 //! proved only by the solver's `unsat` over valid lemmas, and refuted only by a model in which no fault is left.
 
+mod conversation;
+mod cross_check;
 mod decide;
 mod examine;
 mod guess;
@@ -17,22 +19,24 @@ mod stored;
 mod strategy;
 
 use jvouch_ir::Procedure;
-pub use jvouch_solve::{Cache, Cancel, Error, Solvers, library_directory};
+pub use jvouch_solve::{Cache, Cancel, Error, Solver, Solvers, library_directory};
 use jvouch_wp::{NoGuesses, Terms, generate};
 pub use outcome::{Cost, Counterexample, Failure, Obstacle, Options, Outcome, Value, Verdict};
 use search::Search;
 
 /// Decides every obligation of the procedure. Call it from as many threads as `solvers` has jobs, with large stacks.
 pub fn prove(procedure: &Procedure, solvers: &Solvers, options: &Options) -> Result<Outcome, Error> {
-    let cache = options.cache.as_ref().filter(|_| !options.report_invariants);
-    let entry = cache.map(|cache| (cache, stored::key(procedure, options)));
+    let cache = options.cache.as_ref().filter(|_| !options.report_invariants && !options.cross_check);
+    let solver = solvers.identity(&options.cancel)?;
+    let entry = cache.map(|cache| (cache, stored::key(procedure, solver, options)));
     if let Some(outcome) = entry.and_then(|(cache, key)| stored::load(&cache.get(&key)?)) {
         return Ok(outcome);
     }
     let started = std::time::Instant::now();
     check(procedure)?;
     let mut search = Search::new(procedure, solvers, options);
-    let outcome = search.run()?;
+    let mut outcome = search.run()?;
+    search.cross_check(&mut outcome.cost)?;
     log::log!(
         1,
         "{}: {} failures, {:?}, {:?}",
@@ -62,7 +66,7 @@ pub fn dump_ir(procedure: &Procedure) -> String {
 /// The SMT-LIB that proving the procedure sends to the solver, with its answers as comments.
 pub fn dump_smt(procedure: &Procedure, solvers: &Solvers, options: &Options) -> Result<String, Error> {
     check(procedure)?;
-    let options = Options { solver_only: true, ..options.clone() };
+    let options = Options { solver_only: true, cross_check: false, ..options.clone() };
     let mut search = Search::new(procedure, solvers, &options);
     search.transcript = Some(String::new());
     search.run()?;

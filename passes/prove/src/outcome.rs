@@ -20,6 +20,8 @@ pub struct Options {
     pub solver_only: bool,
     /// Whether to give up early, and on whatever needs the solver. It suits claims that are only proposals.
     pub is_brief: bool,
+    /// Whether the solver must confirm each step that this process took by itself.
+    pub cross_check: bool,
     pub cache: Option<Cache>,
     pub cancel: Cancel,
 }
@@ -34,6 +36,7 @@ impl Default for Options {
             report_invariants: false,
             solver_only: false,
             is_brief: false,
+            cross_check: false,
             cache: None,
             cancel,
         }
@@ -126,5 +129,8 @@ pub struct Cost {
     pub solver_time: Duration,
     /// How many queries were easy enough to do without it.
     pub quick_queries: u32,
+    /// How many steps cross-checking confirmed, and how many the solver gave up on.
+    pub confirmed: u32,
+    pub unconfirmed: u32,
     pub cached: bool,
 }

@@ -1,21 +1,18 @@
-//! The conversation with the solver: ask, refute the model with lemmas, and ask again.
-
-use std::fmt::Write;
-use std::time::Instant;
+//! The search for a proof: ask, refute the model with lemmas, and ask again.
 
 use jvouch_ir::{BitOp, Procedure};
-use jvouch_solve::{Error, Session, Solvers};
-use jvouch_wp::{Defined, Id, Op, Terms, Value};
+use jvouch_solve::{Error, Solvers};
+use jvouch_wp::{Defined, Id, Op, Steps, Terms, Value};
 use rustc_hash::FxHashSet;
 
+use crate::conversation::Conversation;
+use crate::cross_check::{self, Ledger};
 use crate::log::{log, show};
 use crate::quick::{GaveUp, Quick};
-use crate::refine::{Breadth, Findings, Library, Reach, basic_lemmas, refine};
-use crate::smt::{Model, Printer, Theories};
+use crate::refine::{Breadth, Findings, Library, Reach, refine};
+use crate::smt::Model;
 use crate::{Cost, Obstacle, Options};
 
-/// The solver's own count of steps, for one query.
-const STEPS_PER_QUERY: u64 = 150_000;
 /// About what a query that needs this much costs the solver.
 const QUICK_WORK: u64 = 3_000_000;
 /// The work of finding lemmas and of quick searches: about half a second, and ten times that.
@@ -51,28 +48,17 @@ pub enum Answer {
     Unknown(Option<usize>, Obstacle),
 }
 
-/// One solver, and what it has been told.
-struct Conversation<'a> {
-    session: Session<'a>,
-    printer: Printer,
-    theories: Theories,
-    /// The formulas that have a literal to assume them by.
-    named: FxHashSet<Id>,
-    lemmas_sent: usize,
-    natives_sent: usize,
-}
-
 pub struct Search<'a> {
     pub procedure: &'a Procedure,
     pub terms: Terms,
-    solvers: &'a Solvers,
+    pub solvers: &'a Solvers,
     pub options: &'a Options,
-    conversation: Option<Conversation<'a>>,
+    pub conversation: Option<Conversation<'a>>,
     /// With how many lemmas it has. None once it has given up on them.
     quick: Option<(Quick, usize)>,
     library: Library,
-    lemmas: Vec<Id>,
-    natives: Vec<Id>,
+    pub lemmas: Vec<Id>,
+    pub natives: Vec<Id>,
     /// The cases whose plain instances have been added.
     prepared: FxHashSet<Id>,
     exhaustions: u32,
@@ -81,13 +67,17 @@ pub struct Search<'a> {
     /// Whether the clock stopped a query, so that the verdicts may not be the same next time.
     pub stalled: bool,
     pub transcript: Option<String>,
+    /// Kept only for cross-checking.
+    pub ledger: Option<Ledger>,
 }
 
 impl<'a> Search<'a> {
     pub fn new(procedure: &'a Procedure, solvers: &'a Solvers, options: &'a Options) -> Self {
+        let mut terms = Terms::default();
+        terms.steps = options.cross_check.then(Steps::default);
         Search {
             procedure,
-            terms: Terms::default(),
+            terms,
             solvers,
             options,
             conversation: None,
@@ -101,7 +91,15 @@ impl<'a> Search<'a> {
             cost: Cost::default(),
             stalled: false,
             transcript: None,
+            ledger: options.cross_check.then(Ledger::default),
         }
+    }
+
+    /// If the options ask for it, has the solver confirm all that the search has settled without it.
+    pub fn cross_check(&mut self, cost: &mut Cost) -> Result<(), Error> {
+        self.conversation = None;
+        let Some(records) = self.terms.steps.take().zip(self.ledger.take()) else { return Ok(()) };
+        cross_check::confirm(&self.terms, records, self.solvers, self.options, cost)
     }
 
     pub fn show(&self, term: Id) -> String {
@@ -140,6 +138,7 @@ impl<'a> Search<'a> {
         self.work += findings.work;
         let before = self.lemmas.len() + self.natives.len();
         self.lemmas.extend(findings.lemmas.iter().filter(|it| self.library.asserted.insert(**it)));
+        self.ledger.iter_mut().for_each(|it| it.laws.extend(&findings.laws));
         findings.lemmas.iter().for_each(|it| log!(4, "     {}", self.show(*it)));
         for native in &findings.natives {
             if !self.natives.contains(native) {
@@ -245,76 +244,12 @@ impl<'a> Search<'a> {
         let values = quick.solve(&mut self.terms, &assumed, QUICK_WORK);
         self.work += quick.work() - before;
         let values = values?;
+        if let Some(ledger) = self.ledger.as_mut().filter(|_| values.is_none()) {
+            ledger.laws.extend(&quick.operator_laws);
+            let known = [&assumed[..], &self.lemmas, &quick.operator_laws, &quick.order_laws].concat();
+            ledger.impossible.push(known.into_iter().fold(Id::TRUE, |all, it| self.terms.link(all, it)));
+        }
         self.quick = Some((quick, self.lemmas.len()));
         Ok(values)
-    }
-
-    fn converse(&mut self, question: &Question) -> Result<Option<Result<Model, ()>>, Error> {
-        let mut script = String::new();
-        let mut conversation = self.resume(&mut script)?;
-        let some_case = self.terms.or(question.cases);
-        let assumed: Vec<Id> = question.assumptions.iter().copied().chain([some_case]).collect();
-        let mut formulas = Vec::new();
-        for &formula in assumed.iter().filter(|it| conversation.named.insert(**it)) {
-            let _ = writeln!(script, "(declare-fun p{} () Bool)", formula.index());
-            formulas.push((Some(format!("p{}", formula.index())), formula));
-        }
-        formulas.extend(self.lemmas[conversation.lemmas_sent..].iter().map(|it| (None, *it)));
-        // A case that simplification dropped from the disjunction must still have a value in the model.
-        let mut undeclared: Vec<Id> = formulas.iter().map(|it| it.1).chain(self.natives.iter().copied()).collect();
-        undeclared.extend(question.cases.iter().filter(|_| some_case == Id::TRUE));
-        while let Some(formula) = undeclared.pop() {
-            for term in conversation.printer.declare(&self.terms, formula, &mut script) {
-                let lemmas = basic_lemmas(&mut self.terms, term);
-                formulas.extend(lemmas.iter().filter(|it| **it != Id::TRUE).map(|it| (None, *it)));
-                undeclared.extend(lemmas);
-            }
-        }
-        if !formulas.is_empty() || conversation.natives_sent < self.natives.len() {
-            conversation.printer.assert(
-                &self.terms,
-                &formulas,
-                &self.natives[conversation.natives_sent..],
-                &mut script,
-            );
-        }
-        (conversation.lemmas_sent, conversation.natives_sent) = (self.lemmas.len(), self.natives.len());
-        script.push_str("(check-sat-assuming (");
-        script.extend(assumed.iter().map(|it| format!(" p{}", it.index())));
-        script.push_str("))\n");
-
-        let started = Instant::now();
-        let verdict = conversation.session.run(&script)?;
-        if let Some(transcript) = &mut self.transcript {
-            let _ = write!(transcript, "{script}; {verdict}");
-        }
-        let printed = if verdict == "sat\n" { Some(conversation.session.run("(get-model)")?) } else { None };
-        self.cost.solver_time += started.elapsed();
-        let model = printed.map(|it| Ok(Model::read(&it, &conversation.printer, &self.terms)));
-        self.conversation = Some(conversation);
-        Ok(model.or((verdict == "unsat\n").then_some(Err(()))))
-    }
-
-    /// The conversation so far, or a new one if there is none whose logic will do.
-    fn resume(&mut self, script: &mut String) -> Result<Conversation<'a>, Error> {
-        let plain = Theories { floats: self.terms.has_floats, ..Theories::default() };
-        let theories = self.natives.iter().fold(plain, |all, it| all.with_meaning_of(self.terms.op(*it)));
-        if let Some(conversation) = self.conversation.take().filter(|it| it.theories == theories) {
-            return Ok(conversation);
-        }
-        if let Some(transcript) = self.transcript.as_mut().filter(|it| !it.is_empty()) {
-            transcript.push_str("(reset)\n");
-        }
-        let steps = STEPS_PER_QUERY * u64::from(self.options.effort.max(1));
-        let _ = writeln!(script, "(set-option :produce-models true)\n(set-option :incremental true)");
-        let _ = writeln!(script, "(set-option :dag-thresh 0)\n(set-option :rlimit-per {steps})");
-        if self.options.seed != 0 {
-            let _ = writeln!(script, "(set-option :seed {0})\n(set-option :sat-random-seed {0})", self.options.seed);
-        }
-
-        let _ = writeln!(script, "(set-logic {})", theories.logic());
-        let (session, printer, named) =
-            (self.solvers.session(&self.options.cancel)?, Printer::default(), FxHashSet::default());
-        Ok(Conversation { session, printer, theories, named, lemmas_sent: 0, natives_sent: 0 })
     }
 }

@@ -1,18 +1,15 @@
 //! Outcomes in the cache, under a digest of the procedure, the prover, the solver and the options.
 
-use std::sync::LazyLock;
-
 use blake3::{Hash, Hasher};
 use jvouch_ir::{ObligationId, Procedure, WatchId};
 use serde::{Deserialize, Serialize};
 
 use crate::{Cost, Counterexample, Failure, Obstacle, Options, Outcome, Value, Verdict};
 
-pub fn key(procedure: &Procedure, options: &Options) -> Hash {
-    static SOLVER: LazyLock<String> = LazyLock::new(jvouch_solve::library_identity);
+pub fn key(procedure: &Procedure, solver: &str, options: &Options) -> Hash {
     let Options { effort, seed, counterexamples, solver_only, is_brief, .. } = options;
     let header =
-        format!("{} {} {effort} {seed} {counterexamples} {solver_only} {is_brief}\n", env!("PROVER_DIGEST"), *SOLVER);
+        format!("{} {solver} {effort} {seed} {counterexamples} {solver_only} {is_brief}\n", env!("PROVER_DIGEST"));
     Hasher::new().update(header.as_bytes()).update(&jvouch_ir::encode(procedure)).finalize()
 }
 

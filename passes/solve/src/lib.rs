@@ -1,9 +1,10 @@
-//! cvc5 in worker processes, and the cache of verdicts.
+//! Solvers in worker processes, and the cache of verdicts.
 //!
 //! A process can be cancelled, capped in memory and survived, which a call into cvc5 cannot. A worker is the running
 //! executable started again, so every program that links this crate brings its own, and only workers load cvc5.
 
 mod cache;
+mod external;
 mod library;
 mod pool;
 mod protocol;
@@ -12,7 +13,8 @@ mod tests;
 mod worker;
 
 pub use cache::Cache;
-pub use library::{library_directory, library_identity};
+pub use external::Solver;
+pub use library::library_directory;
 pub use pool::{Cancel, Session, Solvers};
 
 /// Why the solver gave no answer. None of these says anything about the goal.
@@ -27,6 +29,12 @@ pub enum Error {
     /// A fault in jvouch itself.
     #[error("the solver refused a query: {0}")]
     Refused(String),
+    /// The user's own solver lacks something that the query needs.
+    #[error("the solver cannot read a query: {0}")]
+    Unfit(String),
+    /// A fault in jvouch or in the solver, which cross-checking has found.
+    #[error("the solver disagrees with the prover: {0}")]
+    Disagreement(String),
     #[error("the proof was cancelled")]
     Cancelled,
 }

@@ -4,11 +4,11 @@ use std::io::{self, ErrorKind, Read};
 use std::os::unix::net::UnixStream;
 use std::process::Child;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use crate::protocol::{self, FORGET, PRINTED, RUN, UNAVAILABLE};
-use crate::{Error, worker};
+use crate::{Error, Solver, external, library, worker};
 
 const CANCEL_POLL: Duration = Duration::from_millis(10);
 /// Budgets count the solver's steps. This only ends a solver that has stopped counting them.
@@ -34,11 +34,16 @@ struct Worker {
 }
 
 impl Worker {
-    fn start() -> Result<Worker, Error> {
+    fn start(solver: &Solver) -> Result<Worker, Error> {
         let unavailable = |error: io::Error| Error::Unavailable(error.to_string());
-        let (child, stream) = worker::spawn().map_err(unavailable)?;
+        let spawned = match solver {
+            Solver::Cvc5 => worker::spawn(),
+            Solver::Command { program, arguments } => external::spawn(program, arguments),
+        };
+        let (child, stream) = spawned.map_err(unavailable)?;
         let worker = Worker { child, stream };
         worker.stream.set_read_timeout(Some(CANCEL_POLL)).map_err(unavailable)?;
+        worker.stream.set_write_timeout(Some(STALL_LIMIT)).map_err(unavailable)?;
         Ok(worker)
     }
 
@@ -62,14 +67,38 @@ struct Workers {
 
 /// At most `jobs` solver processes, which end when this is dropped.
 pub struct Solvers {
+    solver: Solver,
+    identity: OnceLock<String>,
     jobs: usize,
     workers: Mutex<Workers>,
     returned: Condvar,
 }
 
 impl Solvers {
+    /// A pool of the default solver.
     pub fn new(jobs: usize) -> Solvers {
-        Solvers { jobs: jobs.max(1), workers: Mutex::default(), returned: Condvar::new() }
+        Solvers::of(Solver::default(), jobs)
+    }
+
+    pub fn of(solver: Solver, jobs: usize) -> Solvers {
+        let (identity, workers, returned) = Default::default();
+        Solvers { solver, identity, jobs: jobs.max(1), workers, returned }
+    }
+
+    pub fn solver(&self) -> &Solver {
+        &self.solver
+    }
+
+    /// Tells solvers and their versions apart. A command is started for this, so one that does not work fails here.
+    pub fn identity(&self, cancel: &Cancel) -> Result<&str, Error> {
+        if let Some(known) = self.identity.get() {
+            return Ok(known);
+        }
+        let identity = match &self.solver {
+            Solver::Cvc5 => library::library_identity(),
+            command => format!("{command:?} {}", self.session(cancel)?.run("(get-info :version)")?),
+        };
+        Ok(self.identity.get_or_init(|| identity))
     }
 
     fn lock(&self) -> MutexGuard<'_, Workers> {
@@ -85,7 +114,7 @@ impl Solvers {
         let mut session = Session { pool: self, was_idle: worker.is_some(), worker, cancel: cancel.clone() };
         drop(workers);
         if session.worker.is_none() {
-            session.worker = Some(Worker::start()?);
+            session.worker = Some(Worker::start(&self.solver)?);
         }
         Ok(session)
     }
@@ -109,17 +138,24 @@ impl Session<'_> {
         let mut worker = self.worker.take().ok_or_else(|| Error::Died("in an earlier query".into()))?;
         let was_idle = std::mem::take(&mut self.was_idle);
         let answer = Answer { stream: &worker.stream, cancel: &self.cancel, since: Instant::now() };
-        match protocol::send(&worker.stream, RUN, script).and_then(|()| protocol::receive(answer)) {
+        let is_ours = self.pool.solver == Solver::Cvc5;
+        let reply = if is_ours {
+            protocol::send(&worker.stream, RUN, script).and_then(|()| protocol::receive(answer))
+        } else {
+            external::send(&worker.stream, script).and_then(|()| external::receive(answer))
+        };
+        match reply {
             Ok((PRINTED, printed)) => {
                 self.worker = Some(worker);
                 Ok(printed)
             }
             Ok((UNAVAILABLE, reason)) => Err(Error::Unavailable(reason)),
-            Ok((_, reason)) => Err(Error::Refused(reason)),
+            Ok((_, reason)) if is_ours => Err(Error::Refused(reason)),
+            Ok((_, reason)) => Err(Error::Unfit(reason)),
             Err(_) if self.cancel.is_cancelled() => Err(Error::Cancelled),
             Err(error) if error.kind() == ErrorKind::TimedOut => Err(Error::Stalled),
             Err(_) if was_idle => {
-                self.worker = Some(Worker::start()?);
+                self.worker = Some(Worker::start(&self.pool.solver)?);
                 self.run(script)
             }
             Err(_) => Err(Error::Died(worker.stop())),
@@ -134,7 +170,10 @@ impl Session<'_> {
 
 impl Drop for Session<'_> {
     fn drop(&mut self) {
-        let reusable = self.worker.take().filter(|worker| protocol::send(&worker.stream, FORGET, "").is_ok());
+        let reusable = self.worker.take().filter(|worker| match self.pool.solver {
+            Solver::Cvc5 => protocol::send(&worker.stream, FORGET, "").is_ok(),
+            Solver::Command { .. } => external::forget(&worker.stream).is_ok(),
+        });
         let mut workers = self.pool.lock();
         workers.idle.extend(reusable);
         workers.busy -= 1;

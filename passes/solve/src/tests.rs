@@ -33,6 +33,22 @@ fn a_bad_command_is_an_error_even_if_a_later_one_would_answer() {
 }
 
 #[test]
+fn a_command_serves_as_a_solver() {
+    let solvers = Solvers::of("z3".parse().unwrap(), 1);
+    assert_eq!(ask(&solvers, CONTRADICTION).unwrap(), "unsat\n");
+    assert_eq!(ask(&solvers, "(set-logic QF_LIA)(check-sat)").unwrap(), "sat\n");
+    assert!(matches!(ask(&solvers, "(assert y)(assert false)(check-sat)"), Err(Error::Unfit(_))));
+    assert_ne!(solvers.identity(&Cancel::default()), Solvers::new(1).identity(&Cancel::default()));
+}
+
+#[test]
+fn a_command_that_is_no_solver_is_an_error() {
+    let answer = |command: &str| ask(&Solvers::of(command.parse().unwrap(), 1), CONTRADICTION);
+    assert!(matches!(answer("'no such solver' -in"), Err(Error::Unavailable(it)) if it.contains("no such solver")));
+    assert!(matches!(answer("echo unsat"), Err(Error::Died(_))));
+}
+
+#[test]
 fn a_dead_worker_is_an_error_and_is_replaced() {
     let solvers = Solvers::new(1);
     let mut session = solvers.session(&Cancel::default()).unwrap();

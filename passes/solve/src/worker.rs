@@ -34,11 +34,15 @@ pub fn spawn() -> io::Result<(Child, UnixStream)> {
     Ok((child, ours))
 }
 
-extern "C" fn become_worker_if_asked() {
-    let Some(pool) = env::var(MARKER).ok().and_then(|it| it.parse::<u32>().ok()) else { return };
-    // Where the system refuses a limit, the solver's own budget still applies.
+/// Where the system refuses a limit, the solver's own budget still applies.
+pub fn limit_resources() {
     let _ = setrlimit(Resource::Data, Rlimit { current: Some(MEMORY_LIMIT), maximum: Some(MEMORY_LIMIT) });
     let _ = setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) });
+}
+
+extern "C" fn become_worker_if_asked() {
+    let Some(pool) = env::var(MARKER).ok().and_then(|it| it.parse::<u32>().ok()) else { return };
+    limit_resources();
     let server = thread::Builder::new().stack_size(STACK_SIZE).spawn(|| {
         let _closed = serve();
         process::exit(0)

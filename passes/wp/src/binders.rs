@@ -1,10 +1,10 @@
 //! Quantifiers, folds and substitution.
 
-use jvouch_ir::Fold;
+use jvouch_ir::{self as ir, Fold};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::{Function, Id, Linear, Meaning, Op, Sort, Terms};
+use crate::{Function, Id, Linear, Meaning, Op, Original, Sort, Terms};
 
 /// The parts of a universal formula.
 #[derive(Clone, Debug)]
@@ -89,7 +89,11 @@ impl Terms {
         let levels = variables.iter().fold(0, |all, it| all | self.free(*it));
         let mut done = FxHashMap::with_capacity_and_hasher(32, Default::default());
         done.extend(variables.iter().copied().zip(values.iter().copied()));
-        self.substitute_levels(term, levels, &mut done)
+        let instance = self.substitute_levels(term, levels, &mut done);
+        self.record(
+            || Original::Instance(term, variables.iter().copied().zip(values.iter().copied()).collect()),
+            instance,
+        )
     }
 
     fn substitute_levels(&mut self, term: Id, levels: u64, done: &mut FxHashMap<Id, Id>) -> Id {
@@ -127,14 +131,21 @@ impl Terms {
             self.children(term).into_iter().map(|it| self.replace_in(it, maps, done)).collect();
         let head = self.head(term);
         let result = if let Some(map) = head.and_then(|it| maps.get(&self.root(it).0)) {
-            operands.iter().fold(*map, |map, key| self.select(map, *key))
+            operands.iter().fold(*map, |map, key| {
+                let entry = self.select(map, *key);
+                self.record(|| Original::Operation(ir::Op::Select, vec![map, *key]), entry)
+            })
         } else if let Some(&Meaning::Fold(fold, body)) = head.map(|it| self.meaning(it)) {
             let (index, body) = (self.bound(0, Sort::INT), self.replace_in(body, maps, done));
-            self.fold(fold, operands[0], operands[1], index, body)
+            let folded = self.fold(fold, operands[0], operands[1], index, body);
+            self.record(|| Original::Fold(fold, [operands[0], operands[1], index, body]), folded)
         } else {
-            self.rebuild(term, &operands)
+            let rebuilt = self.rebuild(term, &operands);
+            let is_idle = *self.op(term) == Op::Trigger || rebuilt == term && operands[..] == *self.operands(term);
+            if is_idle { rebuilt } else { self.record(|| Original::Rebuilt(term, operands.to_vec()), rebuilt) }
         };
-        let result = self.settle(result);
+        let settled = self.settle(result);
+        let result = self.record(|| Original::Term(result), settled);
         done.insert(term, result);
         result
     }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::{Id, Linear, Op, Path, Terms};
+use crate::{Id, Linear, Op, Original, Path, Terms};
 
 /// A bound with more parts than this is not worth its size.
 const MOST_PARTS: usize = 8;
@@ -16,7 +16,10 @@ impl Terms {
         let has_choice = |sum: &Linear| sum.parts.iter().any(|part| *self.op(part.0) == Op::IfThenElse);
         let Some(excess) = self.inequality(formula).filter(has_choice) else { return false };
         self.enter(path);
-        self.ceiling(&excess, &mut Ceilings::default()).is_some_and(|most| self.range_of_sum(&most).high <= 0)
+        let most = self.ceiling(&excess, &mut Ceilings::default());
+        let holds = most.is_some_and(|most| self.range_of_sum(&most).high <= 0);
+        self.record(|| Original::Term(formula), if holds { Id::TRUE } else { formula });
+        holds
     }
 
     /// Whether an inequality holds on the current path under each side of at most `depth` choices in it.

@@ -5,7 +5,7 @@ use jvouch_ir::{Label, ObligationId, Procedure, Statement, Term, Variable, Watch
 use crate::loops::{Guess, GuessKey, Guesser};
 use crate::state::{Slot, State, Values};
 use crate::translate::{Defined, Translator};
-use crate::{Id, Meaning, Path, Role, Terms};
+use crate::{Id, Meaning, Original, Path, Role, Terms};
 
 /// A goal that needs no more case splits than this needs no solver, whose cost grows with all the code before it.
 const MOST_SPLITS: u32 = 2;
@@ -123,7 +123,12 @@ impl Generator<'_> {
     }
 
     pub fn require(&mut self, owner: Owner, formula: Id) {
-        if self.is_live && !self.is_rehearsal && !self.terms.holds_by_cases(formula, MOST_SPLITS) {
+        if !self.is_live || self.is_rehearsal {
+            return;
+        }
+        if self.terms.holds_by_cases(formula, MOST_SPLITS) {
+            self.terms.record(|| Original::Term(formula), Id::TRUE);
+        } else {
             let observed = self.condition.observations.len();
             self.condition.goals.push(Goal { owner, path: self.terms.path(), formula, observed });
         }
@@ -238,6 +243,7 @@ impl Generator<'_> {
     fn branch(&mut self, condition: &Term, then: &[Statement], otherwise: &[Statement]) {
         let condition = self.translate(condition);
         if let Some(holds) = self.terms.truth(condition) {
+            self.terms.record(|| Original::Term(condition), self.terms.bool(holds));
             return self.statements(if holds { then } else { otherwise });
         }
         let before = self.state();

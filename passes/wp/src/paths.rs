@@ -1,7 +1,7 @@
 //! Path conditions, as a tree of facts. The tree forks only on a condition and its negation, so paths that are not
 //! prefixes of each other exclude each other.
 
-use crate::{Id, Terms};
+use crate::{Id, Original, Terms};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Path(u32);
@@ -94,6 +94,7 @@ impl Terms {
         let mark = self.mark();
         if !self.learn(fact, true) {
             self.undo_to(mark);
+            self.record(|| Original::Term(fact), Id::FALSE);
             return false;
         }
         let path = self.extended(self.path(), fact);

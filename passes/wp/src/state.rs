@@ -2,7 +2,7 @@
 
 use jvouch_ir::Variable;
 
-use crate::{Id, Interval, Meaning, Path, Terms};
+use crate::{Id, Interval, Meaning, Original, Path, Terms};
 
 /// An index into [`Values`]. Zero is the variable's initial value.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -38,7 +38,8 @@ impl Values {
     pub fn read(&mut self, terms: &mut Terms, variable: &Variable, slot: Slot) -> Id {
         let (term, range) = self.force(terms, variable, slot);
         terms.note_range(term, range);
-        terms.settle(term)
+        let settled = terms.settle(term);
+        terms.record(|| Original::Term(term), settled)
     }
 
     pub fn force(&mut self, terms: &mut Terms, variable: &Variable, slot: Slot) -> (Id, Interval) {

@@ -5,9 +5,9 @@ use jvouch_ir::{self as ir, BitOp, FloatOp, Fold, Width};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use crate::Interval;
 use crate::facts::Facts;
 use crate::paths::{Path, Paths};
+use crate::{Interval, Steps};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Id(u32);
@@ -143,6 +143,8 @@ pub struct Terms {
     /// Whether some term stands for more than is known of it, so that a model proves nothing.
     pub inexact: bool,
     pub has_floats: bool,
+    /// While this is set, simplification records its steps in it.
+    pub steps: Option<Steps>,
 }
 
 impl Default for Terms {
@@ -157,6 +159,7 @@ impl Default for Terms {
             reads: FxHashMap::default(),
             inexact: false,
             has_floats: false,
+            steps: None,
         };
         terms.intern(Op::Bool(false), &[], Sort::BOOL);
         terms.intern(Op::Bool(true), &[], Sort::BOOL);

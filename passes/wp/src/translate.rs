@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::state::{Slot, Values};
-use crate::{Function, Id, Meaning, Op, Role, Terms, Value};
+use crate::{Function, Id, Meaning, Op, Original, Role, Terms, Value};
 
 /// Leaves room among the 64 levels for the binders that equality of maps and guesses add.
 const DEEPEST_LEVEL: usize = 54;
@@ -78,13 +78,15 @@ impl<'a> Translator<'a> {
                 let body = this.term(body);
                 let body = this.terms.signed(body, is_universal);
                 let universal = this.terms.for_all(variables, &triggers, body);
+                this.terms.record(|| Original::ForAll(variables.to_vec(), body), universal);
                 this.terms.signed(universal, is_universal)
             }),
             Node::Fold { fold, index, from, to, body } => {
                 let (from, to) = (self.term(from), self.term(to));
                 self.within(std::slice::from_ref(index), |this, index| {
                     let body = this.term(body);
-                    this.terms.fold(*fold, from, to, index[0], body)
+                    let folded = this.terms.fold(*fold, from, to, index[0], body);
+                    this.terms.record(|| Original::Fold(*fold, [from, to, index[0], body]), folded)
                 })
             }
             _ => self.term(term),
@@ -130,7 +132,7 @@ impl<'a> Translator<'a> {
         }
         let (level, sort) = (self.next_level(), self.terms.sort_of(sort));
         let terms = &mut *self.terms;
-        match op {
+        let result = match op {
             ir::Op::Not => terms.not(ids[0]),
             ir::Op::And => terms.and(&ids),
             ir::Op::Or => terms.or(&ids),
@@ -155,7 +157,8 @@ impl<'a> Translator<'a> {
                 let function = terms.function(Meaning::Declared(function.clone()));
                 terms.apply(function, &ids, sort)
             }
-        }
+        };
+        terms.record(|| Original::Operation(op.clone(), ids.to_vec()), result)
     }
 
     /// The function, and the axiom that unfolds its applications.

@@ -1,6 +1,7 @@
 //! jvouch's own flags, which mix freely with javac's.
 
 use camino::Utf8PathBuf;
+use jvouch_prove::Solver;
 use serde::Deserialize;
 
 use super::javac_arguments::takes_value;
@@ -97,6 +98,12 @@ pub struct RunFlags {
     /// Neither read nor write the proof cache
     #[arg(long)]
     pub no_cache: bool,
+    /// cvc5, z3, or any command that reads SMT-LIB on its standard input
+    #[arg(long, value_name = "SOLVER", default_value = "cvc5")]
+    pub solver: Solver,
+    /// Have the solver confirm each step that the built-in procedures take
+    #[arg(long)]
+    pub cross_check: bool,
     /// Vary the solvers' choices, to see whether a proof is robust
     #[arg(long, value_name = "N", default_value_t)]
     pub solver_seed: u32,

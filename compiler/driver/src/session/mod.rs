@@ -108,7 +108,8 @@ impl Session {
     ) -> Result<Session> {
         let db = Database::new(libraries.class_path.clone(), options.semantic()?);
         let cache = Cache::default_directory().filter(|_| !options.run.no_cache).map(|folder| Cache::at(&folder));
-        let shared = Shared { solvers: Solvers::new(options.jobs()), options, pool, cache, verdicts: <_>::default() };
+        let solvers = Solvers::of(options.run.solver.clone(), options.jobs());
+        let shared = Shared { solvers, options, pool, cache, verdicts: <_>::default() };
         let processing = Processing::new(&shared.options, &libraries.class_path, false);
         let mut session = Session {
             db,
@@ -298,7 +299,7 @@ impl Snapshot {
     /// The prover's options, with this session's cache and this snapshot's cancellation.
     pub fn prover_options(&self) -> jvouch_prove::Options {
         let (cache, cancel, seed) = (self.shared.cache.clone(), self.cancel.clone(), self.options().run.solver_seed);
-        jvouch_prove::Options { cache, cancel, seed, ..Default::default() }
+        jvouch_prove::Options { cache, cancel, seed, cross_check: self.options().run.cross_check, ..Default::default() }
     }
 
     /// Runs a job for each item on the session's threads, which have large stacks.

@@ -9,7 +9,7 @@ use std::time::Instant;
 use jvouch_diagnostics::{Diagnostic, Severity};
 use jvouch_ir::Procedure;
 use jvouch_lower::{Lowered, Unit};
-use jvouch_prove::{Error, Outcome, Solvers};
+use jvouch_prove::{Cost, Error, Outcome, Solvers};
 use jvouch_semantics::model::ClassId;
 use jvouch_semantics::{self as semantics, Database, File};
 
@@ -97,7 +97,9 @@ impl Prover<'_> {
                     None
                 }
                 Ok(Err(Error::Cancelled)) | Err(Interruption::Cancelled) => return Err(Cancelled),
-                Ok(Err(error @ Error::Refused(_))) => Some((Status::Internal, internal_error(&error.to_string()))),
+                Ok(Err(error @ (Error::Refused(_) | Error::Disagreement(_)))) => {
+                    Some((Status::Internal, internal_error(&error.to_string())))
+                }
                 Ok(Err(error)) => Some((Status::System, Diagnostic::error(error.to_string()))),
                 Err(Interruption::Panic(reason)) => Some((Status::Internal, internal_error(&reason))),
             };
@@ -139,6 +141,11 @@ impl Prover<'_> {
         let proved = outcome.failures.is_empty();
         assert!(proved || explained.iter().any(|found| !found.code.is_warning()), "a failed proof has no diagnostic");
         report.diagnostics.extend(explained.iter().map(|found| self.converter.diagnostic(db, found)));
+        if let Cost { confirmed, unconfirmed: unconfirmed @ 1.., .. } = outcome.cost {
+            let message = format!("cross-check: the solver confirmed {confirmed} steps, and gave up on {unconfirmed}");
+            let location = self.converter.location(db, lowered.span);
+            report.diagnostics.push(Diagnostic::new(Severity::Note, message).at(location));
+        }
         report.proofs.push(ProofRecord {
             subject: lowered.subject.as_str().into(),
             proved,

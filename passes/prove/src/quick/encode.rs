@@ -107,7 +107,10 @@ impl Quick {
         while let Some(term) = self.encoding.abstracted.pop() {
             let basic =
                 if is_abstracted(terms.op(term)) { crate::refine::basic_lemmas(terms, term) } else { Vec::new() };
-            for lemma in basic.into_iter().chain(super::floats::order_lemmas(terms, term)) {
+            let order = super::floats::order_lemmas(terms, term);
+            self.operator_laws.extend(&basic);
+            self.order_laws.extend(&order);
+            for lemma in basic.into_iter().chain(order) {
                 let lemma = self.truth(terms, lemma)?;
                 self.require(lemma);
             }

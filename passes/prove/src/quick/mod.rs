@@ -75,6 +75,9 @@ pub struct Quick {
     agenda: Agenda,
     /// How much of the trail the simplex has been told.
     told: usize,
+    /// The basic lemmas that it has asserted by itself, and those on the order of floats.
+    pub operator_laws: Vec<Id>,
+    pub order_laws: Vec<Id>,
 }
 
 impl Quick {

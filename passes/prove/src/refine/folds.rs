@@ -41,6 +41,7 @@ impl Round<'_> {
                 let earlier = self.folded(self.folds[earlier].0);
                 laws.extend(self.pair_law(earlier, folded));
             }
+            self.findings.laws.extend(&laws);
             let origin = self.step(folded.body, origin);
             laws.into_iter().for_each(|law| self.conclude(Id::TRUE, law, origin, Obstacle::Recursion));
         }

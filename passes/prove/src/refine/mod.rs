@@ -64,6 +64,8 @@ pub struct Library {
 #[derive(Default)]
 pub struct Findings {
     pub lemmas: Vec<Id>,
+    /// Those of the lemmas that rest on what an operator or a fold means, as opposed to instances and witnesses.
+    pub laws: Vec<Id>,
     /// Abstracted terms whose exact meaning the solver now needs.
     pub natives: Vec<Id>,
     /// What the round cost, in the units of the quick search.
@@ -271,6 +273,11 @@ impl Round<'_> {
             self.propose(lemma, theme);
         }
         self.need(conclusion, true, origin);
+    }
+
+    fn propose_law(&mut self, law: Id, theme: Obstacle) {
+        self.findings.laws.push(law);
+        self.propose(law, theme);
     }
 
     fn propose(&mut self, lemma: Id, theme: Obstacle) {

@@ -233,7 +233,7 @@ impl Round<'_> {
             }
             Op::Product => {
                 let laws = self.product_laws(term, &integers);
-                laws.into_iter().for_each(|law| self.propose(law, obstacle));
+                laws.into_iter().for_each(|law| self.propose_law(law, obstacle));
                 return self.findings.natives.extend((count >= PATIENCE).then_some(term));
             }
             _ => {
@@ -248,7 +248,7 @@ impl Round<'_> {
                 self.findings.natives.extend((count >= PATIENCE).then_some(term));
             }
         }
-        laws.laws.into_iter().for_each(|law| self.propose(law, obstacle));
+        laws.laws.into_iter().for_each(|law| self.propose_law(law, obstacle));
     }
 
     /// Tangents at the model's point and at the factors' known bounds, and the order of products with a shared factor.

@@ -2,9 +2,11 @@
 
 mod model;
 mod native;
+mod preamble;
 mod printer;
 mod reply;
 
 pub use model::Model;
-pub use native::Theories;
-pub use printer::{Printer, is_abstracted, is_opaque};
+pub use native::{Theories, float_literal};
+pub use preamble::preamble;
+pub use printer::{Printer, is_abstracted, is_opaque, numeral};

@@ -14,12 +14,17 @@ pub struct Theories {
 }
 
 impl Theories {
+    pub const ALL: Theories = Theories { nonlinear: true, bit_vectors: true, floats: true };
+
     pub fn with_meaning_of(self, op: &Op) -> Theories {
         let is_product = *op == Op::Product;
         Theories { nonlinear: self.nonlinear || is_product, bit_vectors: self.bit_vectors || !is_product, ..self }
     }
 
     pub fn logic(self) -> String {
+        if self == Theories::ALL {
+            return "ALL".into();
+        }
         let bit_vectors = if self.bit_vectors { "BV" } else { "" };
         format!(
             "QF_UF{bit_vectors}{}{}",
@@ -36,7 +41,7 @@ pub fn float_literal(bits: u64, sort: Sort) -> String {
 }
 
 fn to_bits(integer: &str, width: Width) -> String {
-    format!("((_ int_to_bv {}) {integer})", width.bits)
+    format!("((_ int2bv {}) {integer})", width.bits)
 }
 
 /// A formula that says what the term, whose text and operands' texts are given, means.

@@ -12,7 +12,7 @@ enum Tree<'a> {
 
 fn parse(text: &str) -> Vec<Tree<'_>> {
     let (mut open, mut current, mut start) = (Vec::new(), Vec::new(), None);
-    for line in text.lines().filter(|line| !line.starts_with(';')) {
+    for line in text.lines().filter(|line| !line.trim_start().starts_with(';')) {
         for (at, byte) in line.bytes().chain([b' ']).enumerate() {
             if !matches!(byte, b'(' | b')' | b' ') {
                 start.get_or_insert(at);
@@ -92,18 +92,25 @@ fn compile<'a>(tree: &Tree<'a>, parameters: &[Tree], tokens: &mut FxHashMap<&'a 
             let is_named =
                 |it: &Tree| matches!(it, Tree::List(it) if matches!(it[..], [Tree::Atom(name), ..] if name == *word));
             let parameter = || parameters.iter().position(is_named).map_or(Body::Unreadable, Body::Parameter);
-            return word.parse().map_or_else(|_| parameter(), |it| Body::Constant(Value::Int(it)));
+            return match word.parse() {
+                Ok(value) => Body::Constant(Value::Int(value)),
+                // This is how z3 names the values of a sort that it knows nothing of.
+                Err(_) if word.contains("!val!") => token(word, tokens),
+                Err(_) => parameter(),
+            };
         }
         Tree::List(parts) => &parts[..],
     };
     match parts {
         [Tree::Atom("-"), Tree::Atom(digits)] => constant(digits.parse().ok().map(|it: i128| Value::Int(-it))),
-        [Tree::Atom("as"), Tree::Atom(name), _] => {
-            let next = tokens.len() as u32;
-            Body::Constant(Value::Token(*tokens.entry(name).or_insert(next)))
+        [Tree::Atom("as"), Tree::Atom(name), _] => token(name, tokens),
+        [Tree::Atom("_"), Tree::Atom(name), Tree::Atom(exponent), _] => {
+            let special = [("+zero", 0.0), ("-zero", -0.0), ("+oo", f64::INFINITY), ("-oo", -f64::INFINITY)];
+            let value = special.into_iter().chain([("NaN", f64::NAN)]).find(|it| it.0 == *name);
+            constant(value.map(|it| Value::float(it.1, if *exponent == "8" { Sort::FLOAT32 } else { Sort::FLOAT64 })))
         }
         [Tree::Atom("fp"), Tree::Atom(sign), Tree::Atom(exponent), Tree::Atom(fraction)] => {
-            constant(float(&[*sign, exponent, fraction].concat().replace("#b", "")))
+            constant(float(&[sign, exponent, fraction].map(|it| binary_digits(it)).concat()))
         }
         [Tree::Atom(name), operands @ ..] => {
             let operands = operands.iter().map(|it| compile(it, parameters, tokens)).collect();
@@ -117,6 +124,18 @@ fn compile<'a>(tree: &Tree<'a>, parameters: &[Tree], tokens: &mut FxHashMap<&'a 
             }
         }
         _ => Body::Unreadable,
+    }
+}
+
+fn token<'a>(name: &'a str, tokens: &mut FxHashMap<&'a str, u32>) -> Body {
+    let next = tokens.len() as u32;
+    Body::Constant(Value::Token(*tokens.entry(name).or_insert(next)))
+}
+
+fn binary_digits(literal: &str) -> String {
+    match literal.strip_prefix("#x") {
+        Some(digits) => digits.chars().filter_map(|it| it.to_digit(16)).map(|it| format!("{it:04b}")).collect(),
+        None => literal.replace("#b", ""),
     }
 }
 

@@ -6,11 +6,13 @@ use jvouch_ir::{Bound, Label, Loop, ObligationId, Procedure, Sort, Statement, Te
 use jvouch_prove::{Options, Outcome, Solvers, prove};
 
 pub static SOLVERS: LazyLock<Solvers> = LazyLock::new(|| Solvers::new(2));
+static Z3: LazyLock<Solvers> = LazyLock::new(|| Solvers::of("z3".parse().unwrap(), 2));
 
 #[derive(Default)]
 pub struct Builder {
     pub procedure: Procedure,
     pub options: Options,
+    pub uses_z3: bool,
     labels: u32,
     obligations: u32,
 }
@@ -53,7 +55,8 @@ impl Builder {
 
     pub fn prove(&mut self, body: Vec<Statement>) -> Outcome {
         self.procedure.body = body;
-        prove(&self.procedure, &SOLVERS, &self.options).unwrap_or_else(|error| panic!("{error}\n{}", self.procedure))
+        let solvers = if self.uses_z3 { &Z3 } else { &SOLVERS };
+        prove(&self.procedure, solvers, &self.options).unwrap_or_else(|error| panic!("{error}\n{}", self.procedure))
     }
 }
 

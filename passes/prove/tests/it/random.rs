@@ -211,6 +211,8 @@ fn check(seed: u64, flavour: Flavour) -> bool {
     let mut builder = generator.builder;
 
     builder.options.solver_only = seed % 16 == 9;
+    builder.options.cross_check = seed % 16 == 3;
+    builder.uses_z3 = seed % 32 < 16 && (builder.options.solver_only || builder.options.cross_check);
     let count = builder.procedure.variables.len();
     let run = |inputs: [i64; 2]| {
         let mut machine = machine(inputs, count);
