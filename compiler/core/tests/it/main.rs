@@ -1,6 +1,7 @@
 //! Java and the core that it becomes, and core that the checker refuses.
 
 mod compiled;
+mod differential;
 mod exact_types;
 mod fixture;
 
