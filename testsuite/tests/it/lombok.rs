@@ -1,11 +1,9 @@
 //! jvouch's model of Lombok against real Lombok, and builds with annotation processors.
 
 use camino::Utf8PathBuf;
-use jvouch_lombok::{Config, Context};
+use xtask::lombok::Builds;
 
 use crate::project::{Project, Run};
-
-const SAMPLES: [&str; 2] = ["Samples.java", "configured/Configured.java"];
 
 fn lombok() -> Utf8PathBuf {
     xtask::maven::jar(xtask::maven::LOMBOK).unwrap()
@@ -18,37 +16,15 @@ fn project(files: &[(&str, &str)]) -> Project {
     project
 }
 
-/// The generic signature of each class and member that is not synthetic, sorted.
-fn members(project: &Project, folder: &str) -> Vec<String> {
-    let classes: Vec<_> = project.classes(folder).into_keys().map(|it| format!("{folder}/{it}")).collect();
-    let (listing, mut class) = (project.tool("javap", &format!("-p {}", classes.join(" "))), "");
-    let mut members = Vec::new();
-    for line in listing.lines().filter(|line| !line.contains("lambda$")) {
-        class = if line.ends_with('{') { line } else { class };
-        members.push(format!("{class} {line}"));
-    }
-    members.sort();
-    members
-}
-
 #[test]
 fn the_expansion_has_the_members_and_the_behaviour_that_lombok_gives() {
     let project = project(&[]);
     xtask::copy(&xtask::root().join("testsuite/lombok"), &project.root.join("src")).unwrap();
-    for (sample, settings) in SAMPLES.into_iter().zip([String::new(), project.read("src/configured/lombok.config")]) {
-        let (text, config) = (project.read(&format!("src/{sample}")), &Config::of([settings.as_str()]));
-        let context = Context { config, is_specified: true, is_null_marked: true, is_nullable_by_default: false };
-        let expansion = jvouch_lombok::expand(&text, &jvouch_syntax::parse(&text, <_>::default()), &context).unwrap();
-        assert_eq!((expansion.unmodelled, expansion.text.lines().count()), (vec![], text.lines().count()));
-        project.write(&format!("expanded/{sample}"), expansion.text);
-    }
-    let sources = |folder| SAMPLES.map(|it| format!("{folder}/{it}")).join(" ");
-    project.tool("javac", &format!("-cp lombok.jar -processorpath lombok.jar -d real {}", sources("src")));
-    project.tool("javac", &format!("-cp lombok.jar -proc:none -d modelled {}", sources("expanded")));
-    let (real, modelled) = (members(&project, "real"), members(&project, "modelled"));
-    let differing = real.iter().chain(&modelled).filter(|it| !real.contains(it) || !modelled.contains(it));
-    assert_eq!(differing.collect::<Vec<_>>(), [""; 0]);
-    let [real, modelled] = ["real", "modelled"].map(|it| project.tool("java", &format!("-cp {it} Samples")));
+    let builds = Builds::of(&project.root.join("src"), &project.temporary_folder()).unwrap();
+    let [real, modelled] = builds.members().unwrap();
+    assert!(real.len() > 100, "{real:#?}");
+    assert_eq!(real.symmetric_difference(&modelled).collect::<Vec<_>>(), [""; 0]);
+    let [real, modelled] = builds.outputs("Samples").unwrap();
     real.lines().zip(modelled.lines()).for_each(|(real, modelled)| assert_eq!(real, modelled));
     assert_eq!(real.lines().count(), modelled.lines().count());
     project.jvouch("check -cp lombok.jar src").accepted();

@@ -9,6 +9,7 @@ mod fuzz;
 mod fuzz_parsers;
 mod infer;
 mod integrations;
+mod lombok;
 mod parity;
 mod round_trip;
 mod stability;
@@ -26,6 +27,7 @@ pub enum Command {
     FuzzParsers(fuzz_parsers::FuzzParsers),
     Infer(infer::Infer),
     Integrations(integrations::Integrations),
+    Lombok(lombok::Lombok),
     Parity(parity::Parity),
     RoundTrip(round_trip::RoundTrip),
     Stability(stability::Stability),
@@ -43,6 +45,7 @@ impl Command {
             Command::FuzzParsers(command) => command.run(),
             Command::Infer(command) => command.run(),
             Command::Integrations(command) => command.run(),
+            Command::Lombok(command) => command.run(),
             Command::Parity(command) => command.run(),
             Command::RoundTrip(command) => command.run(),
             Command::Stability(command) => command.run(),
