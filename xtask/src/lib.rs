@@ -4,6 +4,7 @@ pub mod editor;
 pub mod formatters;
 pub mod fuzz;
 pub mod jdk;
+pub mod layouts;
 pub mod lombok;
 pub mod maven;
 pub mod stability;

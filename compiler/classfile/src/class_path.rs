@@ -1,48 +1,16 @@
-//! Everything compiled that a compilation can see, searched in javac's order.
+//! The one look-up of classes and sources, which agrees with javac's.
 
-use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::OnceLock;
 
-use camino::{Utf8Path, Utf8PathBuf};
-use rustc_hash::FxHashSet;
+use camino::Utf8Path;
+use rustc_hash::FxHashMap;
 
-use crate::container::{Container, Image, Symbols, split_package};
-use crate::module_path::{self, PathModule};
-use crate::{ClassFile, Error, Jdk, ModuleDescriptor};
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct ClassPathOptions {
-    pub jdk: Jdk,
-    /// `--release`: the JDK shows the API of this release.
-    pub release: Option<u32>,
-    /// `-target` or `-source`, which picks the entries of multi-release jars when there is no `release`.
-    pub target: Option<u32>,
-    /// `-bootclasspath`: searched before the JDK.
-    pub boot_class_path: Vec<Utf8PathBuf>,
-    pub class_path: Vec<Utf8PathBuf>,
-    pub module_path: Vec<Utf8PathBuf>,
-    /// `--patch-module`: a module's name, and a jar or folder that is searched before it.
-    pub patches: Vec<(String, Utf8PathBuf)>,
-}
-
-impl ClassPathOptions {
-    /// The JDK alone.
-    pub fn new(jdk: Jdk) -> Self {
-        let none = Vec::new;
-        let patches = Vec::new();
-        Self {
-            jdk,
-            release: None,
-            target: None,
-            boot_class_path: none(),
-            class_path: none(),
-            module_path: none(),
-            patches,
-        }
-    }
-}
+use crate::container::{Container, split_package};
+use crate::locations::{Kind, Locations, Root};
+use crate::modules::{self, Module, Origin};
+use crate::platform::Platform;
+use crate::{ClassFile, ClassPathOptions, Error, ModuleDescriptor, module_graph};
 
 #[derive(Debug)]
 pub struct FoundClass<'a> {
@@ -66,36 +34,26 @@ pub struct Resource<'a> {
 pub struct ClassPath {
     options: ClassPathOptions,
     platform: Platform,
-    system_modules: OnceLock<BTreeMap<String, OnceLock<Option<ModuleDescriptor>>>>,
-    /// Patches and the boot class path, with their modules.
-    overrides: Vec<(Option<String>, Container)>,
-    modules: Vec<PathModule>,
-    class_path: Vec<Container>,
+    boot: Locations,
+    modules: Vec<Module>,
+    unnamed: Locations,
+    /// The module of each package that one exports to the sources.
+    visible: OnceLock<FxHashMap<String, String>>,
 }
 
-enum Platform {
-    Image(Image),
-    Symbols(Symbols),
+/// Somewhere to look, and the module that it belongs to.
+enum Place<'a> {
+    Files(Option<&'a str>, &'a Locations),
+    Jdk(&'a str),
 }
 
 impl ClassPath {
     pub fn open(options: ClassPathOptions) -> Result<ClassPath, Error> {
-        let jdk = &options.jdk;
-        let platform = match options.release {
-            Some(release) if release > jdk.feature => return Err(Error::UnsupportedRelease(release)),
-            Some(release) if release < jdk.feature => {
-                Platform::Symbols(Symbols::open(&jdk.home.join("lib/ct.sym"), release)?)
-            }
-            _ => Platform::Image(Image::open(&jdk.runtime_image())?),
-        };
-        let release = options.release.or(options.target).unwrap_or(jdk.feature);
-        let patches = options.patches.iter().map(|(module, path)| (Some(module.clone()), path));
-        let overrides = (patches.chain(options.boot_class_path.iter().map(|path| (None, path))))
-            .map(|(module, path)| Ok((module, Container::open(path, release)?)))
-            .collect::<Result<_, Error>>()?;
-        let modules = module_path::open(&options.module_path, release)?;
-        let class_path = open_class_path(&options.class_path, release)?;
-        Ok(ClassPath { options, platform, system_modules: OnceLock::new(), overrides, modules, class_path })
+        let platform = Platform::open(&options)?;
+        let ordered = Root::open_all(&options.boot_class_path, &[Kind::Class], true, &options)?;
+        let boot = Locations { ordered, ..Locations::default() };
+        let (modules, unnamed) = (modules::open(&options, &platform)?, Locations::of_class_path(&options)?);
+        Ok(ClassPath { options, platform, boot, modules, unnamed, visible: OnceLock::new() })
     }
 
     pub fn options(&self) -> &ClassPathOptions {
@@ -104,37 +62,92 @@ impl ClassPath {
 
     /// Finds and parses a class such as `java/util/Map$Entry`, whether or not its module exports it.
     pub fn find_class(&self, name: &str) -> Result<Option<FoundClass<'_>>, Error> {
-        if let Some(found) = search(self.overrides(), name)? {
-            return Ok(Some(found));
-        }
-        for module in self.platform.modules_of_package(split_package(name).0) {
-            if let Some(class) = self.platform.read_class(module, name)? {
-                let module = Some(module).filter(|_| self.has_modules());
-                return Ok(Some(FoundClass { class, module, container: self.platform.path(), in_jdk: true }));
+        let entry = Kind::Class.entry(name);
+        for place in self.places(name) {
+            match place {
+                Place::Jdk(module) => {
+                    if let Some(bytes) = self.platform.read_class(module, name)? {
+                        let (container, module) = (self.platform.path(), self.options.has_modules().then_some(module));
+                        let class = parse_class(&bytes, name, container)?;
+                        return Ok(Some(FoundClass { class, module, container, in_jdk: true }));
+                    }
+                }
+                Place::Files(module, locations) => {
+                    for container in locations.containers(Kind::Class) {
+                        if let Some(bytes) = container.read(&entry)? {
+                            let class = parse_class(&bytes, name, container.path())?;
+                            return Ok(Some(FoundClass { class, module, container: container.path(), in_jdk: false }));
+                        }
+                    }
+                }
             }
         }
-        search(self.libraries(), name)
+        Ok(None)
+    }
+
+    /// The jar or folder that [`ClassPath::find_class`] takes a class from, unless that is the JDK.
+    pub fn container_of(&self, name: &str) -> Option<&Utf8Path> {
+        let entry = Kind::Class.entry(name);
+        self.places(name).into_iter().find_map(|place| match place {
+            Place::Jdk(module) => self.is_in_jdk(module, name).then_some(None),
+            Place::Files(_, it) => it.containers(Kind::Class).find(|it| it.has_file(&entry)).map(|it| Some(it.path())),
+        })?
+    }
+
+    /// The jar or folder from which javac takes the source of a top-level class, if it takes that and no class file.
+    pub fn find_source(&self, name: &str) -> Option<&Utf8Path> {
+        self.places(name).into_iter().find_map(|place| match place {
+            Place::Jdk(module) => (self.options.has_modules() && self.is_in_jdk(module, name)).then_some(None),
+            Place::Files(_, locations) => {
+                locations.choose(name, &self.options).map(|(kind, it)| (kind == Kind::Source).then(|| it.path()))
+            }
+        })?
+    }
+
+    fn is_in_jdk(&self, module: &str, name: &str) -> bool {
+        matches!(self.platform.read_class(module, name), Ok(Some(_)))
+    }
+
+    /// A package that a module exports to the sources comes from that module alone. Any other is sought in the
+    /// sources' own module, and then where javac looks only to say that it is not visible.
+    fn places(&self, class: &str) -> Vec<Place<'_>> {
+        let package = split_package(class).0;
+        let mut places = vec![Place::Files(None, &self.boot)];
+        let in_jdk = || self.platform.modules_of_package(package).into_iter().map(Place::Jdk);
+        if !self.options.has_modules() {
+            places.extend(in_jdk().chain([Place::Files(None, &self.unnamed)]));
+        } else if let Some(exporter) = self.visible.get_or_init(|| module_graph::visible_packages(self)).get(package) {
+            places.extend(self.places_in(exporter));
+        } else {
+            places.extend(self.options.compiled_modules.iter().flat_map(|it| self.places_in(it.declaration.name())));
+            places.push(Place::Files(None, &self.unnamed));
+            places.extend(self.modules.iter().map(|it| Place::Files(Some(&it.name), &it.locations)).chain(in_jdk()));
+        }
+        places
+    }
+
+    fn places_in<'a>(&'a self, name: &'a str) -> impl Iterator<Item = Place<'a>> {
+        let module = self.own_module(name);
+        let in_jdk = module.is_none_or(|module| module.origin == Origin::Jdk).then_some(Place::Jdk(name));
+        module.map(|module| Place::Files(Some(&module.name), &module.locations)).into_iter().chain(in_jdk)
     }
 
     /// Whether a package such as `java/util` holds a class.
     pub fn package_exists(&self, package: &str) -> bool {
         !self.platform.modules_of_package(package).is_empty()
-            || self.containers().any(|(_, container)| container.has_package(package))
+            || self.containers(Kind::Class).any(|(_, container)| container.has_package(package))
     }
 
     /// Whether this is a package or, like `java`, the start of one's name.
     pub fn package_prefix_exists(&self, prefix: &str) -> bool {
-        let in_platform = match &self.platform {
-            Platform::Image(image) => image.has_folder(prefix),
-            Platform::Symbols(symbols) => symbols.has_folder(prefix),
-        };
-        in_platform || self.containers().any(|(_, container)| container.has_folder(prefix))
+        self.platform.has_folder(prefix) || self.containers(Kind::Class).any(|(_, it)| it.has_folder(prefix))
     }
 
     /// The named modules that hold classes of the package.
     pub fn modules_of_package(&self, package: &str) -> Vec<&str> {
-        let mut modules = if self.has_modules() { self.platform.modules_of_package(package) } else { Vec::new() };
-        for (module, container) in self.containers() {
+        let mut modules = self.platform.modules_of_package(package);
+        modules.retain(|_| self.options.has_modules());
+        for (module, container) in self.containers(Kind::Class) {
             modules.extend(module.filter(|module| !modules.contains(module) && container.has_package(package)));
         }
         modules
@@ -142,25 +155,31 @@ impl ClassPath {
 
     /// The names of the JDK's modules, then of those on the module path.
     pub fn module_names(&self) -> Vec<&str> {
-        let on_path = self.modules.iter().map(|module| module.descriptor.name.as_str());
-        self.system_modules().keys().map(String::as_str).chain(on_path).collect()
+        let on_path = self.modules.iter().filter(|it| it.origin != Origin::Sources).map(|it| it.name.as_str());
+        self.platform.module_names().chain(on_path.filter(|name| !self.platform.has_module(name))).collect()
     }
 
     pub fn is_system_module(&self, name: &str) -> bool {
-        self.system_modules().contains_key(name)
+        self.platform.has_module(name) || self.own_module(name).is_some_and(|it| it.origin == Origin::UpgradePath)
     }
 
     pub fn module(&self, name: &str) -> Option<&ModuleDescriptor> {
-        match self.system_modules().get(name) {
-            Some(slot) => slot.get_or_init(|| self.platform.read_class(name, "module-info").ok()??.module).as_ref(),
-            None => self.modules.iter().map(|module| &module.descriptor).find(|descriptor| descriptor.name == name),
-        }
+        self.own_module(name).and_then(|module| module.descriptor.as_ref()).or_else(|| self.platform.module(name))
     }
 
-    /// Every file that lies directly in `folder`, in each jar and folder outside the JDK, in search order.
+    /// The modules that a module which is being compiled reads.
+    pub fn modules_read_by<'a>(&'a self, module: &'a str) -> impl Iterator<Item = &'a str> {
+        module_graph::read_by(self, Some(module)).into_iter()
+    }
+
+    fn own_module(&self, name: &str) -> Option<&Module> {
+        self.modules.iter().find(|module| module.name == name)
+    }
+
+    /// Every file that lies directly in `folder`, in each jar and folder of classes outside the JDK.
     pub fn resources_in(&self, folder: &str) -> Result<Vec<Resource<'_>>, Error> {
         let mut resources = Vec::new();
-        for (_, container) in self.containers() {
+        for (_, container) in self.containers(Kind::Class) {
             let mut files = container.files_in(folder);
             files.sort_unstable();
             for name in files.into_iter().map(|file| format!("{folder}/{file}")) {
@@ -171,112 +190,47 @@ impl ClassPath {
         Ok(resources)
     }
 
-    /// The first jar or folder outside the JDK that holds the class.
-    pub fn container_of(&self, name: &str) -> Option<&Utf8Path> {
-        let entry = format!("{name}.class");
-        self.containers().find(|(_, container)| container.has_file(&entry)).map(|(_, container)| container.path())
-    }
-
-    /// Every jar and folder outside the JDK, those that manifests name included.
+    /// Every jar and folder of classes outside the JDK, those that manifests name included.
     pub fn container_paths(&self) -> impl Iterator<Item = &Utf8Path> {
-        self.containers().map(|(_, container)| container.path())
+        self.containers(Kind::Class).map(|(_, container)| container.path())
     }
 
-    fn has_modules(&self) -> bool {
-        self.options.release.is_none_or(|release| release > 8)
+    /// Every jar and folder in which javac looks for sources.
+    pub fn source_roots(&self) -> impl Iterator<Item = &Utf8Path> {
+        self.containers(Kind::Source).map(|(_, container)| container.path())
     }
 
-    fn system_modules(&self) -> &BTreeMap<String, OnceLock<Option<ModuleDescriptor>>> {
-        self.system_modules.get_or_init(|| {
-            let names = match &self.platform {
-                Platform::Image(image) => image.module_names(),
-                Platform::Symbols(symbols) => symbols.modules_of_package(""),
-            };
-            names.into_iter().map(|name| (name.to_owned(), OnceLock::new())).collect()
-        })
+    /// Those of the [`ClassPath::source_roots`] that belong to the unnamed module.
+    pub fn unnamed_source_roots(&self) -> impl Iterator<Item = &Utf8Path> {
+        self.unnamed.containers(Kind::Source).map(Container::path)
     }
 
-    fn overrides(&self) -> impl Iterator<Item = (Option<&str>, &Container)> {
-        self.overrides.iter().map(|(module, container)| (module.as_deref(), container))
+    /// The entries of a jar that have an extension, without it, such as `p/A`. None if this is no jar of the path.
+    pub fn jar_entries(&self, jar: &Utf8Path, extension: &str) -> Option<Vec<String>> {
+        if let Container::Jar(jar) = self.container(jar)? { Some(jar.entries(extension)) } else { None }
     }
 
-    fn libraries(&self) -> impl Iterator<Item = (Option<&str>, &Container)> {
-        let modules = self.modules.iter().map(|module| (Some(module.descriptor.name.as_str()), &module.container));
-        modules.chain(self.class_path.iter().map(|container| (None, container)))
+    /// A file such as `p/A.java`, in one of the path's jars and folders.
+    pub fn read(&self, container: &Utf8Path, entry: &str) -> Result<Option<Vec<u8>>, Error> {
+        self.container(container).map_or(Ok(None), |container| container.read(entry))
     }
 
-    fn containers(&self) -> impl Iterator<Item = (Option<&str>, &Container)> {
-        self.overrides().chain(self.libraries())
-    }
-}
-
-impl Platform {
-    fn path(&self) -> &Utf8Path {
-        match self {
-            Platform::Image(image) => image.path(),
-            Platform::Symbols(symbols) => symbols.path(),
-        }
+    fn container(&self, path: &Utf8Path) -> Option<&Container> {
+        let all = self.containers(Kind::Class).chain(self.containers(Kind::Source));
+        all.map(|(_, container)| container).find(|container| container.path() == path)
     }
 
-    fn modules_of_package(&self, package: &str) -> Vec<&str> {
-        match self {
-            _ if package.is_empty() => Vec::new(),
-            Platform::Image(image) => image.modules_of_package(package),
-            Platform::Symbols(symbols) => symbols.modules_of_package(package),
-        }
+    fn containers(&self, kind: Kind) -> impl Iterator<Item = (Option<&str>, &Container)> {
+        let modules = self.modules.iter().map(|module| (Some(module.name.as_str()), &module.locations));
+        let all = [(None, &self.boot)].into_iter().chain(modules).chain([(None, &self.unnamed)]);
+        all.flat_map(move |(module, locations)| locations.containers(kind).map(move |container| (module, container)))
     }
-
-    fn read_class(&self, module: &str, name: &str) -> Result<Option<ClassFile>, Error> {
-        let bytes = match self {
-            Platform::Image(image) => image.read_class(module, name)?,
-            Platform::Symbols(symbols) => symbols.read_class(module, name)?.map(Cow::Owned),
-        };
-        bytes.map(|bytes| parse_class(&bytes, name, self.path())).transpose()
-    }
-}
-
-fn search<'a>(
-    containers: impl Iterator<Item = (Option<&'a str>, &'a Container)>,
-    name: &str,
-) -> Result<Option<FoundClass<'a>>, Error> {
-    let entry = format!("{name}.class");
-    for (module, container) in containers {
-        if let Some(bytes) = container.read(&entry)? {
-            let class = parse_class(&bytes, name, container.path())?;
-            return Ok(Some(FoundClass { class, module, container: container.path(), in_jdk: false }));
-        }
-    }
-    Ok(None)
 }
 
 pub(crate) fn parse_class(bytes: &[u8], name: &str, container: &Utf8Path) -> Result<ClassFile, Error> {
     let bad = |reason| Error::BadClass { path: container.to_owned(), entry: format!("{name}.class"), reason };
     let class = ClassFile::parse(bytes).map_err(|reason| bad(reason.to_string()))?;
     if class.name == name || class.module.is_some() { Ok(class) } else { Err(bad(format!("it holds {}", class.name))) }
-}
-
-/// Opens the entries in order, each followed by those that its manifest names.
-fn open_class_path(entries: &[Utf8PathBuf], release: u32) -> Result<Vec<Container>, Error> {
-    let mut pending: Vec<_> = entries.iter().rev().cloned().collect();
-    let mut seen = FxHashSet::default();
-    let mut containers = Vec::new();
-    while let Some(path) = pending.pop() {
-        if !seen.insert(path.canonicalize_utf8().unwrap_or_else(|_| path.clone())) {
-            continue;
-        }
-        match Container::open(&path, release) {
-            Ok(container) => {
-                if let Container::Jar(jar) = &container {
-                    pending.extend(jar.manifest_class_path().into_iter().rev());
-                }
-                containers.push(container);
-            }
-            Err(error) if matches!(path.extension(), Some("jar" | "zip")) => return Err(error),
-            // Build tools put POMs and native libraries on the class path, and javac passes over them.
-            Err(_) => {}
-        }
-    }
-    Ok(containers)
 }
 
 impl PartialEq for ClassPath {

@@ -7,14 +7,20 @@ mod class_path;
 pub mod code;
 mod container;
 mod jdk;
+mod locations;
 mod model;
+mod module_graph;
 mod module_path;
+mod modules;
+mod options;
+mod platform;
 mod read;
 mod signature;
 
-pub use class_path::{ClassPath, ClassPathOptions, FoundClass, Resource};
+pub use class_path::{ClassPath, FoundClass, Resource};
 pub use jdk::Jdk;
 pub use model::*;
+pub use options::{ClassPathOptions, CompiledModule, Declaration};
 pub use signature::{BaseType, ClassSignature, ClassType, MethodSignature, TypeArgument, TypeParameter, TypeSignature};
 
 use camino::Utf8PathBuf;
@@ -29,6 +35,9 @@ pub struct Malformed(pub(crate) &'static str);
 pub enum Error {
     #[error("cannot read {path}: {reason}")]
     Unreadable { path: Utf8PathBuf, reason: String },
+    /// A damaged jar on a path, which javac takes for a fault of the command line.
+    #[error("{0}")]
+    BadPath(String),
     #[error("bad class file {entry} in {path}: {reason}")]
     BadClass { path: Utf8PathBuf, entry: String, reason: String },
     #[error("no JDK found: {0}")]

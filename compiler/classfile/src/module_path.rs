@@ -6,25 +6,20 @@ use crate::class_path::parse_class;
 use crate::container::{Container, Jar};
 use crate::{Error, Exports, ModuleDescriptor};
 
-pub(crate) struct PathModule {
-    pub descriptor: ModuleDescriptor,
-    pub container: Container,
-}
-
-/// Each entry is a module or a folder of modules. The first module of a name hides later ones.
-pub(crate) fn open(entries: &[Utf8PathBuf], release: u32) -> Result<Vec<PathModule>, Error> {
-    let mut modules: Vec<PathModule> = Vec::new();
+/// Each entry is a module or a folder of modules.
+pub(crate) fn open(entries: &[Utf8PathBuf], release: u32) -> Result<Vec<(ModuleDescriptor, Container)>, Error> {
+    let mut modules = Vec::new();
     for path in entries.iter().flat_map(|entry| candidates(entry)) {
-        let container = Container::open(&path, release)?;
+        let container = match path.extension() {
+            Some("jmod") if path.is_file() => Container::Jar(Jar::open_jmod(&path)?),
+            _ => Container::open(&path, release)?,
+        };
         let descriptor = match (container.read("module-info.class")?, &container) {
             (Some(bytes), _) => parse_class(&bytes, "module-info", &path)?.module,
             (None, Container::Jar(jar)) => Some(automatic_module(jar)),
             (None, Container::Folder(_)) => None,
         };
-        let is_new = |found: &ModuleDescriptor| modules.iter().all(|module| module.descriptor.name != found.name);
-        if let Some(descriptor) = descriptor.filter(is_new) {
-            modules.push(PathModule { descriptor, container });
-        }
+        modules.extend(descriptor.map(|descriptor| (descriptor, container)));
     }
     Ok(modules)
 }
@@ -34,13 +29,14 @@ fn candidates(entry: &Utf8Path) -> Vec<Utf8PathBuf> {
         return vec![entry.to_owned()];
     }
     let children = entry.read_dir_utf8().into_iter().flatten().flatten().map(|child| child.into_path());
-    let mut modules: Vec<_> = children.filter(|child| child.is_dir() || child.extension() == Some("jar")).collect();
+    let may_be_module = |child: &Utf8PathBuf| child.is_dir() || matches!(child.extension(), Some("jar" | "jmod"));
+    let mut modules: Vec<_> = children.filter(may_be_module).collect();
     modules.sort();
     modules
 }
 
 fn automatic_module(jar: &Jar) -> ModuleDescriptor {
-    let name = jar.attribute("Automatic-Module-Name").map(str::to_owned);
+    let name = jar.manifest.attribute("Automatic-Module-Name").map(str::to_owned);
     let mut packages: Vec<_> = jar.packages().collect();
     packages.sort_unstable();
     ModuleDescriptor {

@@ -35,7 +35,7 @@ fn a_terminal_gets_a_drawing() {
 #[test]
 fn tools_get_json_and_sarif() {
     insta::assert_snapshot!(json(&[example()]));
-    let log: serde_json::Value = serde_json::from_str(&sarif(&[example()])).unwrap();
+    let log: serde_json::Value = serde_json::from_str(&sarif(&[example()], |_| true)).unwrap();
     let location = &log["runs"][0]["results"][0]["locations"][0]["physicalLocation"];
     assert_eq!(location["artifactLocation"]["uri"], "my%20src/Caf%C3%A9.java");
     assert_eq!(location["region"]["startColumn"], 26);

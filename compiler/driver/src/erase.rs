@@ -33,7 +33,9 @@ impl Session {
     /// Every source as plain Java, for tools such as javadoc and formatters.
     pub fn erase(&self) -> Result<Vec<Erased>> {
         let encoding = self.options().encoding()?;
-        let erased = self.snapshot().try_map(semantics::source_files(self.db()), |db, &file| {
+        let mut sources = semantics::source_files(self.db()).to_vec();
+        sources.retain(|file| self.libraries.module_in_output().is_none_or(|made| made.path != *file.path(self.db())));
+        let erased = self.snapshot().try_map(&sources, |db, &file| {
             let path = file.path(db).clone();
             let parse = semantics::parse(db, file);
             let package =

@@ -54,7 +54,7 @@ impl From<jvouch_classfile::Error> for Error {
         use jvouch_classfile::Error::*;
         let status = match error {
             Unreadable { .. } | BadClass { .. } => Status::Rejected,
-            UnsupportedRelease(_) => Status::Usage,
+            UnsupportedRelease(_) | BadPath(_) => Status::Usage,
             NoJdk(_) => Status::System,
         };
         Error { status, message: error.to_string() }

@@ -12,16 +12,19 @@ use crate::{Error, Result};
 pub(crate) struct Stamp {
     pub modified: SystemTime,
     length: u64,
-    /// Tells apart two files that an editor saved within one tick of the clock, by renaming.
-    identity: u64,
+    /// The inode, and when it last changed. No tool can set that back, as `cp -p` does the time of modification.
+    identity: (u64, i64, i64),
 }
 
 pub(crate) fn stamp(path: &Utf8Path) -> Option<Stamp> {
     let metadata = path.metadata().ok()?;
     #[cfg(unix)]
-    let identity = std::os::unix::fs::MetadataExt::ino(&metadata);
+    let identity = {
+        use std::os::unix::fs::MetadataExt;
+        (metadata.ino(), metadata.ctime(), metadata.ctime_nsec())
+    };
     #[cfg(not(unix))]
-    let identity = 0;
+    let identity = Default::default();
     Some(Stamp { modified: metadata.modified().ok()?, length: metadata.len(), identity })
 }
 

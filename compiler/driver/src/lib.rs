@@ -31,7 +31,7 @@ pub use fingerprint::fingerprint;
 pub use infer::{Edit, Inference, infer, infer_unsaved};
 pub use jvouch_infer::{DECLINED_MARK, NULLABLE_MODIFIER};
 pub use options::Options;
-pub use report::{Counterexample, ProofRecord, Report, Standing, UnitRecord};
+pub use report::{Counterexample, ProofRecord, Report, Standing, UnitRecord, write_to};
 pub use session::jobs::{Interruption, STACK_BYTES, guarded, quiet_panics};
 pub use session::{Cancelled, Canceller, Converter, Depth, Progress, Refreshed, Request, Session, Snapshot};
 pub use trial::{TestFlags, replay, test};

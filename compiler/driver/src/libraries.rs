@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use jvouch_classfile::ClassPath;
+use itertools::Itertools;
+use jvouch_classfile::{ClassPath, ClassPathOptions, Declaration};
 use jvouch_semantics::model::ClassId;
 use jvouch_semantics::{FileRole, NewFile, Text};
 use rustc_hash::FxHashMap;
@@ -24,8 +25,8 @@ pub(crate) struct Libraries {
 }
 
 impl Libraries {
-    pub fn open(options: &Options) -> Result<Libraries> {
-        let class_path = Arc::new(ClassPath::open(options.class_path_options()?)?);
+    pub fn open(options: &Options, search: ClassPathOptions) -> Result<Libraries> {
+        let class_path = Arc::new(ClassPath::open(search)?);
         if !options.reads_specs() {
             return Ok(Libraries { class_path, contracts: BTreeMap::new(), sidecars: Vec::new() });
         }
@@ -43,6 +44,24 @@ impl Libraries {
             })
         });
         Ok(Libraries { class_path, sidecars: built_in.chain(shipped).collect(), contracts })
+    }
+
+    /// Whether javac compiles a module, and so reads its earlier classes from the output folder.
+    pub fn has_compiled_modules(&self) -> bool {
+        !self.class_path.options().compiled_modules.is_empty()
+    }
+
+    /// For the type checker, the source of a module that only the `module-info.class` in the output folder declares.
+    pub fn module_in_output(&self) -> Option<NewFile> {
+        let module = self.class_path.options().compiled_modules.first()?;
+        let Declaration::Output(descriptor) = &module.declaration else { return None };
+        let required = descriptor.requires.iter().filter(|requires| requires.module != "java.base");
+        let text = format!(
+            "module {} {{ {} }}",
+            descriptor.name,
+            required.map(|it| format!("requires {};", it.module)).join(" ")
+        );
+        Some(NewFile::source(module.output.as_ref()?.join("module-info.class/module-info.java"), text))
     }
 
     /// What the database needs of each class with contracts, beside its sidecars.
@@ -66,11 +85,14 @@ impl Libraries {
         let output = options.output().map(files::absolute);
         let listed = options.class_path().into_iter().chain(options.javac.paths("--module-path"));
         let mut paths = Vec::new();
-        for entry in listed.chain(self.class_path.container_paths().map(Utf8PathBuf::from)) {
+        let source_jars = self.class_path.source_roots().filter(|root| root.is_file());
+        for entry in listed.chain(self.class_path.container_paths().chain(source_jars).map(Utf8PathBuf::from)) {
             if !entry.is_dir() {
                 paths.push(entry);
             } else if options.javac.value("--class-path").is_some() || entry != "." {
-                paths.extend(["class", "jar"].iter().flat_map(|extension| files::files_below(&entry, extension)));
+                paths.extend(
+                    ["class", "jar", "jmod"].iter().flat_map(|extension| files::files_below(&entry, extension)),
+                );
                 paths.extend(files::files_below(&entry.join(contracts::FOLDER), "json"));
             }
         }

@@ -78,6 +78,16 @@ impl Standing {
     }
 }
 
+/// Writes to a standard stream. A reader that has stopped listening is no fault.
+pub fn write_to(mut stream: impl Write, name: &str, bytes: &[u8]) -> Result<(), Error> {
+    match stream.write_all(bytes).and_then(|()| stream.flush()) {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(Error::system(format!("cannot write to {name}: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
 impl From<Error> for Report {
     fn from(error: Error) -> Report {
         Report { diagnostics: vec![Diagnostic::error(error.message)], fault: error.status, ..Report::default() }
@@ -123,22 +133,30 @@ impl Report {
         }
     }
 
-    /// Prints as the flags ask. A reader that has gone away changes no verdict, so write errors are dropped.
-    pub fn print(&self, flags: &RunFlags) {
+    /// Prints as the flags ask. A report that cannot be written is a fault, unless its reader has stopped listening.
+    pub fn print(&self, flags: &RunFlags) -> Result<(), Error> {
         let is_assumption = |found: &Diagnostic| found.severity == Severity::Note && found.code.is_some();
         let ours = self.diagnostics.iter().filter(|found| flags.assumptions || !is_assumption(found));
-        let for_tools =
-            || crate::compile::parse_messages(&self.javac_messages).into_iter().chain(ours.clone().cloned());
+        let for_tools = || self.javac_diagnostics().into_iter().chain(ours.clone().cloned()).collect::<Vec<_>>();
         let (output, mut messages) = match flags.format {
             Format::Text => (self.output.clone(), self.javac_messages.clone() + &self.text(ours.clone())),
-            Format::Json => (diagnostics::json(&for_tools().collect::<Vec<_>>()), self.output.clone()),
-            Format::Sarif => (diagnostics::sarif(&for_tools().collect::<Vec<_>>()), self.output.clone()),
+            Format::Json => (diagnostics::json(&for_tools()), self.output.clone()),
+            Format::Sarif => (diagnostics::sarif(&for_tools(), camino::Utf8Path::is_file), self.output.clone()),
         };
         if flags.timings {
             messages += &self.timings();
         }
-        let _ = std::io::stdout().write_all(output.as_bytes());
-        let _ = std::io::stderr().write_all(messages.as_bytes());
+        let written = write_to(std::io::stdout(), "standard output", output.as_bytes());
+        write_to(std::io::stderr(), "standard error", messages.as_bytes()).and(written)
+    }
+
+    /// A failure of javac is never left without an error, even if its messages have an unknown shape.
+    fn javac_diagnostics(&self) -> Vec<Diagnostic> {
+        let mut found = crate::compile::parse_messages(&self.javac_messages);
+        if self.fault != Status::Accepted && !found.iter().chain(&self.diagnostics).any(Diagnostic::is_error) {
+            found.push(Diagnostic::error(format!("javac failed\n{}", self.javac_messages).trim_end()));
+        }
+        found
     }
 
     fn text<'a>(&self, shown: impl Iterator<Item = &'a Diagnostic>) -> String {

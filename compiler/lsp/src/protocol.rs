@@ -3,17 +3,19 @@
 use camino::{Utf8Path, Utf8PathBuf};
 use jvouch_diagnostics::{Diagnostic, Location, Severity, Source};
 use lsp_types as lsp;
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use percent_encoding::{AsciiSet, utf8_percent_encode};
+use url::Url;
 
-const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
-
+/// The path of a `file:` URI in any of its forms, such as `file:/a`, `file:///a` and `file://localhost/a`.
 pub fn path(uri: &lsp::Uri) -> Option<Utf8PathBuf> {
-    let path = percent_decode_str(uri.as_str().strip_prefix("file://")?).decode_utf8().ok()?;
-    path.starts_with('/').then(|| jvouch_driver::files::absolute(Utf8Path::new(&path)))
+    let path = Url::parse(uri.as_str()).ok().filter(|url| url.scheme() == "file")?.to_file_path().ok()?;
+    Some(jvouch_driver::files::absolute(path.as_path().try_into().ok()?))
 }
 
 pub fn uri(path: &Utf8Path) -> Option<lsp::Uri> {
-    format!("file://{}", utf8_percent_encode(path.as_str(), ESCAPED)).parse().ok().filter(|_| path.is_absolute())
+    // A URL may hold these in its path, and a URI may not.
+    const NOT_IN_URIS: &AsciiSet = &AsciiSet::EMPTY.add(b'[').add(b']').add(b'^').add(b'|');
+    utf8_percent_encode(Url::from_file_path(path).ok()?.as_str(), NOT_IN_URIS).to_string().parse().ok()
 }
 
 pub fn position(source: &Source, offset: usize) -> lsp::Position {
@@ -61,5 +63,19 @@ pub fn diagnostic(found: &Diagnostic) -> lsp::Diagnostic {
         message: lines.join("\n"),
         related_information: Some(related).filter(|related| !related.is_empty()),
         ..Default::default()
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    #[test]
+    fn every_form_of_a_file_uri_names_its_file() {
+        let path = |uri: &str| super::path(&uri.parse().unwrap()).map(camino::Utf8PathBuf::into_string);
+        for uri in ["file:/a%20b/C.java", "file:///a%20b/C.java", "FILE://localhost/x/../a%20b/%43.java"] {
+            assert_eq!(path(uri).as_deref(), Some("/a b/C.java"), "{uri}");
+        }
+        assert_eq!((path("untitled:/C.java"), path("file://elsewhere/C.java")), (None, None));
+        let odd = "/a b/[é]^|%41#?\\{}`.java";
+        assert_eq!(path(super::uri(odd.into()).unwrap().as_str()).as_deref(), Some(odd));
     }
 }

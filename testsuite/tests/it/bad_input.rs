@@ -69,7 +69,9 @@ fn a_file_that_is_misread_gets_one_error() {
 #[test]
 fn a_damaged_jar_or_class_is_named() {
     let project = Project::new(&[GOOD_CLIENT, ("broken.jar", "PK"), ("classes/lib/Share.class", "\u{ca}fe")]);
-    project.jvouch("check -cp broken.jar src").rejected("broken.jar");
+    project.jvouch("check -cp broken.jar src").ends(2, "broken.jar");
+    project.jvouch("check -p broken.jar src").rejected("broken.jar");
+    project.jvouch("check --system nowhere src").ends(2, "illegal argument for --system");
     project.jvouch("check -cp classes src").rejected("Share.class");
 }
 

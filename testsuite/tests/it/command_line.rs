@@ -71,6 +71,32 @@ fn tools_get_our_diagnostics_and_javacs() {
 }
 
 #[test]
+fn tools_get_javacs_errors_whatever_language_it_speaks() {
+    let project = Project::new(&[("Typo.java", "class Typo { int n = \"text\"; }")]);
+    let json = project.jvouch("--format=json -J-Duser.language=ja -d out Typo.java").rejected("").stdout;
+    let error = &serde_json::from_str::<serde_json::Value>(&json).unwrap()["diagnostics"][0];
+    assert_eq!((&error["severity"], &error["location"]["line"]), (&"error".into(), &1.into()));
+}
+
+#[test]
+fn sarif_says_how_columns_count_and_links_only_files() {
+    let first = "class S { String first(java.util.List<String> all) requires !all:null { return all.get(0); } }";
+    let sarif = Project::new(&[("S.java", first)]).jvouch("check --format=sarif S.java").rejected("").stdout;
+    let run = &serde_json::from_str::<serde_json::Value>(&sarif).unwrap()["runs"][0];
+    assert_eq!(run["columnKind"], "utf16CodeUnits");
+    let uris: Vec<_> = sarif.lines().map(str::trim).filter(|line| line.starts_with("\"uri\"")).collect();
+    assert!(!uris.is_empty() && uris.iter().all(|line| line.ends_with("\"S.java\"")), "{uris:?}");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_report_that_cannot_be_written_is_a_failure() {
+    let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
+    let project = Project::new(&[SHARE]);
+    Run::of(project.command("check --format=json src").stdout(full)).ends(3, "cannot write to standard output");
+}
+
+#[test]
 fn proofs_can_be_dumped_and_timed() {
     let project = Project::new(&[SHARE, GOOD_CLIENT]);
     project.jvouch("check --timings src").ends(0, "reused: 0");

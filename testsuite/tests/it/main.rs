@@ -18,6 +18,7 @@ mod interruptions;
 mod jdk_specs;
 mod limits;
 mod lombok;
+mod look_up;
 mod project;
 mod report_page;
 mod runtime_checks;

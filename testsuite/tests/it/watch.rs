@@ -51,6 +51,22 @@ fn the_output_follows_each_proved_state() {
 }
 
 #[test]
+fn an_edit_that_keeps_the_size_and_the_time_is_seen() {
+    use std::io::Write;
+
+    let project = Project::new(&[SHARE, GOOD_CLIENT]);
+    let overwrite = |text: &str| {
+        let mut file = std::fs::File::options().write(true).open(project.root.join(GOOD_CLIENT.0)).unwrap();
+        file.write_all(text.as_bytes()).and_then(|()| file.set_modified(std::time::UNIX_EPOCH)).unwrap();
+    };
+    overwrite(GOOD_CLIENT.1);
+    let watcher = Watcher::start(&project, "-d out src");
+    watcher.expect("wrote 2 files");
+    overwrite(BAD_CLIENT.1);
+    watcher.expect("[precondition]");
+}
+
+#[test]
 fn a_changed_jar_or_configuration_is_seen() {
     let project = Project::new(&[SHARE, GOOD_CLIENT]);
     project.jvouch("-d lib src/lib").accepted();

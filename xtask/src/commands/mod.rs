@@ -9,6 +9,7 @@ mod fuzz;
 mod fuzz_parsers;
 mod infer;
 mod integrations;
+mod layouts;
 mod lombok;
 mod parity;
 mod round_trip;
@@ -27,6 +28,7 @@ pub enum Command {
     FuzzParsers(fuzz_parsers::FuzzParsers),
     Infer(infer::Infer),
     Integrations(integrations::Integrations),
+    Layouts(layouts::Layouts),
     Lombok(lombok::Lombok),
     Parity(parity::Parity),
     RoundTrip(round_trip::RoundTrip),
@@ -45,6 +47,7 @@ impl Command {
             Command::FuzzParsers(command) => command.run(),
             Command::Infer(command) => command.run(),
             Command::Integrations(command) => command.run(),
+            Command::Layouts(command) => command.run(),
             Command::Lombok(command) => command.run(),
             Command::Parity(command) => command.run(),
             Command::RoundTrip(command) => command.run(),

@@ -5,7 +5,8 @@ use std::io::{BufReader, Read};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use camino::{Utf8Path, Utf8PathBuf};
-use zip::ZipArchive;
+use chrono::{Local, TimeZone};
+use zip::{ExtraField, ZipArchive};
 
 use crate::Error;
 
@@ -38,6 +39,29 @@ impl Archive {
 
     pub fn index_of(&self, name: &str) -> Option<usize> {
         self.zip().index_for_name(name)
+    }
+
+    /// When an entry was modified, in milliseconds since 1970. With no extra field for it, that is in local time.
+    pub fn modified(&self, index: usize) -> Option<i64> {
+        /// NTFS counts tenths of a microsecond since 1601.
+        const NTFS_EPOCH_MILLISECONDS: i64 = -11_644_473_600_000;
+        let mut zip = self.zip();
+        let entry = zip.by_index_raw(index).ok()?;
+        let exact = entry.extra_data_fields().find_map(|field| match field {
+            ExtraField::Ntfs(times) => Some((times.mtime() / 10_000) as i64 + NTFS_EPOCH_MILLISECONDS),
+            ExtraField::ExtendedTimestamp(times) => times.mod_time().map(|seconds| i64::from(seconds) * 1000),
+        });
+        exact.or_else(|| {
+            let at = entry.last_modified()?;
+            let [month, day, hour, minute, second] =
+                [at.month(), at.day(), at.hour(), at.minute(), at.second()].map(u32::from);
+            Some(
+                Local
+                    .with_ymd_and_hms(at.year().into(), month, day, hour, minute, second)
+                    .earliest()?
+                    .timestamp_millis(),
+            )
+        })
     }
 
     pub fn read(&self, index: usize) -> Result<Vec<u8>, Error> {

@@ -1,16 +1,16 @@
-//! Jars, with their manifests and multi-release entries.
+//! Jars, with their multi-release entries, and jmod files.
 
-use camino::{Utf8Path, Utf8PathBuf};
+use camino::Utf8Path;
 use rustc_hash::FxHashMap;
 
 use super::archive::Archive;
+use super::manifest::Manifest;
 use super::{folder_and_ancestors, split_package};
 use crate::Error;
 
 pub(crate) struct Jar {
     archive: Archive,
-    /// The manifest's main section, with wrapped lines joined.
-    manifest: Vec<String>,
+    pub manifest: Manifest,
     folders: FxHashMap<String, Folder>,
 }
 
@@ -31,33 +31,32 @@ impl Jar {
     pub fn open(path: &Utf8Path, release: u32) -> Result<Jar, Error> {
         let archive = Archive::open(path)?;
         let manifest = archive.index_of("META-INF/MANIFEST.MF").map(|index| archive.read(index)).transpose()?;
-        let mut jar = Jar { archive, manifest: main_section(&manifest.unwrap_or_default()), folders: <_>::default() };
-        let multi_release = jar.attribute("Multi-Release").is_some_and(|value| value.eq_ignore_ascii_case("true"));
-        jar.archive.for_each_file(|index, name| {
+        let manifest = Manifest::parse(&manifest.unwrap_or_default());
+        let multi_release = path.extension() == Some("jar")
+            && manifest.attribute("Multi-Release").is_some_and(|value| value.eq_ignore_ascii_case("true"));
+        let mut folders = FxHashMap::default();
+        archive.for_each_file(|index, name| {
             let (version, name) = versioned(name).filter(|_| multi_release).unwrap_or((0, name));
             if version <= release {
-                add_file(&mut jar.folders, name, Entry { index, release: version });
+                add_file(&mut folders, name, Entry { index, release: version });
             }
         });
-        Ok(jar)
+        Ok(Jar { archive, manifest, folders })
+    }
+
+    /// A jmod file is a zip file behind a short header, with what a jar would hold in its folder `classes`.
+    pub fn open_jmod(path: &Utf8Path) -> Result<Jar, Error> {
+        let (archive, mut folders) = (Archive::open(path)?, FxHashMap::default());
+        archive.for_each_file(|index, name| {
+            if let Some(name) = name.strip_prefix("classes/") {
+                add_file(&mut folders, name, Entry { index, release: 0 });
+            }
+        });
+        Ok(Jar { archive, manifest: Manifest::default(), folders })
     }
 
     pub fn path(&self) -> &Utf8Path {
         &self.archive.path
-    }
-
-    pub fn attribute(&self, wanted: &str) -> Option<&str> {
-        let mut attributes = self.manifest.iter().filter_map(|line| line.split_once(':'));
-        attributes.find(|(name, _)| name.eq_ignore_ascii_case(wanted)).map(|(_, value)| value.trim())
-    }
-
-    /// The jars and folders that the manifest adds to the class path. It spells them as URLs.
-    pub fn manifest_class_path(&self) -> Vec<Utf8PathBuf> {
-        let base = self.path().parent().unwrap_or(Utf8Path::new(""));
-        (self.attribute("Class-Path").unwrap_or("").split_whitespace())
-            .map(|url| percent_encoding::percent_decode_str(url.strip_prefix("file:").unwrap_or(url)))
-            .map(|path| base.join(&*path.decode_utf8_lossy()))
-            .collect()
     }
 
     fn entry(&self, name: &str) -> Option<&Entry> {
@@ -71,6 +70,26 @@ impl Jar {
 
     pub fn read(&self, name: &str) -> Result<Option<Vec<u8>>, Error> {
         self.entry(name).map(|entry| self.archive.read(entry.index)).transpose()
+    }
+
+    pub fn modified(&self, name: &str) -> Option<i64> {
+        self.archive.modified(self.entry(name)?.index)
+    }
+
+    /// Where the entry stands in the archive's directory.
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.entry(name).map(|entry| entry.index)
+    }
+
+    /// The paths of the files that have an extension, without it, sorted.
+    pub fn entries(&self, extension: &str) -> Vec<String> {
+        let mut entries = Vec::new();
+        for (name, folder) in &self.folders {
+            let stems = folder.files.keys().filter_map(|file| file.strip_suffix(extension)?.strip_suffix('.'));
+            entries.extend(stems.map(|stem| if name.is_empty() { stem.to_owned() } else { format!("{name}/{stem}") }));
+        }
+        entries.sort_unstable();
+        entries
     }
 
     pub fn files_in(&self, folder: &str) -> Vec<String> {
@@ -108,17 +127,4 @@ fn add_file(folders: &mut FxHashMap<String, Folder>, name: &str, entry: Entry) {
 fn versioned(name: &str) -> Option<(u32, &str)> {
     let (version, name) = name.strip_prefix("META-INF/versions/")?.split_once('/')?;
     Some((version.parse().ok()?, name))
-}
-
-fn main_section(manifest: &[u8]) -> Vec<String> {
-    // Lines wrap at a byte count, even inside a character, so they are joined before they are decoded.
-    let mut lines: Vec<Vec<u8>> = Vec::new();
-    for line in manifest.split(|&byte| byte == b'\n').map(|line| line.strip_suffix(b"\r").unwrap_or(line)) {
-        match (line, lines.last_mut()) {
-            ([], _) => break,
-            ([b' ', rest @ ..], Some(last)) => last.extend(rest),
-            _ => lines.push(line.to_vec()),
-        }
-    }
-    lines.iter().map(|line| String::from_utf8_lossy(line).into_owned()).collect()
 }

@@ -3,9 +3,11 @@
 mod archive;
 mod image;
 mod jar;
+mod manifest;
 mod symbols;
 
 use std::io::ErrorKind;
+use std::time::UNIX_EPOCH;
 
 use camino::{Utf8Path, Utf8PathBuf};
 
@@ -48,6 +50,30 @@ impl Container {
         match self {
             Container::Jar(jar) => jar.has_file(entry),
             Container::Folder(folder) => folder.join(entry).is_file(),
+        }
+    }
+
+    /// When a file was modified, in milliseconds since 1970, as javac compares it.
+    pub fn modified(&self, entry: &str) -> Option<i64> {
+        match self {
+            Container::Jar(jar) => jar.modified(entry),
+            Container::Folder(folder) => {
+                let age = folder.join(entry).metadata().ok()?.modified().ok()?.duration_since(UNIX_EPOCH).ok()?;
+                age.as_millis().try_into().ok()
+            }
+        }
+    }
+
+    /// Whether javac comes to `one` first when it lists the folder that holds both files.
+    pub fn lists_before(&self, one: &str, other: &str) -> bool {
+        match self {
+            // Java's zip file system lists a folder from its last entry to its first.
+            Container::Jar(jar) => jar.position(one) > jar.position(other),
+            Container::Folder(_) => {
+                let files = self.files_in(split_package(one).0);
+                let position = |entry| files.iter().position(|file| file == split_package(entry).1);
+                position(one) < position(other)
+            }
         }
     }
 

@@ -11,8 +11,6 @@ mod lsp;
 mod test;
 mod watch;
 
-use std::io::Write;
-
 use jvouch_driver::options::{Arguments, RunFlags};
 use jvouch_driver::{Options, Report, Result, Status};
 
@@ -47,8 +45,14 @@ impl Command {
 
 /// Prints a report, and gives the status that it earns.
 pub fn finish(report: &Report, flags: &RunFlags) -> Status {
-    report.print(flags);
-    report.status()
+    match report.print(flags) {
+        Ok(()) => report.status(),
+        Err(error) => {
+            // Standard error may be what has failed, and the status tells of the fault in any case.
+            let _ = Report::from(error).print(&RunFlags::default());
+            report.status().max(Status::System)
+        }
+    }
 }
 
 /// Resolves the options and does the work. A fault of either is reported in the format that was asked for.
@@ -57,14 +61,8 @@ fn report_on(arguments: Arguments, work: impl FnOnce(Options) -> Result<Report>)
     Ok(finish(&Options::resolve(arguments).and_then(work).unwrap_or_else(Report::from), &flags))
 }
 
-/// Writes to standard output. A reader that has stopped listening is no fault.
 fn print(bytes: impl AsRef<[u8]>) -> Result<Status> {
-    match std::io::stdout().write_all(bytes.as_ref()) {
-        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
-            Err(jvouch_driver::Error::system(format!("cannot write to standard output: {error}")))
-        }
-        _ => Ok(Status::Accepted),
-    }
+    jvouch_driver::write_to(std::io::stdout(), "standard output", bytes.as_ref()).map(|()| Status::Accepted)
 }
 
 /// Lets an interrupt remove the staging folders before it ends the process.

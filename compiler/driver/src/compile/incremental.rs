@@ -71,7 +71,7 @@ impl Builder {
     /// The sources that have changed since the last build, if it is enough to try those alone.
     fn edited(&self, session: &Session) -> Option<Vec<Utf8PathBuf>> {
         let (built, now, options) = (self.built.as_ref()?, stamps(session), session.options());
-        let is_simple = !options.is_modular() && options.javac.patches().is_empty() && !may_run_processors(session);
+        let is_simple = !session.libraries.has_compiled_modules() && !may_run_processors(session);
         // A file's checks depend on the specs of its supertypes.
         let is_simple = is_simple && !options.project.runtime_checks;
         let same_files = now.len() == built.len() && now.keys().all(|path| built.contains_key(path));

@@ -7,7 +7,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 use super::class_archive::ClassArchive;
 use super::scratch::Scratch;
-use crate::options::{JavacArguments, argument_files};
+use crate::options::{Format, JavacArguments, argument_files};
 use crate::{Error, Options, Result, Status};
 
 /// Up to this much source, javac ends before the JVM's optimising compiler has paid for itself.
@@ -43,7 +43,7 @@ impl Running {
         if flags == QUICK_START_FLAGS {
             flags.extend(ClassArchive::of(options).iter().flat_map(ClassArchive::jvm_flags));
         }
-        command.args(flags.iter().map(|flag| format!("-J{flag}")));
+        command.args(flags.iter().map(String::as_str).chain(message_flags(options)).map(|flag| format!("-J{flag}")));
         command.arg(format!("@{}", write_argument_file(arguments, scratch.path())?));
         let captured = capture.then(|| scratch.path().to_owned());
         if let Some(folder) = &captured {
@@ -107,6 +107,12 @@ pub(super) fn jvm_flags(arguments: &JavacArguments, source_bytes: usize) -> Vec<
         variables.iter().flatten().map(String::as_str).chain(given.iter().copied()).any(|it| it.contains("-XX"));
     let quick_start = QUICK_START_FLAGS.into_iter().filter(|_| !tuned && source_bytes < QUICK_START_LIMIT);
     quick_start.chain(given).collect()
+}
+
+/// JSON and SARIF are made from javac's messages, which must therefore be in English and in UTF-8.
+pub(super) fn message_flags<'a>(options: &Options) -> impl Iterator<Item = &'a str> + use<'a> {
+    let flags = ["-Duser.language=en", "-Dstderr.encoding=UTF-8", "-Dsun.stderr.encoding=UTF-8"];
+    (options.run.format != Format::Text).then_some(flags).into_iter().flatten()
 }
 
 pub(super) fn write_argument_file(arguments: &JavacArguments, folder: &Utf8Path) -> Result<Utf8PathBuf> {

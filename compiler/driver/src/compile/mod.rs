@@ -36,9 +36,7 @@ use staging::Staging;
 pub fn compile(options: Options, progress: Option<&dyn Progress>) -> Result<Report> {
     let mut report = Report::default();
     let pool = session::jobs::thread_pool(options.jobs())?;
-    let scan = || Inputs::scan(&options, &Inputs::default());
-    let (inputs, libraries) = report.timed("reading", || pool.join(scan, || Libraries::open(&options)));
-    let (inputs, libraries) = (inputs?, libraries?);
+    let (inputs, libraries) = report.timed("reading", || Session::read(&options, &pool))?;
     let arguments = javac_arguments(&options, &inputs);
     let source_bytes = inputs.sources.values().map(|input| input.text.as_str().len()).sum();
     if !report.timed("finding specs", || pool.install(|| involves_specs(&options, &inputs, &libraries))) {
@@ -99,18 +97,19 @@ fn involves_specs(options: &Options, inputs: &Inputs, libraries: &Libraries) -> 
             || !libraries.contracts.is_empty()
             || options.output().is_some_and(|output| output.join(contracts::FOLDER).is_dir())
             || inputs.sources.values().collect::<Vec<_>>().par_iter().any(has_specs)
-            || specified_on_source_path(options, inputs).any(|_| true))
+            || specified_on_source_path(options, inputs, libraries).any(|_| true))
 }
 
 /// Reads the files afresh, since the database takes a file that it has read to be a part of the build.
 fn specified_on_source_path<'a>(
     options: &Options,
     inputs: &'a Inputs,
+    libraries: &'a Libraries,
 ) -> impl ParallelIterator<Item = (&'a Utf8PathBuf, Parse)> {
     let (encoding, spec_comments) = (options.encoding().ok(), options.reads_specs());
-    inputs.source_path.keys().collect::<Vec<_>>().into_par_iter().filter_map(move |path| {
-        let input = inputs::read(path, String::new(), encoding?).ok()?;
-        Some((path, erase::parse_if_specified(input.text.as_str(), ParseOptions { spec_comments })?))
+    inputs.source_path.iter().collect::<Vec<_>>().into_par_iter().filter_map(move |(path, input)| {
+        let text = inputs::read_afresh(&libraries.class_path, path, input, encoding?);
+        Some((path, erase::parse_if_specified(&text, ParseOptions { spec_comments })?))
     })
 }
 
@@ -156,16 +155,16 @@ fn stage_with(
         let text = checks.as_ref().map_or_else(|| erase::erased_text(db, file), |checks| checks.text(file));
         Some((file.path(db).clone(), text?))
     })?;
-    let inputs = &session.inputs;
+    let (inputs, libraries) = (&session.inputs, &session.libraries);
     let on_path: Vec<_> = session.pool().install(|| {
-        let inline = specified_on_source_path(options, inputs).filter(|(_, parse)| parse.has_inline_specs);
+        let inline = specified_on_source_path(options, inputs, libraries).filter(|(_, parse)| parse.has_inline_specs);
         inline.map(|(path, parse)| (path.clone(), jvouch_syntax::erase(&parse.root(), |_| false))).collect()
     });
 
     let copies_on_source_path =
         !on_path.is_empty() || erased.iter().flatten().any(|(path, _)| !compiled.contains(path));
     let mut staging = Staging::new(arguments)?;
-    if builds_on_output && (options.is_modular() || !options.javac.patches().is_empty()) {
+    if builds_on_output && libraries.has_compiled_modules() {
         staging.seed(|_| true)?;
     } else if builds_on_output && may_run_processors(session) {
         staging.seed(|file| file.extension() != Some("class"))?;
@@ -174,7 +173,7 @@ fn stage_with(
     for (path, text) in on_path.iter().chain(erased.iter().flatten()) {
         staging.replace_source(path, &encoding.encode(text))?;
     }
-    staging.redirect_sources(options, copies_on_source_path);
+    staging.redirect_sources(options, &libraries.class_path, copies_on_source_path);
     staging.checks = checks;
     Ok(staging)
 }

@@ -46,6 +46,8 @@ pub(super) fn class_of<'a>(options: &Options, staged: &'a Staged) -> Option<(&'a
 /// Publishes the staged files, and returns each path that it wrote with the source that it comes from.
 pub(super) fn publish(session: &Session, staging: &Staging) -> Result<Vec<(Utf8PathBuf, Option<File>)>> {
     let (options, top_level) = (session.options(), TopLevel::of(session)?);
+    let is_in_jar =
+        |file: File| session.inputs.source_path.get(file.path(session.db())).is_some_and(|it| it.jar.is_some());
     let mut moves = Vec::new();
     let mut class_roots = BTreeMap::new();
     for staged in staging.staged_files() {
@@ -53,6 +55,7 @@ pub(super) fn publish(session: &Session, staging: &Staging) -> Result<Vec<(Utf8P
         let owner = top_level.around(class);
         let destination = match (&staged.folder, owner) {
             (Some(folder), _) => folder.join(&staged.relative),
+            (None, Some((_, file))) if is_in_jar(file) => staged.relative.clone(),
             (None, Some((_, file))) => file.path(session.db()).with_file_name(staged.path.file_name().unwrap_or(class)),
             (None, None) => beside_source(session, &staged.relative),
         };

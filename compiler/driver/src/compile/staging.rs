@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::fs::File;
 
 use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
+use jvouch_classfile::ClassPath;
 
 use super::scratch::Scratch;
 use crate::files::{self, Stamp};
@@ -85,7 +86,7 @@ impl Staging {
     }
 
     /// Names the copies in place of their originals, and puts them first wherever javac searches for sources.
-    pub fn redirect_sources(&mut self, options: &Options, copies_on_source_path: bool) {
+    pub fn redirect_sources(&mut self, options: &Options, class_path: &ClassPath, copies_on_source_path: bool) {
         let copy_of: HashMap<_, _> = self.copies.iter().map(|(copy, original)| (original, copy)).collect();
         let mut arguments = self.arguments.clone();
         for source in &mut arguments.sources {
@@ -98,8 +99,8 @@ impl Staging {
         };
         if arguments.value("--source-path").is_some() {
             arguments.set("--source-path", &shadowed(arguments.paths("--source-path")));
-        } else if copies_on_source_path && arguments.value("--module-source-path").is_none() {
-            arguments.set("--source-path", &shadowed(options.class_path()));
+        } else if copies_on_source_path && class_path.options().compiled_modules.is_empty() {
+            arguments.set("--source-path", &shadowed(class_path.unnamed_source_roots().map(Into::into).collect()));
         }
         let by_module =
             [("--patch-module", arguments.patches()), ("--module-source-path", options.module_source_roots())];

@@ -5,7 +5,7 @@ use std::process::{Child, Stdio};
 
 use camino::Utf8Path;
 
-use super::javac::{Finished, jvm_flags, tool_command, write_argument_file};
+use super::javac::{Finished, jvm_flags, message_flags, tool_command, write_argument_file};
 use super::scratch::Scratch;
 use super::staging::Staging;
 use crate::{Error, Options, Result, Status, files};
@@ -24,7 +24,8 @@ impl WarmJavac {
         let source = program.path().join("CompileServer.java");
         files::write_whole(&source, SERVER.as_bytes())?;
         let mut command = tool_command(&java);
-        command.args(jvm_flags(&options.javac, 0)).arg("-cp").arg(program.path()).arg(source);
+        command.args(jvm_flags(&options.javac, 0)).args(message_flags(options));
+        command.arg("-cp").arg(program.path()).arg(source);
         let child =
             command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().map_err(Error::cannot("start", &java))?;
         Ok(WarmJavac { child, _program: program })

@@ -3,15 +3,18 @@
 mod source_path;
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use indexmap::IndexMap;
+use jvouch_classfile::ClassPath;
 use jvouch_semantics::Text;
 use rayon::prelude::*;
 
 use crate::encoding::Encoding;
 use crate::files::{self, Stamp};
 use crate::{Error, Options, Result};
+pub(crate) use source_path::read_afresh;
 
 pub(crate) const MODULE_INFO: &str = "module-info";
 
@@ -23,6 +26,8 @@ pub(crate) struct Input {
     pub garbled: bool,
     /// The top-level class that its path stands for, if it was found on a path.
     pub class: String,
+    /// The jar that holds it, if one does. The stamp is then the jar's.
+    pub jar: Option<Utf8PathBuf>,
 }
 
 pub(crate) type Files = IndexMap<Utf8PathBuf, Input>;
@@ -42,24 +47,30 @@ pub(crate) struct Inputs {
     pub generated: Files,
 }
 
+impl Input {
+    fn is_current(&self, path: &Utf8Path) -> bool {
+        self.stamp == files::stamp(self.jar.as_deref().unwrap_or(path))
+    }
+}
+
 impl Inputs {
-    /// Lists the files, and reads those that have changed since `earlier`. Call it on a thread pool.
-    pub fn scan(options: &Options, earlier: &Inputs) -> Result<Inputs> {
+    /// Reads the `named` sources and the sidecars that have changed since `earlier`. Call it on a thread pool.
+    pub fn scan(options: &Options, named: &[Utf8PathBuf], earlier: &Inputs) -> Result<Inputs> {
         let encoding = options.encoding()?;
-        let named = named_sources(options)?.into_iter().map(|path| (path, String::new())).collect();
+        let named = named.iter().map(|path| (path.clone(), String::new())).collect();
         let sources = read_all(named, &earlier.sources, encoding)?;
-        let source_path: Files = (source_path::implicit_sources(options, &sources).into_iter())
-            .map(|(class, path)| {
-                let input = unchanged(&path, &earlier.source_path).unwrap_or_else(|| on_demand(&path, class, encoding));
-                (path, input)
-            })
-            .collect();
         let sidecars = read_all(sidecars(options), &earlier.sidecars, Encoding::MarkedUtf8)?;
         let with_unread_sidecar =
             if options.reads_specs() { with_unread_sidecar(&sources, &sidecars) } else { Vec::new() };
-        let configs = crate::processors::config_files(sources.keys().chain(source_path.keys()));
+        Ok(Inputs { sources, sidecars, with_unread_sidecar, ..Inputs::default() })
+    }
+
+    /// Adds the sources that javac would find by itself, and Lombok's settings for all of them.
+    pub fn with_source_path(self, options: &Options, class_path: &Arc<ClassPath>, earlier: &Inputs) -> Result<Inputs> {
+        let source_path = source_path::list(options, class_path, &self.sources, &earlier.source_path)?;
+        let configs = crate::processors::config_files(self.sources.keys().chain(source_path.keys()));
         let lombok_configs = read_all(configs, &earlier.lombok_configs, Encoding::MarkedUtf8)?;
-        Ok(Inputs { sources, source_path, sidecars, with_unread_sidecar, lombok_configs, generated: Files::new() })
+        Ok(Inputs { source_path, lombok_configs, ..self })
     }
 
     pub fn stamps(&self) -> impl Iterator<Item = (&Utf8PathBuf, Option<Stamp>)> {
@@ -70,7 +81,7 @@ impl Inputs {
     /// A file that is no longer what was read. javac reads the files again, and must see what was proved.
     pub fn first_changed(&self) -> Option<&Utf8Path> {
         let mut all = self.sources.iter().chain(&self.source_path).chain(&self.lombok_configs);
-        all.find(|(path, input)| files::stamp(path) != input.stamp).map(|(path, _)| path.as_path())
+        all.find(|(path, input)| !input.is_current(path)).map(|(path, _)| path.as_path())
     }
 }
 
@@ -86,11 +97,11 @@ pub(crate) fn read(path: &Utf8Path, class: String, encoding: Encoding) -> Result
         _ => Error::rejected(format!("cannot read {path}: {error}")),
     })?;
     let (text, garbled) = encoding.decode(&bytes);
-    Ok(Input { text: text.into(), stamp, garbled, class })
+    Ok(Input { text: text.into(), stamp, garbled, class, jar: None })
 }
 
 fn unchanged(path: &Utf8Path, earlier: &Files) -> Option<Input> {
-    earlier.get(path).filter(|input| input.stamp.is_some() && input.stamp == files::stamp(path)).cloned()
+    earlier.get(path).filter(|input| input.stamp.is_some() && input.is_current(path)).cloned()
 }
 
 fn read_all(paths: Vec<(Utf8PathBuf, String)>, earlier: &Files, encoding: Encoding) -> Result<Files> {
@@ -98,13 +109,6 @@ fn read_all(paths: Vec<(Utf8PathBuf, String)>, earlier: &Files, encoding: Encodi
         unchanged(&path, earlier).map_or_else(|| read(&path, class, encoding), Ok).map(|input| (path, input))
     };
     paths.into_par_iter().map(read_one).collect::<Vec<_>>().into_iter().collect()
-}
-
-/// A file that cannot be read is empty, so its class is reported as missing.
-fn on_demand(path: &Utf8Path, class: String, encoding: Encoding) -> Input {
-    let (stamp, path) = (files::stamp(path), path.to_owned());
-    let text = Text::lazy(move || encoding.decode(&std::fs::read(&path).unwrap_or_default()).0.into_owned());
-    Input { text, stamp, garbled: false, class }
 }
 
 /// The files on the command line, below the folders on it, and in the modules of `--module`.

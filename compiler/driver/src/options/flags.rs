@@ -119,6 +119,9 @@ pub struct RunFlags {
     /// Go through every method even if there are no specs, since a report is to list them
     #[arg(skip)]
     pub lists_methods: bool,
+    /// Take the output folder to be empty, since this process keeps it equal to a clean build
+    #[arg(skip)]
+    pub ignores_output: bool,
     /// Print each method's proof on standard output
     #[arg(long, value_name = "FORM")]
     pub dump: Option<Dump>,

@@ -4,9 +4,11 @@ pub mod argument_files;
 mod config;
 mod flags;
 pub(crate) mod javac_arguments;
+mod search_paths;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use jvouch_classfile::{ClassPathOptions, Jdk};
+use itertools::Itertools;
+use jvouch_classfile::{ClassPath, Jdk};
 use jvouch_semantics as semantics;
 
 use crate::encoding::Encoding;
@@ -14,7 +16,7 @@ use crate::{Error, Result};
 pub use config::{CONFIG_FILE, EditorSettings};
 pub use flags::{Arguments, Arith, Dump, Format, ProjectFlags, RunFlags, Verify};
 pub use javac_arguments::JavacArguments;
-use javac_arguments::{class_path_entries, split_path};
+use javac_arguments::class_path_entries;
 
 #[derive(Clone, Debug)]
 pub struct Options {
@@ -57,10 +59,12 @@ impl Options {
     }
 
     /// The options that change what the program means.
-    pub fn semantic(&self) -> Result<semantics::Options> {
+    pub(crate) fn semantic(&self, class_path: &ClassPath) -> Result<semantics::Options> {
         let (javac, project) = (&self.javac, &self.project);
         let packages = |names: &[String]| names.iter().map(|name| name.trim_end_matches(".*").to_owned()).collect();
-        let values = |option| javac.values(option).map(str::to_owned).collect();
+        let search = class_path.options();
+        let read = search.compiled_modules.iter().map(|module| module.declaration.name());
+        let read = read.map(|module| format!("{module}={}", class_path.modules_read_by(module).join(",")));
         Ok(semantics::Options {
             release: javac.release("--release")?.or(javac.release("-source")?),
             enable_preview: javac.has_flag("--enable-preview"),
@@ -78,9 +82,9 @@ impl Options {
             },
             include: packages(&project.include),
             exclude: packages(&project.exclude),
-            add_modules: javac.values("--add-modules").flat_map(|list| list.split(',')).map(str::to_owned).collect(),
-            add_exports: values("--add-exports"),
-            add_reads: values("--add-reads"),
+            add_modules: search.add_modules.clone(),
+            add_exports: search.add_exports.clone(),
+            add_reads: search.add_reads.iter().cloned().chain(read).collect(),
         })
     }
 
@@ -108,58 +112,8 @@ impl Options {
         }
     }
 
-    /// Where javac looks for the sources of classes that it was not given.
-    pub fn source_path(&self) -> Vec<Utf8PathBuf> {
-        let mut roots: Vec<_> = self.javac.patches().into_iter().map(|(_, root)| root).collect();
-        roots.extend(self.module_source_roots().into_iter().map(|(_, root)| root));
-        roots.extend(self.javac.value("--source-path").map_or_else(|| self.class_path(), split_path));
-        roots.retain(|root| root.is_dir());
-        roots
-    }
-
-    /// The modules under `--module-source-path`, each with a root of its sources.
-    pub fn module_source_roots(&self) -> Vec<(String, Utf8PathBuf)> {
-        let of_pattern = |pattern: Utf8PathBuf| {
-            let (parent, below) = pattern.as_str().split_once('*').unwrap_or((pattern.as_str(), ""));
-            let modules = Utf8Path::new(parent).read_dir_utf8().into_iter().flatten().flatten();
-            modules.map(|module| (module.file_name().into(), format!("{}{below}", module.path()).into())).collect()
-        };
-        let of_value = |value: &str| -> Vec<(String, Utf8PathBuf)> {
-            match value.split_once('=') {
-                Some((module, path)) => split_path(path).into_iter().map(|root| (module.to_owned(), root)).collect(),
-                None => split_path(value).into_iter().flat_map::<Vec<_>, _>(of_pattern).collect(),
-            }
-        };
-        self.javac.values("--module-source-path").flat_map(of_value).filter(|(_, root)| root.is_dir()).collect()
-    }
-
-    /// Whether javac compiles a module, and so reads its earlier classes from the output folder.
-    pub fn is_modular(&self) -> bool {
-        self.javac.sources.iter().any(|source| source.file_name() == Some("module-info.java"))
-            || self.output().is_some_and(|output| output.join("module-info.class").is_file())
-            || self.source_path().iter().any(|root| root.join("module-info.java").is_file())
-    }
-
-    pub fn class_path_options(&self) -> Result<ClassPathOptions> {
-        let javac = &self.javac;
-        let boot_flags = ["-Xbootclasspath/p:", "-Xbootclasspath:", "-Xbootclasspath/a:"];
-        let boot = boot_flags.iter().filter_map(|prefix| javac.suffix(prefix)).chain(javac.value("-bootclasspath"));
-        let mut class_path = self.class_path();
-        if let Some(output) = self.output().filter(|_| self.is_modular()) {
-            let of_modules = self.module_source_roots().into_iter().map(|(module, _)| output.join(module));
-            class_path.splice(..0, of_modules.chain([output.to_owned()]));
-        }
-        Ok(ClassPathOptions {
-            jdk: match javac.value("--system") {
-                None | Some("none") => self.jdk.clone(),
-                Some(home) => Jdk::at(home.into())?,
-            },
-            release: javac.release("--release")?,
-            target: javac.release("-target")?.or(javac.release("-source")?),
-            boot_class_path: boot.flat_map(split_path).collect(),
-            class_path,
-            module_path: [javac.paths("--upgrade-module-path"), javac.paths("--module-path")].concat(),
-            patches: javac.patches(),
-        })
+    /// Whether javac reads the sources that it finds by itself, but does not compile them.
+    pub fn compiles_named_sources_only(&self) -> bool {
+        self.javac.suffix("-implicit:") == Some("none")
     }
 }

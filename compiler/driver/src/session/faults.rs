@@ -11,16 +11,19 @@ use super::check::{Cancelled, Check, Depth};
 
 impl Check<'_> {
     pub(super) fn find_static_faults(&mut self, files: &[File], proves: bool) -> Result<(), Cancelled> {
-        let (converter, depth, garbled) = (self.converter, self.request.depth, &self.snapshot.garbled);
+        let (converter, depth, snapshot) = (self.converter, self.request.depth, self.snapshot);
+        let (garbled, uncompiled) = (&snapshot.garbled, &snapshot.uncompiled);
+        // With no class files to tell which sources javac has read, only typing every body finds them.
+        let types_all = snapshot.options().compiles_named_sources_only();
         let found = self.for_files("typing", files, |db, file| {
             let all =
                 || semantics::file_diagnostics(db, file).into_iter().map(|found| converter.diagnostic(db, &found));
-            if depth != Depth::Proofs || file.role(db).is_sidecar() {
+            if depth != Depth::Proofs && !uncompiled.contains(file.path(db)) || file.role(db).is_sidecar() {
                 let unmappable = garbled.contains(file.path(db)).then(|| unmappable_character(db, converter, file));
                 return unmappable.flatten().map_or_else(|| all().collect(), |found| vec![found]);
             }
             let mut found = Vec::from_iter(proves.then(|| unparsed_code(db, converter, file)).flatten());
-            if semantics::has_specs(db, file) {
+            if types_all || semantics::has_specs(db, file) {
                 found.extend(all().filter(|found| found.code.is_some()));
             }
             found

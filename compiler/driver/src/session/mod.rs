@@ -21,7 +21,7 @@ use jvouch_semantics::{Database, File, FileRole, NewFile, Text};
 use rayon::ThreadPool;
 
 use crate::files::{self, Stamp};
-use crate::inputs::{Input, Inputs, MODULE_INFO};
+use crate::inputs::{self, Input, Inputs, MODULE_INFO};
 use crate::libraries::Libraries;
 use crate::processors::{Altered, Processing};
 use crate::{Options, Report, Result};
@@ -61,6 +61,8 @@ pub struct Snapshot {
     /// The sources and sidecars with bytes that their encoding does not have.
     garbled: Vec<Utf8PathBuf>,
     with_unread_sidecar: Vec<Utf8PathBuf>,
+    /// The sources whose bodies javac does not look at, under `-implicit:none`.
+    uncompiled: BTreeSet<Utf8PathBuf>,
 }
 
 /// What a refresh found changed.
@@ -88,9 +90,16 @@ impl Session {
     /// Reads the sources and opens the class path.
     pub fn open(options: Options) -> Result<Session> {
         let pool = jobs::thread_pool(options.jobs())?;
-        let scan = || Inputs::scan(&options, &Inputs::default());
-        let (inputs, libraries) = pool.join(scan, || Libraries::open(&options));
-        Session::assemble(options, pool, inputs?, libraries?)
+        let (inputs, libraries) = Session::read(&options, &pool)?;
+        Session::assemble(options, pool, inputs, libraries)
+    }
+
+    pub(crate) fn read(options: &Options, pool: &ThreadPool) -> Result<(Inputs, Libraries)> {
+        let (named, none) = (inputs::named_sources(options)?, Inputs::default());
+        let open = || Libraries::open(options, options.class_path_options(&named)?);
+        let (inputs, libraries) = pool.join(|| Inputs::scan(options, &named, &none), open);
+        let (inputs, libraries) = (inputs?, libraries?);
+        Ok((inputs.with_source_path(options, &libraries.class_path, &none)?, libraries))
     }
 
     /// As [`Session::open`], for a session that will be refreshed.
@@ -106,7 +115,7 @@ impl Session {
         inputs: Inputs,
         libraries: Libraries,
     ) -> Result<Session> {
-        let db = Database::new(libraries.class_path.clone(), options.semantic()?);
+        let db = Database::new(libraries.class_path.clone(), options.semantic(&libraries.class_path)?);
         let cache = Cache::default_directory().filter(|_| !options.run.no_cache).map(|folder| Cache::at(&folder));
         let solvers = Solvers::of(options.run.solver.clone(), options.jobs());
         let shared = Shared { solvers, options, pool, cache, verdicts: <_>::default() };
@@ -158,16 +167,20 @@ impl Session {
     pub fn refresh(&mut self) -> Result<Refreshed> {
         self.canceller.cancel();
         let options = &self.shared.options;
-        let inputs = self.shared.pool.install(|| Inputs::scan(options, &self.inputs))?;
+        let named = inputs::named_sources(options)?;
+        let inputs = self.shared.pool.install(|| Inputs::scan(options, &named, &self.inputs))?;
+        let search = options.class_path_options(&named)?;
         let stamps = Some(self.libraries.stamps(options));
-        let rebuilt = stamps != self.library_stamps;
+        let rebuilt = stamps != self.library_stamps || search != *self.libraries.class_path.options();
         if rebuilt {
-            self.libraries = Libraries::open(options)?;
+            self.libraries = self.shared.pool.install(|| Libraries::open(options, search))?;
             self.library_stamps = stamps;
             self.processing = Processing::new(options, &self.libraries.class_path, self.processing.starts_javac);
             self.db.set_class_path(self.libraries.class_path.clone());
+            self.db.set_options(options.semantic(&self.libraries.class_path)?);
             self.db.set_shipped(self.libraries.shipped(options));
         }
+        let inputs = inputs.with_source_path(options, &self.libraries.class_path, &self.inputs)?;
         let files = !inputs.stamps().eq(self.inputs.stamps());
         if files {
             self.processing.altered.clear();
@@ -201,15 +214,19 @@ impl Session {
         let garbled = files.filter(|(_, input)| input.garbled).map(|(path, _)| path.clone());
         let (db, shared) = (self.db.clone(), self.shared.clone());
         let with_unread_sidecar = self.inputs.with_unread_sidecar.clone();
-        Snapshot { db, shared, cancel: self.canceller.token(), garbled: garbled.collect(), with_unread_sidecar }
+        let uncompiled =
+            self.promoted.iter().filter(|_| self.options().compiles_named_sources_only()).cloned().collect();
+        let cancel = self.canceller.token();
+        Snapshot { db, shared, cancel, garbled: garbled.collect(), with_unread_sidecar, uncompiled }
     }
 
-    /// Checks the sources, and the files of the source path that they turn out to need.
+    /// Checks the sources, and the files of the source path that they turn out to need. Those are proved even under
+    /// `-implicit:none`, since their contracts bind the sources and their promises are relied on.
     pub fn check(&mut self, request: &Request) -> Result<Report, Cancelled> {
         loop {
             let report = self.snapshot().check(request)?;
             let needed: Vec<_> = self.db.implicit_sources().iter().map(|file| file.path(&self.db).clone()).collect();
-            if self.options().javac.suffix("-implicit:") == Some("none") || !self.promote(needed) {
+            if !self.promote(needed) {
                 return Ok(report);
             }
         }
@@ -277,7 +294,7 @@ impl Session {
             all.push(file(path, FileRole::Sidecar(ClassId::named(&input.class)), input));
         }
         all.extend(unsaved.into_iter().filter_map(|(path, text)| self.new_file(path, text)));
-        all.extend(self.libraries.sidecars.iter().cloned());
+        all.extend(self.libraries.sidecars.iter().cloned().chain(self.libraries.module_in_output()));
         self.db.set_processors(self.processing.processors(&all, &inputs.lombok_configs));
         self.db.set_files(all);
     }

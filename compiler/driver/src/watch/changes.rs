@@ -77,7 +77,7 @@ fn watched_folders(options: &Options) -> BTreeMap<Utf8PathBuf, RecursiveMode> {
 
 fn matters(event: &notify::Event, output: &Utf8Path) -> bool {
     let is_input = |path: &std::path::PathBuf| match path.extension().and_then(|extension| extension.to_str()) {
-        Some("java" | "jml" | "jar" | "toml" | "config") => true,
+        Some("java" | "jml" | "jar" | "jmod" | "toml" | "config") => true,
         Some("class" | "json") => !path.starts_with(output),
         Some(_) => false,
         None => !path.starts_with(output) && (path.is_dir() || event.kind.is_remove()),

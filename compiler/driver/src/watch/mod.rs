@@ -45,6 +45,7 @@ pub fn watch(arguments: Arguments, mut tell: impl FnMut(Event)) -> Result<()> {
 fn resolve(arguments: &Arguments) -> Result<Options> {
     let mut options = Options::resolve(arguments.clone())?;
     options.require_sources()?;
+    options.run.ignores_output = true;
     let output = options.output().map(files::absolute);
     let others = options.class_path().into_iter().filter(|entry| Some(files::absolute(entry)) != output);
     if options.class_path().iter().any(|entry| Some(files::absolute(entry)) == output) {
