@@ -21,6 +21,7 @@ pub use class_path::{ClassPath, FoundClass, Resource};
 pub use jdk::Jdk;
 pub use model::*;
 pub use options::{ClassPathOptions, CompiledModule, Declaration};
+pub use read::outline::{CodeOutline, MemberName, MemberOutline};
 pub use signature::{BaseType, ClassSignature, ClassType, MethodSignature, TypeArgument, TypeParameter, TypeSignature};
 
 use camino::Utf8PathBuf;

@@ -21,7 +21,8 @@ macro_rules! explanations {
 
 pub const CODES: &[Explanation] = explanations!(
     "precondition" "postcondition" "assertion" "loop-invariant" "invariant" "frame" "exception" "termination"
-    "null" "bounds" "division" "cast" "overflow" "undefined" "spec" "unsupported" "vacuous" "exposed" "assumption"
+    "null" "bounds" "division" "cast" "overflow" "undefined" "spec" "unsupported" "vacuous" "exposed" "stale"
+    "assumption"
 );
 
 pub fn explain(code: &str) -> Option<&'static Explanation> {

@@ -56,6 +56,11 @@ pub(crate) fn relative_files(folder: &Utf8Path) -> Vec<Utf8PathBuf> {
     files.filter_map(|file| file.strip_prefix(folder).ok().map(Utf8Path::to_owned)).collect()
 }
 
+/// The class that a file's path below a root stands for, such as `p/A`.
+pub(crate) fn class_at(root: &Utf8Path, file: &Utf8Path) -> String {
+    file.strip_prefix(root).unwrap_or(file).with_extension("").as_str().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
 fn only_files(entries: impl Iterator<Item = walkdir::Result<walkdir::DirEntry>>) -> impl Iterator<Item = Utf8PathBuf> {
     entries.flatten().filter(|entry| entry.file_type().is_file()).filter_map(|entry| entry.into_path().try_into().ok())
 }

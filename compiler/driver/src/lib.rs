@@ -47,6 +47,7 @@ pub fn check(options: Options, progress: Option<&dyn Progress>) -> Result<(Repor
     let reading = start.elapsed();
     let mut report = session.check(&Request { progress, ..Request::default() }).map_err(|_| Interruption::Cancelled)?;
     report.phases.insert(0, ("reading", reading));
+    report.add_stale(&session, None, progress)?;
     report.write_baseline(&session.options().run);
     Ok((report, session))
 }

@@ -10,7 +10,7 @@ use jvouch_semantics::model::ClassId;
 use jvouch_semantics::{FileRole, NewFile, Text};
 use rustc_hash::FxHashMap;
 
-use crate::contracts::{self, Contract, Shipped};
+use crate::contracts::{self, Contract, Memo, Shipped};
 use crate::files::{self, Stamp};
 use crate::{Options, Result};
 
@@ -20,6 +20,9 @@ const BUILT_IN_SPECS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/buil
 pub(crate) struct Libraries {
     pub class_path: Arc<ClassPath>,
     pub contracts: BTreeMap<String, Shipped>,
+    /// The classes with other code than was proved, less those that the user trusts.
+    distrusted: HashSet<String>,
+    pub memo: Memo,
     /// The sidecars of the JDK and of dependencies.
     pub sidecars: Vec<NewFile>,
 }
@@ -28,7 +31,8 @@ impl Libraries {
     pub fn open(options: &Options, search: ClassPathOptions) -> Result<Libraries> {
         let class_path = Arc::new(ClassPath::open(search)?);
         if !options.reads_specs() {
-            return Ok(Libraries { class_path, contracts: BTreeMap::new(), sidecars: Vec::new() });
+            let (contracts, distrusted, memo, sidecars) = Default::default();
+            return Ok(Libraries { class_path, contracts, distrusted, memo, sidecars });
         }
         let contracts = contracts::read_all(&class_path)?;
         let built_in = BUILT_IN_SPECS.iter().map(|&(class, text)| NewFile {
@@ -43,7 +47,20 @@ impl Libraries {
                 text: text.as_str().into(),
             })
         });
-        Ok(Libraries { class_path, sidecars: built_in.chain(shipped).collect(), contracts })
+        let altered = contracts.iter().filter(|(class, shipped)| shipped.is_altered && !options.trusts_stale(class));
+        let distrusted = altered.map(|(class, _)| class.clone()).collect();
+        Ok(Libraries {
+            class_path,
+            sidecars: built_in.chain(shipped).collect(),
+            contracts,
+            distrusted,
+            memo: Memo::default(),
+        })
+    }
+
+    /// Whether the promises and effects that a top-level class shipped say nothing of the code that it has now.
+    pub fn is_distrusted(&self, class: &str) -> bool {
+        self.distrusted.contains(class)
     }
 
     /// Whether javac compiles a module, and so reads its earlier classes from the output folder.
@@ -70,9 +87,14 @@ impl Libraries {
         let is_output = |container: &Utf8Path| Some(files::absolute(container)) == output;
         let seen: HashSet<_> = self.contracts.values().map(|found| found.container.as_path()).collect();
         let all_seen = self.class_path.container_paths().all(|it| seen.contains(it) || is_output(it) || !it.exists());
-        let shipped = self.contracts.iter().map(|(class, found)| {
+        // A distrusted class is code that jvouch has not seen. It stays listed only if its preconditions would else
+        // be read under another default for null, and each proof that needs its effects is then reported as stale.
+        let is_listed = |(class, found): &(&String, &Shipped)| {
+            !self.is_distrusted(class) || found.contract.nullable_by_default != options.project.nullable_by_default
+        };
+        let shipped = self.contracts.iter().filter(is_listed).map(|(class, found)| {
             let Contract { effects, nullable_by_default, .. } = found.contract.clone();
-            let is_out_of_reach = all_seen || is_output(&found.container);
+            let is_out_of_reach = self.distrusted.is_empty() && (all_seen || is_output(&found.container));
             (ClassId::named(class), jvouch_semantics::Shipped { effects, nullable_by_default, is_out_of_reach })
         });
         shipped.collect()

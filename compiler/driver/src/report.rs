@@ -6,8 +6,9 @@ use std::time::{Duration, Instant};
 use jvouch_diagnostics::{self as diagnostics, Diagnostic, Location, Severity};
 
 use crate::baseline::Baseline;
+use crate::contracts::{self, ClassFiles};
 use crate::options::{Format, RunFlags};
-use crate::{Error, Status};
+use crate::{Error, Progress, Session, Status};
 
 #[derive(Clone, Debug, Default)]
 pub struct Report {
@@ -116,6 +117,19 @@ impl Report {
         self.units.append(&mut other.units);
         self.proofs.append(&mut other.proofs);
         self.phases.append(&mut other.phases);
+    }
+
+    /// Adds what is stale among the compiled classes. `class_files` are those that this run is about to publish.
+    pub(crate) fn add_stale(
+        &mut self,
+        session: &Session,
+        class_files: Option<&ClassFiles>,
+        progress: Option<&dyn Progress>,
+    ) -> Result<(), Error> {
+        progress.inspect(|it| it.start("finding stale proofs", 1));
+        let stale = self.timed("finding stale proofs", || contracts::find_stale(session, class_files))?;
+        self.diagnostics.extend(stale);
+        Ok(())
     }
 
     /// Records the failures if the flags ask for it, unless the run ended before it had found them all.

@@ -74,18 +74,6 @@ fn an_object_that_a_dependency_lets_out_is_exposed() {
 }
 
 #[test]
-fn a_callback_that_a_dependency_could_not_foresee_is_an_assumption() {
-    let library = "protected int level = 1; /*@ invariant level > 0; @*/ public int read() { return level; } \
-        protected void hook() {} public interface Listener { void on(); }";
-    let overrider = "static class Own extends Lib { int calls; protected void hook() { HOLE = 1; } }";
-    let lambda = "int calls; Lib.Listener f(Lib lib) { return () -> HOLE; }";
-    for (client, harmless, unforeseen) in [(overrider, "calls", "level"), (lambda, "calls++", "lib.read()")] {
-        assert!(!check(library, &client.replace("HOLE", harmless)).accepted().stderr.contains("[assumption]"));
-        check(library, &client.replace("HOLE", unforeseen)).ends(0, "no proof in a dependency relies on");
-    }
-}
-
-#[test]
 fn an_invariant_over_a_dependencys_field_is_an_assumption() {
     let library = "public int level; /*@ ensures level == 0; @*/ public Lib() {}";
     let client = "static class Own extends Lib { int calls; /*@ invariant HOLE >= 0; @*/ }";

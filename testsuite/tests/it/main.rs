@@ -16,12 +16,14 @@ mod inference;
 #[cfg(target_os = "linux")]
 mod interruptions;
 mod jdk_specs;
+mod later_additions;
 mod limits;
 mod lombok;
 mod look_up;
 mod project;
 mod report_page;
 mod runtime_checks;
+mod separate_builds;
 mod snapshots;
 mod stability;
 mod watch;

@@ -2,7 +2,9 @@
 
 mod annotations;
 mod code;
+mod instructions;
 mod members;
+pub mod outline;
 mod pool;
 
 use crate::{ClassFile, ClassSignature, Exports, Flags, InnerClass, Malformed, ModuleDescriptor, Requires};

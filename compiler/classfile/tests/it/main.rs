@@ -85,10 +85,35 @@ fn damage_is_an_error_and_no_panic() {
     let rejected = (0..3000).filter(|_| {
         let mut damaged = bytes.clone();
         damaged[random.usize(..bytes.len())] = random.u8(..);
+        let _ = CodeOutline::parse(&damaged);
         ClassFile::parse(&damaged).is_err()
     });
     assert!(rejected.count() > 300);
     assert!(TypeSignature::parse(&"[".repeat(60_000)).is_err());
+}
+
+#[test]
+fn the_digest_of_a_method_depends_on_its_code_alone() {
+    let outline = |flag: &str, before: &str, value: i32| {
+        let folder = tempfile::tempdir().unwrap();
+        let method = format!(
+            "static Object f(int n) {{ switch (n) {{ case 1: return \"one\"; case 900: return 1.5f; default: }} \
+             try {{ n += 300; }} finally {{ n--; }} return (java.util.function.IntSupplier) () -> Math.abs({value}); }}"
+        );
+        std::fs::write(folder.path().join("A.java"), format!("class A {{ {before} {method} }}")).unwrap();
+        let mut javac = Command::new(Jdk::discover().unwrap().tool("javac"));
+        assert!(javac.current_dir(&folder).args([flag, "A.java"]).status().unwrap().success());
+        let class = CodeOutline::parse(&std::fs::read(folder.path().join("A.class")).unwrap()).unwrap();
+        class.members.into_iter().find(|member| member.name.name == "f").unwrap()
+    };
+    let plain = outline("-g:none", "", 1);
+    assert!(plain.references.iter().any(|it| (&*it.class, &*it.name, it.arity) == ("java/lang/Math", "abs", Some(1))));
+    // This renumbers the lambda, and makes `f` need the wide form of `ldc`.
+    let strings: String = (0..300).map(|number| format!("\"{number}\",")).collect();
+    let others = format!("A() {{ Object o = new String[] {{ {strings} }}; Runnable r = () -> {{}}; }}");
+    let crowded = outline("-g", &others, 1);
+    assert!(crowded.code_bytes > plain.code_bytes && crowded.digest == plain.digest);
+    assert_ne!(outline("-g:none", "", 2).digest, plain.digest);
 }
 
 #[test]

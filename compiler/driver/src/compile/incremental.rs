@@ -8,10 +8,11 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use camino::{Utf8Path, Utf8PathBuf};
 use jvouch_classfile::{ClassFile, Flags};
 
-use super::publish::{self, TopLevel};
+use super::publish;
 use super::staging::Staging;
 use super::warm::WarmJavac;
 use super::{javac_arguments, may_run_processors, prove_beside, stage};
+use crate::contracts::{ClassFiles, TopLevel};
 use crate::files::{self, Stamp};
 use crate::options::javac_arguments::join_path;
 use crate::session::{Depth, Request};
@@ -100,27 +101,31 @@ impl Builder {
 
     fn publish(&mut self, session: &Session, staging: &Staging, edited: Option<&[Utf8PathBuf]>) -> Result<usize> {
         self.built = None;
-        let written = publish::publish(session, staging)?;
-        let fresh: HashSet<_> = written.iter().map(|(file, _)| file).collect();
         let was_compiled = |source: &Option<_>| edited.is_none_or(|edited| source.iter().any(|it| edited.contains(it)));
+        let written = publish::publish(session, staging, self.class_files(|source| !was_compiled(source)))?;
+        let fresh: HashSet<_> = written.iter().map(|(file, _)| file).collect();
         for (stale, _) in self.published.extract_if(.., |file, source| was_compiled(source) && !fresh.contains(file)) {
             files::remove_if_present(&stale)?;
         }
         let source_path = |file: jvouch_semantics::File| file.path(session.db()).clone();
         self.published.extend(written.iter().map(|(file, source)| (file.clone(), source.map(source_path))));
         contracts::remove_orphans(&self.output)?;
-        if edited.is_some() {
-            self.write_contracts(session)?;
-        }
         self.built = Some(stamps(session));
         Ok(written.len())
     }
 
-    /// An edit to one class or sidecar can change the inferred frames of any other.
+    /// The class files that were published for some of the sources.
+    fn class_files(&self, is_wanted: impl Fn(&Option<Utf8PathBuf>) -> bool) -> ClassFiles {
+        let wanted =
+            self.published.iter().filter(|(file, source)| file.extension() == Some("class") && is_wanted(source));
+        wanted.map(|(file, _)| (files::class_at(&self.output, file), file.clone())).collect()
+    }
+
+    /// An edit to a sidecar changes contracts and no class file.
     fn write_contracts(&self, session: &Session) -> Result<()> {
-        let top_level = TopLevel::of(session)?;
-        let classes = top_level.all().map(|(class, file)| (class, (self.output.clone(), file)));
-        publish::write_contracts(session, &classes.collect::<Vec<_>>())
+        let top_level = TopLevel::of(&session.snapshot())?;
+        let roots = top_level.all().map(|(class, _)| (class, self.output.clone())).collect();
+        contracts::write_contracts(session, &top_level, &self.class_files(|_| true), &roots)
     }
 }
 

@@ -15,6 +15,7 @@ use jvouch_semantics as semantics;
 use jvouch_syntax::{Parse, ParseOptions};
 use rayon::prelude::*;
 
+use crate::contracts::TopLevel;
 use crate::inputs::{self, Files, Inputs};
 use crate::libraries::Libraries;
 use crate::options::javac_arguments::join_path;
@@ -28,7 +29,6 @@ pub(crate) use incremental::Builder;
 use javac::{Finished, Running};
 pub(crate) use javac::{QUICK_START_FLAGS, tool_command};
 pub(crate) use messages::parse_messages;
-use publish::TopLevel;
 pub use scratch::Scratch;
 use staging::Staging;
 
@@ -48,6 +48,7 @@ pub fn compile(options: Options, progress: Option<&dyn Progress>) -> Result<Repo
     } else {
         let mut session = Session::assemble(options.clone(), pool, inputs, libraries)?;
         session.follow_javac();
+        progress.inspect(|it| it.start("erasing", 1));
         let staging = report.timed("erasing", || stage(&session, arguments, true))?;
         let javac = Running::start(&options, &staging.arguments, source_bytes, &staging.scratch, true)?;
         let request = Request { depth: Depth::Proofs, only: None, progress };
@@ -55,7 +56,8 @@ pub fn compile(options: Options, progress: Option<&dyn Progress>) -> Result<Repo
         report = prove_beside(&mut session, &staging, &request, None, || javac.finish())?;
         report.phases.splice(..0, earlier);
         if report.status() == Status::Accepted {
-            report.timed("publishing", || publish::publish(&session, &staging))?;
+            progress.inspect(|it| it.start("publishing", 1));
+            report.timed("publishing", || publish::publish(&session, &staging, <_>::default()))?;
             // A cache that cannot be written costs only speed.
             let _ = ClassArchive::of(&options).map(|archive| archive.create_if_missing(&options));
         }
@@ -189,8 +191,10 @@ fn prove_beside(
     let check = |session: &mut Session| session.check(request).map_err(|_| session::jobs::Interruption::Cancelled);
     // Specified code may call what processors generate, so then the proofs wait for javac.
     let processors = may_run_processors(session);
+    let is_judged = known.is_some();
     let early = if processors { None } else { Some(known.map_or_else(|| check(session), Ok)?) };
     let mut waiting = Report::default();
+    request.progress.inspect(|it| it.start("waiting for javac", 1));
     let mut finished = waiting.timed("waiting for javac", finish_javac)?;
     finished.messages = staging.restore_paths(&finished.messages);
     let grown = adopt_javacs_sources(session, staging, processors)?;
@@ -201,6 +205,9 @@ fn prove_beside(
         return Err(Error::rejected(format!("{path} changed while it was being compiled")));
     } else if let Some(path) = session.first_garbled() {
         return Err(Error::rejected(format!("{path} has an unmappable character: name its encoding with -encoding")));
+    } else if !is_judged {
+        let class_files = publish::class_files(session.options(), staging);
+        report.add_stale(session, Some(&class_files), request.progress)?;
     }
     if let Some(checks) = staging.checks.as_ref().filter(|_| !session.options().javac.has_flag("-nowarn")) {
         report.diagnostics.extend(checks.skipped(session));
@@ -218,9 +225,8 @@ fn adopt_javacs_sources(session: &mut Session, staging: &Staging, processors: bo
         let input = inputs::read(&file.path, file.relative.with_extension("").into(), session.options().encoding()?)?;
         generated.insert(file.folder.clone().unwrap_or_default().join(&file.relative), input);
     }
-    let classes: std::collections::BTreeSet<_> =
-        staged.iter().filter_map(|file| Some(publish::class_of(session.options(), file)?.1)).collect();
-    let implicit = session.inputs.source_path.iter().filter(|(_, input)| classes.contains(input.class.as_str()));
+    let classes = publish::class_files(session.options(), staging);
+    let implicit = session.inputs.source_path.iter().filter(|(_, input)| classes.contains_key(&input.class));
     let implicit: Vec<_> = implicit.map(|(path, _)| path.clone()).collect();
     let grown = session.promote(implicit) | !generated.is_empty();
     session.set_generated(generated);
@@ -230,8 +236,8 @@ fn adopt_javacs_sources(session: &mut Session, staging: &Staging, processors: bo
         session.set_altered(crate::processors::altered_classes(session, &class_files)?);
     }
 
-    let top_level = TopLevel::of(session)?;
-    match classes.iter().find(|class| !processors && !class.ends_with("-info") && top_level.around(class).is_none()) {
+    let top_level = TopLevel::of(&session.snapshot())?;
+    match classes.keys().find(|class| !processors && !class.ends_with("-info") && top_level.around(class).is_none()) {
         Some(class) => {
             Err(Error::rejected(format!("javac compiled {class}, whose source jvouch did not find: name it")))
         }

@@ -12,7 +12,7 @@ use jvouch_semantics::Text;
 use rayon::prelude::*;
 
 use crate::encoding::Encoding;
-use crate::files::{self, Stamp};
+use crate::files::{self, Stamp, class_at};
 use crate::{Error, Options, Result};
 pub(crate) use source_path::read_afresh;
 
@@ -128,10 +128,6 @@ pub(crate) fn named_sources(options: &Options) -> Result<Vec<Utf8PathBuf>> {
     let mut seen = HashSet::new();
     sources.retain(|source| seen.insert(files::absolute(source)));
     Ok(sources)
-}
-
-fn class_at(root: &Utf8Path, file: &Utf8Path) -> String {
-    file.strip_prefix(root).unwrap_or(file).with_extension("").as_str().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 fn sidecars(options: &Options) -> Vec<(Utf8PathBuf, String)> {

@@ -77,6 +77,9 @@ pub struct ProjectFlags {
     /// Compile the specs into checks that throw an AssertionError
     #[arg(long)]
     pub runtime_checks: bool,
+    /// Trust the compiled classes in these packages, or of these names, even if their proofs are stale
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    pub trust_stale: Vec<String>,
     /// Folders of .jml sidecar files
     #[arg(long, value_name = "PATH", value_delimiter = if cfg!(windows) { ';' } else { ':' })]
     pub spec_path: Vec<Utf8PathBuf>,

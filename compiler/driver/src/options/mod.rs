@@ -112,6 +112,15 @@ impl Options {
         }
     }
 
+    /// Whether `trust-stale` covers a top-level class such as `com/acme/Port`.
+    pub(crate) fn trusts_stale(&self, class: &str) -> bool {
+        let covers = |name: &String| {
+            let rest = class.strip_prefix(&name.trim_end_matches(".*").replace('.', "/"));
+            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+        };
+        self.project.trust_stale.iter().any(covers)
+    }
+
     /// Whether javac reads the sources that it finds by itself, but does not compile them.
     pub fn compiles_named_sources_only(&self) -> bool {
         self.javac.suffix("-implicit:") == Some("none")

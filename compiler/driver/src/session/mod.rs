@@ -309,6 +309,10 @@ impl Snapshot {
         &self.shared.options
     }
 
+    pub(crate) fn pool(&self) -> &ThreadPool {
+        &self.shared.pool
+    }
+
     pub fn solvers(&self) -> &Solvers {
         &self.shared.solvers
     }

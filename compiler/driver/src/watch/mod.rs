@@ -74,7 +74,11 @@ impl State {
         };
         let mut verdict = None;
         if !Builder::needs_javac_first(session) {
-            let Ok(report) = session.check(&Request::default()) else { return Ok(()) };
+            let Ok(mut report) = session.check(&Request::default()) else { return Ok(()) };
+            match report.add_stale(session, None, None) {
+                Err(_) if changes.is_pending() => return Ok(()),
+                judged => judged?,
+            }
             tell(Event::Checked(&report, start.elapsed()));
             // On plain Java javac has the last word, so only a failed proof ends the round here.
             if report.fault != Status::Accepted

@@ -29,13 +29,16 @@ fn of_word(word: &str) -> SpecModifiers {
 }
 
 fn of_annotation(class: ClassId) -> SpecModifiers {
+    // Many libraries have an annotation of their own that allows null.
+    if matches!(class.0.rsplit(['/', '$']).next(), Some("Nullable" | "CheckForNull")) {
+        return SpecModifiers::NULLABLE;
+    }
     let Some(("org/jspecify/annotations" | "org/jmlspecs/annotation", name)) = class.0.rsplit_once('/') else {
         return SpecModifiers::empty();
     };
     of_word(match name {
         "NullMarked" | "NonNullByDefault" => "non_null_by_default",
         "NullUnmarked" | "NullableByDefault" => "nullable_by_default",
-        "Nullable" => "nullable",
         "NonNull" => "non_null",
         "Pure" | "SpecPure" | "StrictlyPure" => "pure",
         "NoState" | "Function" => "no_state",

@@ -1,0 +1,56 @@
+//! What a later build may add that a proof has ruled out, with no change to any class that the proof saw.
+//!
+//! A proof takes the overriders and lambdas of its own build to be all that a call may run. [`record`] stores, as a
+//! [`Proof`], what that let it assume of each call, and [`overriders`] holds each new one to it. [`subclasses`] and
+//! [`containers`] do the same for the other facts about a whole build.
+
+mod containers;
+mod footprint;
+mod hidden;
+mod overriders;
+mod proof;
+mod record;
+mod subclasses;
+
+use jvouch_semantics::model::{ClassId, Span};
+
+pub(super) use hidden::unseen_implementers;
+pub(super) use overriders::{Checked, implementers_met};
+pub(super) use proof::Proof;
+pub(super) use record::record;
+pub(super) use subclasses::Dependents;
+
+use super::code::Graph;
+use super::member::{Aspect, Member};
+use super::resource::Contract;
+use crate::{Result, Snapshot};
+
+/// Something new that a compiled class was proved without.
+pub(super) struct Conflict {
+    /// The compiled member.
+    pub proved: Member,
+    /// The top-level class that brings the new thing.
+    pub added_by: String,
+    pub span: Option<Span>,
+    /// It goes on from "`Lib.run` in lib.jar was proved".
+    pub message: String,
+    pub note: Option<String>,
+}
+
+pub(super) fn conflicts(snapshot: &Snapshot, graph: &Graph) -> Result<Vec<Conflict>> {
+    let compiled: Vec<_> = graph.digests.compiled().filter(|(_, it)| !it.is_altered).collect();
+    let judge = overriders::Judge::new(graph);
+    let mut found = snapshot.try_map(&compiled, |db, (class, it)| judge.conflicts(db, class, &it.contract))?;
+    let mut sources: Vec<_> = graph.digests.sources.all().map(|(class, _)| class).collect();
+    sources.sort_unstable();
+    found.extend(snapshot.try_map(&sources, |db, class| subclasses::conflicts(graph, db, class))?);
+    found.extend(snapshot.try_map(&[()], |db, ()| containers::conflicts(graph, db, &sources, &compiled))?);
+    Ok(found.into_iter().flatten().collect())
+}
+
+/// Whether the build that wrote the contract saw the code that this class has. If it differs now, that is stale too.
+fn has_seen(graph: &Graph, contract: &Contract, top_level: &str) -> bool {
+    let nested = contract.relied_on.range(top_level.to_owned()..).take_while(|(it, _)| it.starts_with(top_level));
+    let mut own = nested.filter(|(it, _)| graph.digests.top_level(ClassId::named(it)) == Some(top_level));
+    contract.code.contains_key(top_level) || own.any(|(_, aspects)| aspects.contains_key(&Aspect::Effects))
+}

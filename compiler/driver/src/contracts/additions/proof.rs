@@ -1,0 +1,47 @@
+//! The stored form of what one proof assumed of code that a later build may add.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::contracts::location::Location;
+use crate::contracts::member::Member;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Proof {
+    pub of: Member,
+    /// The calls that may run such code. `Object.*` stands for too many to list.
+    pub(super) calls: BTreeMap<Member, OpenCall>,
+    /// What it knows something of, in the order in which it learns that.
+    pub(super) known: Vec<Location>,
+    /// What it writes with no invariant restored, in that order.
+    pub(super) written: Vec<Location>,
+    /// The methods with code that it calls, if it relies on a query.
+    pub(super) callees: Vec<Member>,
+    /// What the invariants that it assumes read.
+    pub(super) in_invariants: Vec<Location>,
+    /// The classes of the JDK's objects that it takes from other code, with the ghost flags that it took none to have.
+    pub(super) absent_flags: Vec<Member>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct OpenCall {
+    /// How many of the known locations come before the call, so that it must leave them alone.
+    pub known: usize,
+    /// How many of the written locations come before it, so that it must assume no invariant over them.
+    pub written: usize,
+    /// It must throw no more than the method that it names.
+    pub limits_throws: bool,
+    /// The proof may have used the bodies that its build saw.
+    pub means_bodies: bool,
+    /// The proof may take it to give the same result while what it reads is unchanged.
+    pub is_query: bool,
+    /// The proof may speak of two of its receivers.
+    pub is_aliased: bool,
+}
+
+impl OpenCall {
+    pub fn asks_anything(&self) -> bool {
+        self.known > 0 || self.written > 0 || self.limits_throws || self.means_bodies || self.is_query
+    }
+}

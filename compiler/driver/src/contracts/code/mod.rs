@@ -1,0 +1,15 @@
+//! What code may run and touch, worked out from the members that it names. All of it errs on the side of too much.
+
+mod callbacks;
+mod confinement;
+mod graph;
+mod implementers;
+mod in_specs;
+mod telling;
+mod uses;
+
+pub(super) use graph::{Graph, Knowledge, declarations, has_specs};
+pub(super) use implementers::{Body, Implementer, StoredImplementer};
+pub(super) use in_specs::{named_by, named_in_specs, specs_of};
+pub(super) use telling::may_tell;
+pub(super) use uses::{Access, Code, Use};

@@ -1,0 +1,181 @@
+//! What the proofs of a class rely on in other classes.
+//!
+//! The answer may hold too much, which costs a needless rebuild, and must never hold too little.
+
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+use jvouch_semantics::model::{ClassId, Flags, Name};
+use jvouch_semantics::tree::SpecModifiers;
+use jvouch_semantics::{self as semantics, Database, Verify};
+use rustc_hash::FxHashSet;
+
+use super::code::{Access, Code, Graph, Knowledge, Use, declarations, has_specs, named_in_specs};
+use super::member::*;
+
+/// Past this many members of one class, relying on the whole class keeps the record small.
+const MOST_MEMBERS: usize = 24;
+
+/// A member of the sources that has something to prove.
+pub(super) struct Obligation<'db> {
+    pub member: Member,
+    pub code: &'db Code,
+    /// The members whose contracts it must meet.
+    pub contracts: Vec<Member>,
+    /// The uses that come before its last obligation.
+    pub known: Vec<Use>,
+    /// Where in the text that obligation ends.
+    pub end: u32,
+    /// What else its proof is told: the specs that bind it, and the invariants that it assumes.
+    pub given: Vec<Member>,
+}
+
+/// The code and the declarations of a top-level class of the sources.
+pub(super) struct Reliances<'a> {
+    graph: &'a Graph<'a>,
+    db: &'a Database,
+    classes: Vec<ClassId>,
+}
+
+impl<'a> Reliances<'a> {
+    pub fn of(graph: &'a Graph<'a>, db: &'a Database, top_level: &str) -> Reliances<'a> {
+        let files = graph.digests.sources.around(top_level).into_iter();
+        let classes = files.flat_map(|(_, file)| semantics::named_classes_in(db, file)).copied();
+        Reliances { graph, db, classes: classes.filter(|&it| graph.digests.top_level(it) == Some(top_level)).collect() }
+    }
+
+    pub fn classes(&self) -> &[ClassId] {
+        &self.classes
+    }
+
+    pub fn members(&self) -> impl Iterator<Item = Member> {
+        self.classes.iter().flat_map(|&class| {
+            let methods = semantics::class(self.db, class).into_iter().flat_map(|it| &it.methods).map(key_of);
+            let names = methods.chain([CONSTRUCTORS, CLASS_INITIALIZER, CLASS_CLAUSES].map(Name::from)).unique();
+            names.map(move |name| Member { class, name })
+        })
+    }
+
+    /// All that its proofs rely on, and what follows from knowing the effects of the code in `also`.
+    pub fn all(&self, also: Vec<Member>) -> BTreeSet<(Member, Aspect)> {
+        let (graph, db) = (self.graph, self.db);
+        let mut reliances: FxHashSet<_> = self.members().flat_map(|it| self.bounds(it)).collect();
+        let known = self.obligations().into_iter().flat_map(|it| {
+            it.known.into_iter().filter(|it| it.access != Access::Callback).map(|it| it.member).chain(it.given)
+        });
+        let mut pending = known.map(|it| (it, Knowledge::Behaviour)).collect_vec();
+        pending.extend(also.into_iter().map(|it| (it, Knowledge::Effects)));
+        let mut seen = FxHashSet::default();
+        while let Some((member, knowledge)) = pending.pop() {
+            if seen.insert((member, knowledge)) {
+                let step = graph.step(db, member, knowledge);
+                reliances.extend(&step.reliances);
+                pending.extend(step.next.iter().chain(&step.given));
+            }
+        }
+        let by_class = reliances.into_iter().into_group_map_by(|(member, aspect)| (member.class, *aspect));
+        let summarised = by_class.into_iter().flat_map(|((class, aspect), members)| {
+            let is_whole = members.len() > MOST_MEMBERS && aspect != Aspect::Declaration && graph.is_proved(class);
+            if is_whole { vec![(Member::new(class, ALL_MEMBERS), aspect)] } else { members }
+        });
+        summarised.collect()
+    }
+
+    /// The specs that bind a member, or whose absence leaves it free.
+    fn bounds(&self, member: Member) -> Vec<(Member, Aspect)> {
+        let code = self.graph.code(self.db, member);
+        let used = code.iter().flat_map(|it| &it.uses).filter(|it| matches!(it.access, Access::Call | Access::Write));
+        let asked = used.map(|it| it.member).unique().flat_map(|it| self.asked_by(it));
+        let implemented = self.contracts(member).into_iter().map(|it| (it, Aspect::Contract));
+        implemented.chain(asked.map(|it| (it, Aspect::Precondition))).collect()
+    }
+
+    /// A compiled overrider that gains a precondition is compiled again, and its callers' classes are then unknown.
+    fn asked_by(&self, used: Member) -> Vec<Member> {
+        let mut targets = self.graph.targets(self.db, used);
+        targets.retain(|it| {
+            self.graph.digests.sources.around(&it.class.0).is_some()
+                || semantics::is_subclass(self.db, used.class, it.class)
+                || has_specs(self.db, it.class)
+        });
+        targets
+    }
+
+    fn contracts(&self, member: Member) -> Vec<Member> {
+        let implemented = self.graph.code(self.db, member).into_iter().flat_map(|it| &it.implements);
+        [&member].into_iter().chain(implemented).flat_map(|it| declarations(self.db, *it)).unique().collect()
+    }
+
+    /// Whether any spec says this much of the member.
+    fn is_specified(&self, member: Member, aspect: Aspect) -> bool {
+        let (db, class) = (self.db, member.class);
+        has_specs(db, class)
+            && (!is_named(db, class)
+                || semantics::class_specs(db, class).modifiers.contains(SpecModifiers::NON_NULL_BY_DEFAULT)
+                || !self.graph.digests.specs(db, &class.0).digest(&class.0, &member.name, aspect).is_empty())
+    }
+
+    pub fn obligations(&self) -> Vec<Obligation<'a>> {
+        let (graph, db) = (self.graph, self.db);
+        let binding = |it: &Use| match it.access {
+            Access::Call | Access::Write => {
+                let targets = graph.targets(db, it.member).into_iter();
+                targets.filter(|&it| self.is_specified(it, Aspect::Precondition)).collect()
+            }
+            Access::Read | Access::Callback => Vec::new(),
+        };
+        let with_code = self.members().filter_map(|member| Some((member, graph.code(db, member)?))).collect_vec();
+        // An obligation in one of its private methods may be proved at each call of that method.
+        let is_bound = with_code.iter().flat_map(|(_, code)| &code.uses).any(|it| !binding(it).is_empty());
+        let is_private = |it: Member| it.methods(db).any(|it| it.flags.contains(Flags::PRIVATE));
+        let is_own_call = |it: &Use| is_bound && it.access == Access::Call && is_private(it.member);
+        let of_member = |(member, code): (Member, &'a Code)| {
+            let contracts = self.contracts(member);
+            let is_specified = semantics::options(db).verify != Verify::Specified
+                || contracts.iter().any(|&it| self.is_specified(it, Aspect::Contract))
+                || (code.has_spec_statements && has_specs(db, member.class));
+            let bound = code.uses.iter().filter(|it| is_own_call(it) || !binding(it).is_empty()).collect_vec();
+            // An invariant that a write breaks is proved when the member ends.
+            let lasts = is_specified || bound.iter().any(|it| code.is_unordered || it.access == Access::Write);
+            let end = if lasts { u32::MAX } else { bound.iter().map(|it| it.end).max()? };
+            let contracts = if is_specified { contracts } else { Vec::new() };
+            let specs = bound.iter().flat_map(|it| binding(it)).chain(contracts.iter().copied()).unique();
+            let mut given = specs
+                .flat_map(|it| named_in_specs(db, it).into_iter().chain([Member::new(it.class, CLASS_CLAUSES)]))
+                .collect_vec();
+            given.extend(parameter_classes(db, member).filter(|_| is_specified));
+            let known = code.uses.iter().filter(|it| it.end < end).copied().collect();
+            Some(Obligation { member, code, contracts, known, end, given })
+        };
+        let mut all = with_code.into_iter().filter_map(of_member).collect_vec();
+        all.extend(self.classes.iter().filter_map(|&class| self.of_clauses(class)));
+        all
+    }
+
+    /// The contracts of abstract methods must be well defined, and inherited methods must keep the class's invariants.
+    fn of_clauses(&self, class: ClassId) -> Option<Obligation<'a>> {
+        static NO_CODE: std::sync::LazyLock<Code> = std::sync::LazyLock::new(Code::default);
+        let (db, member) = (self.db, Member::new(class, CLASS_CLAUSES));
+        let declared = self.members().filter(|it| it.class == class && self.graph.code(db, *it).is_none());
+        let mut given = declared.filter(|_| has_specs(db, class)).flat_map(|it| named_in_specs(db, it)).collect_vec();
+        if !semantics::class_specs(db, class).clauses.is_empty() {
+            given.extend(inherited_methods(db, class));
+        }
+        let (contracts, known) = (Vec::new(), Vec::new());
+        (!given.is_empty()).then(|| Obligation { member, code: &NO_CODE, contracts, known, end: 0, given })
+    }
+}
+
+/// Those that the class inherits from outside the JDK.
+fn inherited_methods(db: &Database, class: ClassId) -> impl Iterator<Item = Member> {
+    let above = with_supertypes(db, class).skip(1).filter(|&it| !is_in_jdk(db, it));
+    let methods = above.filter_map(|it| semantics::class(db, it)).flat_map(|class| &class.methods);
+    let methods = methods.filter(|it| !it.is_constructor() && !it.flags.intersects(Flags::STATIC | Flags::PRIVATE));
+    methods.map(|method| Member::method(db, method.id))
+}
+
+/// A method assumes the invariants of the objects that it is given.
+fn parameter_classes(db: &Database, member: Member) -> impl Iterator<Item = Member> {
+    let types = member.methods(db).flat_map(|method| &method.parameters).map(|it| semantics::erasure(db, &it.ty));
+    types.filter_map(|ty| ty.class_id()).map(|class| Member::new(class, CLASS_CLAUSES))
+}

@@ -1,0 +1,5 @@
+public class Reader {
+    void read(Meter meter) {
+        meter.add(1);
+    }
+}
