@@ -1,5 +1,6 @@
 //! `cargo xtask bench`. Machines are noisy, so every figure is a ratio of runs that take turns.
 
+mod adoption;
 mod builds;
 mod edits;
 mod measure;
@@ -40,6 +41,9 @@ pub struct Bench {
     /// The Java files that `heap` measures, one by one
     #[arg(long, value_name = "FOLDER", default_value = "testsuite/examples")]
     heap_files: Utf8PathBuf,
+    /// The modules of the JDK that `uncalled-contract` measures [default: all three]
+    #[arg(long, value_name = "NAME")]
+    module: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -68,6 +72,12 @@ enum Name {
     NoSpecs,
     /// A real library with one contract
     FirstContract,
+    /// Modules of the JDK with one contract that nothing calls
+    UncalledContract,
+    /// jdk.compiler with a contract that has hundreds of callers
+    PopularContract,
+    /// Edits to jdk.compiler in watch mode, with that contract
+    WatchModule,
     /// Commons Lang under --verify=all
     VerifyAll,
     /// Code with constant-time contracts, with its checks and without
@@ -128,6 +138,9 @@ impl Bench {
             Name::FrontEnd => real_code::front_end(context),
             Name::NoSpecs => real_code::no_specs(context),
             Name::FirstContract => real_code::first_contract(context),
+            Name::UncalledContract => adoption::uncalled_contract(context, &self.module),
+            Name::PopularContract => adoption::popular_contract(context),
+            Name::WatchModule => adoption::watch(context),
             Name::VerifyAll => real_code::verify_all(context),
         }
     }

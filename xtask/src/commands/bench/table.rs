@@ -70,7 +70,9 @@ impl Display for Row {
         let met = |is_met| if is_met { "yes" } else { "**no**" };
         write!(out, "| {figure} | {ours} | {theirs} | ")?;
         match *goal {
-            Goal::AtMost(limit) => write!(out, "{ratio:.3} | ≤ {limit} | {} |", met(ratio <= limit)),
+            Goal::AtMost(limit) => {
+                write!(out, "{ratio:.3} | ≤ {} | {} |", (limit * 1e3).round() / 1e3, met(ratio <= limit))
+            }
             Goal::Faster(factor) => {
                 write!(out, "{:.2}× as fast | ≥ {factor}× | {} |", ratio.recip(), met(ratio.recip() >= factor))
             }
