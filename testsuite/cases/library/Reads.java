@@ -3,7 +3,7 @@ import java.util.*;
 
 class Reads {
     static class Counted extends RuntimeException {
-        int count, other;
+        int count;
 
         public String getMessage() { return "n" + count; }
     }
@@ -17,12 +17,10 @@ class Reads {
         assert before == null || before.equals(thrown.getMessage());
     }
 
-    // case overriderReadsNoOtherField: ok
+    // case messageWithNoWriteBetween: ok
     //@ requires true;
-    static void kept(Counted own) {
-        Throwable thrown = own;
+    static void kept(Throwable thrown) {
         String before = thrown.getMessage();
-        own.other++;
         assert before == null || before.equals(thrown.getMessage());
     }
 

@@ -1,5 +1,6 @@
 //! The commands.
 
+mod audit_specs;
 mod bench;
 mod codegen;
 mod corpus;
@@ -19,6 +20,7 @@ mod stability;
 #[derive(clap::Parser)]
 #[command(bin_name = "cargo xtask")]
 pub enum Command {
+    AuditSpecs(audit_specs::AuditSpecs),
     Bench(bench::Bench),
     Codegen(codegen::Codegen),
     Corpus(corpus::Corpus),
@@ -38,6 +40,7 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> anyhow::Result<()> {
         match self {
+            Command::AuditSpecs(command) => command.run(),
             Command::Bench(command) => command.run(),
             Command::Codegen(command) => command.run(),
             Command::Corpus(command) => command.run(),
