@@ -4,7 +4,8 @@ use camino::{Utf8Path, Utf8PathBuf};
 use clap::{Args, FromArgMatches};
 use jvouch_driver::options::{Arguments, CONFIG_FILE, EditorSettings, JavacArguments, argument_files};
 use jvouch_driver::{Error, Options, Result, files};
-use jvouch_syntax::{NodeExt, ParseOptions, SyntaxKind};
+use jvouch_syntax::ParseOptions;
+use jvouch_syntax::ast::{self, AstNode};
 
 /// All paths in it are absolute.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -82,8 +83,8 @@ impl Setup {
     /// The tree that the file's package lies in. A file outside such a tree sees only the files beside it.
     fn of_package(file: &Utf8Path, text: &str) -> Setup {
         let root = jvouch_syntax::parse(text, ParseOptions::default()).root();
-        let name = root.child(SyntaxKind::PackageDecl).and_then(|it| it.child(SyntaxKind::QualifiedName));
-        let package: Utf8PathBuf = name.map(|it| it.dotted_name().replace('.', "/")).unwrap_or_default().into();
+        let name = ast::SourceFile::cast(root).and_then(|it| it.package_decl()?.path());
+        let package: Utf8PathBuf = name.map(|it| it.dotted().replace('.', "/")).unwrap_or_default().into();
         let folder = file.parent().unwrap_or(file);
         let depth = package.components().count();
         let tree = folder.ancestors().nth(depth).filter(|_| depth > 0 && folder.ends_with(&package));

@@ -63,12 +63,6 @@ pub trait NodeExt {
         self.child_where(SyntaxKind::is_pattern)
     }
 
-    /// The identifiers of a `QualifiedName`, joined by dots.
-    fn dotted_name(&self) -> String {
-        let parts = self.tokens().filter(|token| token.kind() == Ident);
-        parts.map(|token| token.identifier().into_owned()).collect::<Vec<_>>().join(".")
-    }
-
     /// Whether a declaration's `Modifiers` hold this keyword.
     fn has_modifier(&self, keyword: SyntaxKind) -> bool {
         self.child(Modifiers).is_some_and(|modifiers| modifiers.has(keyword))
@@ -77,13 +71,6 @@ pub trait NodeExt {
     /// Whether a declaration's `Modifiers` hold this spec word, such as `pure` or `ghost`.
     fn has_spec_modifier(&self, word: &str) -> bool {
         self.children_of(Modifiers).any(|all| all.children_of(SpecModifier).any(|it| it.spec_word() == Some(word)))
-    }
-
-    /// The lower and upper bound of a `RangeExpr`, where written.
-    fn range_bounds(&self) -> (Option<SyntaxNode>, Option<SyntaxNode>) {
-        let Some(dots) = self.token(DotDot).map(|token| token.start()) else { return (None, None) };
-        let bounds = || self.exprs().skip(1);
-        (bounds().find(|it| it.text_range().start() < dots), bounds().find(|it| it.text_range().start() > dots))
     }
 }
 

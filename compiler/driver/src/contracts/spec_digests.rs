@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use jvouch_semantics::model::Name;
+use jvouch_syntax::ast::{self, AstNode};
 use jvouch_syntax::{ClauseKind, NodeExt, ParseOptions, SyntaxKind::*, SyntaxNode, SyntaxToken};
 
 use super::member::{self, ALL_MEMBERS, Aspect, CLASS_CLAUSES, CONSTRUCTORS};
@@ -130,7 +131,7 @@ fn is_spec(node: &SyntaxNode) -> bool {
     match node.kind() {
         Contract | StateClause | StateDecl | SpecModifier | ClassClause | Represents | InClause | MapsClause => true,
         Annotation => {
-            let name = node.child(QualifiedName).map(|name| name.dotted_name()).unwrap_or_default();
+            let name = ast::Annotation::of(node).and_then(|it| it.path()).map(|it| it.dotted()).unwrap_or_default();
             !["Override", "Deprecated", "SuppressWarnings", "SafeVarargs", "FunctionalInterface"].contains(&&*name)
         }
         _ => false,

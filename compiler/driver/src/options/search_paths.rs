@@ -5,6 +5,7 @@ use itertools::Itertools;
 use jvouch_classfile::{
     ClassFile, ClassPathOptions, CompiledModule, Declaration, Exports, Jdk, ModuleDescriptor, Requires,
 };
+use jvouch_syntax::ast::{self, AstNode};
 use jvouch_syntax::{NodeExt, ParseOptions, SyntaxKind};
 
 use super::Options;
@@ -96,17 +97,18 @@ impl Options {
         let bytes = std::fs::read(&file).ok()?;
         let text = self.encoding().ok()?.decode(&bytes).0;
         let root = jvouch_syntax::parse(&text, ParseOptions { spec_comments: false }).root();
-        let module = root.child(SyntaxKind::ModuleDecl)?;
-        let requires = module.children_of(SyntaxKind::RequiresDirective).filter_map(|node| {
+        let module = ast::SourceFile::cast(root)?.module_decl()?;
+        let directives = |kind| module.directives().filter(move |it| it.kind() == kind);
+        let requires = directives(SyntaxKind::RequiresDirective).filter_map(|node| {
             let (transitive, is_static) = (node.has(SyntaxKind::TransitiveKw), node.has(SyntaxKind::StaticKw));
-            Some(Requires { module: node.child(SyntaxKind::QualifiedName)?.dotted_name(), transitive, is_static })
+            Some(Requires { module: node.subject()?.dotted(), transitive, is_static })
         });
-        let exports = module.children_of(SyntaxKind::ExportsDirective).filter_map(|node| {
-            let mut names = node.children_of(SyntaxKind::QualifiedName).map(|name| name.dotted_name());
-            Some(Exports { package: names.next()?.replace('.', "/"), to: names.collect() })
+        let exports = directives(SyntaxKind::ExportsDirective).filter_map(|node| {
+            let to = node.targets().map(|name| name.dotted()).collect();
+            Some(Exports { package: node.subject()?.dotted().replace('.', "/"), to })
         });
         let descriptor = ModuleDescriptor {
-            name: module.child(SyntaxKind::QualifiedName)?.dotted_name(),
+            name: module.path()?.dotted(),
             requires: requires.collect(),
             exports: exports.collect(),
             ..ModuleDescriptor::default()

@@ -1,5 +1,6 @@
 //! Annotations where they are used, and their values.
 
+use jvouch_syntax::ast::{self, AstNode};
 use jvouch_syntax::{NodeExt, SyntaxKind, SyntaxNode};
 
 use super::Checker;
@@ -77,10 +78,10 @@ impl Checker<'_, '_> {
     pub(super) fn annotations<'n>(
         &mut self,
         scope: &Scope,
-        nodes: &'n [SyntaxNode],
+        nodes: &'n [ast::Annotation],
         places: &[&str],
-    ) -> Vec<(ClassId, &'n SyntaxNode)> {
-        let mut seen: Vec<(ClassId, &SyntaxNode)> = Vec::new();
+    ) -> Vec<(ClassId, &'n ast::Annotation)> {
+        let mut seen: Vec<(ClassId, &ast::Annotation)> = Vec::new();
         for node in nodes {
             let Some(class) = self.annotation(scope, node) else { continue };
             let rules = annotation_rules(self.db, class);
@@ -112,7 +113,7 @@ impl Checker<'_, '_> {
         &self,
         scope: &Scope,
         annotation: ClassId,
-        node: &SyntaxNode,
+        node: &ast::Annotation,
         declaration: &SyntaxNode,
     ) -> Option<(Span, String)> {
         match annotation.0.as_str() {
@@ -135,22 +136,22 @@ impl Checker<'_, '_> {
                 Some((scope.span(node.text_range()), self.container_fault(scope.class?)?))
             }
             "java/lang/annotation/Target" => {
-                let list = node.child(SyntaxKind::AnnotationArg)?.child(SyntaxKind::ArrayInit)?;
-                let repeated = itertools::Itertools::duplicates_by(list.exprs(), name_of).next()?;
+                let list = ast::ArrayInit::of(node.args().next()?.value()?.syntax())?;
+                let repeated = itertools::Itertools::duplicates_by(list.exprs(), |it| name_of(it)).next()?;
                 Some((scope.span(repeated.text_range()), "repeated annotation target".to_owned()))
             }
             _ => None,
         }
     }
 
-    fn annotation(&mut self, scope: &Scope, node: &SyntaxNode) -> Option<ClassId> {
-        let name = node.child(SyntaxKind::QualifiedName)?;
+    fn annotation(&mut self, scope: &Scope, node: &ast::Annotation) -> Option<ClassId> {
+        let name = node.path()?;
         let class = self.types.class(Resolver::checking(self.db, scope, self.errors).named_class(&name)?);
         if class.kind != ClassKind::Annotation {
             self.error_at(scope, &name, format!("{} is not an annotation interface", class.name));
             return None;
         }
-        let arguments: Vec<_> = node.children_of(SyntaxKind::AnnotationArg).collect();
+        let arguments: Vec<_> = node.args().collect();
         let known = self.errors.len();
         let mut given = Vec::new();
         for argument in &arguments {
@@ -193,10 +194,12 @@ impl Checker<'_, '_> {
                 return value.children().for_each(|value| self.element_value(scope, &value, element));
             }
             (_, Some(element)) => return self.element_value(scope, value, element),
-            (SyntaxKind::Annotation, None) if wants_annotation => match self.annotation(scope, value) {
-                Some(found) if !expected.is_class(found) => "has the wrong annotation interface",
-                _ => return,
-            },
+            (_, None) if wants_annotation && let Some(nested) = ast::Annotation::of(value) => {
+                match self.annotation(scope, &nested) {
+                    Some(found) if !expected.is_class(found) => "has the wrong annotation interface",
+                    _ => return,
+                }
+            }
             (SyntaxKind::ArrayInit | SyntaxKind::Annotation, None) => "is not of the element's type",
             _ if wants_annotation => "must be an annotation",
             (kind, None) => match (self.typed_value(scope, value, expected), class) {

@@ -1,6 +1,7 @@
 //! The header of a class: its name, its supertypes and its sealing.
 
-use jvouch_syntax::{NodeExt, SyntaxKind, SyntaxNode};
+use jvouch_syntax::ast::{self, AstNode};
+use jvouch_syntax::{NodeExt, SyntaxKind};
 
 use super::Checker;
 use crate::declared::*;
@@ -23,10 +24,10 @@ impl Checker<'_, '_> {
             }
             return;
         }
-        match node.kind() {
-            SyntaxKind::ClassBody => self.anonymous_supertype(class, name),
-            SyntaxKind::SourceFile => self.main_method(class, name),
-            _ => self.header(&scope, &node, class, name),
+        match ast::TypeDecl::cast(node) {
+            Some(node) => self.header(&scope, &node, class, name),
+            None if class.nesting == Nesting::Anonymous => self.anonymous_supertype(class, name),
+            None => self.main_method(class, name),
         }
         if let Some(missing) = self.types.missing_ancestor(class.id) {
             let missing = self.name(missing);
@@ -42,7 +43,7 @@ impl Checker<'_, '_> {
         others.filter_map(|other| header(self.db, other)?.anchor).all(|other| Some(other) >= class.anchor)
     }
 
-    fn header(&mut self, scope: &Scope, node: &SyntaxNode, class: &Class, name: Span) {
+    fn header(&mut self, scope: &Scope, node: &ast::TypeDecl, class: &Class, name: Span) {
         self.class_name(class, name);
         self.class_modifiers(scope, node, class);
         let places: &[_] = if class.kind == ClassKind::Annotation { &["TYPE", "ANNOTATION_TYPE"] } else { &["TYPE"] };
@@ -73,9 +74,9 @@ impl Checker<'_, '_> {
         }
     }
 
-    fn supertypes(&mut self, scope: &Scope, node: &SyntaxNode, class: &Class) {
+    fn supertypes(&mut self, scope: &Scope, node: &ast::TypeDecl, class: &Class) {
         let mut seen = Vec::new();
-        for written in supertype_nodes(node) {
+        for written in node.supertypes() {
             let wants_class =
                 !class.is_interface() && written.parent().is_some_and(|it| it.kind() == SyntaxKind::Extends);
             let fault = match self.resolve(scope, &written) {
@@ -135,7 +136,7 @@ impl Checker<'_, '_> {
         }
     }
 
-    fn sealing(&mut self, scope: &Scope, node: &SyntaxNode, class: &Class, name: Span) {
+    fn sealing(&mut self, scope: &Scope, node: &ast::TypeDecl, class: &Class, name: Span) {
         let written = written_flags(node);
         let is_sealed = |it: &ClassType| self.types.class(it.class).flags.contains(Flags::SEALED);
         let has_sealed_parent = class.superclass.iter().chain(&class.interfaces).any(is_sealed);
@@ -149,7 +150,7 @@ impl Checker<'_, '_> {
         {
             self.error(name, format!("non-sealed modifier not allowed here: {} has no sealed supertype", class.name));
         }
-        match node.child(SyntaxKind::Permits) {
+        match node.permits() {
             Some(clause) if !written.contains(Flags::SEALED) => {
                 self.error_at(scope, &clause, "invalid permits clause: class is not sealed");
             }
@@ -161,7 +162,7 @@ impl Checker<'_, '_> {
         }
     }
 
-    fn permits(&mut self, scope: &Scope, clause: &SyntaxNode, class: &Class) {
+    fn permits(&mut self, scope: &Scope, clause: &ast::TypeList, class: &Class) {
         let mut seen = Vec::new();
         for written in clause.types() {
             let ty = self.resolve(scope, &written);

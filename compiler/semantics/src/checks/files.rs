@@ -1,6 +1,7 @@
 //! Packages, imports and the top-level classes of a file.
 
-use jvouch_syntax::{NodeExt, SyntaxKind, SyntaxNode};
+use jvouch_syntax::ast::{self, AstNode};
+use jvouch_syntax::{NodeExt, SyntaxKind};
 use rustc_hash::FxHashMap;
 
 use super::Checker;
@@ -12,11 +13,11 @@ use crate::names::*;
 impl Checker<'_, '_> {
     pub(super) fn source_file(&mut self, file: File) {
         let scope = Scope::in_file(file.anchor(0));
-        let root = parse(self.db, file).root();
+        let Some(root) = ast::SourceFile::cast(parse(self.db, file).root()) else { return };
         self.features(&scope, &root);
         self.package(&scope, &root);
         self.imports(&scope, &root);
-        if let Some(module) = root.child(SyntaxKind::ModuleDecl) {
+        if let Some(module) = root.module_decl() {
             self.module(&scope, &module);
         }
         for entry in class_entries(self.db, file).iter().filter(|entry| entry.outer.is_none()) {
@@ -37,7 +38,7 @@ impl Checker<'_, '_> {
     pub(super) fn sidecar(&mut self, file: File) {
         let db = self.db;
         let scope = Scope::in_file(file.anchor(0));
-        self.imports(&scope, &current_syntax(db, scope.anchor));
+        self.imports(&scope, &file_syntax(db, file));
         for entry in class_entries(db, file) {
             let node = current_syntax(db, entry.anchor);
             let name = qualified_name(db, entry.id);
@@ -65,7 +66,8 @@ impl Checker<'_, '_> {
             let id = own.map_or(MethodId { class: entry.id, index: u32::MAX }, |method| method.id);
             let scope = scope.with_type_parameters(GenericOwner::Method(id), &node);
             // Only names are checked: the bounds of a method that is merely listed are not on record.
-            for ty in parameter_nodes(&node).iter().chain([&node]).filter_map(NodeExt::ty) {
+            for ty in parameter_nodes(&node).iter().map(AstNode::syntax).chain([node.syntax()]).filter_map(NodeExt::ty)
+            {
                 self.errors.extend(name_faults(self.db, &scope, &ty));
             }
             if self.errors.len() == known {
@@ -75,10 +77,10 @@ impl Checker<'_, '_> {
         }
     }
 
-    fn package(&mut self, scope: &Scope, root: &SyntaxNode) {
+    fn package(&mut self, scope: &Scope, root: &ast::SourceFile) {
         let (db, file) = (self.db, scope.anchor.file());
         let preamble = preamble(db, file);
-        let Some(declaration) = root.child(SyntaxKind::PackageDecl) else {
+        let Some(declaration) = root.package_decl() else {
             let first = root.child_where(SyntaxKind::is_type_decl).filter(|_| file_module(db, file).is_some());
             if let Some(class) = first.filter(|_| !preamble.is_compact) {
                 self.error_at_name(scope, &class, "unnamed package is not allowed in named modules");
@@ -102,12 +104,12 @@ impl Checker<'_, '_> {
         }
     }
 
-    fn imports(&mut self, scope: &Scope, root: &SyntaxNode) {
+    fn imports(&mut self, scope: &Scope, root: &ast::SourceFile) {
         let (db, file) = (self.db, scope.anchor.file());
         let own = class_entries(db, file).iter().filter(|entry| entry.outer.is_none() && !file.role(db).is_sidecar());
         let mut named: FxHashMap<Name, ClassId> = own.filter_map(|it| Some((header(db, it.id)?.name, it.id))).collect();
         let imports = preamble(db, file).imports.iter().zip(import_targets(db, file));
-        for ((import, target), node) in imports.zip(root.children_of(SyntaxKind::ImportDecl)) {
+        for ((import, target), node) in imports.zip(root.imports()) {
             // JML tools import their own model classes, and a use of one is an error of its own.
             let Some(&name) = import.path.last().filter(|_| !node.has(SyntaxKind::SpecWord)) else { continue };
             let mut fault = self.import_fault(scope, import, *target);
@@ -117,7 +119,7 @@ impl Checker<'_, '_> {
                 fault = Some(format!("{name} is already defined in this file, or imported into it"));
             }
             if let Some(message) = fault {
-                self.error_at(scope, &node.child(SyntaxKind::QualifiedName).unwrap_or(node), message);
+                self.error_at(scope, node.path().as_deref().unwrap_or(&node), message);
             }
         }
     }

@@ -1,7 +1,7 @@
 //! Type parameters, type arguments and their bounds.
 
 use itertools::Itertools;
-use jvouch_syntax::{NodeExt, SyntaxNode};
+use jvouch_syntax::{SyntaxNode, ast};
 
 use super::Checker;
 use crate::db::Db;
@@ -38,7 +38,7 @@ impl Checker<'_, '_> {
         let cyclic = (0..nodes.len()).find(|&index| has_cyclic_bound(owner, &uncut, index));
         for (index, node) in nodes.iter().enumerate() {
             let name = name_of(node);
-            self.annotations(scope, &crate::declared::own_annotations(node), &["TYPE_PARAMETER", "TYPE_USE"]);
+            self.annotations(scope, &node.annotations().collect_vec(), &["TYPE_PARAMETER", "TYPE_USE"]);
             if uncut[..index].iter().any(|earlier| earlier.name == name) {
                 self.error_at_name(scope, node, format!("type variable {name} is already defined"));
             } else if cyclic == Some(index) {
@@ -48,9 +48,9 @@ impl Checker<'_, '_> {
         }
     }
 
-    fn bounds(&mut self, scope: &Scope, parameter: &SyntaxNode) {
+    fn bounds(&mut self, scope: &Scope, parameter: &ast::TypeParam) {
         let mut bounds: Vec<Type> = Vec::new();
-        for node in parameter.types() {
+        for node in parameter.bounds() {
             let bound = self.resolve(scope, &node);
             let fault = match (&bound, bounds.first()) {
                 (Type::Error, _) | (Type::Class(_) | Type::Variable(_), None) => None,

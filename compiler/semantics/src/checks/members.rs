@@ -1,6 +1,6 @@
 //! The fields, methods and member classes that one class declares.
 
-use jvouch_syntax::{NodeExt, SyntaxKind, SyntaxNode};
+use jvouch_syntax::{NodeExt, SyntaxKind, SyntaxNode, ast};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Checker;
@@ -17,16 +17,16 @@ impl Checker<'_, '_> {
         let mut class_names = FxHashSet::default();
         for (anchor, node) in member_items(self.db, anchor) {
             let flags = written_flags(&node);
-            let is_static = flags.contains(Flags::STATIC) || node.kind() == SyntaxKind::EnumConstant;
+            let is_static = flags.contains(Flags::STATIC) || matches!(node, ast::Item::EnumConstant(_));
             let scope = Scope::in_class(self.db, class.id, anchor, is_static);
-            self.in_spec(flags.intersects(Flags::GHOST | Flags::MODEL), |checker| match node.kind() {
-                SyntaxKind::MethodDecl | SyntaxKind::ConstructorDecl => {
-                    methods.next().into_iter().for_each(|method| checker.method(class, method, anchor, &node));
+            self.in_spec(flags.intersects(Flags::GHOST | Flags::MODEL), |checker| match &node {
+                ast::Item::Callable(node) => {
+                    methods.next().into_iter().for_each(|method| checker.method(class, method, anchor, node));
                 }
-                SyntaxKind::FieldDecl => checker.field(class, anchor, &node),
-                SyntaxKind::EnumConstant => checker.declaration_annotations(&scope, &node, &["FIELD"]),
-                SyntaxKind::Initializer => checker.initializer(&scope, class, &node),
-                _ if is_named_class(&node) => match member_classes.next() {
+                ast::Item::FieldDecl(node) => checker.field(class, anchor, node),
+                ast::Item::EnumConstant(node) => checker.declaration_annotations(&scope, node, &["FIELD"]),
+                ast::Item::Initializer(node) => checker.initializer(&scope, class, node),
+                _ if node.named_class().is_some() => match member_classes.next() {
                     Some(&(name, member)) if class_names.insert(name) => checker.member_class(&scope, &node, member),
                     _ => checker.error_at_name(&scope, &node, format!("class {} is already defined", name_of(&node))),
                 },
@@ -46,7 +46,7 @@ impl Checker<'_, '_> {
         }
     }
 
-    fn initializer(&mut self, scope: &Scope, class: &Class, node: &SyntaxNode) {
+    fn initializer(&mut self, scope: &Scope, class: &Class, node: &ast::Initializer) {
         self.modifiers(scope, node, node, Flags::STATIC);
         if class.kind == ClassKind::Record && !scope.is_static {
             self.error_at(scope, node, "instance initializers are not allowed in records");
@@ -55,7 +55,7 @@ impl Checker<'_, '_> {
         }
     }
 
-    fn field(&mut self, class: &Class, anchor: Anchor, node: &SyntaxNode) {
+    fn field(&mut self, class: &Class, anchor: Anchor, node: &ast::FieldDecl) {
         let flags = written_flags(node);
         let is_spec = flags.intersects(Flags::GHOST | Flags::MODEL);
         let is_static = flags.contains(Flags::STATIC) || (class.is_interface() && !node.has_spec_modifier("instance"));
@@ -63,7 +63,7 @@ impl Checker<'_, '_> {
         self.field_modifiers(&scope, node, class);
         self.declaration_annotations(&scope, node, &["FIELD"]);
         self.declared_type(&scope, node);
-        for declarator in node.children_of(SyntaxKind::Declarator) {
+        for declarator in node.declarators() {
             self.variable_name(&scope, &declarator);
             self.dimension_annotations(&scope, &declarator);
             if class.kind == ClassKind::Record && !is_static && !is_spec {
@@ -87,7 +87,7 @@ impl Checker<'_, '_> {
         declaration.ty().map_or(Type::Error, |ty| self.resolve(scope, &ty))
     }
 
-    fn method(&mut self, class: &Class, method: &Method, anchor: Anchor, node: &SyntaxNode) {
+    fn method(&mut self, class: &Class, method: &Method, anchor: Anchor, node: &ast::Callable) {
         let scope = Scope::in_method(self.db, method.id, anchor);
         let known = self.errors.len();
         self.method_modifiers(&scope, node, class);
@@ -97,12 +97,12 @@ impl Checker<'_, '_> {
         self.variable_name(&scope, node);
         self.declaration_annotations(&scope, node, &[if method.is_constructor() { "CONSTRUCTOR" } else { "METHOD" }]);
         self.type_parameters(&scope, node, GenericOwner::Method(method.id));
-        if self.declared_type(&scope, node).is_void() && node.has(SyntaxKind::Dim) {
+        if self.declared_type(&scope, node).is_void() && node.dims().next().is_some() {
             self.error_at_name(&scope, node, "'void' type not allowed here");
         }
         self.parameters(&scope, node, &["PARAMETER"]);
         self.receiver(&scope, class, method, node);
-        for written in clause_types(node, SyntaxKind::Throws) {
+        for written in node.thrown() {
             let thrown = self.resolve(&scope, &written);
             if !self.types.is_subtype(&thrown, &Type::class(KNOWN.throwable)) && !self.is_broken(&thrown) {
                 let message = format!("incompatible types: {} cannot be converted to Throwable", written.text());
@@ -111,7 +111,7 @@ impl Checker<'_, '_> {
         }
         if class.kind == ClassKind::Annotation {
             self.annotation_element(&scope, method, node);
-        } else if node.has(SyntaxKind::DefaultValue) {
+        } else if node.default_value().is_some() {
             self.error_at_name(&scope, node, "default value only allowed in an annotation interface declaration");
         }
     }
@@ -120,18 +120,17 @@ impl Checker<'_, '_> {
         self.types.classes_of(ty).iter().any(|&class| self.types.has_broken_ancestor(class))
     }
 
-    fn method_body(&mut self, scope: &Scope, class: &Class, method: &Method, node: &SyntaxNode) {
-        let fault = match node.has(SyntaxKind::Block) {
+    fn method_body(&mut self, scope: &Scope, class: &Class, method: &Method, node: &ast::Callable) {
+        let fault = match node.body() {
             _ if method.flags.contains(Flags::MODEL) => return,
-            false if method.flags.intersects(Flags::ABSTRACT | Flags::NATIVE) => return,
-            false => "missing method body, or declare abstract",
-            true if method.flags.contains(Flags::NATIVE) => "native methods cannot have a body",
-            true if !method.flags.contains(Flags::ABSTRACT) => return,
-            true if class.is_interface() => {
-                let body = node.child(SyntaxKind::Block).unwrap_or(node.clone());
+            None if method.flags.intersects(Flags::ABSTRACT | Flags::NATIVE) => return,
+            None => "missing method body, or declare abstract",
+            Some(_) if method.flags.contains(Flags::NATIVE) => "native methods cannot have a body",
+            Some(_) if !method.flags.contains(Flags::ABSTRACT) => return,
+            Some(body) if class.is_interface() => {
                 return self.error_at(scope, &body, "interface abstract methods cannot have body");
             }
-            true => "abstract methods cannot have a body",
+            Some(_) => "abstract methods cannot have a body",
         };
         self.error_at_name(scope, node, fault);
     }
@@ -148,8 +147,8 @@ impl Checker<'_, '_> {
         }
     }
 
-    fn receiver(&mut self, scope: &Scope, class: &Class, method: &Method, node: &SyntaxNode) {
-        let Some(receiver) = node.child(SyntaxKind::Params).and_then(|it| it.child(SyntaxKind::ReceiverParam)) else {
+    fn receiver(&mut self, scope: &Scope, class: &Class, method: &Method, node: &ast::Callable) {
+        let Some(receiver) = node.params().and_then(|it| it.receiver_param()) else {
             return;
         };
         self.declaration_annotations(scope, &receiver, &[]);

@@ -1,7 +1,7 @@
 //! Module declarations.
 
 use itertools::Itertools;
-use jvouch_syntax::{NodeExt, SyntaxKind, SyntaxNode};
+use jvouch_syntax::{NodeExt, SyntaxKind, ast};
 use rustc_hash::FxHashSet;
 
 use super::Checker;
@@ -11,23 +11,22 @@ use crate::model::*;
 use crate::names::{Resolver, Scope, file_module, module};
 
 impl Checker<'_, '_> {
-    pub(super) fn module(&mut self, scope: &Scope, declaration: &SyntaxNode) {
-        let own = declaration.child(SyntaxKind::QualifiedName).map(|name| name.dotted_name()).unwrap_or_default();
+    pub(super) fn module(&mut self, scope: &Scope, declaration: &ast::ModuleDecl) {
+        let own = declaration.path().map(|name| name.dotted()).unwrap_or_default();
         if scope.anchor.file().path(self.db).file_name() != Some("module-info.java") {
             return self.error_at(scope, declaration, "module declarations should be in a file named module-info.java");
         }
         self.declaration_annotations(scope, declaration, &["MODULE"]);
         let mut seen = FxHashSet::default();
-        for directive in declaration.children() {
-            let names: Vec<_> = directive.children_of(SyntaxKind::QualifiedName).collect();
-            let Some((subject, others)) = names.split_first() else { continue };
-            let name = subject.dotted_name();
+        for directive in declaration.directives() {
+            let (Some(subject), others) = (&directive.subject(), &directive.targets().collect_vec()) else { continue };
+            let name = subject.dotted();
             if !seen.insert((directive.kind(), name.clone())) {
                 self.error_at(scope, subject, format!("duplicate directive for {name}"));
                 continue;
             }
-            for other in others.iter().duplicates_by(|other| other.dotted_name()) {
-                self.error_at(scope, other, format!("{} is listed twice", other.dotted_name()));
+            for other in others.iter().duplicates_by(|other| other.dotted()) {
+                self.error_at(scope, other, format!("{} is listed twice", other.dotted()));
             }
             let fault = match directive.kind() {
                 SyntaxKind::RequiresDirective => self.requires_fault(&own, &name),
@@ -72,10 +71,10 @@ impl Checker<'_, '_> {
         (!exists).then(|| format!("package is empty or does not exist: {package}"))
     }
 
-    fn service(&mut self, scope: &Scope, name: &SyntaxNode, providers: &[SyntaxNode]) {
+    fn service(&mut self, scope: &Scope, name: &ast::QualifiedName, providers: &[ast::QualifiedName]) {
         let Some(service) = Resolver::checking(self.db, scope, self.errors).named_class(name) else { return };
         if providers.is_empty() && self.types.class(service).kind == ClassKind::Enum {
-            self.error_at(scope, name, format!("the service {} is an enum", name.dotted_name()));
+            self.error_at(scope, name, format!("the service {} is an enum", name.dotted()));
         }
         for node in providers {
             let provider = Resolver::checking(self.db, scope, self.errors).named_class(node);

@@ -1,6 +1,7 @@
 //! The components, accessors and canonical constructor of a record.
 
-use jvouch_syntax::{NodeExt, SyntaxKind, SyntaxNode};
+use jvouch_syntax::ast::{self, AstNode};
+use jvouch_syntax::{NodeExt, SyntaxKind};
 
 use super::Checker;
 use super::inheritance::access_rank;
@@ -14,7 +15,7 @@ const RESERVED_NAMES: [&str; 8] =
     ["clone", "finalize", "getClass", "hashCode", "notify", "notifyAll", "toString", "wait"];
 
 impl Checker<'_, '_> {
-    pub(super) fn record(&mut self, node: &SyntaxNode, class: &Class) {
+    pub(super) fn record(&mut self, node: &ast::TypeDecl, class: &Class) {
         let Some(anchor) = class.anchor else { return };
         let scope = Scope::in_class(self.db, class.id, anchor, false);
         self.parameters(&scope, node, &["RECORD_COMPONENT", "FIELD", "METHOD", "PARAMETER"]);
@@ -23,12 +24,12 @@ impl Checker<'_, '_> {
             self.modifiers(&scope, component, component, Flags::empty());
             if RESERVED_NAMES.contains(&name_of(component).as_str()) {
                 self.error_at_name(&scope, component, format!("illegal record component name {}", name_of(component)));
-            } else if component.has(SyntaxKind::Dim) {
+            } else if component.dims().next().is_some() {
                 self.error_at_name(&scope, component, "a record component cannot have [] after its name");
             }
         }
         let components: Vec<_> = class.components.iter().map(|&index| &class.fields[index as usize]).collect();
-        let is_varargs = nodes.last().is_some_and(|last| last.has(SyntaxKind::Ellipsis));
+        let is_varargs = nodes.last().is_some_and(|last| last.ellipsis_token().is_some());
         for method in class.methods.iter().filter(|method| method.anchor.is_some()) {
             let fault = match components.iter().find(|it| it.name == method.name && method.parameters.is_empty()) {
                 Some(component) => {
@@ -64,8 +65,8 @@ impl Checker<'_, '_> {
         let pairs = || method.parameters.iter().zip(components);
         let is_canonical = method.parameters.len() == components.len()
             && pairs().all(|(own, component)| self.types.erasure(&own.ty) == self.types.erasure(&component.ty));
-        let body = current_syntax(self.db, method.anchor?).child(SyntaxKind::Block)?;
-        let call = body.stmts().find_map(|statement| statement.child(SyntaxKind::ConstructorCall));
+        let node = ast::Callable::cast(current_syntax(self.db, method.anchor?)).filter(|it| it.body().is_some())?;
+        let call = node.constructor_call().map(|(_, call)| call);
         if !is_canonical {
             let delegates = call.is_some_and(|call| call.has(SyntaxKind::ThisKw));
             let is_known = pairs().all(|(own, component)| !own.ty.is_error() && !component.ty.is_error());

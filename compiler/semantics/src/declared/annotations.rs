@@ -1,11 +1,12 @@
 //! The annotations on declarations, and what annotation interfaces say of themselves.
 
 use jvouch_classfile::{ElementValue, TypeSignature};
+use jvouch_syntax::ast::{self, AstNode};
 use jvouch_syntax::{NodeExt, SyntaxKind, SyntaxNode};
 
 use super::binary::class_file;
-use super::header::header;
-use super::items::current_syntax;
+use super::header::{header, modifiers_node};
+use super::items::{current_syntax, file_syntax};
 use super::outline::{file_index, name_of, top_level_id};
 use crate::db::{ClassKey, Db};
 use crate::model::*;
@@ -41,11 +42,13 @@ pub(crate) fn annotation_rules(db: &dyn Db, id: ClassId) -> &AnnotationRules {
 fn source_rules(db: &dyn Db, scope: &Scope) -> AnnotationRules {
     let mut rules = AnnotationRules::default();
     for annotation in annotation_nodes(&current_syntax(db, scope.anchor)) {
-        let value = annotation.child(SyntaxKind::AnnotationArg).and_then(|argument| argument.expr());
-        let Some((class, value)) = annotation_class(db, scope, &annotation).zip(value) else { continue };
+        let Some(ast::AnnotationValue::Expr(value)) = annotation.args().next().and_then(|it| it.value()) else {
+            continue;
+        };
+        let Some(class) = annotation_class(db, scope, &annotation) else { continue };
         match class.0.as_str() {
-            TARGET if value.kind() == SyntaxKind::ArrayInit => {
-                rules.targets = Some(value.exprs().map(|constant| name_of(&constant)).collect());
+            TARGET if let ast::Expr::ArrayInit(list) = &value => {
+                rules.targets = Some(list.exprs().map(|constant| name_of(&constant)).collect());
             }
             TARGET => rules.targets = Some(vec![name_of(&value)]),
             RETENTION => rules.retention = Some(name_of(&value)),
@@ -82,23 +85,23 @@ fn compiled_rules(db: &dyn Db, id: ClassId) -> AnnotationRules {
 }
 
 /// The annotations among a declaration's modifiers, and after a method's type parameters.
-pub(crate) fn annotation_nodes(declaration: &SyntaxNode) -> Vec<SyntaxNode> {
-    let is_method = matches!(declaration.kind(), SyntaxKind::MethodDecl | SyntaxKind::ConstructorDecl);
-    let holders = declaration.child(SyntaxKind::Modifiers).into_iter().chain(is_method.then(|| declaration.clone()));
-    holders.flat_map(|holder| own_annotations(&holder)).collect()
+pub(crate) fn annotation_nodes(declaration: &SyntaxNode) -> Vec<ast::Annotation> {
+    let among_modifiers = modifiers_node(declaration).into_iter().flat_map(|it| it.annotations());
+    among_modifiers.chain(ast::Callable::of(declaration).into_iter().flat_map(|it| it.annotations())).collect()
 }
 
-pub(crate) fn own_annotations(node: &SyntaxNode) -> Vec<SyntaxNode> {
-    if node.has(SyntaxKind::Annotation) { node.children_of(SyntaxKind::Annotation).collect() } else { Vec::new() }
+/// Those that stand directly in a type, a dimension or a parameter.
+pub(crate) fn own_annotations(node: &SyntaxNode) -> Vec<ast::Annotation> {
+    if node.has(SyntaxKind::Annotation) { node.children().filter_map(AstNode::cast).collect() } else { Vec::new() }
 }
 
-pub(crate) fn annotation_class(db: &dyn Db, scope: &Scope, annotation: &SyntaxNode) -> Option<ClassId> {
-    Resolver::quiet(db, scope).named_class(&annotation.child(SyntaxKind::QualifiedName)?)
+pub(crate) fn annotation_class(db: &dyn Db, scope: &Scope, annotation: &ast::Annotation) -> Option<ClassId> {
+    Resolver::quiet(db, scope).named_class(&annotation.path()?)
 }
 
 /// The annotations on a declaration and on the outermost level of its type. Those that do not resolve are left out.
 pub fn annotation_classes(db: &dyn Db, scope: &Scope, declaration: &SyntaxNode) -> Vec<ClassId> {
-    let resolve = |nodes: Vec<SyntaxNode>| nodes.into_iter().filter_map(|node| annotation_class(db, scope, &node));
+    let resolve = |nodes: Vec<ast::Annotation>| nodes.into_iter().filter_map(|node| annotation_class(db, scope, &node));
     let mut classes: Vec<_> = resolve(annotation_nodes(declaration)).collect();
     let Some(ty) = declaration.ty() else { return classes };
     // The first dimension in the text is the outermost level.
@@ -123,7 +126,7 @@ pub fn package_annotations(db: &dyn Db, package: Name) -> &[ClassId] {
             let annotations = class_file(db, id).into_iter().flat_map(|file| file.annotations);
             return annotations.map(|annotation| ClassId::named(&annotation.class)).collect();
         };
-        let declaration = current_syntax(db, file.anchor(0)).child(SyntaxKind::PackageDecl);
+        let declaration = file_syntax(db, file).package_decl();
         declaration.map(|node| annotation_classes(db, &Scope::in_file(file.anchor(0)), &node)).unwrap_or_default()
     }
     annotations(db, top_level_id(&package, "package-info").key(db))

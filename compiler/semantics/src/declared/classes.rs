@@ -1,5 +1,6 @@
 //! Whole classes, and the lists of them.
 
+use jvouch_syntax::ast;
 use rustc_hash::FxHashMap;
 
 use super::header::{enclosing_headers, header};
@@ -130,7 +131,8 @@ pub fn classes_in(db: &dyn Db, file: File) -> Vec<ClassId> {
         let members = class_entries(db, file).iter().filter(|entry| entry.id == id).take(1);
         for (member, node) in members.flat_map(|entry| member_items(db, entry.anchor)) {
             let known = classes.len();
-            if !node.kind().is_type_decl() && local::collect_classes(db, id, member, &mut classes).is_none() {
+            if !matches!(node, ast::Item::TypeDecl(_)) && local::collect_classes(db, id, member, &mut classes).is_none()
+            {
                 classes.truncate(known);
                 for owner in owners::owners_at(db, id, member) {
                     classes.extend(&crate::body(db, owner).classes);

@@ -1,10 +1,11 @@
 //! What is known of a class before any name is resolved, which is all that resolving names needs.
 
 use jvouch_classfile::ClassSignature;
+use jvouch_syntax::ast::{self, AstNode};
 use jvouch_syntax::{NodeExt, SyntaxKind, SyntaxNode};
 
 use super::items::{current_syntax, member_items};
-use super::outline::{ClassEntry, Path, is_named_class, member_id, name_of, path_of, preamble, source_entry};
+use super::outline::{ClassEntry, Path, member_id, name_of, path_of_type, preamble, source_entry};
 use super::{binary, local};
 use crate::db::{ClassKey, Db};
 use crate::model::*;
@@ -120,10 +121,11 @@ pub(super) fn source_header(db: &dyn Db, ClassEntry { id, anchor, outer }: Class
         flags |= Flags::FINAL | Flags::IMPLICIT;
     }
     flags.set(Flags::UNMODELLED, crate::processors::is_unmodelled(db, id, anchor));
-    let member_class = |(anchor, node): &(Anchor, SyntaxNode)| {
-        let name = name_of(node);
-        (name, if anchor.nested == 0 { member_id(id, name) } else { local::class_at(db, id, *anchor, None) })
+    let member_class = |(anchor, node): &(Anchor, ast::Item)| {
+        let name = name_of(node.named_class()?);
+        Some((name, if anchor.nested == 0 { member_id(id, name) } else { local::class_at(db, id, *anchor, None) }))
     };
+    let supertypes = ast::TypeDecl::of(&node).into_iter().flat_map(|it| it.supertypes());
     Header {
         id,
         name,
@@ -135,10 +137,10 @@ pub(super) fn source_header(db: &dyn Db, ClassEntry { id, anchor, outer }: Class
         nesting: if outer.is_some() { Nesting::Member } else { Nesting::TopLevel },
         outer,
         has_outer_instance: outer.is_some() && !flags.contains(Flags::STATIC),
-        type_parameters: type_parameter_nodes(&node).iter().map(name_of).collect(),
-        member_classes: members.iter().filter(|(_, node)| is_named_class(node)).map(member_class).collect(),
+        type_parameters: type_parameter_nodes(&node).iter().map(|it| name_of(it)).collect(),
+        member_classes: members.iter().filter_map(member_class).collect(),
         anchor: Some(anchor),
-        supertypes: WrittenSupertypes::Paths(supertype_nodes(&node).iter().map(path_of).collect()),
+        supertypes: WrittenSupertypes::Paths(supertypes.map(|it| path_of_type(&it)).collect()),
     }
 }
 
@@ -152,8 +154,8 @@ pub(crate) fn class_kind(kind: SyntaxKind) -> ClassKind {
     }
 }
 
-fn implicit_flags(kind: ClassKind, is_nested: bool, members: &[(Anchor, SyntaxNode)]) -> Flags {
-    let has_body = |node: &SyntaxNode| node.kind() == SyntaxKind::EnumConstant && node.has(SyntaxKind::ClassBody);
+fn implicit_flags(kind: ClassKind, is_nested: bool, members: &[(Anchor, ast::Item)]) -> Flags {
+    let has_body = |node: &ast::Item| matches!(node, ast::Item::EnumConstant(it) if it.body().is_some());
     let own = match kind {
         ClassKind::Class => return Flags::empty(),
         ClassKind::Interface | ClassKind::Annotation => Flags::ABSTRACT,
@@ -163,18 +165,18 @@ fn implicit_flags(kind: ClassKind, is_nested: bool, members: &[(Anchor, SyntaxNo
     if is_nested { own | Flags::STATIC } else { own }
 }
 
-pub(crate) fn type_parameter_nodes(declaration: &SyntaxNode) -> Vec<SyntaxNode> {
-    let list = declaration.child(SyntaxKind::TypeParams);
-    list.map(|list| list.children_of(SyntaxKind::TypeParam).collect()).unwrap_or_default()
+/// Those of a class, method or constructor.
+pub(crate) fn type_parameter_nodes(declaration: &SyntaxNode) -> Vec<ast::TypeParam> {
+    let list = match ast::Item::of(declaration) {
+        Some(ast::Item::TypeDecl(class)) => class.type_params(),
+        Some(ast::Item::Callable(method)) => method.type_params(),
+        _ => None,
+    };
+    list.map(|list| list.params().collect()).unwrap_or_default()
 }
 
-/// The types in a clause such as `throws`.
-pub(crate) fn clause_types(declaration: &SyntaxNode, clause: SyntaxKind) -> Vec<SyntaxNode> {
-    declaration.child(clause).map(|clause| clause.types().collect()).unwrap_or_default()
-}
-
-pub(crate) fn supertype_nodes(class: &SyntaxNode) -> Vec<SyntaxNode> {
-    [SyntaxKind::Extends, SyntaxKind::Implements].into_iter().flat_map(|clause| clause_types(class, clause)).collect()
+pub(super) fn modifiers_node(declaration: &SyntaxNode) -> Option<ast::Modifiers> {
+    ast::Modifiers::cast(declaration.child(SyntaxKind::Modifiers)?)
 }
 
 pub(crate) const MODIFIERS: [(SyntaxKind, Flags); 14] = [
@@ -196,7 +198,7 @@ pub(crate) const MODIFIERS: [(SyntaxKind, Flags); 14] = [
 
 /// The modifiers that stand on a declaration, `ghost` and `model` among them.
 pub fn written_flags(declaration: &SyntaxNode) -> Flags {
-    let Some(modifiers) = declaration.child(SyntaxKind::Modifiers) else { return Flags::empty() };
+    let Some(modifiers) = modifiers_node(declaration) else { return Flags::empty() };
     let green = modifiers.green();
     let flag_of = |raw: rowan::SyntaxKind| MODIFIERS.iter().find(|(keyword, _)| *keyword as u16 == raw.0);
     let mut flags: Flags = green.children().filter_map(|child| flag_of(child.kind())).map(|entry| entry.1).collect();

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use jvouch_syntax::ast::{self, AstNode};
 use jvouch_syntax::{GreenNode, Java, Parse, ParseOptions, SyntaxKind, SyntaxKind::*, SyntaxNode, TextRange, TextSize};
 use rowan::{GreenNodeData, Language};
 
@@ -146,14 +147,19 @@ pub(crate) fn current_syntax(db: &dyn Db, anchor: Anchor) -> SyntaxNode {
     tree(item(db, anchor).map(|item| item.green.clone()))
 }
 
+/// Like [`current_syntax`], for a whole file.
+pub(crate) fn file_syntax(db: &dyn Db, file: File) -> ast::SourceFile {
+    ast::SourceFile::cast(current_syntax(db, file.anchor(0))).expect("the root of a parse is a SourceFile")
+}
+
 /// The members of the class or file at `anchor`, each as a tree of its own.
-pub(crate) fn member_items(db: &dyn Db, anchor: Anchor) -> Vec<(Anchor, SyntaxNode)> {
+pub(crate) fn member_items(db: &dyn Db, anchor: Anchor) -> Vec<(Anchor, ast::Item)> {
     let children = item(db, anchor).map_or(0..0, |item| item.children.clone());
     let child = |index| match anchor.nested {
         0 => Anchor { item: index, ..anchor },
         _ => Anchor { nested: index, ..anchor },
     };
-    children.map(child).map(|anchor| (anchor, current_syntax(db, anchor))).collect()
+    children.map(child).filter_map(|anchor| Some((anchor, ast::Item::cast(current_syntax(db, anchor))?))).collect()
 }
 
 /// The classes that the code of a member declares, outside other classes, with their offsets in the member.

@@ -6,12 +6,13 @@
 use std::hash::BuildHasher;
 use std::sync::{PoisonError, RwLock};
 
-use jvouch_syntax::{NodeExt, SyntaxKind, SyntaxNode};
+use jvouch_syntax::ast::{self, AstNode};
+use jvouch_syntax::{SyntaxKind, SyntaxNode};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::header::{Header, WrittenSupertypes, source_header, written_flags};
 use super::items::{current_syntax, declares_classes, local_items, member_items, nested_anchor, nested_context};
-use super::outline::{ClassEntry, is_named_class, name_of, path_of};
+use super::outline::{ClassEntry, name_of, path_of_type};
 use crate::db::{ClassKey, Db};
 use crate::model::*;
 use crate::names::Scope;
@@ -58,9 +59,9 @@ pub fn declare_local_class(db: &dyn Db, scope: &Scope, node: &SyntaxNode, supert
 }
 
 fn has_inferred_supertype(class: &SyntaxNode) -> bool {
-    class.parent().filter(|parent| parent.kind() == SyntaxKind::NewExpr).is_some_and(|new| {
-        let arguments = new.child(SyntaxKind::ClassType).and_then(|ty| ty.child(SyntaxKind::TypeArgs));
-        new.expr().is_some() || arguments.is_some_and(|arguments| arguments.ty().is_none())
+    class.parent().and_then(ast::NewExpr::cast).is_some_and(|new| {
+        let arguments = new.class_type().and_then(|ty| ty.type_args());
+        new.outer().is_some() || arguments.is_some_and(|arguments| arguments.types().next().is_none())
     })
 }
 
@@ -89,7 +90,7 @@ pub(super) fn local_header(db: &dyn Db, id: ClassId) -> Option<Header> {
                 header.flags |= Flags::FINAL;
                 WrittenSupertypes::Given(ClassType { class: outer, arguments: None })
             }
-            None => WrittenSupertypes::Paths(parent.child(SyntaxKind::ClassType).iter().map(path_of).collect()),
+            None => WrittenSupertypes::Paths(anonymous_supertype_node(db, anchor).iter().map(path_of_type).collect()),
         };
     }
     Some(header)
@@ -106,9 +107,8 @@ fn is_static_member(db: &dyn Db, class: ClassId, member: &SyntaxNode) -> bool {
 
 /// Whether `node` comes before the end of its constructor's `this(...)` or `super(...)`.
 fn is_in_prologue(node: &SyntaxNode, member: &SyntaxNode) -> bool {
-    let body = member.child(SyntaxKind::Block).filter(|_| member.kind() == SyntaxKind::ConstructorDecl);
-    let call = body.and_then(|body| body.stmts().find(|statement| statement.has(SyntaxKind::ConstructorCall)));
-    call.is_some_and(|call| node.text_range().start() < call.text_range().end())
+    let call = ast::Callable::of(member).filter(ast::Callable::is_constructor).and_then(|it| it.constructor_call());
+    call.is_some_and(|(call, _)| node.text_range().start() < call.text_range().end())
 }
 
 /// The scope in which a local or anonymous class is declared. A local class is in it.
@@ -122,7 +122,7 @@ pub(crate) fn declaring_scope(db: &dyn Db, key: ClassKey) -> Option<Scope> {
         None => Scope::in_class(db, outer, member, is_static_member(db, outer, &node.ancestors().last()?)),
     };
     let earlier = node.ancestors().flat_map(|ancestor| ancestor.siblings(rowan::Direction::Prev));
-    let visible: Vec<_> = earlier.filter(is_named_class).collect();
+    let visible: Vec<_> = earlier.filter_map(ast::Item::cast).filter(|it| it.named_class().is_some()).collect();
     for local in visible.iter().rev() {
         scope = scope.with_local_class(name_of(local), declare_local_class(db, &scope, local, None));
     }
@@ -130,8 +130,8 @@ pub(crate) fn declaring_scope(db: &dyn Db, key: ClassKey) -> Option<Scope> {
 }
 
 /// The ClassType node of the `new` that declares an anonymous class, in the tree of its [`declaring_scope`].
-pub(crate) fn anonymous_supertype_node(db: &dyn Db, anchor: Anchor) -> Option<SyntaxNode> {
-    nested_context(db, anchor)?.1.parent()?.child(SyntaxKind::ClassType)
+pub(crate) fn anonymous_supertype_node(db: &dyn Db, anchor: Anchor) -> Option<ast::Type> {
+    ast::NewExpr::cast(nested_context(db, anchor)?.1.parent()?)?.class_type().map(ast::Type::ClassType)
 }
 
 /// Adds the classes in the code of a member of `outer`, at any depth. None if only typing can tell them.
@@ -150,8 +150,8 @@ pub(super) fn collect_classes(db: &dyn Db, outer: ClassId, member: Anchor, found
 fn collect_class(db: &dyn Db, outer: ClassId, anchor: Anchor, found: &mut Vec<ClassId>) -> Option<()> {
     let id = class_at(db, outer, anchor, None);
     found.push(id);
-    member_items(db, anchor).into_iter().try_for_each(|(member, node)| match node.kind().is_type_decl() {
-        true => collect_class(db, id, member, found),
-        false => collect_classes(db, id, member, found),
+    member_items(db, anchor).into_iter().try_for_each(|(member, node)| match node {
+        ast::Item::TypeDecl(_) => collect_class(db, id, member, found),
+        _ => collect_classes(db, id, member, found),
     })
 }

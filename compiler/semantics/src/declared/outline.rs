@@ -1,10 +1,10 @@
 //! A file's package, imports and classes, and the file of each class. Nothing here is resolved.
 
-use jvouch_syntax::{NodeExt, SyntaxKind::*, SyntaxNode, TokenExt};
+use jvouch_syntax::{NodeExt, SyntaxKind, SyntaxNode, TokenExt, ast};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::items::{current_syntax, member_items};
+use super::items::{file_syntax, member_items};
 use crate::db::{Db, File, FileRole, all_files, options, source_files};
 use crate::model::{Anchor, ClassId, Name};
 
@@ -46,12 +46,10 @@ pub(crate) fn name_of(node: &SyntaxNode) -> Name {
     node.name().map_or_else(Name::default, |name| Name::from(&name))
 }
 
-/// The path that a QualifiedName or a ClassType spells.
-pub(crate) fn path_of(node: &SyntaxNode) -> Path {
-    if node.kind() == QualifiedName {
-        return node.tokens().filter(|token| token.kind() == Ident).map(|it| Name::from(&it.identifier())).collect();
-    }
-    let parts = std::iter::successors(Some(node.clone()), |part| part.child(ClassType));
+/// The path that a class type spells. That of any other type resolves to nothing.
+pub(crate) fn path_of_type(ty: &ast::Type) -> Path {
+    let ast::Type::ClassType(ty) = ty else { return Path::from_slice(&[Name::default()]) };
+    let parts = std::iter::successors(Some(ty.clone()), ast::ClassType::qualifier);
     let mut path: Path = parts.map(|part| name_of(&part)).collect();
     path.reverse();
     path
@@ -73,24 +71,25 @@ pub(crate) fn member_id(outer: ClassId, name: Name) -> ClassId {
 
 #[salsa::tracked]
 pub(crate) fn preamble(db: &dyn Db, file: File) -> Preamble {
-    let root = current_syntax(db, file.anchor(0));
-    let package = root.child(PackageDecl).and_then(|declaration| declaration.child(QualifiedName));
+    let root = file_syntax(db, file);
+    let package = root.package_decl().and_then(|declaration| declaration.path());
     Preamble {
-        package: package.map_or_else(Name::default, |name| Name::from(&name.dotted_name())),
-        imports: root.children_of(ImportDecl).map(|node| read_import(&node)).collect(),
-        is_compact: root.has(MethodDecl) || root.has(FieldDecl),
+        package: package.map_or_else(Name::default, |name| Name::from(&name.dotted())),
+        imports: root.imports().map(|node| read_import(&node)).collect(),
+        is_compact: root.has(SyntaxKind::MethodDecl) || root.has(SyntaxKind::FieldDecl),
     }
 }
 
-fn read_import(node: &SyntaxNode) -> Import {
-    let kind = match (node.has(StaticKw), node.has(Star)) {
-        _ if node.has(ModuleKw) => ImportKind::Module,
+fn read_import(node: &ast::ImportDecl) -> Import {
+    let kind = match (node.has(SyntaxKind::StaticKw), node.star_token().is_some()) {
+        _ if node.has(SyntaxKind::ModuleKw) => ImportKind::Module,
         (false, false) => ImportKind::Single,
         (false, true) => ImportKind::OnDemand,
         (true, false) => ImportKind::StaticSingle,
         (true, true) => ImportKind::StaticOnDemand,
     };
-    Import { kind, path: node.child(QualifiedName).map(|name| path_of(&name)).unwrap_or_default() }
+    let path = node.path().map(|name| name.identifiers().map(|it| Name::from(&it.identifier())).collect());
+    Import { kind, path: path.unwrap_or_default() }
 }
 
 /// The classes outside all code, outer before inner. Duplicates are listed, but not their members.
@@ -98,7 +97,7 @@ fn read_import(node: &SyntaxNode) -> Import {
 pub(crate) fn class_entries(db: &dyn Db, file: File) -> Vec<ClassEntry> {
     let preamble = preamble(db, file);
     let declared_in = |anchor, outer: Option<ClassId>| {
-        let classes = member_items(db, anchor).into_iter().filter(|(_, node)| is_named_class(node));
+        let classes = member_items(db, anchor).into_iter().filter(|(_, node)| node.named_class().is_some());
         classes.map(move |(anchor, node)| {
             let name = name_of(&node);
             let id = outer.map_or_else(|| top_level_id(&preamble.package, &name), |outer| member_id(outer, name));
@@ -120,10 +119,6 @@ pub(crate) fn class_entries(db: &dyn Db, file: File) -> Vec<ClassEntry> {
         next += 1;
     }
     entries
-}
-
-pub(crate) fn is_named_class(node: &SyntaxNode) -> bool {
-    node.kind().is_type_decl() && node.has(Ident)
 }
 
 #[salsa::tracked(returns(deref))]

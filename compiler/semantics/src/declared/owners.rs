@@ -1,5 +1,6 @@
 //! The members that have code, and where members are written.
 
+use jvouch_syntax::ast::{self, AstNode};
 use jvouch_syntax::{NodeExt, SyntaxKind, SyntaxNode};
 
 use super::classes::{class, field, method};
@@ -51,14 +52,15 @@ fn code_members(db: &dyn Db, key: ClassKey) -> Vec<CodeMember> {
     let mut members = Vec::new();
     for method in &class.methods {
         let is_implicit_constructor = method.is_constructor() && method.flags.contains(Flags::IMPLICIT);
-        if method.anchor.map_or(is_implicit_constructor, |it| current_syntax(db, it).has(SyntaxKind::Block)) {
+        let has_body = |anchor| ast::Callable::cast(current_syntax(db, anchor)).is_some_and(|it| it.body().is_some());
+        if method.anchor.map_or(is_implicit_constructor, has_body) {
             members
                 .push((method.anchor, CodeMember { owner: Owner::Method(method.id), is_static: method.is_static() }));
         }
     }
     for (field, index) in class.fields.iter().zip(0..) {
         let node = field.anchor.and_then(|anchor| field_node(class, index, current_syntax(db, anchor)));
-        if node.is_some_and(|node| node.kind() == SyntaxKind::EnumConstant || node.expr().is_some()) {
+        if node.is_some_and(has_initializer) {
             let owner = Owner::Field(FieldId { class: id, index });
             members.push((field.anchor, CodeMember { owner, is_static: field.flags.contains(Flags::STATIC) }));
         }
@@ -70,22 +72,24 @@ fn code_members(db: &dyn Db, key: ClassKey) -> Vec<CodeMember> {
     members.into_iter().map(|(_, member)| member).collect()
 }
 
+fn has_initializer(field: SyntaxNode) -> bool {
+    ast::EnumConstant::can_cast(field.kind()) || ast::Declarator::cast(field).is_some_and(|it| it.value().is_some())
+}
+
 /// Each with whether it is static.
 #[salsa::tracked(returns(deref))]
 fn initializers(db: &dyn Db, key: ClassKey) -> Vec<(Anchor, bool)> {
     let members = header(db, key.id(db)).and_then(|class| class.anchor).into_iter().flat_map(|it| member_items(db, it));
-    let blocks = members.filter(|(_, node)| node.kind() == SyntaxKind::Initializer);
+    let blocks = members.filter(|(_, node)| matches!(node, ast::Item::Initializer(_)));
     blocks.map(|(anchor, node)| (anchor, written_flags(&node).contains(Flags::STATIC))).collect()
 }
 
 /// The part of `declaration` that declares the field with this index.
 pub(crate) fn field_node(class: &Class, index: u32, declaration: SyntaxNode) -> Option<SyntaxNode> {
-    if declaration.kind() != SyntaxKind::FieldDecl {
-        return Some(declaration);
-    }
+    let Some(fields) = ast::FieldDecl::of(&declaration) else { return Some(declaration) };
     let (field, earlier) = class.fields.get(..=index as usize)?.split_last()?;
     let position = earlier.iter().rev().take_while(|other| other.anchor == field.anchor).count();
-    declaration.children_of(SyntaxKind::Declarator).nth(position)
+    fields.declarators().nth(position).map(|it| it.syntax().clone())
 }
 
 fn owner_anchor(db: &dyn Db, owner: Owner) -> Option<Anchor> {

@@ -1,9 +1,10 @@
 //! Classes from source.
 
-use jvouch_syntax::{NodeExt, SyntaxKind, SyntaxNode};
+use jvouch_syntax::ast::{self, AstNode};
+use jvouch_syntax::{NodeExt, SyntaxNode};
 
 use super::annotations::annotation_classes;
-use super::header::{clause_types, type_parameter_nodes, written_flags};
+use super::header::{type_parameter_nodes, written_flags};
 use super::items::{current_syntax, member_items};
 use super::outline::name_of;
 use super::{classes, implicit, specs};
@@ -17,8 +18,8 @@ pub(super) fn complete(db: &dyn Db, anchor: Anchor, class: &mut Class) {
     let scope = Scope::in_header(class.id, anchor);
     class.type_parameters = type_parameters(db, &scope, &node);
     class.annotations = annotation_classes(db, &scope, &node);
-    if node.has(SyntaxKind::Permits) {
-        let types = clause_types(&node, SyntaxKind::Permits).into_iter().map(|it| Resolver::quiet(db, &scope).ty(&it));
+    if let Some(permits) = ast::TypeDecl::of(&node).and_then(|it| it.permits()) {
+        let types = permits.types().map(|it| Resolver::quiet(db, &scope).ty(&it));
         class.permitted = types.filter_map(|ty| if let Type::Class(ty) = ty { Some(ty.class) } else { None }).collect();
     } else if class.flags.contains(Flags::SEALED) {
         class.permitted = classes::subclasses_in_file(db, anchor.file(), class.id);
@@ -37,20 +38,20 @@ pub(super) fn complete(db: &dyn Db, anchor: Anchor, class: &mut Class) {
     implicit::add_methods(db, class, components, varargs);
 }
 
-pub(super) fn add_member(db: &dyn Db, class: &mut Class, anchor: Anchor, node: &SyntaxNode) {
-    match node.kind() {
-        SyntaxKind::MethodDecl | SyntaxKind::ConstructorDecl => {
+pub(super) fn add_member(db: &dyn Db, class: &mut Class, anchor: Anchor, item: &ast::Item) {
+    match item {
+        ast::Item::Callable(node) => {
             let id = MethodId { class: class.id, index: class.methods.len() as u32 };
             class.methods.push(read_method(db, class, id, anchor, node));
         }
-        SyntaxKind::FieldDecl => add_fields(db, class, anchor, node),
-        SyntaxKind::EnumConstant => {
+        ast::Item::FieldDecl(node) => add_fields(db, class, anchor, node),
+        ast::Item::EnumConstant(node) => {
             let flags = Flags::PUBLIC | Flags::STATIC | Flags::FINAL | Flags::ENUM_CONSTANT;
             let annotations = annotation_classes(db, &Scope::in_class(db, class.id, anchor, true), node);
             let field = Field::new(name_of(node), flags, Type::class(class.id));
             class.fields.push(Field { annotations, anchor: Some(anchor), ..field });
         }
-        SyntaxKind::StateDecl => {
+        ast::Item::StateDecl(node) => {
             if let Some(ty) = specs::define_field_type(db, class.id, anchor) {
                 class.fields.push(Field { anchor: Some(anchor), ..Field::new(name_of(node), Flags::empty(), ty) });
             }
@@ -59,7 +60,7 @@ pub(super) fn add_member(db: &dyn Db, class: &mut Class, anchor: Anchor, node: &
     }
 }
 
-fn add_fields(db: &dyn Db, class: &mut Class, anchor: Anchor, node: &SyntaxNode) {
+fn add_fields(db: &dyn Db, class: &mut Class, anchor: Anchor, node: &ast::FieldDecl) {
     let mut flags = written_flags(node);
     if class.is_interface() {
         flags |= match flags.intersects(Flags::GHOST | Flags::MODEL) {
@@ -71,7 +72,7 @@ fn add_fields(db: &dyn Db, class: &mut Class, anchor: Anchor, node: &SyntaxNode)
     let scope = Scope::in_class(db, class.id, anchor, flags.contains(Flags::STATIC));
     let base = Resolver::quiet(db, &scope).declared_type(node);
     let annotations = annotation_classes(db, &scope, node);
-    class.fields.extend(node.children_of(SyntaxKind::Declarator).map(|declarator| Field {
+    class.fields.extend(node.declarators().map(|declarator| Field {
         annotations: annotations.clone(),
         anchor: Some(anchor),
         ..Field::new(name_of(&declarator), flags, variable_type(with_dimensions(base.clone(), &declarator)))
@@ -82,19 +83,19 @@ fn variable_type(ty: Type) -> Type {
     if ty == Type::Void { Type::Error } else { ty }
 }
 
-pub(super) fn read_method(db: &dyn Db, class: &Class, id: MethodId, anchor: Anchor, node: &SyntaxNode) -> Method {
-    let is_constructor = node.kind() == SyntaxKind::ConstructorDecl;
-    let parameter_nodes = parameter_nodes(node);
+pub(super) fn read_method(db: &dyn Db, class: &Class, id: MethodId, anchor: Anchor, node: &ast::Callable) -> Method {
+    let is_constructor = node.is_constructor();
+    let parameter_nodes: Vec<_> = node.parameters().collect();
     let mut flags = written_flags(node) | varargs_flag(&parameter_nodes) | class.flags & Flags::MODEL;
-    flags.set(Flags::HAS_DEFAULT, node.has(SyntaxKind::DefaultValue));
-    flags.set(Flags::COMPACT_CONSTRUCTOR, is_constructor && !node.has(SyntaxKind::Params));
+    flags.set(Flags::HAS_DEFAULT, node.default_value().is_some());
+    flags.set(Flags::COMPACT_CONSTRUCTOR, is_constructor && node.params().is_none());
     if is_constructor && class.kind == ClassKind::Enum {
         flags |= Flags::PRIVATE;
     }
     if class.is_interface() && !flags.contains(Flags::PRIVATE) {
         flags |= Flags::PUBLIC;
         if !flags.intersects(Flags::DEFAULT | Flags::STATIC) {
-            let is_defined_model = flags.contains(Flags::MODEL) && node.has(SyntaxKind::Block);
+            let is_defined_model = flags.contains(Flags::MODEL) && node.body().is_some();
             flags |= if is_defined_model { Flags::DEFAULT } else { Flags::ABSTRACT };
         }
     }
@@ -108,22 +109,28 @@ pub(super) fn read_method(db: &dyn Db, class: &Class, id: MethodId, anchor: Anch
         type_parameters: type_parameters(db, &scope, node),
         parameters: parameters(db, &scope, &parameter_nodes),
         result: if is_constructor { Type::Void } else { resolver.declared_type(node) },
-        throws: clause_types(node, SyntaxKind::Throws).iter().map(|thrown| resolver.ty(thrown)).collect(),
+        throws: node.thrown().map(|thrown| resolver.ty(&thrown)).collect(),
         annotations: annotation_classes(db, &scope, node),
         anchor: Some(anchor),
     }
 }
 
-pub(crate) fn parameter_nodes(declaration: &SyntaxNode) -> Vec<SyntaxNode> {
-    declaration.child(SyntaxKind::Params).map(|list| list.children_of(SyntaxKind::Param).collect()).unwrap_or_default()
+/// The parameters of a method, constructor or lambda, or the components of a record.
+pub(crate) fn parameter_nodes(declaration: &SyntaxNode) -> Vec<ast::Param> {
+    let list = match ast::Item::of(declaration) {
+        Some(ast::Item::TypeDecl(record)) => record.components(),
+        Some(ast::Item::Callable(method)) => method.params(),
+        _ => ast::LambdaExpr::of(declaration).and_then(|lambda| lambda.params()),
+    };
+    list.map(|list| list.params().collect()).unwrap_or_default()
 }
 
-fn varargs_flag(parameters: &[SyntaxNode]) -> Flags {
-    if parameters.last().is_some_and(|last| last.has(SyntaxKind::Ellipsis)) { Flags::VARARGS } else { Flags::empty() }
+fn varargs_flag(parameters: &[ast::Param]) -> Flags {
+    if parameters.last().is_some_and(|last| last.ellipsis_token().is_some()) { Flags::VARARGS } else { Flags::empty() }
 }
 
-fn parameters(db: &dyn Db, scope: &Scope, nodes: &[SyntaxNode]) -> Vec<Parameter> {
-    let parameter = |node: &SyntaxNode| Parameter {
+fn parameters(db: &dyn Db, scope: &Scope, nodes: &[ast::Param]) -> Vec<Parameter> {
+    let parameter = |node: &ast::Param| Parameter {
         name: name_of(node),
         ty: variable_type(Resolver::quiet(db, scope).declared_type(node)),
         annotations: annotation_classes(db, scope, node),
@@ -132,10 +139,10 @@ fn parameters(db: &dyn Db, scope: &Scope, nodes: &[SyntaxNode]) -> Vec<Parameter
 }
 
 pub(crate) fn type_parameters(db: &dyn Db, scope: &Scope, declaration: &SyntaxNode) -> Vec<TypeParameter> {
-    let bound = |node: SyntaxNode| match Resolver::quiet(db, scope).ty(&node) {
+    let bound = |node: ast::Type| match Resolver::quiet(db, scope).ty(&node) {
         bound @ (Type::Class(_) | Type::Variable(_)) => bound,
         _ => Type::Error,
     };
-    let parameter = |node: &SyntaxNode| TypeParameter::new(name_of(node), node.types().map(bound).collect());
+    let parameter = |node: &ast::TypeParam| TypeParameter::new(name_of(node), node.bounds().map(bound).collect());
     type_parameter_nodes(declaration).iter().map(parameter).collect()
 }

@@ -1,6 +1,7 @@
 //! Where the specs of a class are written: in its source and in its sidecars.
 
-use jvouch_syntax::{Dialect, NodeExt, SyntaxKind, SyntaxNode};
+use jvouch_syntax::ast::{self, AstNode};
+use jvouch_syntax::{Dialect, SyntaxKind, SyntaxNode};
 
 use super::classes::{class, field, method, qualified_name};
 use super::header::{enclosing_headers, header, written_flags};
@@ -43,7 +44,7 @@ pub fn class_declarations(db: &dyn Db, id: ClassId) -> &[Declaration] {
     declarations(db, id.key(db))
 }
 
-fn sidecar_members(db: &dyn Db, id: ClassId) -> impl Iterator<Item = (Anchor, SyntaxNode)> {
+fn sidecar_members(db: &dyn Db, id: ClassId) -> impl Iterator<Item = (Anchor, ast::Item)> {
     let sidecars = class_declarations(db, id).iter().filter(|it| it.source != SpecSource::Source);
     sidecars.flat_map(move |sidecar| member_items(db, sidecar.anchor))
 }
@@ -52,11 +53,12 @@ fn sidecar_members(db: &dyn Db, id: ClassId) -> impl Iterator<Item = (Anchor, Sy
 pub(super) fn add_sidecar_members(db: &dyn Db, class: &mut Class) {
     let is_spec_only = |node: &SyntaxNode| written_flags(node).intersects(Flags::GHOST | Flags::MODEL);
     for (anchor, node) in sidecar_members(db, class.id).filter(|(_, node)| is_spec_only(node)) {
-        let is_declared = match node.kind() {
-            SyntaxKind::FieldDecl => node
-                .children_of(SyntaxKind::Declarator)
+        let is_declared = match &node {
+            ast::Item::FieldDecl(fields) => fields
+                .declarators()
                 .any(|declarator| class.fields.iter().any(|field| field.name == name_of(&declarator))),
-            _ => matching_method(db, class, anchor, &node).is_some(),
+            ast::Item::Callable(method) => matching_method(db, class, anchor, method).is_some(),
+            _ => continue,
         };
         if !is_declared {
             add_member(db, class, anchor, &node);
@@ -64,7 +66,7 @@ pub(super) fn add_sidecar_members(db: &dyn Db, class: &mut Class) {
     }
 }
 
-fn matching_method(db: &dyn Db, class: &Class, anchor: Anchor, node: &SyntaxNode) -> Option<u32> {
+fn matching_method(db: &dyn Db, class: &Class, anchor: Anchor, node: &ast::Callable) -> Option<u32> {
     let written = read_method(db, class, MethodId { class: class.id, index: u32::MAX }, anchor, node);
     let parameters = erased_parameters(db, class, &written.parameters, Some(&written));
     let matches = |method: &&Method| {
@@ -100,10 +102,10 @@ fn matches(db: &dyn Db, key: ClassKey) -> Matches {
             let message = format!("{} has no {what} that matches {}", qualified_name(db, class.id), name_of(node));
             Diagnostic::new(Code::Spec, name_span_of(&Scope::in_file(anchor), node), message)
         };
-        let fields = match node.kind() {
-            SyntaxKind::FieldDecl => node.children_of(SyntaxKind::Declarator).collect(),
-            SyntaxKind::EnumConstant => vec![node],
-            SyntaxKind::MethodDecl | SyntaxKind::ConstructorDecl => {
+        let fields = match node {
+            ast::Item::FieldDecl(fields) => fields.declarators().map(|it| it.syntax().clone()).collect(),
+            ast::Item::EnumConstant(constant) => vec![constant.syntax().clone()],
+            ast::Item::Callable(node) => {
                 match matching_method(db, class, anchor, &node) {
                     Some(index) => matches.methods.push((index, anchor)),
                     None => matches.unmatched.push(unmatched("method or constructor", &node)),
@@ -148,9 +150,10 @@ pub fn spec_members(db: &dyn Db, id: ClassId) -> &[Declaration] {
     fn clauses(db: &dyn Db, key: ClassKey) -> Vec<Declaration> {
         let id = key.id(db);
         let members = class_declarations(db, id).iter().flat_map(|class| member_items(db, class.anchor));
-        let is_spec = |(anchor, node): &(Anchor, SyntaxNode)| match node.kind() {
-            SyntaxKind::StateDecl => define_field_type(db, id, *anchor).is_none(),
-            kind => matches!(kind, SyntaxKind::ClassClause | SyntaxKind::Represents | SyntaxKind::StateClause),
+        let is_spec = |(anchor, node): &(Anchor, ast::Item)| match node {
+            ast::Item::StateDecl(_) => define_field_type(db, id, *anchor).is_none(),
+            ast::Item::ClassClause(_) | ast::Item::Represents(_) | ast::Item::StateClause(_) => true,
+            _ => false,
         };
         members.filter(is_spec).map(|(anchor, _)| declaration(db, anchor)).collect()
     }
@@ -166,7 +169,7 @@ pub(super) fn define_field_type(db: &dyn Db, class: ClassId, anchor: Anchor) -> 
     };
     let (file, range) = locate(db, Span { anchor, start: 0, end: 1 });
     let is_inline = parse(db, file).spec_comment_at(range.start()).is_none();
-    (is_inline && !current_syntax(db, anchor).has(SyntaxKind::Formula)).then_some(ty)
+    (is_inline && ast::StateDecl::cast(current_syntax(db, anchor))?.formula().is_none()).then_some(ty)
 }
 
 /// The offsets in a file of each `define s;` that is a field, and so must not be erased.

@@ -1,13 +1,12 @@
 //! The supertypes of a class: first as classes, with cycles cut, and then as types.
 
-use jvouch_syntax::SyntaxKind;
+use jvouch_syntax::ast::{self, AstNode};
 use rustc_hash::FxHashSet;
 
 use super::{Finder, Resolver, Scope};
 use crate::db::{ClassKey, Db};
 use crate::declared::{
-    Header, Signatures, WrittenSupertypes, anonymous_supertype_node, clause_types, current_syntax, declaring_scope,
-    header,
+    Header, Signatures, WrittenSupertypes, anonymous_supertype_node, current_syntax, declaring_scope, header,
 };
 use crate::model::*;
 use crate::types::KNOWN;
@@ -191,17 +190,16 @@ fn source_supertypes(db: &dyn Db, class: &Header) -> Option<Vec<(Type, Option<bo
     let scope = supertype_scope(db, class)?;
     let mut resolver = Resolver::for_supertypes(db, &scope);
     if class.nesting == Nesting::Anonymous {
-        return Some(vec![(resolver.ty(&anonymous_supertype_node(db, class.anchor?)?), None)]);
+        return Some(vec![(resolver.ty(anonymous_supertype_node(db, class.anchor?)?.syntax()), None)]);
     }
-    let node = current_syntax(db, class.anchor?);
+    let node = ast::TypeDecl::cast(current_syntax(db, class.anchor?));
     let implicit = implicit_supertype(class.kind).map(|supertype| {
         let arguments = (class.kind == ClassKind::Enum).then(|| [Type::class(class.id)].into());
         (Type::Class(ClassType { class: supertype, arguments }), None)
     });
-    let clauses = [(SyntaxKind::Extends, class.is_interface()), (SyntaxKind::Implements, true)];
-    let named = clauses
-        .into_iter()
-        .flat_map(|(clause, is_interface)| clause_types(&node, clause).into_iter().map(move |ty| (ty, is_interface)));
+    let clauses = node.iter().flat_map(|it| [(it.extends(), class.is_interface()), (it.implements(), true)]);
+    let named =
+        clauses.filter_map(|(clause, is_interface)| Some(clause?.types().map(move |ty| (ty, is_interface)))).flatten();
     Some(implicit.into_iter().chain(named.map(|(ty, is_interface)| (resolver.ty(&ty), Some(is_interface)))).collect())
 }
 

@@ -5,22 +5,23 @@ use jvouch_syntax::{NodeExt, SyntaxKind::*};
 use rustc_hash::FxHashSet;
 
 use crate::db::{Db, File, FileRole, all_files, class_path, options, source_level};
-use crate::declared::current_syntax;
+use crate::declared::file_syntax;
 use crate::model::Name;
 
 #[salsa::tracked]
 fn module_declared_in(db: &dyn Db, file: File) -> Option<ModuleDescriptor> {
-    let declaration = current_syntax(db, file.anchor(0)).child(ModuleDecl)?;
-    let requires = declaration.children_of(RequiresDirective).filter_map(|node| {
-        let module = node.child(QualifiedName)?.dotted_name();
+    let declaration = file_syntax(db, file).module_decl()?;
+    let directives = |kind| declaration.directives().filter(move |it| it.kind() == kind);
+    let requires = directives(RequiresDirective).filter_map(|node| {
+        let module = node.subject()?.dotted();
         Some(Requires { module, transitive: node.has(TransitiveKw), is_static: node.has(StaticKw) })
     });
-    let exports = declaration.children_of(ExportsDirective).filter_map(|node| {
-        let mut names = node.children_of(QualifiedName).map(|name| name.dotted_name());
-        Some(Exports { package: names.next()?.replace('.', "/"), to: names.collect() })
+    let exports = directives(ExportsDirective).filter_map(|node| {
+        let to = node.targets().map(|name| name.dotted()).collect();
+        Some(Exports { package: node.subject()?.dotted().replace('.', "/"), to })
     });
     Some(ModuleDescriptor {
-        name: declaration.child(QualifiedName)?.dotted_name(),
+        name: declaration.path()?.dotted(),
         requires: requires.collect(),
         exports: exports.collect(),
         ..ModuleDescriptor::default()

@@ -205,9 +205,9 @@ impl<'a> Resolver<'a> {
     }
 
     /// The class that a QualifiedName stands for.
-    pub(crate) fn named_class(&mut self, node: &SyntaxNode) -> Option<ClassId> {
+    pub(crate) fn named_class(&mut self, node: &jvouch_syntax::ast::QualifiedName) -> Option<ClassId> {
         let mut meaning = None;
-        for token in node.tokens().filter(|token| token.kind() == SyntaxKind::Ident) {
+        for token in node.identifiers() {
             let name = Name::from(&jvouch_syntax::TokenExt::identifier(&token));
             let span = self.scope.span(token.text_range());
             meaning = Some(match meaning {
@@ -219,7 +219,7 @@ impl<'a> Resolver<'a> {
             Type::Class(ty) => Some(ty.class),
             Type::Error => None,
             _ => {
-                self.error_at(node, || format!("{} is not a class", node.dotted_name()));
+                self.error_at(node, || format!("{} is not a class", node.dotted()));
                 None
             }
         }

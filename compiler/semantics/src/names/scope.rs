@@ -71,7 +71,7 @@ impl Scope {
             return scope;
         }
         let written = type_parameter_nodes(&declared::syntax(db, anchor));
-        scope.with_variables(owner, written.iter().take(method.type_parameters.len()).map(name_of))
+        scope.with_variables(owner, written.iter().take(method.type_parameters.len()).map(|it| name_of(it)))
     }
 
     pub fn with_local_class(&self, name: Name, class: ClassId) -> Scope {
@@ -79,7 +79,7 @@ impl Scope {
     }
 
     pub(crate) fn with_type_parameters(self, owner: GenericOwner, declaration: &SyntaxNode) -> Scope {
-        self.with_variables(owner, type_parameter_nodes(declaration).iter().map(name_of))
+        self.with_variables(owner, type_parameter_nodes(declaration).iter().map(|it| name_of(it)))
     }
 
     fn with_variables(self, owner: GenericOwner, names: impl Iterator<Item = Name>) -> Scope {

@@ -1,11 +1,11 @@
 //! Member classes that are named through a type variable, as in `M.Entry`. javac finds them in the bounds, as raw types.
 
-use jvouch_syntax::{NodeExt, SyntaxKind, SyntaxNode};
+use jvouch_syntax::{SyntaxKind, SyntaxNode};
 use rowan::Direction;
 
 use super::{Finder, Found, Scope};
 use crate::declared::{
-    class_declarations, current_syntax, declaring_scope, enclosing_headers, name_of, path_of, type_parameter_nodes,
+    class_declarations, current_syntax, declaring_scope, enclosing_headers, name_of, path_of_type, type_parameter_nodes,
 };
 use crate::model::*;
 
@@ -23,7 +23,9 @@ impl Finder<'_> {
         seen.push(variable);
         let parameters = type_parameter_nodes(&current_syntax(self.db, place.anchor));
         let mut classes = Vec::new();
-        for path in parameters.get(variable.index as usize).iter().flat_map(|it| it.types()).map(|it| path_of(&it)) {
+        for path in
+            parameters.get(variable.index as usize).iter().flat_map(|it| it.bounds()).map(|it| path_of_type(&it))
+        {
             match path.first().map(|&first| self.find(&place, first)) {
                 Some(Found::Variable(other)) => {
                     let bounds = self.bounding_classes(&place, other, seen).into_iter();
@@ -55,7 +57,7 @@ pub(super) fn precedes_bounds(variable: &SyntaxNode) -> bool {
     variable.ancestors().any(|around| match around.kind() {
         SyntaxKind::TypeParam => around.siblings(Direction::Next).any(is_its_declaration),
         SyntaxKind::Extends | SyntaxKind::Implements => {
-            around.parent().iter().flat_map(type_parameter_nodes).any(is_its_declaration)
+            around.parent().iter().flat_map(type_parameter_nodes).any(|it| name_of(&it) == name_of(variable))
         }
         _ => false,
     })

@@ -1,5 +1,6 @@
 //! Locations, as frames and `\locset`s name them.
 
+use jvouch_syntax::ast::{self, AstNode};
 use jvouch_syntax::{NodeExt, SyntaxNode};
 
 use super::quantifiers::conjunction;
@@ -86,7 +87,9 @@ impl Typer<'_> {
     pub(super) fn range(&mut self, node: &SyntaxNode) -> Expr {
         let span = self.span(node);
         let array = node.expr().map_or(Expr::error(span), |it| self.expr(&it));
-        let [first, last] = <[_; 2]>::from(node.range_bounds()).map(|bound| bound.map(|it| self.integer(&it)));
+        let [first, last] = ast::RangeExpr::of(node)
+            .map_or([None, None], |it| [it.low(), it.high()])
+            .map(|bound| bound.map(|it| self.integer(&it)));
         self.range_of(array, first, last, span)
     }
 

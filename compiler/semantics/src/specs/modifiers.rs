@@ -1,5 +1,6 @@
 //! Spec modifiers, and the annotations that mean the same. Nothing here types an expression.
 
+use jvouch_syntax::ast::{self, AstNode};
 use jvouch_syntax::{NodeExt, SyntaxKind::*, SyntaxNode, literal};
 
 use crate::model::{ClassId, ClassKind, Flags, MethodId};
@@ -81,7 +82,7 @@ pub(super) fn of_component(db: &dyn Db, class: &crate::model::Class, field: u32)
 fn is_suppressed(declaration: &SyntaxNode) -> bool {
     let Some(modifiers) = declaration.child(Modifiers) else { return false };
     let is_suppression = |annotation: &SyntaxNode| {
-        let name = annotation.child(QualifiedName).map(|name| name.dotted_name());
+        let name = ast::Annotation::of(annotation).and_then(|it| it.path()).map(|name| name.dotted());
         matches!(name.as_deref(), Some("SuppressWarnings" | "java.lang.SuppressWarnings"))
     };
     let values = modifiers.children_of(Annotation).filter(is_suppression).flat_map(|it| it.descendants());

@@ -43,7 +43,7 @@ impl PendingLambda {
 impl<'db> Typer<'db> {
     pub(super) fn lambda(&mut self, node: &SyntaxNode) -> Operand {
         let parameters = parameter_nodes(node);
-        let written = |parameter: &SyntaxNode| parameter.ty().filter(|it| it.kind() != Kind::VarType);
+        let written = |parameter: &jvouch_syntax::ast::Param| parameter.ty().filter(|it| it.kind() != Kind::VarType);
         let declared = parameters.iter().all(|it| written(it).is_some()).then(|| {
             parameters.iter().map(|it| crate::with_dimensions(self.child_type(it), it)).collect::<Vec<Type>>()
         });

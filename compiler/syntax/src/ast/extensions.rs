@@ -1,13 +1,33 @@
 //! What the grammar alone does not give.
 
 use super::*;
-use crate::{NodeExt, TokenExt};
+use crate::{NodeExt, SyntaxToken, TokenExt};
 
 impl QualifiedName {
+    pub fn identifiers(&self) -> impl Iterator<Item = SyntaxToken> {
+        self.tokens().filter(|token| token.kind() == SyntaxKind::Ident)
+    }
+
     /// The identifiers, joined by dots.
     pub fn dotted(&self) -> String {
-        let parts = self.tokens().filter(|token| token.kind() == SyntaxKind::Ident);
-        parts.map(|token| token.identifier().into_owned()).collect::<Vec<_>>().join(".")
+        self.identifiers().map(|token| token.identifier().into_owned()).collect::<Vec<_>>().join(".")
+    }
+}
+
+impl Item {
+    /// A member class whose name no syntax error has lost.
+    pub fn named_class(&self) -> Option<&TypeDecl> {
+        match self {
+            Item::TypeDecl(class) if class.has(SyntaxKind::Ident) => Some(class),
+            _ => None,
+        }
+    }
+}
+
+impl TypeDecl {
+    /// Those of `extends`, then those of `implements`.
+    pub fn supertypes(&self) -> impl Iterator<Item = Type> + use<> {
+        self.extends().into_iter().chain(self.implements()).flat_map(|clause| clause.types())
     }
 }
 
@@ -25,6 +45,10 @@ impl Callable {
 
     pub fn parameters(&self) -> impl Iterator<Item = Param> + use<> {
         self.params().into_iter().flat_map(|list| list.params())
+    }
+
+    pub fn thrown(&self) -> impl Iterator<Item = Type> + use<> {
+        self.throws().into_iter().flat_map(|clause| clause.types())
     }
 
     /// The statement of its body that is `this(...)` or `super(...)`.

@@ -61,6 +61,18 @@ choice!(Expr {
     InformalExpr(InformalExpr): InformalExpr,
 });
 
+choice!(Item {
+    TypeDecl(TypeDecl): AnnotationDecl | ClassDecl | EnumDecl | InterfaceDecl | RecordDecl,
+    EnumConstant(EnumConstant): EnumConstant,
+    FieldDecl(FieldDecl): FieldDecl,
+    Callable(Callable): ConstructorDecl | MethodDecl,
+    Initializer(Initializer): Initializer,
+    ClassClause(ClassClause): ClassClause,
+    Represents(Represents): Represents,
+    StateDecl(StateDecl): StateDecl,
+    StateClause(StateClause): StateClause,
+});
+
 choice!(Member {
     TypeDecl(TypeDecl): AnnotationDecl | ClassDecl | EnumDecl | InterfaceDecl | RecordDecl,
     FieldDecl(FieldDecl): FieldDecl,

@@ -13,6 +13,7 @@ use std::cell::{Cell, RefCell};
 use itertools::Itertools;
 use jvouch_semantics::model::{ClassId, MethodId, Span};
 use jvouch_semantics::{self as semantics, Db, File};
+use jvouch_syntax::ast::{self, AstNode};
 use jvouch_syntax::{NodeExt, SyntaxKind, SyntaxNode, TextRange, TextSize};
 use rustc_hash::FxHashMap;
 
@@ -90,7 +91,9 @@ impl<'a> Weaver<'a> {
 
     fn silence_lint(&mut self, class: &SyntaxNode) {
         let is_suppression = |it: &SyntaxNode| {
-            it.child(SyntaxKind::QualifiedName).is_some_and(|name| name.dotted_name().ends_with("SuppressWarnings"))
+            ast::Annotation::of(it)
+                .and_then(|it| it.path())
+                .is_some_and(|name| name.dotted().ends_with("SuppressWarnings"))
         };
         let annotations =
             class.child(SyntaxKind::Modifiers).map(|it| it.children_of(SyntaxKind::Annotation).collect_vec());
