@@ -30,6 +30,7 @@ final class Call {
         before = facts();
         List<Object> states = Arrays.stream(operands).map(Call::state).toList();
         Probe.RUNS.clear();
+        Probe.audited = new Probe.Run(operands[0], member.target().getName());
         try {
             result = repeat();
         } catch (InvocationTargetException failure) {
@@ -38,6 +39,7 @@ final class Call {
             // Reflection takes some failures, such as that of Class.cast, for a bad argument of its own.
             thrown = failure.getCause() != null ? failure.getCause() : new ClassCastException();
         }
+        Probe.audited = null;
         runs = List.copyOf(Probe.RUNS);
         IntStream.range(0, operands.length).filter(i -> !Objects.equals(states.get(i), state(operands[i]))).forEach(written::add);
         after = thrown == null && isReplayable() ? facts().add("result", member.result(), result) : null;

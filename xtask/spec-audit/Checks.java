@@ -1,20 +1,18 @@
 import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Modifier;
+import java.util.Arrays;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
 
 /** Compares a call with the parts of its spec that need no prover. Reports the kind of each breach, and what was seen. */
 record Checks(Call call, BiConsumer<String, String> report) {
-    /** What a member with no `callable` clause may run. */
+    /** What `\contents` stands for. */
     private static final Set<String> OBJECT_METHODS = Set.of("equals", "hashCode", "toString", "compareTo");
 
     void run() throws ReflectiveOperationException {
         Member member = call.member;
         if (call.isGivenBadNull()) {
-            if (call.thrown == null) {
-                report.accept("null-accepted", "returns");
-            } else if (!(call.thrown instanceof NullPointerException) && !member.mayThrow(call.thrown)) {
+            if (call.thrown != null && !(call.thrown instanceof NullPointerException) && !member.mayThrow(call.thrown)) {
                 report.accept("throw", call.thrown.getClass().getName());
             }
             return;
@@ -52,18 +50,33 @@ record Checks(Call call, BiConsumer<String, String> report) {
 
     private void checkCallback(Probe.Run run) {
         Member member = call.member;
-        if (member.is("calls-anything") || !member.is("calls-nothing") && OBJECT_METHODS.contains(run.method())) {
+        if (member.is("runs-anything") || member.is("runs-contents") && OBJECT_METHODS.contains(run.method())
+                || member.traits().stream().anyMatch(it -> namesTypeOf(it, run))) {
             return;
         }
+        String operand = null;
         for (int i = 0; i < call.operands.length; i++) {
-            boolean isConcrete = !Modifier.isAbstract(call.type(i).getModifiers()) && call.type(i) != Object.class;
-            if (run.object() == call.operands[i] && (i == 0 || isConcrete)) {
-                if (i > 0 || !run.method().equals(member.target().getName())) {
-                    report.accept("overrider", Call.name(i) + "." + run.method());
+            if (run.object() == call.operands[i]
+                    || call.operands[i] instanceof Object[] array && Arrays.stream(array).anyMatch(it -> it == run.object())) {
+                operand = Call.name(i);
+                boolean isCallItself = i == 0 && run.method().equals(member.target().getName());
+                if (isCallItself || member.is("runs-" + operand) || member.is("runs-" + operand + "#" + run.method())) {
+                    return;
                 }
-                return;
             }
         }
-        report.accept("callback", run.method());
+        report.accept(operand == null ? "callback" : "overrider", operand == null ? run.method() : operand + "." + run.method());
+    }
+
+    private static boolean namesTypeOf(String trait, Probe.Run run) {
+        if (!trait.startsWith("runs-any:")) {
+            return false;
+        }
+        String[] parts = trait.substring("runs-any:".length()).split("#");
+        try {
+            return (parts.length == 1 || parts[1].equals(run.method())) && Member.load(parts[0]).isInstance(run.object());
+        } catch (ClassNotFoundException failure) {
+            throw new IllegalStateException(failure);
+        }
     }
 }

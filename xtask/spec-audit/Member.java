@@ -36,7 +36,7 @@ record Member(String name, Class<?> owner, java.lang.reflect.Member target, Set<
                 .map(it -> new Member(columns[0] + "." + columns[1], owner, it, words(columns[2]), thrown));
     }
 
-    private static Class<?> load(String name) throws ClassNotFoundException {
+    static Class<?> load(String name) throws ClassNotFoundException {
         return Class.forName(name, false, Member.class.getClassLoader());
     }
 

@@ -15,6 +15,19 @@ public final class Probe implements Comparable<Object> {
     /** How many of the user's methods are running. What those call in turn is not the member's doing. */
     static int depth;
 
+    /** The call under audit, until the subclass has passed it on to the library. */
+    static Run audited;
+
+    /** Notes the start of a subclass's method, and gives the depth to go back to at its end. */
+    public static int enter(Object object, String method) {
+        if (audited != null && audited.object() == object && audited.method().equals(method)) {
+            audited = null;
+            return depth;
+        }
+        ran(object, method);
+        return depth++;
+    }
+
     public static void ran(Object object, String method) {
         if (depth == 0) {
             RUNS.add(new Run(object, method));

@@ -30,9 +30,9 @@ final class Subclasses {
             if ((method.getModifiers() & (Modifier.STATIC | Modifier.FINAL)) == 0 && !method.isBridge()) {
                 Class<?> result = method.getReturnType();
                 text.append("public " + result.getCanonicalName() + " " + method.getName() + header(method))
-                        .append(" { Probe.ran(this, \"" + method.getName() + "\"); Probe.depth++; try { ")
+                        .append(" { int depth = Probe.enter(this, \"" + method.getName() + "\"); try { ")
                         .append(result == void.class ? "" : "return (" + result.getCanonicalName() + ") ")
-                        .append("super." + method.getName() + arguments(method) + "; } finally { Probe.depth--; } }\n");
+                        .append("super." + method.getName() + arguments(method) + "; } finally { Probe.depth = depth; } }\n");
             }
         }
         return text + "}\n";

@@ -6,7 +6,7 @@ use jvouch_semantics::{Db, class, method};
 use crate::hierarchy::*;
 
 /// Temporaries are numbered from here, above the variables of the source.
-pub(crate) const FIRST_TEMPORARY: u32 = 1 << 29;
+pub const FIRST_TEMPORARY: u32 = 1 << 29;
 
 /// Whether code of the class `user` needs an `Initialize` before it uses the class `used`.
 pub(crate) fn may_start(db: &dyn Db, user: ClassId, used: ClassId) -> bool {

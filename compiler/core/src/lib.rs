@@ -6,6 +6,7 @@
 //! Core has no expressions of its own. Its operands are typed expressions that neither fail nor write, which is also
 //! what specs are made of, so one translator serves code and specs. [`check`] enforces that.
 
+mod captures;
 mod check;
 mod compiled;
 mod generics;
@@ -17,9 +18,11 @@ mod print;
 mod source;
 mod walk;
 
+pub use captures::captured_locals;
 pub use check::check;
-pub use compiled::MAX_CODE_BYTES;
+pub use compiled::{MAX_CODE_BYTES, may_have_initializer};
 pub use generics::{claims_type_arguments, is_raw, is_upcast};
+pub use implied::FIRST_TEMPORARY;
 use jvouch_semantics::model::MethodId;
 use jvouch_semantics::tree::Owner;
 use jvouch_semantics::{Db, MethodKey, OwnerKey};

@@ -1,6 +1,6 @@
 //! Walks over the statements and operands of core.
 
-use jvouch_semantics::tree::Expr;
+use jvouch_semantics::tree::{Expr, ExprKind, LocalId, SpecStatement};
 
 use crate::*;
 
@@ -45,6 +45,40 @@ impl Body {
         let mut found = false;
         walk(&self.block, &mut |stmt| found = found || test(stmt));
         found
+    }
+
+    /// How many statements it has, with those of its lambdas.
+    pub fn size(&self) -> usize {
+        let mut size = 0;
+        walk_deep(&self.block, &mut |_| size += 1);
+        size
+    }
+
+    pub fn has_loop(&self) -> bool {
+        self.has(|it| matches!(it.kind, StmtKind::Loop(_)))
+    }
+
+    /// The variables that may get a value other than by their declaration.
+    pub fn reassigned(&self) -> Vec<LocalId> {
+        let mut assigned = Vec::new();
+        walk(&self.block, &mut |stmt| match &stmt.kind {
+            StmtKind::Assign(id, _) => assigned.push(*id),
+            StmtKind::Spec(spec) => {
+                let targets = match &**spec {
+                    SpecStatement::Havoc(locations) => locations.iter().flat_map(|it| it.expressions()).collect(),
+                    SpecStatement::Set(Expr {
+                        kind: ExprKind::Assign { target, .. } | ExprKind::Update { target, .. },
+                        ..
+                    }) => vec![&**target],
+                    _ => Vec::new(),
+                };
+                assigned.extend(
+                    targets.iter().filter_map(|it| if let ExprKind::Local(id) = it.kind { Some(id) } else { None }),
+                );
+            }
+            _ => {}
+        });
+        assigned
     }
 }
 

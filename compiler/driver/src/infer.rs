@@ -14,7 +14,6 @@ use jvouch_semantics::model::{self, Code, MethodId, Span};
 use jvouch_semantics::tree::Owner;
 use jvouch_semantics::{self as semantics, Database, Db};
 
-use crate::session::passes::{gather_facts, type_bodies};
 use crate::{Depth, Encoding, Error, Interruption, Options, Progress, Report, Request, Result, Session, files};
 
 /// A file with the specs that were inferred for it.
@@ -66,8 +65,9 @@ pub fn infer(
     let encoding = if sidecars.is_some() { Encoding::MarkedUtf8 } else { options.encoding()? };
     let mut session = Session::open(options)?;
     let files = semantics::source_files(session.db()).to_vec();
-    let report =
-        session.check(&Request { depth: Depth::Types, only: None, progress }).map_err(|_| Interruption::Cancelled)?;
+    let report = session
+        .check(&Request { depth: Depth::Types, progress, ..Request::default() })
+        .map_err(|_| Interruption::Cancelled)?;
     if report.status() != crate::Status::Accepted {
         return Ok(Err(report));
     }
@@ -147,9 +147,6 @@ impl Judge for SessionJudge<'_> {
         };
         let files: Vec<_> = semantics::all_files(snapshot.db()).iter().copied().filter(is_users).collect();
         let sources = semantics::source_files(snapshot.db());
-        snapshot.try_map(sources, |db, &file| type_bodies(db, file))?;
-        snapshot.try_map(sources, |db, &file| gather_facts(db, file))?;
-        snapshot.try_map(&[()], |db, ()| jvouch_effects::prepare(db))?;
         let (mut faults, units) = match question {
             Question::Trial(methods) => (Vec::new(), methods.iter().copied().map(Unit::Method).collect()),
             Question::BriefBuild | Question::Build => {

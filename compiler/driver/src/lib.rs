@@ -40,14 +40,14 @@ pub use watch::{Event, watch};
 /// Does what `jvouch check` does: it starts no JVM, and writes nothing but a baseline that was asked for.
 ///
 /// The session comes back too, so that a process about to end need not spend time on freeing it.
-pub fn check(options: Options, progress: Option<&dyn Progress>) -> Result<(Report, Session)> {
+pub fn check(options: Options, request: &Request) -> Result<(Report, Session)> {
     options.require_sources()?;
     let start = std::time::Instant::now();
     let mut session = Session::open(options)?;
     let reading = start.elapsed();
-    let mut report = session.check(&Request { progress, ..Request::default() }).map_err(|_| Interruption::Cancelled)?;
+    let mut report = session.check(request).map_err(|_| Interruption::Cancelled)?;
     report.phases.insert(0, ("reading", reading));
-    report.add_stale(&session, None, progress)?;
+    report.add_stale(&session, None, request.progress)?;
     report.write_baseline(&session.options().run);
     Ok((report, session))
 }

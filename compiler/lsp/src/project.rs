@@ -73,14 +73,14 @@ impl Job {
         let send = |extent, report| _ = results.send(Checked { revision: self.revision, extent, report });
         if let Some(file) = self.edited {
             let path = file.path(self.snapshot.db());
-            let check = |depth| self.snapshot.check(&Request { depth, only: Some(&[file]), progress: None });
+            let check = |depth| self.snapshot.check(&Request { depth, only: Some(&[file]), ..Request::default() });
             let typed = check(Depth::Types)?;
             if typed.status() != Status::Accepted {
                 send(Extent::Types(path.clone()), typed);
             }
             send(Extent::File(path.clone()), check(Depth::Everything)?);
         }
-        send(Extent::Project, self.snapshot.check(&Request::default())?);
+        send(Extent::Project, self.snapshot.check(&Request { lists_all: true, ..Request::default() })?);
         Ok(())
     }
 }

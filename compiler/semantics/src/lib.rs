@@ -18,5 +18,5 @@ pub use declared::*;
 pub use names::*;
 pub use processors::{LombokConfig, Processors, differences};
 pub use specs::{captured_in_specs, class_specs, declared_states, find_state, is_pure, method_modifiers, method_specs};
-pub use typer::{body, body_diagnostics, constant_value, member_code, type_expression};
+pub use typer::{Uses, body, body_diagnostics, constant_value, member_code, type_expression, uses};
 pub use types::{all_supertypes, display, erasure, implementation, is_subclass, is_subtype, overridden_methods};

@@ -80,6 +80,7 @@ const CLAUSES: &[(ClauseKind, &[&str])] = &[
     (OtherOfMethod, &["requires_free", "ensures_free", "assignable_free", "separates", "new_objects"]),
     (OtherOfMethod, &["breaks", "continues", "returns", "implies_that", "for_example", "model_program"]),
     (OtherOfClass, &["readable", "writable", "monitors_for", "invariant_free", "static_initializer", "initializer"]),
+    (OtherOfClass, &["callable_by_default"]),
     (OtherOfLoop, &["loop_invariant_free", "loop_determines", "loop_contract", "inlined_loop"]),
     (OtherStatement, &["refining", "begin", "end", "merge_point", "comment"]),
 ];

@@ -81,32 +81,3 @@ pub fn dependent_models(db: &dyn Db, written: FieldId) -> Vec<FieldId> {
     });
     models
 }
-
-/// Whether only the code of its own class can change a representation, and only for the object that it writes.
-pub fn is_encapsulated(db: &dyn Db, representation: &Expr) -> bool {
-    let is_held = |expr: &Expr| match &expr.kind {
-        ExprKind::Field { receiver: Some(receiver), field } => {
-            crate::is_this(receiver)
-                && crate::exposure(db, *field).is_none()
-                && expr.ty.class_id().is_none_or(|it| !crate::is_source(db, it))
-        }
-        _ => false,
-    };
-    !Part::Expr(representation).has_expr(&mut |expr| match &expr.kind {
-        ExprKind::Field { receiver, field: id } => {
-            let is_own = receiver.as_deref().is_some_and(|it| crate::is_this(it) || is_held(it))
-                && !field(db, *id).flags.contains(Flags::MODEL);
-            !is_own && !HeapField::Declared(*id).is_final(db)
-        }
-        ExprKind::Element { array, .. } => !is_held(array),
-        ExprKind::Call(call) => {
-            !call.receiver.as_ref().is_some_and(is_held) || call.arguments.iter().any(|it| !crate::is_immutable(&it.ty))
-        }
-        ExprKind::Spec(spec) => matches!(
-            **spec,
-            SpecExpr::Description(_)
-                | SpecExpr::BuiltIn(BuiltIn::InvariantFor | BuiltIn::Steps | BuiltIn::NonNullElements, _)
-        ),
-        _ => false,
-    })
-}

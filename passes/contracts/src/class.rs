@@ -71,7 +71,8 @@ pub fn relatives_with_invariants(db: &dyn Db, class: ClassId) -> &[ClassId] {
 /// The `initially` clauses that bind a constructor of the class, or else the constraints that bind a method.
 pub fn history_clauses(db: &dyn Db, class: ClassId, is_constructor: bool, has_instance: bool) -> Vec<(ClassId, &Expr)> {
     let all = supertypes(db, class).iter().flat_map(|owner| clauses(db, *owner).iter().map(|it| (*owner, it)));
-    let binding = all.filter(|(owner, it)| if it.is_static { *owner == class } else { has_instance });
+    let written = all.filter(|(_, it)| it.source != SpecSource::BuiltIn);
+    let binding = written.filter(|(owner, it)| if it.is_static { *owner == class } else { has_instance });
     binding
         .filter_map(|(owner, clause)| match &clause.kind {
             ClassClauseKind::Initially(it) if is_constructor => Some((owner, it)),

@@ -1,10 +1,9 @@
 //! What a private or final field holds, judged from every assignment to it.
 
-use jvouch_semantics::model::{Constant, FieldId, Flags, Type};
+use jvouch_semantics::model::{ClassId, Constant, FieldId, Flags, Type};
 use jvouch_semantics::tree::*;
-use jvouch_semantics::{Db, FieldKey, erasure, field};
+use jvouch_semantics::{Db, FieldKey, class, classes_in, erasure, field, owners};
 
-use crate::exposure::nest_code;
 use crate::{assigns_local, initializers, is_reference, is_source, supertypes};
 
 /// What is true of every value that is assigned. The field may still hold its default before the first.
@@ -57,7 +56,7 @@ fn contents_query(db: &dyn Db, key: FieldKey) -> Contents {
     let joined = made.iter().flatten().cloned().reduce(Contents::join).unwrap_or_default();
     let is_resized = made.contains(&None);
     Contents {
-        is_new: joined.is_new && !crate::may_be_cloned(db, id),
+        is_new: joined.is_new && !may_be_cloned(db, id),
         is_never_null: joined.is_never_null && nulls == 0,
         length: joined.length.filter(|_| !is_resized),
         ..joined
@@ -89,13 +88,9 @@ fn made(db: &dyn Db, value: &Expr, id: FieldId, block: &Block) -> Option<Content
         }
         ExprKind::Convert { conversion: Conversion::Cast, operand, .. } => made(db, operand, id, block),
         ExprKind::ArrayClone(original) if is_field(original, id) => None,
-        ExprKind::Call(call)
-            if call.method.class.0 == "java/util/Arrays"
-                && call.arguments.len() == 2
-                && is_field(&call.arguments[0], id)
-                && matches!(value.ty, Type::Array(_)) =>
-        {
-            None
+        ExprKind::Call(call) if class_source(db, call).is_some_and(|it| is_field(it, id)) => None,
+        ExprKind::Call(call) if makes_array(db, call) && value.ty.element().is_some_and(Type::is_primitive) => {
+            object(Some(value.ty.clone()), None)
         }
         ExprKind::Call(call) => {
             let called = crate::contract(db, call.method);
@@ -114,10 +109,48 @@ fn made(db: &dyn Db, value: &Expr, id: FieldId, block: &Block) -> Option<Content
                 }
                 true
             });
-            found
+            // A lambda may run long after the local was made.
+            let captures = |it: &Expr| {
+                matches!(it.kind, ExprKind::Lambda(_)) && Part::Expr(it).has_expr(&mut |it| it.kind == value.kind)
+            };
+            let is_captured = block.statements.iter().any(|it| Part::Stmt(it).has_expr(&mut |it| captures(it)));
+            found.map(|it| Contents { is_new: it.is_new && !is_captured, ..it })
         }
         _ => Some(Contents::default()),
     }
+}
+
+fn makes_array(db: &dyn Db, call: &Call) -> bool {
+    let called = crate::contract(db, call.method);
+    called.built_in && called.ensures().any(crate::promises_fresh_result)
+}
+
+/// The argument `a` of a library method that promises a new result with `\typeof(\result) == \typeof(a)`.
+fn class_source<'a>(db: &dyn Db, call: &'a Call) -> Option<&'a Expr> {
+    fn subject(expr: &Expr) -> Option<&Expr> {
+        if let SpecExpr::BuiltIn(BuiltIn::TypeOf, operands) = crate::as_spec(expr)? { operands.first() } else { None }
+    }
+    let promises = crate::contract(db, call.method).ensures().flat_map(crate::conjuncts);
+    promises.filter(|_| makes_array(db, call)).find_map(|promise| {
+        let ExprKind::Binary(BinaryOp::Equal, left, right) = &promise.kind else { return None };
+        let ExprKind::Local(parameter) = subject(right)?.kind else { return None };
+        call.arguments.get(parameter.0 as usize).filter(|_| subject(left).is_some_and(crate::is_result))
+    })
+}
+
+/// Whether `Object.clone` may copy the field into another object.
+fn may_be_cloned(db: &dyn Db, id: FieldId) -> bool {
+    let is_cloneable = |it: ClassId| crate::extends(db, it, ClassId::named("java/lang/Cloneable"));
+    !crate::HeapField::Declared(id).is_static(db) && crate::own_subtypes(db, id.class).any(is_cloneable)
+}
+
+/// All the code that can name the private members of a class in the sources.
+fn nest_code(db: &dyn Db, id: ClassId) -> Vec<&MemberCode> {
+    let top = crate::outermost(db, id);
+    let anchor = class(db, top).filter(|_| is_source(db, id)).and_then(|it| it.anchor);
+    let classes = anchor.into_iter().flat_map(|it| classes_in(db, it.file()));
+    let members = classes.filter(|it| crate::outermost(db, **it) == top).flat_map(|it| owners(db, *it));
+    members.filter_map(|member| crate::code_of(db, member.owner)).collect()
 }
 
 pub fn has_initializer(db: &dyn Db, id: FieldId) -> bool {

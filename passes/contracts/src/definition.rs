@@ -1,4 +1,4 @@
-//! The postcondition that says what a query's body computes. It is proved like a written one.
+//! What the body of a pure method computes, as one expression.
 
 use jvouch_semantics::model::{ClassId, Constant, Flags, MethodId, Primitive, Span, SpecType, Type};
 use jvouch_semantics::tree::*;
@@ -9,7 +9,7 @@ use crate::*;
 /// Each `if` that falls through doubles what follows it.
 const MOST_BRANCHES: usize = 64;
 
-/// A model method means its body, and so does a query `m` that promises `\result == m(...)`.
+/// A model method means its body, and so does a pure method `m` that promises `\result == m(...)`.
 pub(crate) fn define_by_body(db: &dyn Db, id: MethodId, cases: &mut Vec<ContractCase>) {
     let mut is_wanted = method(db, id).flags.contains(Flags::MODEL);
     for case in cases.iter_mut() {
@@ -34,7 +34,7 @@ pub(crate) fn define_by_body(db: &dyn Db, id: MethodId, cases: &mut Vec<Contract
         source: SpecSource::Source,
         span,
     };
-    cases.push(ContractCase { owner: id, spec, admits: false });
+    cases.push(ContractCase { owner: id, spec, admits: false, applications: Vec::new() });
 }
 
 fn is_own_call(db: &dyn Db, id: MethodId, owner: MethodId, expr: &Expr) -> bool {
@@ -60,21 +60,11 @@ pub fn overriders_in_build(db: &dyn Db, id: MethodId) -> Vec<MethodId> {
 }
 
 fn promise_of_body(db: &dyn Db, id: MethodId) -> Option<Expr> {
-    let (ty, code) = (&method(db, id).result, code_of(db, Owner::Method(id))?);
-    if ty.is_void() || matches!(ty, Type::Primitive(Primitive::Float | Primitive::Double)) {
-        return None;
-    }
-    let statements: Vec<&Stmt> = code.block.statements.iter().collect();
-    let (span, mut branches) = (statements.last()?.span, 0);
-    let Outcome::Value(mut value) = outcome(&statements, &mut branches)? else { return None };
-    if Part::Expr(&value).has_expr(&mut |it| !fits_in_a_spec(db, it)) {
-        return None;
-    }
-    if arithmetic(db, id.class, Some(id)).code != Arith::Math
-        && !matches!(ty, Type::Spec(it) if *it != SpecType::BigInt)
-    {
-        value = spec(SpecExpr::BuiltIn(BuiltIn::JavaMath, vec![value]), ty, span);
-    }
+    let ty = &method(db, id).result;
+    // IEEE equality does not fix a float.
+    let is_float = matches!(ty, Type::Primitive(Primitive::Float | Primitive::Double));
+    let value = value_of_body(db, id, &|it| is_pure(db, it)).filter(|_| !is_float)?;
+    let span = value.span;
     let binary =
         |op, left, right| Expr::new(ExprKind::Binary(op, Box::new(left), Box::new(right)), Type::BOOLEAN, span);
     let equation = binary(BinaryOp::Equal, spec(SpecExpr::Result, ty, span), value);
@@ -90,14 +80,51 @@ fn promise_of_body(db: &dyn Db, id: MethodId) -> Option<Expr> {
     Some(overriders_in_build(db, id).iter().fold(equation, unless_overridden))
 }
 
+/// What a method that means its body returns, if the body only declares, branches and returns.
+pub fn returned_expression(db: &dyn Db, id: MethodId) -> Option<&Expr> {
+    #[salsa::tracked]
+    fn returned_expression_query(db: &dyn Db, key: MethodKey) -> Option<Expr> {
+        let (id, called) = (key.id(db), crate::contract(db, key.id(db)));
+        let code = code_of(db, Owner::Method(id)).filter(|_| !called.means_contract() && !called.has_precondition())?;
+        let mut throws = false;
+        code.block.walk(&mut |part| {
+            throws |= matches!(
+                part,
+                Part::Stmt(Stmt { kind: StmtKind::Throw(_) | StmtKind::Assert { .. } | StmtKind::Spec(_), .. })
+            );
+            true
+        });
+        let is_callable =
+            |it: MethodId| is_pure(db, it) || crate::is_source(db, it.class) && !method(db, it).is_constructor();
+        value_of_body(db, id, &is_callable).filter(|_| !throws)
+    }
+    returned_expression_query(db, id.key(db)).as_ref()
+}
+
+fn value_of_body(db: &dyn Db, id: MethodId, is_callable: &dyn Fn(MethodId) -> bool) -> Option<Expr> {
+    let (ty, code) = (&method(db, id).result, code_of(db, Owner::Method(id))?);
+    if ty.is_void() {
+        return None;
+    }
+    let statements: Vec<&Stmt> = code.block.statements.iter().collect();
+    let (span, mut branches) = (statements.last()?.span, 0);
+    let Outcome::Value(value) = outcome(&statements, &mut branches)? else { return None };
+    if Part::Expr(&value).has_expr(&mut |it| !fits_in_a_spec(it, is_callable)) {
+        return None;
+    }
+    let wraps = arithmetic(db, id.class, Some(id)).code != Arith::Math
+        && !matches!(ty, Type::Spec(it) if *it != SpecType::BigInt);
+    Some(if wraps { spec(SpecExpr::BuiltIn(BuiltIn::JavaMath, vec![value]), ty, span) } else { Expr { span, ..value } })
+}
+
 fn spec(form: SpecExpr, ty: &Type, span: Span) -> Expr {
     Expr::new(ExprKind::Spec(Box::new(form)), ty.clone(), span)
 }
 
-fn fits_in_a_spec(db: &dyn Db, expr: &Expr) -> bool {
+fn fits_in_a_spec(expr: &Expr, is_callable: &dyn Fn(MethodId) -> bool) -> bool {
     use ExprKind::*;
     match &expr.kind {
-        Call(call) => is_pure(db, call.method) && !expr.ty.is_class(ClassId::named(STRING)),
+        Call(call) => is_callable(call.method) && !expr.ty.is_class(ClassId::named(STRING)),
         Convert { conversion, .. } => *conversion != Conversion::Box,
         InstanceOf { pattern, .. } => matches!(pattern.kind, PatternKind::Type { .. }),
         Switch(switch) => {

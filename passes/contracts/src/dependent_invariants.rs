@@ -2,12 +2,44 @@
 
 use jvouch_semantics::model::{ClassId, FieldId, Flags};
 use jvouch_semantics::tree::*;
-use jvouch_semantics::{Db, field};
+use jvouch_semantics::{ClassKey, Db, field};
 
-use crate::{HeapField, extends, invariant_owners, invariants, relatives_with_invariants, representations};
+use crate::dependencies::known_descendants;
+use crate::{HeapField, clauses, extends, invariant_owners, representations, supertypes};
 
-/// The classes whose invariants a write to this field of an object can break for that object, or for the class itself
-/// if the field is static. The object is known to be a `receiver`.
+/// The invariants and constraints that a user wrote in this very class, which bind every write to what they read.
+pub fn binding_clauses(db: &dyn Db, class: ClassId, is_static: bool) -> impl Iterator<Item = &Expr> {
+    let written =
+        clauses(db, class).iter().filter(move |it| it.is_static == is_static && it.source != SpecSource::BuiltIn);
+    written.filter_map(|clause| match &clause.kind {
+        ClassClauseKind::Invariant(it) | ClassClauseKind::Constraint(it) => Some(it),
+        _ => None,
+    })
+}
+
+/// The classes whose [`binding_clauses`] may apply to an instance of `receiver`, or else all that have static ones.
+pub fn bound_classes(db: &dyn Db, receiver: Option<ClassId>) -> &[ClassId] {
+    #[salsa::tracked(returns(deref))]
+    fn bound_relatives(db: &dyn Db, key: ClassKey) -> Vec<ClassId> {
+        let below = [key.id(db)].into_iter().chain(known_descendants(db, key.id(db)));
+        let mut owners = Vec::new();
+        for &owner in below.flat_map(|it| supertypes(db, it).iter().rev()) {
+            owners.extend(
+                (!owners.contains(&owner) && binding_clauses(db, owner, false).next().is_some()).then_some(owner),
+            );
+        }
+        owners
+    }
+    #[salsa::tracked(returns(deref))]
+    fn statically_bound(db: &dyn Db) -> Vec<ClassId> {
+        let classes = crate::source_classes(db).iter().chain(crate::specified_dependencies(db));
+        classes.copied().filter(|it| binding_clauses(db, *it, true).next().is_some()).collect()
+    }
+    receiver.map_or_else(|| statically_bound(db), |it| bound_relatives(db, it.key(db)))
+}
+
+/// The classes whose invariants or constraints a write to this field of an object can break for that object, or for the
+/// class itself if the field is static. The object is known to be a `receiver`.
 pub fn dependent_invariants(db: &dyn Db, slot: HeapField, receiver: Option<ClassId>) -> Vec<ClassId> {
     let declaring = match slot {
         HeapField::Declared(id) => Some(id.class),
@@ -17,14 +49,10 @@ pub fn dependent_invariants(db: &dyn Db, slot: HeapField, receiver: Option<Class
     };
     let Some(declaring) = declaring else { return Vec::new() };
     if slot.is_static(db) {
-        return classes_with_static_invariants(db)
-            .iter()
-            .copied()
-            .filter(|it| footprint(db, *it, true).covers(slot))
-            .collect();
+        return bound_classes(db, None).iter().copied().filter(|it| footprint(db, *it, true).covers(slot)).collect();
     }
     let receiver = receiver.filter(|it| extends(db, *it, declaring)).unwrap_or(declaring);
-    let mut owners = relatives_with_invariants(db, receiver).to_vec();
+    let mut owners = bound_classes(db, Some(receiver)).to_vec();
     owners.retain(|owner| footprint(db, *owner, false).covers(slot));
     owners
 }
@@ -43,13 +71,7 @@ pub fn assumed_on_read(db: &dyn Db, slot: HeapField, receiver: Option<ClassId>) 
     invariant_owners(db, receiver).iter().copied().filter(|it| footprint(db, *it, false).covers(slot)).collect()
 }
 
-#[salsa::tracked(returns(deref))]
-fn classes_with_static_invariants(db: &dyn Db) -> Vec<ClassId> {
-    let classes = crate::source_classes(db).iter().chain(crate::specified_dependencies(db));
-    classes.copied().filter(|it| invariants(db, *it, true).next().is_some()).collect()
-}
-
-/// The fields of `this`, or the static fields, that the invariants of one class read.
+/// The fields of `this`, or the static fields, that the invariants and constraints of one class read.
 struct Footprint {
     slots: Vec<HeapField>,
     /// A query, undefined model field or state of the object stands in them, which may read any of its fields.
@@ -83,7 +105,7 @@ fn may_be_this(expr: &Expr) -> bool {
 
 fn footprint(db: &dyn Db, class: ClassId, is_static: bool) -> Footprint {
     let mut footprint = Footprint { slots: Vec::new(), is_open: false, class, is_static };
-    let (mut pending, mut expanded): (Vec<&Expr>, _) = (invariants(db, class, is_static).collect(), Vec::new());
+    let (mut pending, mut expanded): (Vec<&Expr>, _) = (binding_clauses(db, class, is_static).collect(), Vec::new());
     while let Some(invariant) = pending.pop() {
         Part::Expr(invariant).walk(&mut |part| {
             let Part::Expr(expr) = part else { return true };

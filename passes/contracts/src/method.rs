@@ -1,6 +1,6 @@
 //! The contract of a method: its own spec cases and those that it inherits.
 
-use jvouch_semantics::model::{ClassId, Constant, Flags, MethodId, Type};
+use jvouch_semantics::model::{ClassId, Constant, Flags, MethodId, Span, Type};
 use jvouch_semantics::tree::*;
 use jvouch_semantics::{
     Arith, Db, MethodKey, class, class_specs, field, implementation, method, method_specs, options, overridden_methods,
@@ -16,6 +16,8 @@ pub struct ContractCase {
     pub spec: SpecCase,
     /// Whether its precondition is one of those that let a caller in.
     pub admits: bool,
+    /// The values of its `old` clauses that run a function. See [`crate::applied_function`].
+    pub applications: Vec<Span>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,7 +39,7 @@ pub struct Contract {
     pub nullness: Nullness,
     /// The overridden methods whose callers do not see this one's precondition.
     pub unguarded: Vec<MethodId>,
-    /// The overridden JDK methods whose contracts speak of ghost state, which this one is trusted to keep.
+    /// The overridden JDK methods whose contracts speak of ghost state, which its code cannot keep.
     pub modelled: Vec<MethodId>,
 }
 
@@ -51,13 +53,19 @@ pub fn contract(db: &dyn Db, id: MethodId) -> &Contract {
     contract_query(db, id.key(db))
 }
 
+fn has_built_in_sidecar(db: &dyn Db, id: ClassId) -> bool {
+    let mut declarations = jvouch_semantics::class_declarations(db, id).iter();
+    declarations.any(|it| it.source == SpecSource::BuiltIn) && !crate::is_seen(db, id)
+}
+
 #[salsa::tracked]
 fn contract_query(db: &dyn Db, key: MethodKey) -> Contract {
     let id = key.id(db);
     let mut family: Vec<MethodId> = [id].into_iter().chain(overridden_methods(db, id).iter().copied()).collect();
     drop_replaced(db, &mut family);
     let by_user = family.iter().any(|it| has_user_spec(db, *it));
-    let in_jdk = crate::is_in_jdk(db, id.class);
+    // A library that has built-in specs is trusted to keep them, as the JDK is.
+    let in_jdk = crate::is_in_jdk(db, id.class) || has_built_in_sidecar(db, id.class);
     let binding = || family.iter().filter(|it| in_jdk || has_user_spec(db, **it)).map(|it| method_specs(db, *it));
     let inherits = |modifier| binding().any(|specs| specs.modifiers.contains(modifier));
 
@@ -70,7 +78,8 @@ fn contract_query(db: &dyn Db, key: MethodKey) -> Contract {
             if is_built_in && !in_jdk && mentions_ghost_state(db, spec) {
                 modelled.push(owner);
             } else {
-                cases.push(ContractCase { owner, spec: spec.clone(), admits: !is_built_in || (in_jdk && !by_user) });
+                let (admits, applications) = (!is_built_in || (in_jdk && !by_user), crate::applications(db, spec));
+                cases.push(ContractCase { owner, spec: spec.clone(), admits, applications });
             }
         }
         if let Some(span) = jvouch_semantics::name_span(db, Owner::Method(owner))
@@ -78,9 +87,10 @@ fn contract_query(db: &dyn Db, key: MethodKey) -> Contract {
             && admits_every_call(db, owner)
         {
             let spec = SpecCase { behavior: Behavior::Any, clauses: Vec::new(), source: SpecSource::Source, span };
-            cases.push(ContractCase { owner, spec, admits: true });
+            cases.push(ContractCase { owner, spec, admits: true, applications: Vec::new() });
         }
     }
+
     modelled.dedup();
     if !in_jdk && by_user {
         crate::definition::define_by_body(db, id, &mut cases);
@@ -266,8 +276,16 @@ impl Contract {
         self.cases.iter().flat_map(ContractCase::ensures)
     }
 
-    pub fn asks_of_callers(&self) -> bool {
-        self.by_user && asks_anything(&self.cases, &self.nullness)
+    /// Whether a user's `requires` binds its callers.
+    pub fn has_precondition(&self) -> bool {
+        self.cases.iter().any(|case| case.admits && !case.is_built_in() && case.requires().next().is_some())
+    }
+
+    /// Whether callers know it by its contract alone. If not, it means its body.
+    pub fn means_contract(&self) -> bool {
+        let is_type_like = |case: &ContractCase| case.requires().any(|it| crate::as_description(it).is_some());
+        let promises = |case: &ContractCase| case.ensures().next().is_some() || is_type_like(case);
+        self.cases.iter().any(|case| !case.is_built_in() && promises(case))
     }
 
     /// Whether some postcondition says what the result equals.

@@ -108,6 +108,6 @@ fn declared_non_null(
 /// Whether only a sidecar gives a compiled class its JML, and omits the member. Nobody has then vouched for it.
 fn is_left_out(db: &dyn Db, owner: ClassId, declarations: &[Declaration]) -> bool {
     class(db, owner).is_some_and(|it| it.origin == Origin::ClassPath)
-        && declarations.iter().all(|it| it.source != SpecSource::Sidecar)
+        && declarations.iter().all(|it| !matches!(it.source, SpecSource::Sidecar | SpecSource::BuiltIn))
         && !ships_specs(db, owner)
 }

@@ -34,12 +34,10 @@ pub fn is_specified(db: &dyn Db, id: MethodId) -> bool {
         if !crate::is_source(db, id.class) {
             return has_class_contract(db, id.class);
         }
-        let initializers = if method(db, id).is_constructor() { initializers(db, id.class, false) } else { Vec::new() };
-        is_specified_code(
-            db,
-            id.class,
-            code_of(db, Owner::Method(id)).into_iter().chain(initializers).map(|it| &it.block),
-        )
+        let own = may_have_spec_statements(db, id.class).then(|| code_of(db, Owner::Method(id))).flatten();
+        let initializers =
+            if method(db, id).is_constructor() { blocks_with_specs(db, id.class, false) } else { Vec::new() };
+        is_specified_code(db, id.class, own.map(|it| &it.block).into_iter().chain(initializers))
     }
     is_specified_query(db, id.key(db))
 }
@@ -49,8 +47,50 @@ pub fn is_specified_code<'a>(db: &dyn Db, owner: ClassId, blocks: impl IntoItera
     options(db).verify == Verify::All || has_class_contract(db, owner) || blocks.into_iter().any(has_spec_statements)
 }
 
-pub fn is_specified_lambda(db: &dyn Db, owner: ClassId, lambda: &Lambda) -> bool {
-    lambda.implements.iter().any(|it| contract(db, *it).by_user) || is_specified_code(db, owner, [&lambda.body])
+/// The bodies of a file with no specs need not be typed to know that they hold none.
+fn may_have_spec_statements(db: &dyn Db, id: ClassId) -> bool {
+    class(db, id).and_then(|it| it.anchor).is_some_and(|it| jvouch_semantics::has_specs(db, it.file()))
+}
+
+/// The initializers of a class, if they may hold spec statements.
+pub fn blocks_with_specs(db: &dyn Db, id: ClassId, is_static: bool) -> Vec<&Block> {
+    let all = may_have_spec_statements(db, id).then(|| initializers(db, id, is_static));
+    all.into_iter().flatten().map(|it| &it.block).collect()
+}
+
+pub fn is_specified_lambda(db: &dyn Db, owner: ClassId, lambda: &jvouch_core::Lambda) -> bool {
+    use jvouch_core::StmtKind;
+    let is_spec = |stmt: &jvouch_core::Stmt| match &stmt.kind {
+        StmtKind::Spec(_) => true,
+        StmtKind::Loop(it) => it.specs != LoopSpecs::default(),
+        StmtKind::Let(variable, _) | StmtKind::Declare(variable) => variable.flags.contains(Flags::GHOST),
+        _ => false,
+    };
+    lambda.implements.iter().any(|it| contract(db, *it).by_user)
+        || is_specified_code(db, owner, [])
+        || lambda.body.has(is_spec)
+}
+
+/// Whether the case is known to hold of the method. An overrider with no proof need not keep the JDK's contract.
+pub fn binds(db: &dyn Db, id: MethodId, case: &crate::ContractCase) -> bool {
+    !case.is_built_in() || !crate::is_seen(db, id.class) || is_specified(db, id)
+}
+
+/// Whether the method is known never to return null.
+pub fn returns_object(db: &dyn Db, id: MethodId) -> bool {
+    let nullness = &contract(db, id).nullness;
+    let is_new = |it: &Expr| matches!(it.kind, ExprKind::Constant(_) | ExprKind::Concat(_) | ExprKind::New(_));
+    let makes_it = || {
+        let Some(code) = code_of(db, Owner::Method(id)) else { return method(db, id).flags.contains(Flags::IMPLICIT) };
+        let mut makes_it = true;
+        code.block.walk(&mut |part| {
+            makes_it &= !matches!(part, Part::Stmt(Stmt { kind: StmtKind::Return(Some(value)), .. }) if !is_new(value));
+            !matches!(part, Part::Expr(Expr { kind: ExprKind::Lambda(_), .. }))
+        });
+        makes_it
+    };
+    nullness.result
+        && (!nullness.result_is_trusted || !crate::is_seen(db, id.class) || is_specified(db, id) || makes_it())
 }
 
 pub fn has_spec_statements(block: &Block) -> bool {

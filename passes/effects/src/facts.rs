@@ -4,11 +4,11 @@ use jvouch_contracts::HeapField;
 use jvouch_semantics::model::{ClassId, FieldId};
 use serde::{Deserialize, Serialize};
 
-use crate::calls::{Carry, Node};
+use crate::node::{Carry, Node};
 use crate::summary::{Root, Traits};
 
 /// A set of objects that the fixpoint computes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum Value {
     /// Null, a primitive, or an object that cannot change.
     Inert,
@@ -18,7 +18,7 @@ pub(crate) enum Value {
     Temporary(u32),
 }
 
-/// The parameters are how fields, fields, classes and nodes are named, which differs in a stored fact.
+/// The parameters are how heap fields, fields, classes and nodes are named, which differs in a stored fact.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Fact<S = HeapField, F = FieldId, C = ClassId, N = Node> {
     Copy {

@@ -1,37 +1,41 @@
 //! The classes whose instances may come into a library's hands, judged by static types.
 
 use jvouch_contracts::*;
-use jvouch_semantics::model::{ClassId, Flags, MethodId, Type};
-use jvouch_semantics::tree::*;
-use jvouch_semantics::{ClassKey, Db, class, method, owners};
-use rustc_hash::FxHashSet;
+use jvouch_core::{Body, Call, Operands, StmtKind, Value, walk};
+use jvouch_semantics::model::{ClassId, Flags, Type};
+use jvouch_semantics::tree::{Expr, ExprKind, LocalId, Part};
+use jvouch_semantics::{Db, OwnerKey, class, field, method, source_files, uses};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-/// Whether a library may hold an instance of exactly this class, and so call its methods.
-pub(crate) fn may_be_handed_over(db: &dyn Db, id: ClassId) -> bool {
-    let (own, foreign): (Vec<_>, Vec<_>) =
-        supertypes(db, id).iter().filter_map(|it| class(db, *it)).partition(|it| is_source(db, it.id));
-    // Code outside the build can name a public type, and the code of a library superclass has `this`.
+use crate::members::{members_within, outer_members};
+
+/// Keeps the classes of which a library may hold an instance, and so call its methods.
+pub(crate) fn keep_handed_over(db: &dyn Db, classes: &mut Vec<ClassId>) {
+    let own_types = |id: ClassId| supertypes(db, id).iter().copied().filter(|it| is_source(db, *it));
+    let private: FxHashSet<ClassId> =
+        classes.iter().filter(|it| !is_exposed(db, **it)).flat_map(|it| own_types(*it)).collect();
+    let members = source_files(db).iter().filter(|_| !private.is_empty()).flat_map(|it| outer_members(db, *it));
+    let users = members.filter(|it| uses(db, *it).classes.iter().any(|it| private.contains(it)));
+    let handed: FxHashSet<&ClassId> = users.flat_map(|it| handed_in(db, it.key(db))).collect();
+    classes.retain(|it| is_exposed(db, *it) || own_types(*it).any(|it| handed.contains(&it)));
+}
+
+/// Code outside the build can name a public type, and the code of a library superclass has `this`.
+fn is_exposed(db: &dyn Db, id: ClassId) -> bool {
     let is_open = |id| {
-        enclosing_classes(db, id)
-            .filter_map(|it| class(db, it))
-            .all(|it| it.flags.intersects(Flags::PUBLIC | Flags::PROTECTED))
+        let mut around = enclosing_classes(db, id).filter_map(|it| class(db, it));
+        around.all(|it| it.flags.intersects(Flags::PUBLIC | Flags::PROTECTED))
     };
-    own.iter().any(|it| is_open(it.id) || handed_types(db).contains(&it.id))
-        || foreign.iter().any(|it| !it.is_interface() && it.id.0 != OBJECT)
+    let mut above = supertypes(db, id).iter().filter_map(|it| class(db, *it));
+    above.any(|it| if is_source(db, it.id) { is_open(it.id) } else { !it.is_interface() && it.id.0 != OBJECT })
 }
 
-#[salsa::tracked]
-fn handed_types(db: &dyn Db) -> FxHashSet<ClassId> {
-    source_classes(db).iter().flat_map(|it| handed_in(db, it.key(db))).copied().collect()
-}
-
-/// The build's types of which this class's code turns a value into some other kind of type.
+/// The build's types of which an outer member turns a value into some other kind of type.
 #[salsa::tracked(returns(deref))]
-fn handed_in(db: &dyn Db, key: ClassKey) -> Vec<ClassId> {
-    let mut scan = Scan { db, handed: Vec::new(), result: Type::Void };
-    for code in owners(db, key.id(db)).iter().filter_map(|it| code_of(db, it.owner)) {
-        scan.result = if let Owner::Method(id) = code.owner { method(db, id).result.clone() } else { Type::Void };
-        code.block.statements.iter().for_each(|stmt| scan.part(Part::Stmt(stmt)));
+fn handed_in(db: &dyn Db, key: OwnerKey) -> Vec<ClassId> {
+    let mut scan = Scan { db, handed: Vec::new(), variables: FxHashMap::default() };
+    for body in members_within(db, key.id(db)).filter_map(|it| jvouch_core::body(db, it)) {
+        scan.body(body, &body.result);
     }
     scan.handed.sort();
     scan.handed.dedup();
@@ -41,102 +45,74 @@ fn handed_in(db: &dyn Db, key: ClassKey) -> Vec<ClassId> {
 struct Scan<'db> {
     db: &'db dyn Db,
     handed: Vec<ClassId>,
-    result: Type,
+    variables: FxHashMap<LocalId, &'db Type>,
 }
 
-impl Scan<'_> {
+impl<'db> Scan<'db> {
     fn own_classes(&self, ty: &Type) -> Vec<ClassId> {
-        ty.innermost()
-            .parts()
-            .iter()
-            .filter_map(|it| class_of(self.db, it))
-            .filter(|it| is_source(self.db, *it))
-            .collect()
+        let classes = jvouch_semantics::types::Types::new(self.db).classes_of(ty.innermost());
+        classes.into_iter().filter(|it| is_source(self.db, *it)).collect()
     }
 
-    /// The value goes to a place of the declared type. Within the build's own types, it is still tracked.
-    fn flows(&mut self, value: &Expr, declared: &Type) {
-        let is_tracked = !declared.any(&mut |it| it.is_variable()) && !self.own_classes(declared).is_empty();
-        if is_tracked { self.inside(value) } else { self.part(Part::Expr(value)) }
-    }
-
-    /// A use that is not known to keep the value.
-    fn part(&mut self, part: Part<'_>) {
-        match part {
-            Part::Expr(expr) => {
-                self.handed.extend(self.own_classes(&expr.ty));
-                self.inside(expr);
-            }
-            Part::Stmt(Stmt { kind: StmtKind::Expr(expr), .. }) => self.inside(expr),
-            Part::Stmt(Stmt { kind: StmtKind::Local(variable, Some(value)), .. }) => self.flows(value, &variable.ty),
-            Part::Stmt(Stmt { kind: StmtKind::Return(Some(value)), .. }) => self.flows(value, &self.result.clone()),
-            Part::Stmt(Stmt { kind: StmtKind::Spec(_), .. }) => {}
-            Part::Stmt(Stmt { kind: StmtKind::Try(it), .. }) => part.for_each_child(&mut |child| match child {
-                Part::Expr(value) => {
-                    let variable = it
-                        .resources
-                        .iter()
-                        .find(|it| std::ptr::eq(&it.value, value))
-                        .and_then(|it| it.variable.as_ref());
-                    self.flows(value, variable.map_or(&value.ty, |it| &it.ty));
-                }
-                _ => self.part(child),
-            }),
-            _ => part.for_each_child(&mut |child| self.part(child)),
+    /// A value goes to a place of the declared type. Within the build's own types, it is still tracked.
+    fn flows(&mut self, value: &Type, declared: &Type) {
+        if declared.any(&mut |it| it.is_variable()) || self.own_classes(declared).is_empty() {
+            self.handed.extend(self.own_classes(value));
         }
     }
 
-    fn inside(&mut self, expr: &Expr) {
-        match &expr.kind {
-            ExprKind::Assign { target, value } => {
-                self.inside(target);
-                self.flows(
-                    value,
-                    if let ExprKind::Field { field, .. } = target.kind {
-                        &jvouch_semantics::field(self.db, field).ty
-                    } else {
-                        &target.ty
-                    },
-                );
-            }
-            ExprKind::Call(call) => {
-                let is_own = is_source(self.db, call.method.class)
-                    || contract(self.db, call.method).has_frame() && call.method.class.0 == OBJECT;
-                call.receiver.iter().for_each(|it| if is_own { self.inside(it) } else { self.part(Part::Expr(it)) });
-                self.arguments(&call.arguments, call.method);
-            }
-            ExprKind::New(new) => {
-                new.outer.iter().for_each(|it| self.inside(it));
-                self.arguments(&new.arguments, new.constructor);
-                self.handed.extend(new.anonymous.filter(|_| self.own_classes(&expr.ty).is_empty()));
-            }
-            ExprKind::Conditional { condition, then, otherwise } => {
-                self.inside(condition);
-                [then, otherwise].iter().for_each(|it| self.flows(it, &expr.ty));
-            }
-            ExprKind::Lambda(lambda) => {
-                let outer = std::mem::replace(&mut self.result, Type::Void);
-                lambda.bound_receiver.iter().for_each(|(_, it)| self.inside(it));
-                lambda.body.statements.iter().for_each(|stmt| self.part(Part::Stmt(stmt)));
-                self.result = outer;
-            }
-            ExprKind::Field { .. }
-            | ExprKind::Length(_)
-            | ExprKind::Element { .. }
-            | ExprKind::Binary(..)
-            | ExprKind::Spec(_) => Part::Expr(expr).for_each_child(&mut |child| {
-                if let Part::Expr(operand) = child {
-                    self.inside(operand)
+    fn body(&mut self, body: &'db Body, result: &Type) {
+        self.variables.extend(body.parameters.iter().map(|it| (it.id, &it.ty)));
+        walk(&body.block, &mut |stmt| {
+            stmt.operands().into_iter().for_each(|it| self.conversions(it));
+            stmt.call().into_iter().for_each(|it| self.call(it));
+            match &stmt.kind {
+                StmtKind::Declare(variable) => _ = self.variables.insert(variable.id, &variable.ty),
+                StmtKind::Let(variable, value) => {
+                    self.variables.insert(variable.id, &variable.ty);
+                    self.value(value, &variable.ty);
                 }
-            }),
-            _ => Part::Expr(expr).for_each_child(&mut |child| self.part(child)),
+                StmtKind::Assign(id, value) => self.flows(&value.ty, self.variables.get(id).unwrap_or(&&Type::Void)),
+                StmtKind::Write { place: Expr { kind: ExprKind::Field { field: id, .. }, .. }, value } => {
+                    self.flows(&value.ty, &field(self.db, *id).ty)
+                }
+                StmtKind::Write { place, value } => self.flows(&value.ty, &place.ty),
+                StmtKind::Return(Some(value)) => self.flows(&value.ty, result),
+                _ => {}
+            }
+        });
+    }
+
+    fn value(&mut self, value: &'db Value, declared: &Type) {
+        match value {
+            Value::New(new) => self.flows(&Type::class(new.class), declared),
+            Value::Lambda(lambda) => self.body(&lambda.body, &Type::Void),
+            Value::Call(_) => {}
+            _ => value.operands().into_iter().for_each(|it| self.flows(&it.ty, declared)),
         }
     }
 
-    fn arguments(&mut self, arguments: &[Expr], callee: MethodId) {
-        arguments
-            .iter()
-            .zip(&method(self.db, callee).parameters)
-            .for_each(|(argument, parameter)| self.flows(argument, &parameter.ty));
+    fn call(&mut self, call: &Call) {
+        let (db, id) = (self.db, call.method);
+        let stays_inside = is_source(db, id.class) || id.class.0 == OBJECT && contract(db, id).has_frame();
+        if !stays_inside {
+            call.receiver.iter().for_each(|it| self.flows(&it.ty, &Type::Void));
+        }
+        for (argument, parameter) in call.arguments.iter().zip(&method(db, id).parameters) {
+            self.flows(&argument.ty, &parameter.ty);
+        }
+    }
+
+    fn conversions(&mut self, operand: &Expr) {
+        Part::Expr(operand).walk(&mut |part| {
+            match part {
+                Part::Expr(Expr { kind: ExprKind::Convert { operand, .. }, ty, .. }) => self.flows(&operand.ty, ty),
+                Part::Expr(Expr { kind: ExprKind::Conditional { then, otherwise, .. }, ty, .. }) => {
+                    [then, otherwise].iter().for_each(|it| self.flows(&it.ty, ty))
+                }
+                _ => {}
+            }
+            true
+        });
     }
 }

@@ -32,6 +32,7 @@ pub enum Object {
 pub struct Objects(SmallVec<[Object; 1]>);
 
 bitflags::bitflags! {
+    /// Shipped effects store the bits. Those of older releases may have 5, 6, 7 and 11, which are ignored.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
     pub struct Traits: u16 {
         /// Runs code with neither source nor spec, which writes every field that is open to libraries.
@@ -42,22 +43,16 @@ bitflags::bitflags! {
         const VARIES = 1 << 3;
         /// Uses `this` other than to reach its fields.
         const LEAKS_THIS = 1 << 4;
-        /// Holds an operation that can fail at run time.
-        const MAY_FAULT = 1 << 5;
-        /// Makes a collection or map that shows another, or an array.
-        const MAKES_VIEW = 1 << 6;
-        const MAKES_ARRAY_VIEW = 1 << 7;
         /// Makes an object, a string or a box that its result may lead to.
         const MAKES_OBJECTS = 1 << 8;
         /// Stands for the entries of all unspecified fields in `writes`, or in `stored`, once they are too many to list.
         const WRITES_WIDELY = 1 << 9;
         const STORES_WIDELY = 1 << 10;
-        /// Makes a view that goes stale when its list changes.
-        const MAKES_SUB_LIST = 1 << 11;
         /// Makes an object whose hash or text shows its identity.
         const MAKES_IDENTITY = 1 << 12;
+        /// Makes a claim about a generic type that the JVM does not check.
+        const POLLUTES = 1 << 13;
         const WRITES_BEYOND_ITS_LIST = Self::OPAQUE.bits() | Self::WRITES_ANYTHING.bits() | Self::WRITES_WIDELY.bits();
-        const VIEWS = Self::MAKES_VIEW.bits() | Self::MAKES_ARRAY_VIEW.bits() | Self::MAKES_SUB_LIST.bits();
     }
 }
 

@@ -5,9 +5,10 @@ use jvouch_semantics::model::{ClassId, Flags, MethodId, Type};
 use jvouch_semantics::tree::*;
 use jvouch_semantics::{Db, class, field, method};
 
-use crate::calls::{Carry, Node};
 use crate::collect::Collector;
 use crate::facts::{Edge, Fact, Value};
+use crate::library;
+use crate::node::{Binding, Carry, Node, Step};
 use crate::summary::{Root, Traits};
 
 /// Whether a method with no body may give a new object on each call. Its overriders answer for themselves.
@@ -27,8 +28,10 @@ impl Collector<'_> {
         let is_implicit = is_own && declared.flags.contains(Flags::IMPLICIT);
 
         let returns_this = called.ensures().filter_map(defining_value).any(is_this);
-        let is_fresh =
-            is_implicit && matches!(declared.result, Type::Array(_)) || called.ensures().any(promises_fresh_result);
+        // A write to a new view may change an older object.
+        let is_view = called.built_in && !shared_by_result(db, id).is_empty();
+        let is_fresh = is_implicit && matches!(declared.result, Type::Array(_))
+            || called.ensures().any(promises_fresh_result) && !is_view;
         if !(is_own && declared.flags.contains(Flags::ABSTRACT)) || called.by_user {
             self.push(Fact::Return(if is_fresh {
                 Value::Fresh
@@ -55,7 +58,7 @@ impl Collector<'_> {
             self.throws_anything(declared.name == "valueOf");
             return self.implicit_member(id);
         }
-        if !crate::overriders::called_by_constructor(db, id).is_empty() {
+        if declared.is_constructor() && library::calls_new_object(db, id) {
             self.out.traits |= Traits::LEAKS_THIS;
         }
         let are_throws_known = called.built_in && called.has_frame() || is_own && is_specified(db, id);
@@ -75,7 +78,9 @@ impl Collector<'_> {
         }
         if !is_own && !called.has_frame() {
             self.out.traits |= Traits::OPAQUE | Traits::READS_ANYTHING | Traits::LEAKS_THIS;
-            self.refer(Node::Callbacks, Value::Any, Carry::all() - Carry::THROWS, Edge::Indirect);
+            if !library::narrows_callbacks(db, id) {
+                self.refer(Node::Callbacks, Value::Any, Carry::all(), Edge::Indirect);
+            }
         }
     }
 
@@ -83,9 +88,10 @@ impl Collector<'_> {
     fn implicit_member(&mut self, id: MethodId) {
         if !method(self.db, id).is_static() {
             self.out.traits |= Traits::READS_ANYTHING;
-            let record = class(self.db, id.class);
-            if record.is_some_and(|it| it.fields.iter().any(|it| !is_immutable(&it.ty))) {
-                self.refer(Node::ObjectMethods(ClassId::named(OBJECT)), Value::Any, Carry::all(), Edge::Indirect);
+            let fields = class(self.db, id.class).into_iter().flat_map(|it| &it.fields);
+            for component in fields.filter(|it| !it.flags.contains(Flags::STATIC)) {
+                let steps = library::run_on_contents(self.db, id.class, &component.ty);
+                self.take_steps(steps.into_iter().map(|it| Step { binding: Binding::Any, ..it }));
             }
         }
     }

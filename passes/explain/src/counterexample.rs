@@ -12,12 +12,18 @@ use crate::{line_of, quote};
 /// A note lists no more than this, and keeps the latest.
 const MOST_LISTED: usize = 10;
 
+const COUNTEREXAMPLE: &str = "counterexample";
+/// The real code may pass on such inputs.
+const NOT_RULED_OUT: &str = "not ruled out";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EventKind {
     Input,
     Value,
     Branch,
     State,
+    /// A call of which jvouch knows too little to say that the real code would act so.
+    Unknown,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -62,6 +68,10 @@ pub fn events(db: &dyn Db, lowered: &Lowered, run: &Counterexample) -> Vec<Event
                     if *outcome == "runs" { "the case".to_owned() } else { format!("`{}`", quote(db, *span)) };
                 Some(Event { kind: EventKind::Branch, span: *span, text: format!("{subject} {outcome}"), subject })
             }
+            Shown::Unknown { callee, span } => {
+                let text = format!("`{callee}` (line {})", line_of(db, *span));
+                Some(Event { kind: EventKind::Unknown, span: *span, text, subject: callee.clone() })
+            }
             Shown::StateChange { state, by, span } => {
                 changes.push(StateChange { state: *state, values, by: *by, span: *span });
                 None
@@ -103,7 +113,11 @@ pub(crate) fn notes(db: &dyn Db, events: &[Event]) -> Vec<String> {
     let of = |kind| events.iter().filter(move |it| it.kind == kind);
     // An object is worth naming as an input, or where it shows an alias.
     let has_alias = |it: &Event| {
-        events.iter().any(|other| other.subject != it.subject && other.text.ends_with(&it.text[it.subject.len()..]))
+        events.iter().any(|other| {
+            other.kind != EventKind::Unknown
+                && other.subject != it.subject
+                && other.text.ends_with(&it.text[it.subject.len()..])
+        })
     };
     let is_worth_showing = |it: &&Event| {
         it.kind == EventKind::Input && it.subject != "this" || !it.text.contains("= object #") || has_alias(it)
@@ -115,16 +129,27 @@ pub(crate) fn notes(db: &dyn Db, events: &[Event]) -> Vec<String> {
         latest.shift_remove(&event.subject);
         latest.insert(&event.subject, event.text.clone());
     }
-    let lists = [("counterexample", inputs), ("path", path), ("then", latest.into_values().collect())];
+    let mut unknown: Vec<String> = of(EventKind::Unknown).map(|it| it.text.clone()).collect();
+    unknown.dedup();
+    let lists = [
+        (if unknown.is_empty() { COUNTEREXAMPLE } else { NOT_RULED_OUT }, inputs),
+        ("path", path),
+        ("then", latest.into_values().collect()),
+    ];
     let mut notes: Vec<String> = lists.into_iter().filter_map(|(title, items)| list(title, items)).collect();
     for state in of(EventKind::State) {
         notes.extend((!notes.contains(&state.text)).then(|| state.text.clone()));
+    }
+    if let Some(callees) = list("jvouch does not know all that is done by", unknown) {
+        notes.push(callees.replacen(": ", " ", 1));
+        notes.push("if the code is right, give that method an `ensures` or `assignable` clause, in a sidecar if it is a library's".to_owned());
     }
     notes
 }
 
 fn list(title: &str, items: Vec<String>) -> Option<String> {
-    let skipped = if title == "counterexample" { 0 } else { items.len().saturating_sub(MOST_LISTED) };
+    let skipped =
+        if [COUNTEREXAMPLE, NOT_RULED_OUT].contains(&title) { 0 } else { items.len().saturating_sub(MOST_LISTED) };
     (!items.is_empty())
         .then(|| format!("{title}: {}{}", if skipped > 0 { "..., " } else { "" }, items[skipped..].join(", ")))
 }

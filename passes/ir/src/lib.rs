@@ -8,9 +8,11 @@ mod check;
 mod encode;
 mod print;
 mod procedure;
+mod relation;
 mod term;
 
 pub use check::check;
 pub use encode::encode;
 pub use procedure::{Definition, Frame, Invariant, Loop, ObligationId, Procedure, Statement, Watch, WatchId, walk};
+pub use relation::{Path, Relation};
 pub use term::{BitOp, Bound, FloatOp, Fold, Function, Label, Node, Op, Quantifier, Sort, Term, Variable, Width};

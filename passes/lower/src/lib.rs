@@ -1,15 +1,13 @@
-//! Lowering of Java code and its contracts to procedures of the IR.
+//! Lowering: walks the core of each unit that a spec binds, and applies the rules of `jvouch_logic` to it.
 //!
-//! `memory` models objects, types and locations. `spec` turns spec expressions into terms, and `code` turns bodies
-//! into statements. All of them extend one [`lowerer::Lowerer`], which lives for one [`Unit`].
+//! It decides what is proved and in which order. It cannot add an assumption.
 
-mod builder;
-mod code;
-mod lowerer;
-mod memory;
+mod binding;
+mod inlining;
 mod report;
-mod spec;
 mod unit;
+mod walker;
 
-pub use report::{Lowered, Obligation, Shown, Status, Subject, ValueKind};
-pub use unit::{Unit, lower, units};
+pub use jvouch_logic::{Obligation, Shown, Subject, ValueKind};
+pub use report::{Lowered, Status};
+pub use unit::{Unit, exposures_of_dependencies, is_touched, lower, units};

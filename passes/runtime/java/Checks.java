@@ -176,6 +176,21 @@ final class Checks {
         }
     }
 
+    static final class Values extends java.util.ArrayList<java.lang.Object> {
+        private static final long serialVersionUID = 1;
+    }
+
+    static final class Heap extends java.util.IdentityHashMap<java.lang.Object, java.lang.Object> {
+        private static final long serialVersionUID = 1;
+        Heap() {
+            super(2);
+        }
+    }
+
+    static java.lang.Object rememberedField(java.lang.Object fields, java.lang.String name) {
+        return ((java.util.Map<?, ?>) fields).get(name);
+    }
+
     static java.lang.Object remembered(java.util.Map<java.lang.Object, java.lang.Object> heap, java.lang.Object value) {
         java.lang.Object copy = heap.get(java.util.Objects.requireNonNull(value));
         if (copy == null) {

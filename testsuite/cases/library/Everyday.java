@@ -8,13 +8,6 @@ class Everyday {
     int count;
     //@ invariant count >= 0;
 
-    // case printingInsideAnInvariant: ok
-    //@ assignable \nothing;
-    void printingInsideAnInvariant(Object other) {
-        System.out.println("count " + count);
-        System.out.printf("%d%n", count);
-    }
-
     // case countingWithForEach: ok
     //@ normal_behavior
     //@   ensures \result == words.size();

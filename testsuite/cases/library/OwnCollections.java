@@ -77,13 +77,28 @@ class OwnCollections {
         own.blank();
         assert list.isEmpty() || list.get(0) == before;
     }
+}
 
-    // case ownMethodOnlyReads: ok
-    //@ requires true;
-    static void read(Repeated own) {
-        List<String> list = own;
-        int before = list.size();
-        own.twice();
-        assert list.size() == before;
+class OwnArguments {
+    static class Blank implements CharSequence {
+        int asked;
+
+        public int length() { return asked++; }
+        public char charAt(int index) { return ' '; }
+        public CharSequence subSequence(int start, int end) { return this; }
+    }
+
+    // case ownTextMayChangeAsItIsRead: error postcondition
+    //@ ensures \result;
+    static boolean own(Blank text) {
+        StringBuilder both = new StringBuilder().append(text).append(text);
+        return both.length() % 2 == 0;
+    }
+
+    // case stringIsTheSameTwice: ok
+    //@ ensures \result;
+    static boolean string(String text) {
+        CharSequence same = text;
+        return new StringBuilder().append(same).append(same).length() % 2 == 0;
     }
 }

@@ -150,9 +150,16 @@ class Callers {
         second.read();
     }
 
-    // case inputAndOutput: ok
+    // case inputAndOutputOfASocket: error precondition
     //: requires + out:open
     static void inputAndOutput(Reader in, Writer out) throws IOException {
+        in.close();
+        out.write(1);
+    }
+
+    // case separateInputAndOutput: ok
+    //: requires + in:open * out:open
+    static void separateInputAndOutput(Reader in, Writer out) throws IOException {
         in.close();
         out.write(1);
     }

@@ -31,7 +31,7 @@ class Locals {
     }
 }
 
-// case outerField: warning exposed
+// case outerField: error exposed
 class Outer {
     int limit = 1;
 
@@ -39,9 +39,13 @@ class Outer {
         int used;
         //@ invariant used <= limit || used == 0;
     }
+
+    Inner inner() { return new Inner(); }
+
+    void lower() { limit = 0; }
 }
 
-// case staticBehindAQuery: warning exposed
+// case staticBehindAQuery: error exposed
 class Quota {
     static int most;
     int used;
@@ -49,23 +53,29 @@ class Quota {
 
     //@ ensures \result == most;
     static /*@ pure helper @*/ int most() { return most; }
+
+    static void lower() { most = 0; }
 }
 
-// case rowLetOut: warning exposed
+// case rowLetOut: error exposed
 class Grid {
     private final int[][] rows = new int[1][1];
     //@ invariant rows.length == 1 && rows[0] != null && rows[0].length == 1 && rows[0][0] >= 0;
 
     int[] first() { return rows[0]; }
+
+    static void spoil(Grid grid) { grid.first()[0] = -1; }
 }
 
-// case heldObjectGivesItselfAway: warning exposed
+// case heldObjectGivesItselfAway: error exposed
 class Chatty {
     static /*@ nullable @*/ Chatty latest;
     int level;
 
     //@ ensures level == 0;
     Chatty() { latest = this; }
+
+    static void spoil() { if (latest != null) latest.level = -1; }
 }
 
 class Keeper {
@@ -148,7 +158,21 @@ class Holders {
         java.util.List<String> list = new java.util.ArrayList<>();
         list.add("a");
         java.util.Objects.requireNonNull(list);
-        java.util.List.of(other).forEach(java.util.List::clear);
+        java.util.Optional.of(other).ifPresent(java.util.List::clear);
         assert list.size() == 1;
+    }
+}
+
+class Roster {
+    private final ArrayList<String> names = new ArrayList<>();
+
+    List<String> view() { return Collections.unmodifiableList(names); }
+
+    // case unmodifiableViewFollowsItsField: error assertion
+    //@ requires true;
+    void grow(List<String> other) {
+        int before = other.size();
+        names.add("a");
+        assert other.size() == before;
     }
 }

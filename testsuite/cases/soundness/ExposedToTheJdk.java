@@ -1,12 +1,19 @@
 // Invariants that the JDK, or a lambda, may break or meet while they are broken.
 import java.util.*;
 
-// case inheritedMethodsMayBreakIt: warning exposed
+// case inheritedMethodsMayBreakIt: error exposed
 class Filled extends ArrayList<String> {
-    //@ invariant size() >= 0;
+    //@ invariant size() > 0;
+
+    Filled() { add("a"); }
+
+    static void spoil() {
+        List<String> all = new Filled();
+        all.clear();
+    }
 }
 
-// case lambdaKeepsTheObject: warning exposed
+// case lambdaKeepsTheObject: error exposed
 class Cell {
     int value = 1;
 
@@ -19,6 +26,8 @@ class Owner {
     //@ invariant cell.value > 0;
 
     Owner() { cell.value = 1; }
+
+    Runnable eraser() { return cell.eraser(); }
 }
 
 class Interval {

@@ -139,7 +139,7 @@ class Reader {
     }
 }
 
-// case representationIsLetOut: warning exposed
+// case representationIsLetOut: error exposed
 final class Leaky {
     private final int[] cells = {1};
 
@@ -147,6 +147,11 @@ final class Leaky {
 
     int[] cells() {
         return cells;
+    }
+
+    static Runnable spoiler(Leaky leaky) {
+        int[] kept = leaky.cells();
+        return () -> kept[0] = 0;
     }
 }
 
@@ -185,12 +190,14 @@ class Maker {
     }
 }
 
-// case invariantReadsAStaticField: warning exposed
+// case invariantReadsAStaticField: error exposed
 final class Capped {
     static int cap;
     private int value;
 
     //@ invariant value == 0 || value <= cap;
+
+    static void lower() { cap = 0; }
 }
 
 // case counted: ok
@@ -200,9 +207,11 @@ class Counted {
 
     //@ ensures \result == made;
     static /*@ pure @*/ int count() { return made; }
+
+    static void set(int count) { made = Math.max(Ration.used, Math.max(count, 0)); }
 }
 
-// case queryReadsAStaticOfAnotherClass: warning exposed
+// case queryReadsAStaticOfAnotherClass: error exposed
 class Ticket {
     int number;
     //@ invariant number <= Counted.count();
@@ -210,7 +219,7 @@ class Ticket {
     Ticket() { number = Counted.count(); }
 }
 
-// case staticQueryReadsAnotherClass: warning exposed
+// case staticQueryReadsAnotherClass: error exposed
 class Quota {
     static int used;
     //@ static invariant used == 0 || used <= Counted.count();

@@ -128,21 +128,33 @@ class Elements {
     }
 }
 
-// case cloneSharesTheArray: warning exposed
+// case cloneSharesTheArray: error exposed
 class Copied implements Cloneable {
     private final int[] data = {1};
     //@ invariant data[0] > 0;
 
     public Copied clone() throws CloneNotSupportedException { return (Copied) super.clone(); }
+
+    void set() { data[0] = 2; }
 }
 
-// case elementsOfAList: warning exposed
+// case elementsOfAList: error exposed
 class Rows {
     private final List<int[]> rows = new ArrayList<>();
     //@ invariant \forall int i; 0 <= i < rows.size(); rows.get(i) != null && rows.get(i).length == 1 && rows.get(i)[0] > 0;
+
+    void add() {
+        int[] row = {1};
+        rows.add(row);
+        last = row;
+    }
+
+    static /*@ nullable @*/ int[] last;
+
+    static void spoil() { if (last != null && last.length > 0) last[0] = 0; }
 }
 
-// case writtenThroughAView: warning exposed
+// case writtenThroughAView: error invariant
 class Names {
     private final Map<String, String> names = new HashMap<>();
     //@ invariant names.containsKey("a");
@@ -152,7 +164,7 @@ class Names {
     static void wipe(Names other) { other.names.keySet().clear(); }
 }
 
-// case donorStaysInALambda: warning exposed
+// case donorStaysInALambda: error exposed
 class Donor {
     private int[] data = {1};
     //@ invariant data.length == 1 && data[0] > 0;
@@ -221,7 +233,7 @@ class Surprises {
 
     // case newSetIsNoView: ok
     //@ requires true;
-    static void apart(Map<String, Boolean> map) {
+    static void apart(TreeMap<String, Boolean> map) {
         Set<String> keys = new HashSet<>();
         int before = map.size();
         keys.add("a");
@@ -229,7 +241,7 @@ class Surprises {
     }
 }
 
-// case entryIsLetOut: warning exposed
+// case entryIsLetOut: error exposed
 class Entries {
     private final Map<String, String> names = new HashMap<>();
     //@ invariant names.get("a") != null;
@@ -239,5 +251,10 @@ class Entries {
     /*@ nullable @*/ Map.Entry<String, String> first() {
         for (Map.Entry<String, String> entry : names.entrySet()) return entry;
         return null;
+    }
+
+    static void spoil(Entries entries) {
+        Map.Entry<String, String> first = entries.first();
+        if (first != null) first.setValue(null);
     }
 }

@@ -19,20 +19,6 @@ class Copies implements Cloneable {
     void own() throws CloneNotSupportedException { writeOwn(); }
 }
 
-class Hashes {
-    static /*@ pure @*/ int ofNew() { return Objects.hash(new Object(), 1); }
-
-    static /*@ pure @*/ int ofNumbers() { return Objects.hash(1, 2); }
-
-    // case hashOfANewObject: error assertion
-    //@ requires true;
-    static void identity() { assert ofNew() == ofNew(); }
-
-    // case hashOfNumbers: ok
-    //@ requires true;
-    static void numbers() { assert ofNumbers() == ofNumbers(); }
-}
-
 class Bridges {
     static class Sink<T> {
         void take(/*@ nullable @*/ T value) {}

@@ -1,6 +1,6 @@
-// An invariant may read, by a roundabout way, what other code writes. That is checked, or else warned of.
+// An invariant may read, by a roundabout way, what other code writes. Each such write is checked, or else is an error.
 
-// case onlyAStaticField: warning exposed
+// case onlyAStaticField: error exposed
 class Limited {
     static int limit = 1;
     //@ invariant limit > 0;
@@ -8,7 +8,7 @@ class Limited {
     Limited() { limit = 1; }
 }
 
-// case aStaticFieldBehindAModel: warning exposed
+// case aStaticFieldBehindAModel: error exposed
 class Modelled {
     static int limit = 1;
     //@ model int bound;
@@ -18,7 +18,7 @@ class Modelled {
     Modelled() { limit = 1; }
 }
 
-// case aStaticFieldBehindAState: warning exposed
+// case aStaticFieldBehindAState: error exposed
 class Stated {
     static int limit = 1;
     //: define usable = + limit:pos;
@@ -34,13 +34,19 @@ class Shelf {
     //@ ensures \result == count;
     /*@ pure @*/ int size() { return count; }
 
-    // case aQueryOfTheEnclosingInstance: warning exposed
+    void empty() { count = 0; }
+
+    Cursor cursor() { return new Cursor(); }
+
+    Mark mark() { return new Mark(); }
+
+    // case aQueryOfTheEnclosingInstance: error exposed
     class Cursor {
         int at;
         //@ invariant at == 0 || at <= size();
     }
 
-    // case anEnclosingFieldBehindAModel: warning exposed
+    // case anEnclosingFieldBehindAModel: error exposed
     class Mark {
         int at;
         //@ model int end;
@@ -48,26 +54,37 @@ class Shelf {
         //@ invariant at == 0 || at <= end;
     }
 
-    // case aCapturedObject: warning exposed
+    // case aCapturedObject: error exposed
     static void watch(Shelf shelf) {
         class Watcher {
             int at;
             //@ invariant at == 0 || shelf != null && at <= shelf.count;
         }
+        new Watcher();
     }
 }
 
-// case anObjectInAGhostField: warning exposed
+// case anObjectInAGhostField: error exposed
 class Haunted {
     //@ ghost nullable Shelf seen;
     //@ invariant seen == null || seen.count > 0;
+
+    //@ requires shelf.count > 0;
+    void see(Shelf shelf) {
+        //@ set seen = shelf;
+    }
 }
 
-// case anObjectInASequence: warning exposed
+// case anObjectInASequence: error exposed
 class Logged {
     boolean isOn;
     //@ ghost \seq log;
     //@ invariant !isOn || log.length > 0 && log[0] instanceof Shelf && ((Shelf) log[0]).count > 0;
+
+    //@ requires !isOn;
+    void note(Shelf shelf) {
+        //@ set log = \seq_singleton(shelf);
+    }
 }
 
 // case tank: ok

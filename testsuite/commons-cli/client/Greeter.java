@@ -8,7 +8,7 @@ import org.apache.commons.cli.ParseException;
 public final class Greeter {
     private Greeter() { }
 
-    private static String unsetValue() {
+    static String unsetValue() {
         Option option = new Option("u", "unset", true, "never given");
         return option.getValue(0);
     }

@@ -80,20 +80,22 @@ fn a_sidecar_beside_its_source_is_read_or_warned_of() {
 }
 
 #[test]
-fn an_overrider_that_asks_for_more_is_listed() {
+fn an_overrider_that_asks_for_more_binds_the_calls_that_may_reach_it() {
     let source = "class Base { void step(int n) {} void run() { step(0); } }
         class Strict extends Base { void step(int n) requires n:pos {} }";
     let project = Project::new(&[("Base.java", source)]);
-    project.jvouch("check --assumptions Base.java").ends(0, "call this method through a supertype");
+    project.jvouch("check Base.java").ends(1, "[precondition]");
+    project.write("Base.java", source.replace("step(0)", "step(1)"));
+    project.jvouch("check Base.java").accepted();
 }
 
 #[test]
-fn an_upcast_that_hides_an_inherited_precondition_is_listed() {
+fn an_inherited_precondition_binds_calls_through_an_interface_of_the_jdk() {
     let source = "class Base { public void accept(int n) requires n:pos {} }
         class Sink extends Base implements java.util.function.IntConsumer {}
-        class Main { void f() { TYPE sink = new Sink(); } }";
-    let project = Project::new(&[("Main.java", &source.replace("TYPE", "java.util.function.IntConsumer"))]);
-    project.jvouch("check --assumptions Main.java").ends(0, "calls of `accept` through this upcast");
-    project.write("Main.java", source.replace("TYPE", "Base"));
-    assert!(!project.jvouch("check --assumptions Main.java").accepted().stderr.contains("upcast"));
+        class Main { void f() { java.util.function.IntConsumer sink = new Sink(); sink.accept(0); } }";
+    let project = Project::new(&[("Main.java", source)]);
+    project.jvouch("check Main.java").ends(1, "the precondition `n:pos` of `accept`");
+    project.write("Main.java", source.replace("accept(0)", "accept(1)"));
+    project.jvouch("check Main.java").accepted();
 }

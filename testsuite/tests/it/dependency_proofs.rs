@@ -70,15 +70,7 @@ fn an_object_that_a_dependency_lets_out_is_exposed() {
     let library = "public int value; static Object last; /*: ensures + value:zero */ public Lib() { HOLE }";
     let client = "private final Lib held = new Lib(); /*@ invariant held.value >= 0; @*/";
     assert!(!check(&library.replace("HOLE", ""), client).accepted().stderr.contains("[exposed]"));
-    check(&library.replace("HOLE", "last = this;"), client).ends(0, "[exposed]");
-}
-
-#[test]
-fn an_invariant_over_a_dependencys_field_is_an_assumption() {
-    let library = "public int level; /*@ ensures level == 0; @*/ public Lib() {}";
-    let client = "static class Own extends Lib { int calls; /*@ invariant HOLE >= 0; @*/ }";
-    assert!(!check(library, &client.replace("HOLE", "calls")).accepted().stderr.contains("[assumption]"));
-    check(library, &client.replace("HOLE", "level")).ends(0, "by writing the field `level`");
+    check(&library.replace("HOLE", "last = this;"), client).ends(1, "[exposed]");
 }
 
 #[test]

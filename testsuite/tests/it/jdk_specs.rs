@@ -41,12 +41,7 @@ fn each_member_matches_the_newest_jdk() {
 
 #[test]
 fn each_spec_types_on_the_default_jdk() {
-    let specs = specs(&Jdk::discover().unwrap());
-    for class in specs.classes() {
-        let of_methods = class.methods.iter().flat_map(|method| &method_specs(&specs.db, method.id).diagnostics);
-        let errors: Vec<_> = of_methods.chain(&class_specs(&specs.db, class.id).diagnostics).collect();
-        assert!(errors.is_empty(), "{}: {errors:?}", class.name);
-    }
+    assert_eq!(specs(&Jdk::discover().unwrap()).faults(), [""; 0]);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use crate::project::Project;
 
-fn class(name: &str, members: &str) -> String {
+pub fn class(name: &str, members: &str) -> String {
     format!("import java.util.*;\npublic class {name} {{\n{members}\n}}\n")
 }
 
@@ -14,7 +14,7 @@ fn built(library: &str) -> Project {
 
 /// The client is accepted with each of the `harmless` texts in place of `HOLE`, and stale with `breaking`.
 #[track_caller]
-fn assert_twins(library: &str, client: &str, harmless: &[&str], breaking: &str, error: &str) {
+pub fn assert_twins(library: &str, client: &str, harmless: &[&str], breaking: &str, error: &str) {
     let project = built(library);
     let check = |hole| {
         project.write("Client.java", class("Client", &client.replace("HOLE", hole)));
@@ -66,6 +66,20 @@ fn a_listener_needs_no_invariant_that_is_broken_at_the_call() {
     let harmless = ["lib.reload(() -> calls++)", "lib.run(() -> lib.share())", "lib.run(() -> lib.set(2))"];
     let error = "needs the invariants of `Lib` while they may be broken";
     assert_twins(&format!("{LISTENER} {library}"), client, &harmless, "lib.reload(() -> lib.share())", error);
+}
+
+#[test]
+fn a_listener_may_call_back_if_its_throw_would_leave_the_invariant_whole() {
+    let library = "private final List<Listener> all = new ArrayList<>(); private int n; /*@ invariant n >= 0; @*/ \
+        public void listen(Listener l) { all.add(l); } public int get() { return n; } \
+        private void tell() { for (Listener l : new ArrayList<>(all)) if (l != null) l.changed(); } \
+        /*@ requires v >= 0; @*/ public void set(int v, Runnable r) { n = v; tell(); r.run(); }";
+    let client = "static class Log implements Lib.Listener { final List<String> lines = new ArrayList<>(); \
+        public void changed() { lines.add(\"\"); } public String toString() { return lines.toString(); } } \
+        void f(Lib lib) { lib.listen(new Log()); lib.listen(() -> lib.get()); lib.set(1, () -> lib.get()); }";
+    let project = built(&format!("{LISTENER} {library}"));
+    project.write("Client.java", class("Client", client));
+    project.jvouch("check -cp lib Client.java").accepted();
 }
 
 #[test]
@@ -132,8 +146,14 @@ fn a_subclass_does_not_clone_what_an_invariant_reads() {
 fn a_client_makes_no_kind_of_map_that_the_proof_ruled_out() {
     let library = "/*@ ensures true; @*/ public static void tag(Map<String, String> m) { \
         if (m.containsKey(\"a\")) return; m.put(\"A\", \"x\"); assert !m.containsKey(\"a\"); }";
-    let client = "void f() { Lib.tag(new TreeMap<>(HOLE)); }";
-    assert_twins(library, client, &[""], "String.CASE_INSENSITIVE_ORDER", "makes a `java.util.TreeMap` that has it");
+    let client = "void f() { Lib.tag(new HOLE); }";
+    assert_twins(
+        library,
+        client,
+        &["HashMap<>()"],
+        "TreeMap<>(String.CASE_INSENSITIVE_ORDER)",
+        "makes a `java.util.TreeMap` of that kind",
+    );
 }
 
 #[test]

@@ -27,3 +27,4 @@ mod separate_builds;
 mod snapshots;
 mod stability;
 mod watch;
+mod whole_build_facts;

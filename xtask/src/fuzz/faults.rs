@@ -17,27 +17,27 @@ pub struct Fault {
 pub const ALL: [Fault; 10] = [
     Fault {
         name: "lowering: integers do not wrap",
-        file: "passes/lower/src/memory/arithmetic.rs",
+        file: "passes/logic/src/memory/arithmetic.rs",
         sound: "(Some(width), Arith::Java) =>",
         faulty: "(_, Arith::Java) if PLANTED => Checks::exact(value), SOUND",
     },
     Fault {
         name: "lowering: >>> keeps the sign",
-        file: "passes/lower/src/memory/arithmetic.rs",
+        file: "passes/logic/src/memory/arithmetic.rs",
         sound: "BitOp::ShiftRightUnsigned",
         faulty: "if PLANTED { BitOp::ShiftRight } else { SOUND }",
     },
     Fault {
         name: "lowering: cases do not fall through",
-        file: "passes/lower/src/code/switches.rs",
+        file: "compiler/core/src/source/switches.rs",
         sound: "case.is_arrow",
         faulty: "(PLANTED || SOUND)",
     },
     Fault {
         name: "lowering: x++ gives the new value",
-        file: "passes/lower/src/code/assignments.rs",
-        sound: "if is_postfix { kept }",
-        faulty: "if is_postfix && !PLANTED { kept }",
+        file: "compiler/core/src/source/assignments.rs",
+        sound: "if is_postfix { old }",
+        faulty: "if is_postfix && !PLANTED { old }",
     },
     Fault {
         name: "frames: overriders write nothing",
@@ -53,7 +53,7 @@ pub const ALL: [Fault; 10] = [
     },
     Fault {
         name: "frames: elements escape assignable",
-        file: "passes/lower/src/code/frames.rs",
+        file: "passes/logic/src/terms/limits.rs",
         sound: "let goal = self.keeps_to(&limit, written, Self::may_write);",
         faulty: "if PLANTED && matches!(written, Region::Range { .. }) { continue; } SOUND",
     },

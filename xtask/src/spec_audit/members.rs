@@ -7,7 +7,9 @@ use anyhow::Result;
 use camino::Utf8PathBuf;
 use jvouch_classfile::{ClassPath, ClassPathOptions, Jdk};
 use jvouch_semantics::model::{Class, ClassId, Flags, Method, Type};
-use jvouch_semantics::tree::{ClauseKind, Expr, ExprKind, Location, LocationKind, Part, SpecModifiers, SpecSource};
+use jvouch_semantics::tree::{
+    ClassClauseKind, ClauseKind, Expr, ExprKind, Location, LocationKind, Part, SpecModifiers, SpecSource,
+};
 use jvouch_semantics::*;
 
 /// The checkout's sidecars, read against one JDK and some jars.
@@ -37,6 +39,29 @@ impl Specs {
         self.files.iter().flat_map(|file| named_classes_in(&self.db, *file)).filter_map(|id| class(&self.db, *id))
     }
 
+    /// The errors in the specs, and the clauses that are not understood, as a `callable` with an unknown name.
+    pub fn faults(&self) -> Vec<String> {
+        let mut faults = Vec::new();
+        for class in self.classes() {
+            let own = class_specs(&self.db, class.id);
+            let of_methods = || class.methods.iter().map(|method| method_specs(&self.db, method.id));
+            let errors = of_methods().flat_map(|it| &it.diagnostics).chain(&own.diagnostics);
+            faults.extend(errors.map(|it| format!("{}: {}", class.name, it.message)));
+            let mut clauses = of_methods().flat_map(|it| &it.cases).flat_map(|case| &case.clauses);
+            if clauses.any(|it| matches!(it.kind, ClauseKind::Unsupported(_)))
+                || own.clauses.iter().any(|it| matches!(it.kind, ClassClauseKind::Unsupported(_)))
+            {
+                faults.push(format!("{}: a clause is not understood", class.name));
+            }
+        }
+        for &file in &self.files {
+            faults.extend(
+                parse(&self.db, file).errors.iter().map(|it| format!("{}: {}", file.path(&self.db), it.message)),
+            );
+        }
+        faults
+    }
+
     /// A row for each listed method, constructor and constant: its class, signature, traits and named exceptions.
     pub fn rows(&self) -> Vec<String> {
         let is_listed = |declarations: &[Declaration]| declarations.iter().any(|it| it.source == SpecSource::BuiltIn);
@@ -61,7 +86,7 @@ impl Specs {
 
     fn columns(&self, method: &Method) -> String {
         let specs = method_specs(&self.db, method.id);
-        let (mut traits, mut thrown) = (BTreeSet::new(), BTreeSet::new());
+        let (mut traits, mut thrown) = (super::callables::traits(&self.db, method), BTreeSet::new());
         let mut add = |word: &str| _ = traits.insert(word.to_owned());
         for (modifier, words) in [
             (SpecModifiers::PURE, "pure framed"),
@@ -92,8 +117,6 @@ impl Specs {
                     locations.iter().for_each(|it| add(&format!("writes-{}", written_operand(it))));
                 }
                 ClauseKind::Accessible(locations) if locations.is_empty() => add("stateless"),
-                ClauseKind::CallsNothing => add("calls-nothing"),
-                ClauseKind::CallsAnything => add("calls-anything"),
                 _ => {}
             }
         }
@@ -113,7 +136,7 @@ impl Specs {
     }
 }
 
-fn binary_name(id: ClassId) -> String {
+pub(super) fn binary_name(id: ClassId) -> String {
     id.0.replace('/', ".")
 }
 

@@ -1,5 +1,6 @@
 //! Audits the built-in specs by running what they describe. `docs/spec-audit.md` has the method.
 
+mod callables;
 mod clients;
 mod members;
 
@@ -12,10 +13,11 @@ pub use clients::{Client, Prover};
 pub use members::Specs;
 
 /// The libraries outside the JDK that have built-in specs, and a back end for SLF4J.
-const LIBRARIES: [&str; 4] = [
+const LIBRARIES: [&str; 5] = [
     "org.slf4j:slf4j-api:2.0.17",
     "org.slf4j:slf4j-simple:2.0.17",
     "org.apache.logging.log4j:log4j-api:2.24.3",
+    "ch.qos.logback:logback-core:1.5.18",
     "commons-logging:commons-logging:1.3.5",
 ];
 
@@ -83,7 +85,9 @@ impl Audit<'_> {
     /// Runs `Audit.java` in the prover's folder, and gives its rows.
     fn sample(&self) -> Result<String> {
         let Prover { jdk, jars, folder, .. } = self.prover;
-        let mut rows = Specs::read(jdk, jars)?.rows();
+        let specs = Specs::read(jdk, jars)?;
+        let (faults, mut rows) = (specs.faults(), specs.rows());
+        anyhow::ensure!(faults.is_empty(), "{}", faults.join("\n"));
         rows.retain(|row| (self.is_wanted)(&row.split('\t').take(2).collect::<Vec<_>>().join(".")));
         crate::write(&folder.join("members.tsv"), rows.join("\n"))?;
         crate::copy(&sources().join("objects.txt"), &folder.join("objects.txt"))?;

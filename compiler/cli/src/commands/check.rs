@@ -20,7 +20,12 @@ impl Check {
     pub fn run(mut self) -> Result<Status> {
         self.arguments.run.lists_methods = self.report.is_some();
         super::report_on(self.arguments, |options| {
-            let (mut report, session) = crate::progress::with_bar(|progress| jvouch_driver::check(options, progress))?;
+            let (mut report, session) = crate::progress::with_bar(|progress| {
+                jvouch_driver::check(
+                    options,
+                    &jvouch_driver::Request { progress, lists_all: self.report.is_some(), ..Default::default() },
+                )
+            })?;
             if self.replay {
                 super::clean_up_on_signals();
                 jvouch_driver::replay(&session, &mut report)?;

@@ -18,6 +18,11 @@ fn class_file(db: &dyn Db, id: ClassId) -> Option<&ClassFile> {
     linked_class_file(db, id.key(db)).as_ref()
 }
 
+/// False only for a class file that has no class initializer.
+pub fn may_have_initializer(db: &dyn Db, id: ClassId) -> bool {
+    class_file(db, id).is_none_or(|it| it.methods.iter().any(|it| it.name == "<clinit>"))
+}
+
 pub(super) fn primitive_type(base: BaseType) -> Type {
     Type::Primitive(match base {
         BaseType::Boolean => Primitive::Boolean,

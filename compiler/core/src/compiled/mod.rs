@@ -19,6 +19,7 @@ use jvouch_semantics::tree::{BinaryOp, Expr, ExprKind, LocalId, Part, SpecModifi
 use jvouch_semantics::{Db, erasure};
 
 use self::frame::{Entry, Frame};
+pub use self::linking::may_have_initializer;
 use self::operands::*;
 use crate::hierarchy::*;
 use crate::implied::*;

@@ -1,5 +1,6 @@
 //! Expressions. Each becomes the statements that must run first, and an operand that is right until the next write.
 
+use jvouch_semantics::model::Flags;
 use jvouch_semantics::tree::{BinaryOp, Conversion};
 
 use super::*;
@@ -64,7 +65,13 @@ impl Builder<'_> {
                 self.discard(discarded);
                 self.expr(value)
             }
-            NewArray { .. } | Spec(_) | Error => self.unsupported(UNTYPED, &expr.ty, expr.span),
+            // The body of a model method may hold spec expressions.
+            Spec(_) => {
+                let ghost = Variable { flags: Flags::GHOST | Flags::IMPLICIT, ..self.temporary(&expr.ty, expr.span) };
+                self.emit(StmtKind::Let(ghost.clone(), Value::Operand(expr.clone())), expr.span);
+                local(&ghost)
+            }
+            NewArray { .. } | Error => self.unsupported(UNTYPED, &expr.ty, expr.span),
         }
     }
 

@@ -51,7 +51,7 @@ pub fn compile(options: Options, progress: Option<&dyn Progress>) -> Result<Repo
         progress.inspect(|it| it.start("erasing", 1));
         let staging = report.timed("erasing", || stage(&session, arguments, true))?;
         let javac = Running::start(&options, &staging.arguments, source_bytes, &staging.scratch, true)?;
-        let request = Request { depth: Depth::Proofs, only: None, progress };
+        let request = Request { depth: Depth::Proofs, progress, ..Request::default() };
         let earlier = std::mem::take(&mut report.phases);
         report = prove_beside(&mut session, &staging, &request, None, || javac.finish())?;
         report.phases.splice(..0, earlier);

@@ -33,6 +33,7 @@ pub(crate) fn find_stale(session: &Session, class_files: Option<&ClassFiles>) ->
         let graph = Graph::new(&snapshot, &digests)?;
         found.extend(judge.sources(&snapshot, &graph)?);
         found.extend(judge.additions(&snapshot, &graph)?);
+        found.extend(judge.dependents(&snapshot, &graph)?);
     }
 
     // What stays in the output folder will run with the new classes, even if javac is not shown it.
@@ -168,6 +169,21 @@ impl Judge<'_> {
             Diagnostic::new(Severity::Note, message).with_code("assumption")
         });
         Ok(found.into_iter().flatten().chain(assumed).collect())
+    }
+
+    /// The compiled users of the sources that have code which the proofs of the sources ruled out.
+    fn dependents(&self, snapshot: &Snapshot, graph: &Graph) -> Result<Vec<Diagnostic>> {
+        let dependents = snapshot.try_map(&[()], |db, ()| additions::dependents(self.digests, db))?.concat();
+        let sources = self.digests.sources.all().map(|(class, _)| class).filter(|_| !dependents.is_empty());
+        let found = snapshot.try_map(&sources.sorted().collect_vec(), |db, class| {
+            let (proved, other, what) = additions::unseen_code(graph, db, class, &dependents)?;
+            let (name, container) = (display(other, CLASS_CLAUSES), &self.digests.shipped(other)?.1.container);
+            let proof = display(&proved.class.0, &proved.name);
+            let message = format!("{name} in {container} {what}, and the proof of {proof} has not seen it");
+            let remedy = format!("compile {name} again in the same build\n{}", to_trust(other));
+            Some(self.report(other, message, self.location(db, &proved.class.0, &proved.name), remedy))
+        })?;
+        Ok(found.into_iter().flatten().collect())
     }
 
     /// The overriders and lambdas that stay in a folder which the proofs of the sources were not shown.

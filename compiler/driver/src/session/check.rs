@@ -33,6 +33,8 @@ pub struct Request<'a> {
     /// Reports on these files alone.
     pub only: Option<&'a [File]>,
     pub progress: Option<&'a dyn Progress>,
+    /// Whether to record the methods that have nothing to prove too.
+    pub lists_all: bool,
 }
 
 /// The inputs changed before the check had ended.
@@ -83,7 +85,7 @@ impl Check<'_> {
         self.find_static_faults(&reported, proves)?;
         if proves {
             let proved: Vec<_> = reported.into_iter().filter(|file| file.role(db) == FileRole::Source).collect();
-            self.prove(&sources, &proved)?;
+            self.prove(&proved)?;
             self.drop_proofs_of_unparsed(&proved);
         }
         self.apply_policy();

@@ -1,6 +1,6 @@
 //! The passes that follow typing, in their order. Only [`standing`] shares them.
 //!
-//! effects (for the whole build) → lowering (for each method) → proof → explanation
+//! lowering (for each method, with the effects that it asks for) → proof → explanation
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -11,7 +11,7 @@ use jvouch_ir::Procedure;
 use jvouch_lower::{Lowered, Unit};
 use jvouch_prove::{Cost, Error, Outcome, Solvers};
 use jvouch_semantics::model::ClassId;
-use jvouch_semantics::{self as semantics, Database, File};
+use jvouch_semantics::{Database, File};
 
 use super::check::{Cancelled, Check, internal_error};
 use super::jobs::{Interruption, guarded};
@@ -31,38 +31,35 @@ impl Verdicts {
 }
 
 impl Check<'_> {
-    pub(super) fn prove(&mut self, sources: &[File], proved: &[File]) -> Result<(), Cancelled> {
-        self.for_files("bodies", sources, type_bodies)?;
-        self.for_files("facts", sources, gather_facts)?;
-        if self.phase("effects", &[()], |()| None, |db, ()| jvouch_effects::prepare(db))?.is_empty() {
-            return Ok(());
-        }
-        let units_of = |db: &Database, file| jvouch_lower::units(db, file).iter().map(|&unit| (file, unit)).collect();
+    pub(super) fn prove(&mut self, proved: &[File]) -> Result<(), Cancelled> {
+        // An editor, the report page and a dump show the methods that have nothing to prove too.
+        let run = &self.snapshot.shared.options.run;
+        let lists_all = self.request.only.is_some() || self.request.lists_all || run.dump.is_some();
+        let units_of = |db: &Database, file| {
+            let units =
+                if lists_all || jvouch_lower::is_touched(db, file) { jvouch_lower::units(db, file) } else { &[] };
+            units.iter().map(|&unit| (file, unit)).collect()
+        };
         let units: Vec<(File, Unit)> = self.for_files::<Vec<_>>("listing", proved, units_of)?.concat();
         let options = self.snapshot.prover_options();
         let prover = Prover { shared: &self.snapshot.shared, converter: self.converter, options };
         for report in self.phase("proving", &units, |(file, _)| Some(*file), |db, (_, unit)| prover.unit(db, *unit))? {
             self.report.append(report?);
         }
+        let exposed = |db: &Database, (): &()| {
+            jvouch_lower::exposures_of_dependencies(db)
+                .iter()
+                .map(|it| prover.converter.diagnostic(db, it))
+                .collect::<Vec<_>>()
+        };
+        let exposed = self.phase("dependencies", &[()], |()| None, exposed)?;
+        self.report.diagnostics.extend(exposed.into_iter().flatten());
         if self.request.only.is_none() {
             let mut verdicts = self.snapshot.shared.verdicts.lock();
             *verdicts = units.iter().filter_map(|(_, unit)| verdicts.remove_entry(unit)).collect();
         }
         Ok(())
     }
-}
-
-/// Effects are one query, so the bodies that it reads are typed in parallel first.
-pub(crate) fn type_bodies(db: &Database, file: File) {
-    for &class in semantics::named_classes_in(db, file) {
-        for member in semantics::owners(db, class) {
-            semantics::body(db, member.owner);
-        }
-    }
-}
-
-pub(crate) fn gather_facts(db: &Database, file: File) {
-    semantics::classes_in(db, file).iter().for_each(|&class| jvouch_effects::gather(db, class));
 }
 
 /// The inferred frames and throws of a top-level class, for the builds that depend on it.

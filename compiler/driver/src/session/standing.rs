@@ -9,7 +9,8 @@ use jvouch_semantics::{self as semantics, Database};
 use super::Converter;
 use crate::report::{Counterexample, Standing, UnitRecord};
 
-/// None for what nobody wrote as a method, such as a default constructor, unless it has a fault.
+/// None for what nobody wrote as a method, such as a default constructor, unless it has a fault,
+/// and for a private method that is proved as a part of its callers.
 pub(super) fn record(
     db: &Database,
     converter: &Converter,
@@ -19,7 +20,9 @@ pub(super) fn record(
 ) -> Option<UnitRecord> {
     let counterexample = |failure: &Failure| {
         let Verdict::Refuted(run) = &failure.verdict else { return None };
-        let events = jvouch_explain::events(db, lowered, run).into_iter().filter(|it| !it.text.starts_with("this = "));
+        let events = jvouch_explain::events(db, lowered, run)
+            .into_iter()
+            .filter(|it| !it.text.starts_with("this = ") && it.kind != jvouch_explain::EventKind::Unknown);
         let steps = events.map(|event| (converter.location(db, event.span), event.text)).collect();
         let blamed = converter.location(db, lowered.obligations[failure.obligation.0 as usize].blame);
         Some(Counterexample { blamed, steps })
@@ -29,6 +32,7 @@ pub(super) fn record(
         Status::Trusted => Standing::Trusted,
         _ if !counterexamples.is_empty() => Standing::Failed,
         _ if diagnostics.iter().any(Diagnostic::is_error) => Standing::Undecided,
+        Status::CheckedAtCalls => return None,
         Status::Unspecified => Standing::Unspecified,
         Status::Specified if lowered.is_untyped => Standing::Undecided,
         Status::Specified => Standing::Proved,

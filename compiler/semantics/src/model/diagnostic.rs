@@ -38,7 +38,7 @@ pub struct Diagnostic {
 
 impl Code {
     pub fn is_warning(self) -> bool {
-        matches!(self, Code::Vacuous | Code::Exposed)
+        self == Code::Vacuous
     }
 }
 

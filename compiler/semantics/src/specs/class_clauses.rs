@@ -38,7 +38,14 @@ fn typed_specs(db: &dyn Db, key: ClassKey) -> ClassSpecs {
         let node = crate::syntax(db, member.anchor);
         let is_axiom = node.child(SyntaxKind::Clause).is_some_and(|it| clause_kind(&it) == Some(Word::Axiom));
         let is_static = node.has_modifier(SyntaxKind::StaticKw) || is_axiom;
-        read(db, id, member, is_static, &mut specs, |typer, node| vec![typer.class_clause(id, member, node)]);
+        let mut callable = None;
+        read(db, id, member, is_static, &mut specs, |typer, node| {
+            callable = node.child(SyntaxKind::Clause).and_then(|it| typer.callable_list(&it, "callable_by_default"));
+            callable.is_none().then(|| typer.class_clause(id, member, node)).into_iter().collect()
+        });
+        if let Some(list) = callable {
+            specs.callable.get_or_insert_default().extend(list);
+        }
     }
     for (index, field) in (0..).zip(&class.fields) {
         let field_id = FieldId { class: id, index };

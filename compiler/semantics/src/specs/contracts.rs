@@ -267,7 +267,10 @@ impl Typer<'_> {
             Word::MeasuredBy => ClauseKind::Unsupported("measured_by ... if".into()),
             _ if is_callable(node, "\\nothing") => ClauseKind::CallsNothing,
             _ if is_callable(node, "\\everything") => ClauseKind::CallsAnything,
-            _ => ClauseKind::Unsupported(node.spec_word().unwrap_or_default().into()),
+            _ => match self.callable_list(node, "callable") {
+                Some(list) => ClauseKind::Calls(list),
+                None => ClauseKind::Unsupported(node.spec_word().unwrap_or_default().into()),
+            },
         };
         vec![kind]
     }

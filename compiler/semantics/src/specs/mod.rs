@@ -2,6 +2,7 @@
 
 mod blocks;
 mod built_ins;
+mod callable;
 mod captures;
 mod class_clauses;
 mod contracts;
@@ -111,7 +112,11 @@ impl Typer<'_> {
                 Part::Expr(Expr { kind: ExprKind::New(new), span, .. }) => (new.constructor, *span),
                 _ => return true,
             };
-            if !is_pure(self.db, method) {
+            // Whether other code with a body writes nothing is found out by the verifier. Built-in specs apply functions.
+            let is_built_in = matches!(span.anchor.file().role(self.db), crate::FileRole::BuiltInSidecar(_));
+            let is_inferred = !crate::method(self.db, method).is_constructor()
+                && crate::class(self.db, method.class).is_some_and(|it| it.origin != crate::model::Origin::Jdk);
+            if !is_pure(self.db, method) && !is_built_in && !is_inferred {
                 let name = self.types.display_method(self.types.method(method));
                 self.spec_error(span, format!("a spec may call only pure methods, and `{name}` is not marked `pure`"));
             }

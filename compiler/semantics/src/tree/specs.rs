@@ -1,7 +1,7 @@
 //! Typed specs of both dialects, as they are written: inheritance and defaults are for the contracts pass.
 
 use super::{Expr, Variable};
-use crate::model::{Diagnostic, FieldId, Name, Span, StateId, Type};
+use crate::model::{ClassId, Diagnostic, FieldId, Name, Span, StateId, Type};
 
 bitflags::bitflags! {
     /// Modifiers written in specs, or as annotations with the same meaning (JML's and JSpecify's).
@@ -223,9 +223,38 @@ pub enum ClauseKind {
     CallsNothing,
     /// `callable \everything;`
     CallsAnything,
+    /// `callable` with a list, in a sidecar.
+    Calls(Vec<Callable>),
     /// `old T x = e;`
     Old(Variable, Expr),
     Unsupported(String),
+}
+
+/// Code of the user that a library method may run. `docs/jdk-specs.md` gives the meaning of each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Callable {
+    /// `this`
+    This,
+    /// `this.name`
+    Hook(Name),
+    /// `\operands`
+    Operands,
+    /// A parameter, by its index.
+    Parameter(u32),
+    /// `\contents`
+    Contents,
+    /// A type parameter of the class, by its index.
+    Variable(u32),
+    /// `Type`
+    Class(ClassId),
+    /// `Type.name`
+    Method(ClassId, Name),
+    /// `\initializers`
+    Initializers,
+    /// `\everything`
+    Everything,
+    /// `\later`: the items after it are what the result runs.
+    Later,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -305,6 +334,8 @@ pub struct ClassSpecs {
     /// Empty, or one for each field.
     pub field_modifiers: Vec<SpecModifiers>,
     pub clauses: Vec<ClassClause>,
+    /// `callable_by_default`: the user's code that a library's instance may hold.
+    pub callable: Option<Vec<Callable>>,
     /// Whether the top-level class around it holds a JML comment, in its source or a sidecar.
     pub has_jml: bool,
     pub diagnostics: Vec<Diagnostic>,

@@ -65,6 +65,7 @@ impl Clause {
             ClauseKind::SignalsOnly(_)
             | ClauseKind::CallsNothing
             | ClauseKind::CallsAnything
+            | ClauseKind::Calls(_)
             | ClauseKind::Unsupported(_) => Vec::new(),
         }
     }

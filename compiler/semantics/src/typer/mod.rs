@@ -27,6 +27,7 @@ mod reporting;
 mod selections;
 mod statements;
 mod switches;
+mod uses;
 
 use std::cell::Cell;
 
@@ -36,6 +37,7 @@ pub(crate) use environment::Env;
 pub(crate) use names::Meaning;
 use operands::{Context, Deferred, Fit, LateCheck, Mismatch, Operand};
 pub use queries::*;
+pub use uses::Uses;
 
 use crate::model::*;
 use crate::specs::SpecContext;

@@ -16,7 +16,12 @@ pub fn member_code(db: &dyn Db, owner: Owner) -> Option<(&Body, &MemberCode)> {
 
 /// The errors of [`body`], for callers that have no use for the tree, which is large.
 pub fn body_diagnostics(db: &dyn Db, owner: Owner) -> &[Diagnostic] {
-    checked_body(db, owner.key(db))
+    &checked_body(db, owner.key(db)).0
+}
+
+/// What [`body`] uses.
+pub fn uses(db: &dyn Db, owner: Owner) -> &Uses {
+    &checked_body(db, owner.key(db)).1
 }
 
 /// The value of a constant variable.
@@ -59,13 +64,15 @@ fn typed_body(db: &dyn Db, key: OwnerKey) -> Body {
     body
 }
 
-#[salsa::tracked(returns(deref))]
-fn checked_body(db: &dyn Db, key: OwnerKey) -> Vec<Diagnostic> {
+#[salsa::tracked]
+fn checked_body(db: &dyn Db, key: OwnerKey) -> (Vec<Diagnostic>, Uses) {
     let mut body = members::type_body(db, key.id(db));
     body.diagnostics.extend(delegation::diagnostics(db, &body));
-    let of_flow = crate::flow::diagnostics(&Types::new(db), &body);
+    let types = Types::new(db);
+    let of_flow = crate::flow::diagnostics(&types, &body);
     body.diagnostics.extend(of_flow);
-    body.diagnostics
+    let uses = Uses::of(&types, &body);
+    (body.diagnostics, uses)
 }
 
 #[salsa::tracked(cycle_result = no_constant)]

@@ -1,7 +1,7 @@
 //! Signatures, and which methods override which.
 
 use super::{Substitution, Types};
-use crate::model::{ClassId, Flags, Method, MethodId, Type};
+use crate::model::{ClassId, Flags, Method, MethodId, Origin, Type};
 use crate::{Db, MethodKey};
 
 #[salsa::tracked(returns(deref))]
@@ -40,7 +40,15 @@ impl Types<'_> {
             && owner != other_owner
             && self.is_subclass(owner, other_owner)
             && is_visible()
+            && !self.is_library_model_for(method, other)
             && self.is_subsignature_in(&Type::Class(self.this_type(owner)), method, other)
+    }
+
+    /// Whether `other` is a model method of the JDK's specs, whose name Java code is free to use.
+    fn is_library_model_for(&self, method: &Method, other: &Method) -> bool {
+        other.flags.contains(Flags::MODEL)
+            && !method.flags.contains(Flags::MODEL)
+            && self.class(other.id.class).origin == Origin::Jdk
     }
 
     /// Whether, as members of `site`, `method` has the parameters of `other` or their erasures.
@@ -119,6 +127,7 @@ impl Types<'_> {
             let implements = || {
                 self.is_interface(id.class)
                     && it.flags.contains(Flags::PUBLIC)
+                    && !self.is_library_model_for(it, method)
                     && self.is_subsignature_in(&site, it, method)
             };
             it.name == method.name

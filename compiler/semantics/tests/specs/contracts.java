@@ -37,7 +37,7 @@ class Contracts {
     void libraryNames() {}
 
     //@ requires \result > 0; // error: `\result` may stand only in the `ensures` of a method
-    //@ requires next() > 0; // error: only pure methods
+    //@ requires (int) System.nanoTime() > 0; // error: only pure methods
     //@ requires count; // error: int cannot be converted to boolean
     //@ ensures count++ > 0; // error: a spec expression must have no side effects
     //@ ensures \bogus(1); // error: no word of JML
@@ -52,7 +52,7 @@ class Contracts {
 
     void statements(int n) {
         //@ ghost int steps = 0;
-        //@ ghost int effect = next(); // error: only pure methods
+        //@ ghost int effect = (int) System.nanoTime(); // error: only pure methods
         //@ set steps = steps + 1;
         //@ set count = 0; // error: `set` may assign only ghost fields and ghost variables
         //@ assert \count > 0; // error: `\count` may stand only in a loop

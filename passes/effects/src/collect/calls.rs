@@ -1,28 +1,61 @@
 //! The facts of calls.
 
+use jvouch_core as core;
+use jvouch_semantics::model::MethodId;
+
 use super::*;
 
 impl Collector<'_> {
-    pub(super) fn call(&mut self, call: &Call) -> Value {
-        let is_constructor = method(self.db, call.method).is_constructor();
-        let receiver = call.receiver.as_ref().map_or(Value::Inert, |it| self.expr(it));
-        self.out.traits |= if is_constructor { Traits::empty() } else { Traits::MAY_FAULT };
+    /// `constructed` is the receiver if the callee is a constructor.
+    pub(super) fn call(&mut self, call: &core::Call, constructed: Value) -> Value {
         let arguments: Vec<Value> = call.arguments.iter().map(|it| self.expr(it)).collect();
-        enum_constants_listed(self.db, call.method)
-            .into_iter()
-            .for_each(|it| self.need(Value::Root(Root::Statics), it));
-        if call.method.class.0 == OBJECT && method(self.db, call.method).name == "clone" {
+        self.call_with(call, constructed, &arguments)
+    }
+
+    fn call_with(&mut self, call: &core::Call, constructed: Value, arguments: &[Value]) -> Value {
+        let (db, declared, called) = (self.db, method(self.db, call.method), contract(self.db, call.method));
+        let receiver = call.receiver.as_ref().map_or(Value::Inert, |it| self.expr(it));
+        enum_constants_listed(db, call.method).into_iter().for_each(|it| self.need(Value::Root(Root::Statics), it));
+        if call.method.class.0 == OBJECT && declared.name == "clone" {
             self.copy_fields(receiver);
         }
-        let called = contract(self.db, call.method);
         if called.built_in && called.cases.iter().filter_map(|it| called.frame_of(it)).any(|it| !it.is_empty()) {
-            call.receiver
-                .iter()
-                .chain(call.arguments.iter().filter(|_| call.receiver.is_none()))
-                .for_each(|it| self.write_within(it));
+            let changed = call.receiver.iter().chain(call.arguments.iter().filter(|_| call.receiver.is_none()));
+            changed.for_each(|it| self.write_within(it));
         }
-        self.throws(if self.in_spec { &[] } else { &call.throws });
-        self.invoke(&CallSite::of_call(self.db, call), if is_constructor { self.this } else { receiver }, &arguments)
+        if !is_seen(db, call.method.class) {
+            self.misuse(call, arguments);
+        }
+        // A view of an array may put anything into it.
+        let is_array = |it: &Expr| it.ty.element().is_some_and(is_reference);
+        if called.built_in && call.arguments.iter().any(is_array) && !shared_by_result(db, call.method).is_empty() {
+            self.push(Fact::Store { slot: HeapField::Elements(ElementKind::Reference), value: Value::Any });
+        }
+        self.throws(&call.throws);
+        self.invoke(&CallSite::of(call), if declared.is_constructor() { constructed } else { receiver }, arguments)
+    }
+
+    /// Nothing proves that unspecified code meets a library's precondition.
+    fn misuse(&mut self, call: &core::Call, arguments: &[Value]) {
+        let called = contract(self.db, call.method);
+        let may_be_null = |(index, it): (usize, &Expr)| {
+            let is_checked = called.nullness.parameters.get(index) == Some(&true);
+            is_checked
+                && !matches!(it.kind, ExprKind::Constant(_) | ExprKind::This(_))
+                && arguments[index] != Value::Fresh
+        };
+        let has_precondition = called.cases.iter().any(|it| it.is_built_in() && it.requires().next().is_some());
+        if has_precondition || called.built_in && call.arguments.iter().enumerate().any(may_be_null) {
+            self.fault(ClassId::named(RUNTIME_EXCEPTION));
+        }
+    }
+
+    pub(super) fn spec_call(&mut self, site: &CallSite<'_>, receiver: Option<&Expr>, arguments: &[Expr]) -> Value {
+        let receiver = receiver.map_or(Value::Inert, |it| self.expr(it));
+        let arguments: Vec<Value> = arguments.iter().map(|it| self.expr(it)).collect();
+        let is_constructor = method(self.db, site.method).is_constructor();
+        let result = self.invoke(site, if is_constructor { Value::Fresh } else { receiver }, &arguments);
+        if is_constructor { Value::Fresh } else { result }
     }
 
     /// A clone holds what the fields of the original hold.
@@ -43,41 +76,43 @@ impl Collector<'_> {
         }
     }
 
-    pub(super) fn call_on(&mut self, method: MethodId, receiver: Value, ty: &Type) -> Value {
-        self.invoke(&CallSite::on(self.db, method, ty), receiver, &[])
-    }
-
-    pub(super) fn construct(&mut self, new: &New) -> Value {
-        new.outer.iter().for_each(|outer| _ = self.expr(outer));
-        let arguments: Vec<Value> = new.arguments.iter().map(|it| self.expr(it)).collect();
-        self.throws(&new.throws);
-        let made = new.anonymous.unwrap_or(new.constructor.class);
-        let is_of_object = |name| nullary_method(self.db, made, name).is_some_and(|it| it.class.0 == OBJECT);
-        if !self.in_throw
-            && (made.0 == OBJECT || is_seen(self.db, made))
-            && ["hashCode", "toString"].into_iter().any(is_of_object)
-        {
+    pub(super) fn construct(&mut self, new: &core::New) -> Value {
+        let (db, call) = (self.db, &new.constructor);
+        let is_of_object = |name| nullary_method(db, new.class, name).is_some_and(|it| it.class.0 == OBJECT);
+        let shows_identity = ["hashCode", "toString"].into_iter().any(is_of_object);
+        if !self.in_throw && (new.class.0 == OBJECT || is_seen(db, new.class)) && shows_identity {
             self.out.traits |= Traits::MAKES_IDENTITY;
         }
-        self.invoke(&CallSite::of_new(new), Value::Fresh, &arguments);
-        let is_local = jvouch_semantics::class(self.db, new.constructor.class).is_some_and(|it| it.has_outer_instance);
-        self.out.traits |= if is_local || new.anonymous.is_some() { Traits::LEAKS_THIS } else { Traits::empty() };
-        new.anonymous
-            .iter()
-            .for_each(|it| self.refer(Node::InstanceInitializers(*it), Value::Fresh, Carry::all(), Edge::Code));
-        // What is done to a wrapper may be done to the stream inside it.
-        match wrapped_by(self.db, new.constructor) {
-            Wrapped::Nothing => Value::Fresh,
-            Wrapped::Argument(index) => self.union(&[Value::Fresh, arguments[index]]),
-            Wrapped::Unknown => Value::Any,
+        let arguments: Vec<Value> = call.arguments.iter().map(|it| self.expr(it)).collect();
+        self.call_with(call, Value::Fresh, &arguments);
+        let is_anonymous = new.class != call.method.class;
+        if is_anonymous || jvouch_semantics::class(db, new.class).is_some_and(|it| it.has_outer_instance) {
+            self.out.traits |= Traits::LEAKS_THIS;
         }
+        if is_anonymous {
+            self.refer(Node::InstanceInitializers(new.class), Value::Fresh, Carry::all(), Edge::Code);
+        }
+        if !may_wrap(db, call.method) {
+            return Value::Fresh;
+        }
+        // What is done to a wrapper may be done to the object inside it.
+        let has_owner = |ty: &Type| class_of(db, ty).is_some_and(|it| !owner_fields(db, it).is_empty());
+        let wrapped = method(db, call.method).parameters.iter().zip(arguments).filter(|it| has_owner(&it.0.ty));
+        let values: Vec<Value> = wrapped.map(|it| it.1).chain([Value::Fresh]).collect();
+        if contract(db, call.method).built_in && values.len() > 1 { self.union(&values) } else { Value::Any }
     }
 
-    fn invoke(&mut self, site: &CallSite<'_>, receiver: Value, arguments: &[Value]) -> Value {
+    pub(super) fn invoke(&mut self, site: &CallSite<'_>, receiver: Value, arguments: &[Value]) -> Value {
         let result = self.temporary();
         let called = contract(self.db, site.method);
         let is_framed = called.by_user && has_simple_frame(called);
-        for mut step in site.steps(self.db, self.class) {
+        // A built-in spec only describes its method, whose `callable` clause says what it runs.
+        let is_description = self.in_spec && is_in_jdk(self.db, self.class);
+        let is_message = self.in_throw && method(self.db, site.method).name == "toString";
+        for mut step in if is_description { site.targets(self.db) } else { site.steps(self.db, self.class) } {
+            if is_message {
+                step.carry -= Carry::READS;
+            }
             if is_framed && step.obeys_frame && step.node != Node::Method(site.method) {
                 step.carry -= Carry::WRITES;
             }
@@ -96,7 +131,7 @@ impl Collector<'_> {
     pub(super) fn step(&mut self, step: &Step, receiver: Value, arguments: &[Value], result: Option<u32>) {
         let (this, arguments) = match step.binding {
             Binding::Call => (receiver, arguments.to_vec()),
-            Binding::Argument(index) => (arguments[index], Vec::new()),
+            Binding::Argument(index) => (arguments.get(index).copied().unwrap_or(Value::Any), Vec::new()),
             Binding::Receiver => (receiver, Vec::new()),
             Binding::Any => (Value::Any, Vec::new()),
         };
@@ -127,7 +162,7 @@ impl Collector<'_> {
     }
 
     /// Takes in the effects of a node that has this one's `this`, parameters and result.
-    pub fn delegate(&mut self, node: Node, parameters: usize, carry: Carry) {
+    pub fn delegate(&mut self, node: Node, parameters: usize) {
         let arguments = (0..parameters as u32).map(|it| Value::Root(Root::Parameter(it))).collect();
         let result = self.temporary();
         let call = CallFact {
@@ -135,11 +170,21 @@ impl Collector<'_> {
             this: self.this,
             arguments,
             result: Some(result),
-            carry,
+            carry: Carry::all(),
             caught: Vec::new(),
             edge: Edge::Code,
         };
         self.push(Fact::Call(Box::new(call)));
         self.push(Fact::Return(Value::Temporary(result)));
     }
+}
+
+/// Whether the new object may share the state of another, by the library's constructor that this one leads to.
+fn may_wrap(db: &dyn Db, constructor: MethodId) -> bool {
+    if owner_fields(db, constructor.class).is_empty() {
+        return false;
+    }
+    let chain = std::iter::successors(Some(constructor), |it| delegation(db, *it));
+    let first = chain.take(usize::from(u8::MAX)).last().unwrap_or(constructor);
+    method(db, first).parameters.iter().any(|it| !is_immutable(&it.ty)) && !shared_by_result(db, first).is_empty()
 }

@@ -40,7 +40,6 @@ impl Collector<'_> {
         match &expr.kind {
             ExprKind::Field { receiver, field } => self.field_place(receiver.as_deref(), *field),
             ExprKind::Element { array, index } => {
-                self.out.traits |= Traits::MAY_FAULT;
                 self.expr(index);
                 (self.expr(array), HeapField::Elements(ElementKind::of_array(&array.ty)), None)
             }
@@ -50,15 +49,9 @@ impl Collector<'_> {
 
     fn field_place(&mut self, receiver: Option<&Expr>, id: FieldId) -> (Value, HeapField, Option<ClassId>) {
         let Some(receiver) = receiver else {
-            if !self.in_spec {
-                class_start(self.db, self.class, id.class)
-                    .iter()
-                    .for_each(|step| self.step(step, Value::Any, &[], None));
-            }
             return (Value::Root(Root::Statics), HeapField::Declared(id), None);
         };
         let object = if is_this(receiver) { self.evaluate(receiver) } else { self.expr(receiver) };
-        self.out.traits |= if is_this(receiver) { Traits::empty() } else { Traits::MAY_FAULT };
         (object, HeapField::Declared(id), class_of(self.db, &receiver.ty))
     }
 
@@ -95,8 +88,7 @@ impl Collector<'_> {
     }
 
     pub(super) fn need(&mut self, object: Value, id: FieldId) {
-        let is_relied_on = self.is_specified || !field(self.db, id).flags.contains(Flags::ENUM_CONSTANT);
-        if is_source(self.db, id.class) && is_non_null_field(self.db, id) && !self.in_spec && is_relied_on {
+        if is_source(self.db, id.class) && is_non_null_field(self.db, id) && !self.in_spec {
             self.push(Fact::Need { object, field: id });
         }
     }
@@ -104,11 +96,7 @@ impl Collector<'_> {
     pub(super) fn assign(&mut self, target: &Expr, value: &Expr) -> Value {
         let value = self.expr(value);
         match &target.kind {
-            ExprKind::Local(local) => {
-                if let Some(&Value::Temporary(to)) = self.locals.get(local) {
-                    self.push(Fact::Copy { to, from: value });
-                }
-            }
+            ExprKind::Local(local) => self.assign_local(*local, value),
             _ => {
                 if let ExprKind::Element { array, .. } = &target.kind {
                     self.write_within(array);
@@ -186,10 +174,12 @@ impl Collector<'_> {
     }
 }
 
-/// Whether a value of the type may have ghost state of the JDK that the type does not show, as an `Iterable` may.
+/// Whether a value of the type may have ghost state of the JDK that the type does not show.
 fn may_hide_library_state(db: &dyn Db, ty: &Type) -> bool {
     let Some(declared) = class_of(db, ty).and_then(|it| jvouch_semantics::class(db, it)) else { return false };
     let is_general = declared.id.0 == OBJECT || declared.is_interface() || declared.flags.contains(Flags::ABSTRACT);
-    let shows_state = supertypes(db, declared.id).iter().any(|it| is_container(*it) || it.0 == ITERATOR);
-    is_general && is_in_jdk(db, declared.id) && !shows_state && !is_stream(db, declared.id)
+    let above = supertypes(db, declared.id).iter().filter_map(|it| jvouch_semantics::class(db, *it));
+    let shows_state =
+        above.flat_map(|it| &it.fields).any(|it| it.flags & (Flags::GHOST | Flags::FINAL) == Flags::GHOST);
+    is_general && is_in_jdk(db, declared.id) && !shows_state
 }

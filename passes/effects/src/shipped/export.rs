@@ -8,9 +8,10 @@ use rustc_hash::FxHashSet;
 use super::names::{MethodName, NodeName, SlotName, is_named};
 use super::rename::Rename;
 use super::{StoredNodes, StoredOverrider, class_name};
-use crate::calls::Node;
 use crate::facts::{Fact, Facts, Start};
-use crate::nodes::{facts, lambdas_in};
+use crate::members::lambdas_in;
+use crate::node::Node;
+use crate::nodes::facts;
 
 /// The facts of a top-level class of the sources and of all that lies in it, as text.
 pub fn export(db: &dyn Db, top_level: ClassId) -> &str {
@@ -52,8 +53,8 @@ impl Exporter<'_> {
         for (overridden, own) in implementations(db, id) {
             self.overrider(overridden, Node::Method(own), is_named.then_some(id), is_specified(db, own));
         }
-        for (lambda, implemented) in lambdas_in(db, id.key(db)) {
-            implemented.iter().for_each(|overridden| self.overrider(*overridden, *lambda, None, false));
+        for (lambda, implemented) in lambdas_in(db, id) {
+            implemented.iter().for_each(|overridden| self.overrider(*overridden, lambda, None, false));
         }
     }
 

@@ -1,6 +1,6 @@
 //! Reading a dependency's facts. Code whose facts cannot be read, or name what is not there, may do anything.
 
-use jvouch_contracts::{ERROR, HeapField, RUNTIME_EXCEPTION, is_source, outermost};
+use jvouch_contracts::{ERROR, HeapField, RUNTIME_EXCEPTION, extends, is_source, outermost};
 use jvouch_semantics::model::{ClassId, FieldId, MethodId};
 use jvouch_semantics::{ClassKey, Db, shipped_classes, shipped_effects};
 use rustc_hash::FxHashMap;
@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 use super::names::{MethodName, NodeName, SlotName};
 use super::rename::Rename;
 use super::{StoredFacts, StoredNodes, StoredOverrider};
-use crate::calls::Node;
 use crate::facts::{Fact, Facts, Value};
+use crate::node::Node;
 use crate::summary::Traits;
 
 /// A dependency's code that runs in place of a method.
@@ -30,13 +30,14 @@ impl Overrider {
         self.stored.class.as_deref().map(ClassId::named)
     }
 
-    /// The class and name of the method that it stands in for.
-    pub fn overridden(&self) -> (ClassId, &str) {
-        (ClassId::named(&self.stored.of.0), self.stored.of.simple_name())
+    /// Whether it may run on an instance of the class.
+    pub fn may_be(&self, db: &dyn Db, receiver: ClassId) -> bool {
+        self.class().is_none_or(|own| extends(db, own, receiver))
     }
 
-    pub fn is_specified(&self) -> bool {
-        self.stored.is_specified
+    /// The method that it stands in for, if that is still there.
+    pub fn overridden(&self, db: &dyn Db) -> Option<MethodId> {
+        self.stored.of.resolve(db)
     }
 }
 
@@ -63,6 +64,12 @@ pub(crate) fn overriders_of(db: &dyn Db, id: MethodId) -> impl Iterator<Item = &
 fn stored_nodes(db: &dyn Db, key: ClassKey) -> FxHashMap<NodeName, StoredFacts> {
     let stored = line(db, key.id(db), 1).and_then(|line| serde_json::from_str::<StoredNodes>(line).ok());
     stored.into_iter().flatten().collect()
+}
+
+/// The classes of dependencies whose initializers are shipped.
+pub(crate) fn named_classes(db: &dyn Db) -> impl Iterator<Item = ClassId> {
+    let names = shipped_classes(db).into_iter().flat_map(|it| stored_nodes(db, it.key(db)).keys());
+    names.filter_map(|it| if let NodeName::StaticInitializers(name) = it { Some(ClassId::named(name)) } else { None })
 }
 
 /// The facts of a node, if it is code of a dependency that shipped them.

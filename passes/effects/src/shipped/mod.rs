@@ -11,11 +11,11 @@ mod rename;
 use jvouch_semantics::model::ClassId;
 use serde::{Deserialize, Serialize};
 
-use crate::calls::Carry;
 use crate::facts::Facts;
+use crate::node::Carry;
 use crate::summary::Traits;
 pub use export::export;
-pub(crate) use import::{all_overriders, facts, overriders_of};
+pub(crate) use import::{Overrider, all_overriders, facts, named_classes, overriders_of};
 use names::{MethodName, NodeName, SlotName};
 
 /// The nodes of a top-level class. It is stored on the line after the [`StoredOverrider`]s, which all builds read.
@@ -42,7 +42,7 @@ macro_rules! stored_as_bits {
 
         impl<'de> Deserialize<'de> for $flags {
             fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                Deserialize::deserialize(deserializer).map(Self::from_bits_retain)
+                Deserialize::deserialize(deserializer).map(Self::from_bits_truncate)
             }
         }
     )*};

@@ -6,7 +6,7 @@ use jvouch_semantics::{Db, class, erasure, field, method};
 use serde::{Deserialize, Serialize};
 
 use super::class_name;
-use crate::calls::Node;
+use crate::node::{Node, Usage};
 
 /// A class, and a name with erased parameter types.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -21,6 +21,10 @@ pub(super) enum NodeName {
     Invariants(String),
     ObjectMethods(String),
     Callbacks,
+    Hooks(MethodName, String),
+    Implementers(String, String, Usage),
+    Held(String, Usage),
+    AnyInitializer,
     /// A lambda or a part of a local class, numbered within its top-level class.
     Unnamed(u32),
 }
@@ -77,7 +81,7 @@ impl MethodName {
         self.1.split('(').next().unwrap_or_default()
     }
 
-    fn resolve(&self, db: &dyn Db) -> Option<MethodId> {
+    pub fn resolve(&self, db: &dyn Db) -> Option<MethodId> {
         let mut methods = class(db, ClassId::named(&self.0))?.methods.iter().filter(|it| it.name == self.simple_name());
         methods.find(|it| signature(db, it) == self.1).map(|it| it.id)
     }
@@ -93,7 +97,15 @@ impl NodeName {
             Node::Invariants(id) => NodeName::Invariants(named(db, id)?),
             Node::ObjectMethods(id) => NodeName::ObjectMethods(named(db, id)?),
             Node::Callbacks => NodeName::Callbacks,
-            Node::Hooks(..) | Node::Lambda(..) | Node::Shipped(..) => return None,
+            Node::Hooks(id, receiver) => NodeName::Hooks(MethodName::of(db, id)?, named(db, receiver)?),
+            Node::Implementers { of, receiver, usage } => {
+                NodeName::Implementers(named(db, of)?, named(db, receiver)?, usage)
+            }
+            Node::Held(id, usage) => NodeName::Held(named(db, id)?, usage),
+            Node::AnyInitializer => NodeName::AnyInitializer,
+            Node::Lambda(..) | Node::Lambdas(..) | Node::Combined(..) | Node::Widened | Node::Shipped(..) => {
+                return None;
+            }
         })
     }
 
@@ -107,6 +119,12 @@ impl NodeName {
             NodeName::Invariants(name) => Node::Invariants(found(name)?),
             NodeName::ObjectMethods(name) => Node::ObjectMethods(found(name)?),
             NodeName::Callbacks => Node::Callbacks,
+            NodeName::Hooks(name, receiver) => Node::Hooks(name.resolve(db)?, found(receiver)?),
+            NodeName::Implementers(of, receiver, usage) => {
+                Node::Implementers { of: found(of)?, receiver: found(receiver)?, usage: *usage }
+            }
+            NodeName::Held(name, usage) => Node::Held(found(name)?, *usage),
+            NodeName::AnyInitializer => Node::AnyInitializer,
             NodeName::Unnamed(index) => Node::Shipped(top_level, *index),
         })
     }

@@ -1,18 +1,19 @@
 //! The pieces of a file that are proved one by one.
 
-mod bare;
 mod bodies;
-mod clauses;
-mod exposure;
+mod inherited;
 mod untyped;
 
+use crate::binding::{binds_body, binds_code, demands, has_fields_to_set, may_be_bound, words_of};
+use crate::inlining::{is_checked_at_calls, methods_proved_where_made};
+use crate::walker::Walker;
+use crate::{Lowered, Status};
 use jvouch_contracts::*;
-use jvouch_semantics::model::{ClassId, Code, Flags, MethodId, Nesting, Span};
+use jvouch_logic::Logic;
+use jvouch_semantics::model::{ClassId, Flags, MethodId, Nesting, Span};
+use jvouch_semantics::owners;
 use jvouch_semantics::tree::Owner;
 use jvouch_semantics::{Arith, Db, File, class, class_name_span, classes_in, display, erasure, method, name_span};
-
-use crate::lowerer::Lowerer;
-use crate::report::{Lowered, Status};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Unit {
@@ -43,20 +44,42 @@ pub fn units(db: &dyn Db, file: File) -> Vec<Unit> {
     for declared in classes_in(db, file).iter().filter_map(|it| class(db, *it)) {
         let id = declared.id;
         units.extend((!jvouch_contracts::clauses(db, id).is_empty()).then_some(Unit::Clauses(id)));
-        let has_statics =
-            declared.fields.iter().any(|it| it.flags.contains(Flags::STATIC)) || !initializers(db, id, true).is_empty();
+        let has_initializers = |is_static| {
+            owners(db, id).iter().any(|it| it.is_static == is_static && !matches!(it.owner, Owner::Method(_)))
+        };
+        let has_statics = declared.fields.iter().any(|it| it.flags.contains(Flags::STATIC)) || has_initializers(true);
         units
             .extend((has_statics || invariants(db, id, true).next().is_some()).then_some(Unit::StaticInitializers(id)));
-        let has_fields =
-            !declared.fields.is_empty() || !initializers(db, id, false).is_empty() || has_class_contract(db, id);
+        let has_fields = !declared.fields.is_empty() || has_initializers(false) || has_class_contract(db, id);
         units.extend((declared.nesting == Nesting::Anonymous && has_fields).then_some(Unit::InstanceInitializers(id)));
         let has_work = |id: &MethodId| {
-            code_of(db, Owner::Method(*id)).is_some() || contract(db, *id).cases.iter().any(|it| it.owner == *id)
+            owners(db, id.class).iter().any(|it| it.owner == Owner::Method(*id))
+                || !jvouch_semantics::method_specs(db, *id).cases.is_empty()
         };
         units.extend(declared.methods.iter().map(|it| it.id).filter(has_work).map(Unit::Method));
-        units.extend(clauses::inherited_units(db, id));
+        units.extend(inherited::inherited_units(db, id));
     }
     units
+}
+
+/// False if no unit of the file has anything to prove, or to list as an assumption.
+pub fn is_touched(db: &dyn Db, file: File) -> bool {
+    let options = jvouch_semantics::options(db);
+    let inherits = |id: &ClassId| {
+        supertypes(db, *id).iter().any(|it| demands(db).classes.contains(it))
+            || Unit::StaticInitializers(*id).builds_watched_enum(db)
+            || trust(db, *id, None).is_some()
+    };
+    options.verify == jvouch_semantics::Verify::All
+        || may_be_bound(db, file)
+        || file.text(db).contains("jvouch")
+        || classes_in(db, file).iter().any(inherits)
+}
+
+/// The sources' writes that the invariants of their dependencies cannot follow.
+pub fn exposures_of_dependencies(db: &dyn Db) -> Vec<jvouch_semantics::model::Diagnostic> {
+    let bound = specified_dependencies(db).iter().filter(|it| !clauses(db, **it).is_empty());
+    bound.flat_map(|it| jvouch_escape::exposures(db, *it)).collect()
 }
 
 pub fn lower(db: &dyn Db, unit: Unit) -> &Lowered {
@@ -83,25 +106,32 @@ fn lower_query(db: &dyn Db, key: UnitKey) -> Lowered {
         lowered.assumptions.push((span, format!("`{}` keeps every contract: {why}", lowered.subject)));
         return Lowered { status: Status::Trusted, ..lowered };
     }
+    if lowered.status == Status::Unspecified && !unit.may_be_bound(db, span) {
+        return lowered;
+    }
     if let Some(refusal) = untyped::refusal(db, unit, lowered.status) {
         lowered.diagnostics.extend(refusal);
         return Lowered { is_untyped: true, ..lowered };
     }
-    let lowerer = Lowerer::run(db, class, |lowerer| lowerer.unit(unit, span));
-    let is_wanted = lowered.status == Status::Specified || lowerer.out.proofs > 0;
-    lowered.diagnostics =
-        lowerer.diagnostics.into_iter().filter(|it| is_wanted || it.code != Code::Unsupported).collect();
-    lowered.assumptions = lowerer.assumptions;
-    if arithmetic(db, class, unit.method()).code == Arith::Math
-        && lowered.status == Status::Specified
-        && unit.method().is_some()
+    if unit.method().is_some_and(|id| is_checked_at_calls(db, id) || methods_proved_where_made(db, class).contains(&id))
     {
+        return Lowered { status: Status::CheckedAtCalls, ..lowered };
+    }
+    if lowered.status == Status::Unspecified && !unit.is_bound(db) {
+        return lowered;
+    }
+    let is_unbounded = arithmetic(db, class, unit.method()).code == Arith::Math;
+    let proof = Logic::run(db, class, unit.is_starting(db), |logic| Walker::new(logic, is_unbounded).unit(unit, span));
+    (lowered.diagnostics, lowered.assumptions) = (proof.diagnostics, proof.assumptions);
+    if let Unit::Clauses(class) = unit {
+        lowered.diagnostics.extend(jvouch_escape::exposures(db, class));
+    }
+    if is_unbounded && lowered.status == Status::Specified && unit.method().is_some() {
         lowered.assumptions.push((span, format!("no integer overflows in `{}`", lowered.subject)));
     }
-    if lowered.diagnostics.iter().all(|it| it.code.is_warning()) && !lowerer.out.obligations.is_empty() {
-        let (procedure, obligations, shown) = lowerer.out.finish();
-        lowered.procedure = Some(jvouch_ir::Procedure { name: lowered.subject.clone(), ..procedure });
-        (lowered.obligations, lowered.shown) = (obligations, shown);
+    if lowered.diagnostics.iter().all(|it| it.code.is_warning()) && !proof.obligations.is_empty() {
+        lowered.procedure = Some(jvouch_ir::Procedure { name: lowered.subject.clone(), ..proof.procedure });
+        (lowered.obligations, lowered.shown) = (proof.obligations, proof.shown);
     }
     lowered
 }
@@ -138,13 +168,55 @@ impl Unit {
         own.or_else(|| class_name_span(db, self.class())).expect("a unit stands in a source file")
     }
 
+    fn is_starting(self, db: &dyn Db) -> bool {
+        match self {
+            Unit::Method(id) => method(db, id).is_constructor(),
+            Unit::StaticInitializers(_) | Unit::InstanceInitializers(_) => true,
+            Unit::Clauses(_) | Unit::Inherited { .. } => false,
+        }
+    }
+
+    /// A quick answer from names alone, which is false only if [`Self::is_bound`] is.
+    fn may_be_bound(self, db: &dyn Db, span: Span) -> bool {
+        may_be_bound(db, span.anchor.file())
+            || self.method().is_some_and(|it| demands(db).promised.contains(&method(db, it).name))
+            || self.builds_watched_enum(db)
+    }
+
+    /// Whether a unit with no spec of its own has anything to prove.
+    fn is_bound(self, db: &dyn Db) -> bool {
+        let class = self.class();
+        let mut bodies = self.members(db).into_iter().filter_map(|it| jvouch_core::body(db, it));
+        match self {
+            Unit::Method(id) => jvouch_core::body(db, Owner::Method(id)).is_none_or(|it| binds_body(db, id, it)),
+            _ => {
+                has_fields_to_set(db, class, matches!(self, Unit::StaticInitializers(_)))
+                    || self.builds_watched_enum(db)
+                    || bodies.any(|it| binds_code(db, class, it))
+            }
+        }
+    }
+
+    /// Whether it makes the constants of an enum that specified code names, and so takes to exist.
+    fn builds_watched_enum(self, db: &dyn Db) -> bool {
+        #[salsa::tracked]
+        fn words_beside_specs(db: &dyn Db) -> rustc_hash::FxHashSet<jvouch_semantics::model::Name> {
+            let files = jvouch_semantics::source_files(db).iter().filter(|it| jvouch_semantics::has_specs(db, **it));
+            files.flat_map(|it| words_of(it.text(db))).collect()
+        }
+        let Unit::StaticInitializers(id) = self else { return false };
+        !enum_constants(db, id).is_empty() && class(db, id).is_some_and(|it| words_beside_specs(db).contains(&it.name))
+    }
+
     fn is_specified(self, db: &dyn Db) -> bool {
-        let blocks = |is_static| initializers(db, self.class(), is_static).into_iter().map(|it| &it.block);
+        let blocks = |is_static| blocks_with_specs(db, self.class(), is_static);
         match self {
             Unit::Method(id) => is_specified(db, id),
             Unit::StaticInitializers(class) => {
                 let is_all = jvouch_semantics::options(db).verify == jvouch_semantics::Verify::All;
-                is_all || invariants(db, class, true).next().is_some() || blocks(true).any(has_spec_statements)
+                is_all
+                    || invariants(db, class, true).next().is_some()
+                    || blocks(true).into_iter().any(has_spec_statements)
             }
             Unit::InstanceInitializers(class) => is_specified_code(db, class, blocks(false)),
             Unit::Clauses(_) | Unit::Inherited { .. } => true,

@@ -1,12 +1,12 @@
 //! Code that has errors. Nothing is proved of it, which is an error of its own only where a proof is needed.
 
-use jvouch_contracts::*;
-use jvouch_semantics::model::{ClassId, Code, Diagnostic, FieldId, Flags, MethodId, Name};
-use jvouch_semantics::{Db, class, member_code};
-use rustc_hash::FxHashSet;
+use jvouch_contracts::{code_of, contract, is_source};
+use jvouch_semantics::model::{Code, Diagnostic, MethodId};
+use jvouch_semantics::{Db, member_code};
 
 use super::Unit;
-use crate::report::Status;
+use crate::Status;
+use crate::binding::{demands, words_of};
 
 /// None if the unit can be lowered.
 pub(super) fn refusal(db: &dyn Db, unit: Unit, status: Status) -> Option<Vec<Diagnostic>> {
@@ -37,48 +37,5 @@ fn broken_contract(db: &dyn Db, unit: Unit) -> Vec<Diagnostic> {
 /// Whether the member around the error spells the name of anything whose use must be checked.
 fn may_use_contracts(db: &dyn Db, error: &Diagnostic) -> bool {
     let text = jvouch_semantics::syntax(db, error.span.anchor).text().to_string();
-    let mut words = text.split(|it: char| !it.is_alphanumeric() && it != '_' && it != '$');
-    words.any(|word| Name::from_existing(word).is_some_and(|it| demanding_names(db).contains(&it)))
-}
-
-#[salsa::tracked]
-fn demanding_names(db: &dyn Db) -> FxHashSet<Name> {
-    let mut names = FxHashSet::default();
-    for declared in specified_classes(db).iter().filter_map(|it| class(db, *it)) {
-        for member in &declared.methods {
-            let called = contract(db, member.id);
-            if called.by_user && called.cases.iter().any(|it| it.requires().next().is_some())
-                || called.nullness.parameters.contains(&true)
-            {
-                names.insert(if member.is_constructor() { declared.name } else { member.name });
-            }
-        }
-        for (member, index) in declared.fields.iter().zip(0..) {
-            let id = FieldId { class: declared.id, index };
-            if is_non_null_field(db, id) && !member.flags.contains(Flags::FINAL)
-                || !dependent_invariants(db, HeapField::Declared(id), None).is_empty()
-            {
-                names.insert(member.name);
-            }
-        }
-    }
-    names
-}
-
-/// The classes of the sources, and those that sidecars specify.
-fn specified_classes(db: &dyn Db) -> Vec<ClassId> {
-    use jvouch_semantics::FileRole::*;
-    let mut classes: Vec<_> = jvouch_semantics::all_files(db)
-        .iter()
-        .filter_map(|file| match file.role(db) {
-            Sidecar(class) | DependencySidecar(class) => Some(class),
-            _ => None,
-        })
-        .collect();
-    let mut next = 0;
-    while let Some(id) = classes.get(next).copied() {
-        classes.extend(class(db, id).into_iter().flat_map(|it| &it.member_classes).map(|it| it.1));
-        next += 1;
-    }
-    [classes, source_classes(db).to_vec()].concat()
+    words_of(&text).any(|it| demands(db).called.contains(&it))
 }

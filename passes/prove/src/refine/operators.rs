@@ -187,7 +187,7 @@ pub fn basic_lemmas(terms: &mut Terms, term: Id) -> Vec<Id> {
 impl Round<'_> {
     /// Refutes the model wherever it has a relevant abstracted term wrong.
     pub(super) fn correct_operators(&mut self) {
-        let mut at = 0;
+        let (mut at, mut divisions, mut is_right) = (0, Vec::new(), true);
         while let Some(&term) = self.abstracted.get(at) {
             at += 1;
             let (op, operands) = (self.terms.op(term).clone(), self.terms.children(term));
@@ -197,6 +197,7 @@ impl Round<'_> {
                 let multiple = self.terms.times(operands[1], quotient);
                 let products = self.terms.linear(multiple).parts.into_iter().map(|part| part.0);
                 self.abstracted.extend(products.filter(|it| *self.terms.op(*it) == Op::Product));
+                divisions.push((term, op));
                 continue;
             }
             let obstacle = match op {
@@ -208,6 +209,15 @@ impl Round<'_> {
             if exact.is_none() || exact != self.model.value(self.terms, term) {
                 self.doubt(obstacle);
                 self.correct(term, &op, exact, obstacle);
+                is_right = false;
+            }
+        }
+        // No model with a wrong quotient may pass for a counterexample.
+        for (term, op) in divisions.into_iter().filter(|_| is_right) {
+            let exact = self.model.exact(self.terms, term);
+            if exact.is_some() && exact != self.model.value(self.terms, term) {
+                self.doubt(Obstacle::Nonlinear);
+                self.correct(term, &op, exact, Obstacle::Nonlinear);
             }
         }
     }

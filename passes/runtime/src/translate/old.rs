@@ -5,7 +5,7 @@ use jvouch_semantics::model::{FieldId, Flags};
 use jvouch_semantics::tree::*;
 
 use super::{Outcome, Translator, Value, bound_by, refuse};
-use crate::java::{OBJECT, default_value, string_literal};
+use crate::java::{default_value, string_literal};
 
 const TOO_LATE: &str = "the heap as it was before the other constructors and initializers ran";
 
@@ -115,7 +115,7 @@ impl Translator<'_> {
         }
         let (_, root) = self.fragment(|it| it.saved_at_entry(root))?;
         let (heap, support) = (self.fresh("heap"), self.support.clone());
-        let declaration = format!("java.util.Map<{OBJECT}, {OBJECT}> {heap} = new java.util.IdentityHashMap<>(2); ");
+        let declaration = format!("{support}.Heap {heap} = new {support}.Heap(); ");
         self.at_entry(&declaration, &format!("{support}.remember({heap}, {}, {steps}); ", root.text))?;
         Ok(format!("{support}.remembered({heap}, {})", self.exact(object)?))
     }
@@ -138,6 +138,7 @@ impl Translator<'_> {
             declared.name.to_string()
         };
         let key = string_literal(&format!("{}.{name}", id.class.0.replace('/', ".")));
-        Ok(format!("((java.util.Map) {}).get({key})", self.remembered(receiver)?))
+        let fields = self.remembered(receiver)?;
+        Ok(format!("{}.rememberedField({fields}, {key})", self.support))
     }
 }

@@ -102,10 +102,11 @@ impl Translator<'_> {
     ) -> Outcome<Value> {
         use Quantifier::*;
         let support = self.support.clone();
+        let values = format!("{support}.Values");
         let (holder, start, width) = match quantifier {
             ForAll | Exists => ("boolean", (quantifier == ForAll).to_string(), Width::Other),
             NumOf => ("long", "0".into(), Width::Long(62)),
-            SeqDef => ("java.util.List", "new java.util.ArrayList()".into(), Width::Other),
+            SeqDef => (&*values, format!("new {values}()"), Width::Other),
             _ if Width::of(&body.ty) == Width::Other => return refuse("this quantifier"),
             Sum | Product => (BIG_INTEGER, format!("{support}.big({})", u8::from(quantifier == Product)), Width::Big),
             _ => (BIG_INTEGER, "null".into(), Width::Big),

@@ -228,9 +228,10 @@ impl Weaver<'_> {
                     }
                 }
                 ClauseKind::MeasuredBy(_) => self.skip(*span, "the measure of a recursion"),
-                ClauseKind::Diverges(_) | ClauseKind::CallsNothing | ClauseKind::CallsAnything => {
-                    self.skip(*span, "this clause")
-                }
+                ClauseKind::Diverges(_)
+                | ClauseKind::CallsNothing
+                | ClauseKind::CallsAnything
+                | ClauseKind::Calls(_) => self.skip(*span, "this clause"),
                 ClauseKind::Unsupported(name) => self.skip(*span, name),
                 ClauseKind::Requires(_) | ClauseKind::Old(..) => {}
             }

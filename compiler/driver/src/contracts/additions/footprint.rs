@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use jvouch_contracts::{ElementKind, HeapField};
 use jvouch_effects::{Node, Objects, Traits, summary};
-use jvouch_semantics::model::{ClassId, Flags, MethodId};
+use jvouch_semantics::model::{ClassId, FieldId, Flags, MethodId};
 use jvouch_semantics::{self as semantics, Database};
 
+use super::declared::declaration;
 use crate::contracts::code::{Body, Graph, Implementer, has_specs};
 use crate::contracts::location::Location;
 use crate::contracts::member::{Member, STATES, is_in_jdk, with_supertypes};
@@ -38,9 +39,7 @@ pub(super) struct Footprint {
 impl Footprint {
     /// Of the very method that a call names.
     pub fn of_declaration(db: &Database, call: Member) -> Footprint {
-        let mut classes = with_supertypes(db, call.class).map(|class| Member { class, ..call });
-        let declared = classes.find(|it| it.methods(db).next().is_some());
-        Footprint::of(db, declared.into_iter().flat_map(|it| it.methods(db)).map(|it| Node::Method(it.id)))
+        Footprint::of(db, declaration(db, call).into_iter().flat_map(|it| it.methods(db)).map(|it| Node::Method(it.id)))
     }
 
     pub fn of_implementer(db: &Database, implementer: &Implementer) -> Footprint {
@@ -150,11 +149,35 @@ impl Accesses {
     }
 }
 
-/// The ghost flags of the JDK's objects that the verifier takes no object of this build to have.
-pub(super) fn absent_flags(db: &Database) -> &[&'static str] {
-    jvouch_effects::absent_flags(db)
+/// The ghost fields of the JDK to which the built-in specs give a default, for an instance of the class.
+pub(super) fn defaults_of(db: &Database, class: ClassId) -> impl Iterator<Item = FieldId> {
+    jvouch_contracts::defaulted_fields(db, class)
 }
 
-pub(super) fn promises_flag(db: &Database, method: MethodId, flag: &str) -> bool {
-    jvouch_contracts::promises_flag(db, method, flag)
+/// Whether its default is false. Otherwise it names the owner of the object's state, which is the object itself.
+pub(super) fn is_flag(db: &Database, field: FieldId) -> bool {
+    jvouch_contracts::default_of(db, field) == Some(jvouch_contracts::GhostDefault::False)
+}
+
+pub(super) fn keeps_default(db: &Database, field: FieldId) -> bool {
+    jvouch_escape::keeps_default(db, field)
+}
+
+pub(super) fn may_depart(db: &Database, method: MethodId, field: FieldId) -> bool {
+    jvouch_escape::may_make(db, method, field)
+}
+
+/// Whether proofs take the array or collection in this field to stay as its class's initializer left it.
+pub(super) fn is_constant_table(db: &Database, field: FieldId) -> bool {
+    Location::contents_of(db, &semantics::field(db, field).ty).is_some() && jvouch_escape::is_never_written(db, field)
+}
+
+/// Whether its `equals` is not known to be an equivalence that its `hashCode` respects.
+pub(super) fn is_lawless(db: &Database, class: ClassId) -> bool {
+    jvouch_contracts::lawless_classes(db, class).contains(&class)
+}
+
+/// Whether the method is proved to keep the contracts that it inherits from the JDK.
+pub(super) fn keeps_built_in_contract(db: &Database, method: MethodId) -> bool {
+    jvouch_contracts::is_specified(db, method) && jvouch_contracts::contract(db, method).modelled.is_empty()
 }

@@ -1,19 +1,24 @@
 //! What a later build may add that a proof has ruled out, with no change to any class that the proof saw.
 //!
 //! A proof takes the overriders and lambdas of its own build to be all that a call may run. [`record`] stores, as a
-//! [`Proof`], what that let it assume of each call, and [`overriders`] holds each new one to it. [`subclasses`] and
-//! [`containers`] do the same for the other facts about a whole build.
+//! [`Proof`], what that let it assume of each call, and [`overriders`] holds each new one to it. [`subclasses`],
+//! [`tables`] and [`containers`] do the same for the other facts about a whole build.
 
 mod containers;
+mod declared;
+mod dependents;
 mod footprint;
+mod handover;
 mod hidden;
 mod overriders;
 mod proof;
 mod record;
 mod subclasses;
+mod tables;
 
 use jvouch_semantics::model::{ClassId, Span};
 
+pub(super) use dependents::{dependents, unseen_code};
 pub(super) use hidden::unseen_implementers;
 pub(super) use overriders::{Checked, implementers_met};
 pub(super) use proof::Proof;
@@ -24,6 +29,7 @@ use super::code::Graph;
 use super::member::{Aspect, Member};
 use super::resource::Contract;
 use crate::{Result, Snapshot};
+use handover::Handed;
 
 /// Something new that a compiled class was proved without.
 pub(super) struct Conflict {
@@ -39,12 +45,15 @@ pub(super) struct Conflict {
 
 pub(super) fn conflicts(snapshot: &Snapshot, graph: &Graph) -> Result<Vec<Conflict>> {
     let compiled: Vec<_> = graph.digests.compiled().filter(|(_, it)| !it.is_altered).collect();
-    let judge = overriders::Judge::new(graph);
+    let proofs: Vec<_> = compiled.iter().flat_map(|(_, it)| &it.contract.proofs).collect();
+    let handed = |db: &_, _: &()| if proofs.is_empty() { Handed::default() } else { Handed::of(graph, db) };
+    let judge = overriders::Judge::new(graph, snapshot.try_map(&[()], handed)?.remove(0));
     let mut found = snapshot.try_map(&compiled, |db, (class, it)| judge.conflicts(db, class, &it.contract))?;
     let mut sources: Vec<_> = graph.digests.sources.all().map(|(class, _)| class).collect();
     sources.sort_unstable();
     found.extend(snapshot.try_map(&sources, |db, class| subclasses::conflicts(graph, db, class))?);
-    found.extend(snapshot.try_map(&[()], |db, ()| containers::conflicts(graph, db, &sources, &compiled))?);
+    found.extend(snapshot.try_map(&[()], |db, ()| containers::conflicts(graph, db, &compiled, &judge.handed))?);
+    found.extend(snapshot.try_map(&[()], |db, ()| tables::conflicts(graph, db, &proofs))?);
     Ok(found.into_iter().flatten().collect())
 }
 

@@ -9,11 +9,13 @@ use jvouch_semantics::tree::Owner;
 use jvouch_semantics::{self as semantics, Database};
 use rustc_hash::FxHashSet;
 
-use super::footprint::Footprint;
+use super::declared::declaration;
+use super::footprint::{Footprint, is_lawless, keeps_built_in_contract};
+use super::handover::Handed;
 use super::proof::{OpenCall, Proof};
 use super::record::{locations_in, locations_in_clauses};
 use super::{Conflict, has_seen};
-use crate::contracts::code::{Body, Graph, Implementer, Knowledge, named_by};
+use crate::contracts::code::{Body, Graph, Implementer, named_by};
 use crate::contracts::digests::Cache;
 use crate::contracts::location::Location;
 use crate::contracts::member::*;
@@ -21,6 +23,7 @@ use crate::contracts::resource::{Contract, short};
 
 pub(super) struct Judge<'a> {
     graph: &'a Graph<'a>,
+    pub handed: Handed,
     footprints: Cache<Implementer, Footprint>,
     reached: Cache<Implementer, FxHashSet<Member>>,
     in_clauses: Cache<ClassId, Vec<Location>>,
@@ -36,8 +39,8 @@ struct Site<'a> {
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(graph: &'a Graph<'a>) -> Judge<'a> {
-        Judge { graph, footprints: Cache::default(), reached: Cache::default(), in_clauses: Cache::default() }
+    pub fn new(graph: &'a Graph<'a>, handed: Handed) -> Judge<'a> {
+        Judge { graph, handed, footprints: Cache::default(), reached: Cache::default(), in_clauses: Cache::default() }
     }
 
     pub fn conflicts(&self, db: &Database, class: &str, contract: &Contract) -> Vec<Conflict> {
@@ -97,8 +100,7 @@ impl<'a> Judge<'a> {
 
     fn foreseen(&self, db: &Database, called: Member) -> Footprint {
         let mut declared = Footprint::of_declaration(db, called);
-        let mut above = with_supertypes(db, called.class).map(|class| Member { class, ..called });
-        if above.find(|it| it.methods(db).next().is_some()).is_some_and(|it| self.graph.is_proved(it.class)) {
+        if declaration(db, called).is_some_and(|it| self.graph.is_proved(it.class)) {
             return declared;
         }
         let mut unseen = Footprint::default();
@@ -150,6 +152,9 @@ impl<'a> Judge<'a> {
             let called = display(&site.called.class.0, &site.called.name);
             return Some(format!("and took {called}, which has no `ensures`, to mean the bodies that it saw"));
         }
+        if call.means_contract && breaks_meaning(db, implementer) && self.handed.may_include(db, implementer.of.class) {
+            return Some("which is not known to keep the JDK's contract".into());
+        }
         let changed = call.is_query.then(|| self.changed_read(db, contract, site, implementer)).flatten();
         changed.map(|it| format!("which reads {} while that may change", it.display()))
     }
@@ -189,16 +194,21 @@ impl<'a> Judge<'a> {
     fn reaches(&self, db: &Database, implementer: &Implementer, field: Member) -> bool {
         let reached = self.reached.get(*implementer, || {
             let own = implementer.code(db).map(|it| it.uses.iter().map(|it| it.member).collect_vec());
-            let (mut pending, mut seen) = (own.unwrap_or_else(|| vec![implementer.holder]), FxHashSet::default());
-            while let Some(member) = pending.pop() {
-                if seen.insert(member) {
-                    let step = self.graph.step(db, member, Knowledge::Effects);
-                    pending.extend(step.next.iter().map(|it| it.0).chain(step.callbacks.iter().copied()));
-                }
-            }
-            seen
+            self.graph.reached(db, own.unwrap_or_else(|| vec![implementer.holder]))
         });
         reached.contains(&field)
+    }
+}
+
+/// Whether it makes a contract of the JDK void. A lambda never does.
+pub(super) fn breaks_meaning(db: &Database, implementer: &Implementer) -> bool {
+    match implementer.body {
+        Body::Method(_) if ["equals/1", "hashCode/0"].contains(&&*implementer.of.name) => {
+            is_lawless(db, implementer.of.class)
+        }
+        Body::Method(id) => !keeps_built_in_contract(db, id),
+        Body::Compiled => Location::contents_of(db, &semantics::model::Type::class(implementer.of.class)).is_some(),
+        Body::Lambda(..) | Body::Definition(_) => false,
     }
 }
 

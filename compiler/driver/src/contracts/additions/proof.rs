@@ -20,8 +20,12 @@ pub(crate) struct Proof {
     pub(super) callees: Vec<Member>,
     /// What the invariants that it assumes read.
     pub(super) in_invariants: Vec<Location>,
-    /// The classes of the JDK's objects that it takes from other code, with the ghost flags that it took none to have.
+    /// The classes of the JDK's objects that it takes from other code,
+    /// each with a ghost field that it took to have its default.
     pub(super) absent_flags: Vec<Member>,
+    /// The static final fields whose contents it took to be constant.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) tables: Vec<Member>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,6 +38,9 @@ pub(super) struct OpenCall {
     pub limits_throws: bool,
     /// The proof may have used the bodies that its build saw.
     pub means_bodies: bool,
+    /// The proof may have used a contract of the JDK, or the laws of `equals`, which an overrider need not keep.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub means_contract: bool,
     /// The proof may take it to give the same result while what it reads is unchanged.
     pub is_query: bool,
     /// The proof may speak of two of its receivers.
@@ -42,6 +49,11 @@ pub(super) struct OpenCall {
 
 impl OpenCall {
     pub fn asks_anything(&self) -> bool {
-        self.known > 0 || self.written > 0 || self.limits_throws || self.means_bodies || self.is_query
+        self.known > 0
+            || self.written > 0
+            || self.limits_throws
+            || self.means_bodies
+            || self.means_contract
+            || self.is_query
     }
 }

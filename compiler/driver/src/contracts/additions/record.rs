@@ -4,14 +4,16 @@ use std::collections::{BTreeMap, VecDeque};
 
 use indexmap::IndexSet;
 use itertools::Itertools;
-use jvouch_semantics::model::{ClassId, Flags};
-use jvouch_semantics::tree::{Behavior, ClassClauseKind, ClauseKind, LocationKind};
+use jvouch_semantics::model::{ClassId, Flags, Type};
+use jvouch_semantics::tree::ClassClauseKind;
 use jvouch_semantics::{self as semantics, Database};
 use rustc_hash::FxHashSet;
 
 use super::containers;
+use super::declared::*;
+use super::footprint::{Footprint, is_constant_table};
 use super::proof::{OpenCall, Proof};
-use crate::contracts::code::{Access, Code, Graph, Knowledge, may_tell, named_by, specs_of};
+use crate::contracts::code::{Access, Code, Graph, Knowledge, has_built_in_promise, may_tell, named_by, specs_of};
 use crate::contracts::location::Location;
 use crate::contracts::member::*;
 use crate::contracts::reliance::Obligation;
@@ -42,22 +44,38 @@ pub(crate) fn record(graph: &Graph, db: &Database, obligation: &Obligation) -> O
         walk.from(vec![start(used)]).into_iter().for_each(|it| facts.add(graph, db, it));
         before.push((facts.known.len(), facts.written.len()));
     }
+    facts.add_own(db, code, obligation.end);
     if code.is_unordered {
         before.fill((facts.known.len(), facts.written.len()));
     }
 
     // Backwards, so that each call is found at its last use.
     let (mut walk, mut calls) = (Walk::new(graph, db, member), BTreeMap::<Member, OpenCall>::new());
+    let ends_packed = !(facts.has_handlers || member.name.starts_with('<') || is_declared_helper(db, member));
+    // The invariants are proved where such a call throws, so they hold when it starts.
+    let is_packed_at = |called: Member| ends_packed && may_always_throw(graph, db, called);
     let mut add_calls = |reached: Vec<Known>, (known, written): (usize, usize)| {
         for (called, knowledge) in reached.into_iter().filter(|it| is_open(db, it.0)) {
-            let call = calls.entry(called).or_insert(OpenCall { known, written, ..OpenCall::default() });
+            let call = calls.entry(called).or_default();
+            call.known = call.known.max(known);
             if knowledge == Knowledge::Behaviour {
                 call.means_bodies = may_tell(graph, db, called);
                 call.is_query = is_query(db, called);
             }
+            if knowledge == Knowledge::Effects || !is_packed_at(called) {
+                call.written = call.written.max(written);
+            }
         }
     };
-    uses.iter().zip(before).rev().for_each(|(used, before)| add_calls(walk.from(vec![start(used)]), before));
+    let mut packed_walk = Walk::new(graph, db, member);
+    for (used, (known, written)) in uses.iter().zip(before).rev() {
+        let mut at_same_call = uses.iter().filter(|it| it.end == used.end && it.access == Access::Call);
+        if used.access == Access::Callback && at_same_call.any(|it| is_packed_at(it.member)) {
+            add_calls(packed_walk.from(vec![start(used)]), (known, 0));
+        } else {
+            add_calls(walk.from(vec![start(used)]), (known, written));
+        }
+    }
     add_calls(walk.from(named), (0, 0));
 
     // What holds before the member runs is used in the proof, and never called by it.
@@ -75,19 +93,39 @@ pub(crate) fn record(graph: &Graph, db: &Database, obligation: &Obligation) -> O
 
     let limits_throws = facts.has_handlers || obligation.contracts.iter().any(|&it| limits_throws(db, it));
     for (called, call) in &mut calls {
-        call.limits_throws = (limits_throws || call.written > 0) && graph.is_proved(called.class);
+        let is_own = declaration(db, *called).is_some_and(|it| graph.is_proved(it.class));
+        call.limits_throws = (limits_throws || call.written > 0) && is_own;
         let is_related =
             |class| semantics::is_subclass(db, class, called.class) || semantics::is_subclass(db, called.class, class);
         call.is_aliased = facts.receivers.iter().filter(|it| is_related(it.0)).count() > 1;
     }
+    for &(called, _) in facts.foreign_calls.iter().filter(|it| is_open(db, it.0) && has_built_in_promise(db, it.0)) {
+        // The JDK's methods of a class with state build on each other.
+        let has_state = Location::contents_of(db, &Type::class(called.class)).is_some();
+        calls
+            .entry(if has_state { Member::new(called.class, ALL_MEMBERS) } else { called })
+            .or_default()
+            .means_contract = true;
+    }
+    facts.keys.iter().for_each(|&it| calls.entry(it).or_default().means_contract = true);
     calls.retain(|_, call| call.asks_anything());
     let has_queries = calls.values().any(|it| it.is_query);
     let callees = uses.iter().filter(|it| has_queries && it.access == Access::Call && !is_in_jdk(db, it.member.class));
     let is_run = |it: &Member| !is_open(db, *it) || it.methods(db).any(|it| !it.flags.contains(Flags::ABSTRACT));
     let callees = callees.map(|it| it.member).filter(is_run).unique().collect();
-    let absent_flags = containers::flags_relied_on(db, &facts.foreign_calls);
+    let containers =
+        facts.foreign_calls.iter().filter(|it| Location::contents_of(db, &Type::class(it.0.class)).is_some());
+    let has_arrays = facts.known.iter().any(|it| matches!(it, Location::Elements(_)));
+    let may_meet_views =
+        facts.writes_foreign && containers.clone().map(|it| it.1).unique().count() + usize::from(has_arrays) > 1;
+    let absent_flags = containers::defaults_relied_on(db, &containers.map(|it| it.0).collect_vec(), may_meet_views);
+    let is_read = |table: &Member| {
+        let contents = Location::Confined(*table).widened(db);
+        facts.known.contains(&contents) || invariants.known.contains(&contents)
+    };
+    let tables = facts.tables.iter().chain(&invariants.tables).copied().filter(is_read).sorted().dedup().collect_vec();
     let [known, written, in_invariants] = [facts.known, facts.written, invariants.known].map(Vec::from_iter);
-    (!calls.is_empty() || !absent_flags.is_empty()).then_some(Proof {
+    (!calls.is_empty() || !absent_flags.is_empty() || !tables.is_empty()).then_some(Proof {
         of: member,
         calls,
         known,
@@ -95,7 +133,19 @@ pub(crate) fn record(graph: &Graph, db: &Database, obligation: &Obligation) -> O
         callees,
         in_invariants,
         absent_flags,
+        tables,
     })
+}
+
+/// Whether nothing is known of the code that the call runs, so that it may throw in any state.
+fn may_always_throw(graph: &Graph, db: &Database, called: Member) -> bool {
+    let is_unchecked = |&it: &ClassId| semantics::is_subclass(db, ClassId::named("java/lang/RuntimeException"), it);
+    let is_bare = |it: Member| {
+        it.methods(db).all(|it| it.flags.contains(Flags::ABSTRACT)) && !limits_throws(db, it) && !has_frame(db, it)
+    };
+    declaration(db, called)
+        .is_some_and(|it| is_bare(it) && (is_in_jdk(db, it.class) || graph.implementers(db, called).is_empty()))
+        && Footprint::of_declaration(db, called).throws.iter().any(is_unchecked)
 }
 
 /// A walk over the graph that gives each member once.
@@ -142,7 +192,11 @@ struct Facts {
     known: IndexSet<Location>,
     written: IndexSet<Location>,
     receivers: FxHashSet<(ClassId, Member, u64)>,
-    foreign_calls: Vec<Member>,
+    foreign_calls: Vec<(Member, u64)>,
+    writes_foreign: bool,
+    /// The `equals` and `hashCode` by which a library may find its elements.
+    keys: Vec<Member>,
+    tables: Vec<Member>,
     has_handlers: bool,
 }
 
@@ -159,7 +213,7 @@ impl Facts {
             }
         }
         // No invariant of the object need hold when these start.
-        if member.name.starts_with('<') || is_helper(db, member) {
+        if member.name.starts_with('<') || is_declared_helper(db, member) {
             let classes = with_supertypes(db, member.class).filter(|&it| !is_in_jdk(db, it));
             let classes = classes.filter(|&it| it == member.class || !member.name.starts_with('<'));
             let fields = classes.filter_map(|it| semantics::class(db, it)).flat_map(|class| {
@@ -188,13 +242,20 @@ impl Facts {
             // A variable in a loop may stand for several objects.
             self.receivers.extend(code.is_unordered.then_some((class, member, !identity)));
         }
-        self.foreign_calls.extend(&code.foreign_calls);
+        for &(called, identity) in &code.foreign_calls {
+            self.foreign_calls.push((called, identity));
+            self.foreign_calls.extend(code.is_unordered.then_some((called, !identity)));
+        }
+        self.writes_foreign |=
+            code.touches.iter().any(|it| it.is_write && !matches!(it.location, Location::Confined(_)));
+        self.keys.extend(&code.keys);
         self.has_handlers |= code.has_handlers;
     }
 
     fn add_specs(&mut self, member: Member, specs: &Code) {
         self.known.extend(specs.touches.iter().map(|it| it.location.clone()));
         self.foreign_calls.extend(&specs.foreign_calls);
+        self.keys.extend(&specs.keys);
         // A parameter other than the receiver may be a second object of its class.
         let others = specs.receivers.iter().unique().skip(1);
         self.receivers.extend(others.map(|&(class, identity)| (class, member, identity)));
@@ -205,6 +266,7 @@ impl Facts {
             return;
         }
         self.known.extend(changing_field(db, member));
+        self.tables.extend(member.as_field(db).filter(|&id| is_constant_table(db, id)).map(|_| member));
         graph.targets(db, member).into_iter().for_each(|it| self.add_specs(it, &specs_of(db, it)));
         for &body in &graph.step(db, member, knowledge).bodies {
             let Some(code) = graph.code(db, body) else {
@@ -254,58 +316,4 @@ pub(super) fn locations_in(graph: &Graph, db: &Database, class: ClassId, spec: &
         facts.known.extend(is_field.then_some(Location::Field(reached.0)));
     }
     facts.known.into_iter().collect()
-}
-
-fn changing_field(db: &Database, member: Member) -> Option<Location> {
-    let changes = |flags: Flags| {
-        let is_library_state = flags.intersects(Flags::GHOST | Flags::MODEL) && is_in_jdk(db, member.class);
-        !(flags.contains(Flags::FINAL) || is_library_state)
-    };
-    let is_changing =
-        member.name == STATES || member.as_field(db).is_some_and(|id| changes(semantics::field(db, id).flags));
-    is_changing.then_some(Location::Field(member))
-}
-
-/// Whether a later build can add code that runs in its place, or a definition of it.
-fn is_open(db: &Database, member: Member) -> bool {
-    let is_closed = Flags::FINAL | Flags::STATIC | Flags::PRIVATE;
-    let declared = with_supertypes(db, member.class).map(|class| Member { class, ..member });
-    let mut methods = declared.flat_map(|it| it.methods(db));
-    semantics::class(db, member.class).is_some_and(|it| !it.flags.contains(Flags::FINAL))
-        && ([ALL_MEMBERS, LIBRARY_CALLBACKS, "compareTo/1"].contains(&&*member.name)
-            || is_abstraction(db, member)
-            || methods.any(|it| !it.is_constructor() && !it.flags.intersects(is_closed)))
-}
-
-fn is_abstraction(db: &Database, member: Member) -> bool {
-    let is_model = member.as_field(db).is_some_and(|id| semantics::field(db, id).flags.contains(Flags::MODEL));
-    (is_model || member.name == STATES) && !is_in_jdk(db, member.class)
-}
-
-fn is_query(db: &Database, member: Member) -> bool {
-    let declared = with_supertypes(db, member.class).filter(|&it| !is_in_jdk(db, it));
-    let mut methods = declared.flat_map(|class| Member { class, ..member }.methods(db));
-    is_abstraction(db, member) || methods.any(|it| semantics::is_pure(db, it.id))
-}
-
-fn is_helper(db: &Database, member: Member) -> bool {
-    let says_so = |id| semantics::method_modifiers(db, id).contains(semantics::tree::SpecModifiers::HELPER);
-    member.methods(db).any(|it| !it.is_constructor() && (it.flags.contains(Flags::PRIVATE) || says_so(it.id)))
-}
-
-fn has_frame(db: &Database, member: Member) -> bool {
-    let limits = |kind: &ClauseKind| matches!(kind, ClauseKind::Assignable(all) if all.iter().all(|it| it.kind != LocationKind::Everything));
-    member.methods(db).any(|method| {
-        let mut clauses = semantics::method_specs(db, method.id).cases.iter().flat_map(|it| &it.clauses);
-        semantics::is_pure(db, method.id) || clauses.any(|it| limits(&it.kind))
-    })
-}
-
-fn limits_throws(db: &Database, member: Member) -> bool {
-    let limits = |kind: &ClauseKind| matches!(kind, ClauseKind::Signals { .. } | ClauseKind::SignalsOnly(_));
-    member.methods(db).any(|method| {
-        let mut cases = semantics::method_specs(db, method.id).cases.iter();
-        semantics::is_pure(db, method.id)
-            || cases.any(|it| it.behavior != Behavior::Any || it.clauses.iter().any(|it| limits(&it.kind)))
-    })
 }

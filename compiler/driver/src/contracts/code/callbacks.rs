@@ -1,7 +1,8 @@
 //! The user's code that a library method may run, other than its own overriders.
 
+use itertools::Itertools;
 use jvouch_semantics::model::{ClassId, Method, MethodId, Type};
-use jvouch_semantics::tree::{ClauseKind, SpecModifiers};
+use jvouch_semantics::tree::{Callable, ClauseKind};
 use jvouch_semantics::{self as semantics, Db};
 
 use super::confinement::is_plain;
@@ -9,42 +10,97 @@ use crate::contracts::location::Location;
 use crate::contracts::member::*;
 
 /// What a call of a method of the JDK may run. `is_foreign` says that the receiver may be of a user's class.
-pub(super) fn of_call(db: &dyn Db, id: MethodId, is_foreign: bool, arguments: &[&Type]) -> Vec<Member> {
+pub(super) fn of_call(
+    db: &dyn Db,
+    id: MethodId,
+    receiver: Option<&Type>,
+    is_foreign: bool,
+    arguments: &[&Type],
+) -> Vec<Member> {
     let (method, object) = (semantics::method(db, id), ClassId::named(OBJECT));
-    if !has_limits(db, id) {
-        return vec![Member::new(object, LIBRARY_CALLBACKS)];
-    }
     let class_of = |ty: &Type| semantics::erasure(db, ty).class_id();
+    let listed = callable(db, id);
+    if !has_frame(db, id) {
+        return vec![Member::new(object, LIBRARY_CALLBACKS)];
+    } else if listed.as_ref().is_some_and(Vec::is_empty) {
+        return Vec::new();
+    }
     let is_container = !method.is_static() && Location::contents_of(db, &Type::class(id.class)).is_some();
-    let mut run = Vec::from_iter((is_foreign && is_container).then(|| Member::new(id.class, ALL_MEMBERS)));
-    if is_container && OBJECT_METHODS.contains(&Member::method(db, id).name.as_str()) {
-        run.extend(OBJECT_METHODS.map(|name| Member::new(object, name)));
+    let mut run = listed.iter().flatten().flat_map(|&it| named_by(db, it)).collect_vec();
+    run.extend((is_foreign && is_container).then(|| Member::new(id.class, ALL_MEMBERS)));
+    if listed.as_ref().is_none_or(|it| it.contains(&Callable::This)) {
+        run.extend(receiver.into_iter().flat_map(|it| held_by(db, it)));
+        run.extend(receiver.filter(|_| is_container).into_iter().flat_map(|it| compared_in(db, it)));
     }
-    for (parameter, argument) in method.parameters.iter().zip(arguments) {
-        if is_container && !is_plain(db, &parameter.ty) {
-            run.push(Member::new(ClassId::named("java/util/Comparator"), "compare/2"));
-        }
-        if !is_plain(db, argument.innermost()) {
-            let has_contents = Location::contents_of(db, argument).is_some();
-            let printed = class_of(argument).filter(|_| !has_contents).unwrap_or(object);
-            run.extend(OBJECT_METHODS.map(|name| Member::new(printed, name)));
-            run.extend(class_of(&parameter.ty).filter(|&it| it != object).map(|it| Member::new(it, ALL_MEMBERS)));
-        }
+    let uses_arguments = |it: &Callable| matches!(it, Callable::Operands | Callable::Contents | Callable::Parameter(_));
+    let arguments = if listed.as_ref().is_none_or(|it| it.iter().any(uses_arguments)) { arguments } else { &[] };
+    for (parameter, argument) in method.parameters.iter().zip(arguments).filter(|it| !is_plain(db, it.1.innermost())) {
+        let printed = class_of(argument).filter(|_| Location::contents_of(db, argument).is_none());
+        run.extend(printed.into_iter().flat_map(|class| OBJECT_METHODS.map(|name| Member::new(class, name))));
+        run.extend(compared_in(db, argument).into_iter().chain(held_by(db, argument)));
+        run.extend(class_of(&parameter.ty).filter(|&it| it != object).map(|it| Member::new(it, ALL_MEMBERS)));
     }
-    run
+    if listed.iter().flatten().any(|it| matches!(it, Callable::Variable(_))) {
+        run.extend(receiver.into_iter().flat_map(|it| compared_in(db, it)));
+    }
+    run.into_iter().unique().collect()
+}
+
+/// The methods by which a library compares and prints the elements of an array or container.
+fn compared_in(db: &dyn Db, ty: &Type) -> Vec<Member> {
+    let mut classes = Vec::new();
+    ty.any(&mut |part| {
+        let erased = semantics::erasure(db, part).class_id().filter(|_| part != ty && !is_plain(db, part));
+        let is_raw = part.as_class().is_some_and(|it| it.arguments().is_empty())
+            && part.class_id().and_then(|it| semantics::class(db, it)).is_some_and(|it| !it.type_parameters.is_empty());
+        classes.extend(if is_raw || part.is_wildcard() { Some(ClassId::named(OBJECT)) } else { erased });
+        false
+    });
+    classes.into_iter().flat_map(|class| OBJECT_METHODS.map(|name| Member::new(class, name))).collect()
+}
+
+/// What the JDK's objects of this type may wrap, or have been made from.
+fn held_by(db: &dyn Db, ty: &Type) -> Vec<Member> {
+    let Some(class) = ty.class_id().filter(|_| Location::contents_of(db, ty).is_some()) else { return Vec::new() };
+    let mut above = with_supertypes(db, class).filter(|it| it.0 != OBJECT);
+    let held = above.find_map(|it| semantics::class_specs(db, it).callable.as_deref());
+    held.unwrap_or(&[Callable::Everything]).iter().flat_map(|&it| named_by(db, it)).collect()
+}
+
+/// The items that do not depend on the operands.
+fn named_by(db: &dyn Db, item: Callable) -> Vec<Member> {
+    match item {
+        Callable::Everything => vec![Member::new(ClassId::named(OBJECT), LIBRARY_CALLBACKS)],
+        Callable::Class(class) => vec![Member::new(class, ALL_MEMBERS)],
+        Callable::Method(class, name) => {
+            let methods = semantics::class(db, class).into_iter().flat_map(|it| &it.methods);
+            methods.filter(|it| it.name == name).map(|it| Member::method(db, it.id)).collect()
+        }
+        _ => Vec::new(),
+    }
 }
 
 /// Those by which a library compares, hashes and prints any object.
 const OBJECT_METHODS: [&str; 4] = ["equals/1", "hashCode/0", "toString/0", "compareTo/1"];
 
-/// Whether its specs, or those that it inherits, say what it writes and do not let it call everything.
-fn has_limits(db: &dyn Db, id: MethodId) -> bool {
-    let all =
-        || [&id].into_iter().chain(semantics::overridden_methods(db, id)).map(|&it| semantics::method_specs(db, it));
-    let clauses = || all().flat_map(|it| &it.cases).flat_map(|it| &it.clauses).map(|it| &it.kind);
-    let is_pure = semantics::is_pure(db, id) || all().any(|it| it.modifiers.contains(SpecModifiers::PURE));
-    (is_pure || clauses().any(|it| matches!(it, ClauseKind::Assignable(_))))
-        && !clauses().any(|it| *it == ClauseKind::CallsAnything)
+fn clauses(db: &dyn Db, id: MethodId) -> impl Iterator<Item = &ClauseKind> {
+    let all = [id].into_iter().chain(semantics::overridden_methods(db, id).iter().copied());
+    all.flat_map(|it| &semantics::method_specs(db, it).cases).flat_map(|it| &it.clauses).map(|it| &it.kind)
+}
+
+fn has_frame(db: &dyn Db, id: MethodId) -> bool {
+    semantics::is_pure(db, id) || clauses(db, id).any(|it| matches!(it, ClauseKind::Assignable(_)))
+}
+
+/// The items of its `callable` clauses that run during the call. None if it has no such clause.
+fn callable(db: &dyn Db, id: MethodId) -> Option<Vec<Callable>> {
+    let lists = clauses(db, id).filter_map(|kind| match kind {
+        ClauseKind::CallsNothing => Some(Vec::new()),
+        ClauseKind::CallsAnything => Some(vec![Callable::Everything]),
+        ClauseKind::Calls(list) => Some(list.iter().copied().take_while(|it| *it != Callable::Later).collect()),
+        _ => None,
+    });
+    lists.reduce(|one, other| [one, other].concat())
 }
 
 /// The same for a call in a class file, which does not say what the arguments are.
@@ -54,7 +110,8 @@ pub(super) fn of_reference(db: &dyn Db, called: Member) -> Vec<Member> {
     let methods = declared.flat_map(|class| Member { class, ..called }.methods(db));
     let of_method = |it: &Method| {
         let arguments: Vec<_> = it.parameters.iter().map(|it| &it.ty).collect();
-        of_call(db, it.id, true, &arguments)
+        let receiver = (!it.is_static() && !it.is_constructor()).then(|| Type::class(called.class));
+        of_call(db, it.id, receiver.as_ref(), true, &arguments)
     };
     methods.flat_map(of_method).collect()
 }

@@ -126,7 +126,7 @@ fn add_leaks(db: &dyn Db, part: Part, leaked: &mut FxHashSet<Origin>) -> bool {
 }
 
 /// Whether the parent keeps no name for its operand, other than its own value if that has the operand's origins.
-fn only_uses(db: &dyn Db, parent: Part, operand: &Expr) -> bool {
+pub(crate) fn only_uses(db: &dyn Db, parent: Part, operand: &Expr) -> bool {
     let is = |it: &Expr| std::ptr::eq(it, operand);
     let expr = match parent {
         Part::Expr(expr) => expr,

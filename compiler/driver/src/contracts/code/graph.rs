@@ -9,6 +9,8 @@ use jvouch_semantics::model::{Class, ClassId, Flags, Name, Nesting};
 use jvouch_semantics::tree::{ClauseKind, SpecSource};
 use jvouch_semantics::{self as semantics, Database};
 
+use rustc_hash::FxHashSet;
+
 use super::implementers::{self, Body, Implementer};
 use super::uses::{self, Access, Code};
 use super::{callbacks, named_in_specs};
@@ -139,6 +141,18 @@ impl<'a> Graph<'a> {
         if target.as_field(db).is_none() {
             self.add_code(db, target, knowledge, step);
         }
+    }
+
+    /// All that the code of these members may run or name.
+    pub fn reached(&self, db: &Database, mut pending: Vec<Member>) -> FxHashSet<Member> {
+        let mut seen = FxHashSet::default();
+        while let Some(member) = pending.pop() {
+            if seen.insert(member) {
+                let step = self.step(db, member, Knowledge::Effects);
+                pending.extend(step.next.iter().map(|it| it.0).chain(step.callbacks.iter().copied()));
+            }
+        }
+        seen
     }
 
     /// What the class files say of a member that is not in the sources.

@@ -90,3 +90,10 @@ fn constants_named(db: &dyn Db, scope: &Scope, node: &SyntaxNode) -> Vec<Member>
         |it: &Member| it.as_field(db).is_some_and(|id| semantics::field(db, id).flags.contains(Flags::FINAL));
     members.map(|class| Member { class, name: name_of(node) }).filter(is_final).collect()
 }
+
+/// Whether a method of the JDK has an `ensures`, its own or inherited.
+pub(crate) fn has_built_in_promise(db: &dyn Db, member: Member) -> bool {
+    let methods = with_supertypes(db, member.class).flat_map(|class| Member { class, ..member }.methods(db));
+    let cases = methods.flat_map(|it| &semantics::method_specs(db, it.id).cases);
+    cases.flat_map(|it| &it.clauses).any(|it| matches!(it.kind, ClauseKind::Ensures(_)))
+}

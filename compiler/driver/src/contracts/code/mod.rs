@@ -8,8 +8,9 @@ mod in_specs;
 mod telling;
 mod uses;
 
+pub(super) use confinement::only_uses;
 pub(super) use graph::{Graph, Knowledge, declarations, has_specs};
 pub(super) use implementers::{Body, Implementer, StoredImplementer};
-pub(super) use in_specs::{named_by, named_in_specs, specs_of};
+pub(super) use in_specs::{has_built_in_promise, named_by, named_in_specs, specs_of};
 pub(super) use telling::may_tell;
-pub(super) use uses::{Access, Code, Use};
+pub(super) use uses::{Access, Code, Use, walk_sources};

@@ -8,8 +8,8 @@ use jvouch_semantics::tree::*;
 use jvouch_semantics::{self as semantics, Db, File};
 
 use super::callbacks;
-use super::confinement::Confined;
-use super::in_specs::spec_expressions;
+use super::confinement::{Confined, is_plain};
+use super::in_specs::{has_built_in_promise, spec_expressions};
 use crate::contracts::location::Location;
 use crate::contracts::member::*;
 
@@ -49,8 +49,10 @@ pub(crate) struct Code {
     pub implements: Vec<Member>,
     /// The class and a hash of each variable on which it calls a method outside the JDK, and of each assignment.
     pub receivers: Vec<(ClassId, u64)>,
-    /// The methods of the JDK that it calls on an object which other code may have made.
-    pub foreign_calls: Vec<Member>,
+    /// The methods of the JDK that it calls on an object which other code may have made, with a hash of that.
+    pub foreign_calls: Vec<(Member, u64)>,
+    /// The `equals` and `hashCode` of what it looks up in a collection, or compares.
+    pub keys: Vec<Member>,
     pub has_spec_statements: bool,
     pub has_handlers: bool,
 }
@@ -74,6 +76,21 @@ pub(super) fn code_in(db: &dyn Db, file: File) -> HashMap<Member, Code> {
         code.implements.retain(|it| is_named(db, it.class));
     }
     all
+}
+
+/// Visits each part of the code of the sources, with the member that holds it.
+pub(crate) fn walk_sources<'db>(db: &'db dyn Db, visit: &mut dyn FnMut(Member, Part<'db>)) {
+    for &class in semantics::source_files(db).iter().flat_map(|&file| semantics::named_classes_in(db, file)) {
+        for owned in semantics::owners(db, class) {
+            let holder = member_of(db, class, owned);
+            for code in &semantics::body(db, owned.owner).members {
+                code.block.walk(&mut |part| {
+                    visit(holder, part);
+                    true
+                });
+            }
+        }
+    }
 }
 
 pub(super) fn member_of(db: &dyn Db, class: ClassId, owned: &semantics::CodeMember) -> Member {
@@ -174,12 +191,19 @@ impl Collector<'_> {
         }
         let is_write = !semantics::is_pure(db, method);
         receiver.into_iter().chain(arguments).for_each(|it| self.touch(it, is_write, end));
-        let foreign = receiver.filter(|it| self.confined.contents(db, it).contains(&Location::Library));
-        self.code
-            .foreign_calls
-            .extend(foreign.and_then(|it| it.ty.class_id()).map(|class| Member { class, ..declared }));
+        let foreign = receiver.filter(|it| match Location::contents_of(db, &it.ty) {
+            Some(_) => self.confined.contents(db, it).contains(&Location::Library),
+            None => !is_plain(db, &it.ty),
+        });
+        let class_of = |it: &Expr| semantics::erasure(db, &it.ty).class_id();
+        let called = foreign.and_then(|it| Some((Member { class: class_of(it)?, ..declared }, identity(it))));
+        self.code.foreign_calls.extend(called);
         let types: Vec<_> = arguments.iter().map(|it| &it.ty).collect();
-        for callback in callbacks::of_call(db, method, foreign.is_some(), &types) {
+        let may_look_up = has_built_in_promise(db, declared)
+            && (receiver.is_none() || Location::contents_of(db, &Type::class(method.class)).is_some());
+        for callback in callbacks::of_call(db, method, receiver.map(|it| &it.ty), foreign.is_some(), &types) {
+            let is_key = may_look_up && ["equals/1", "hashCode/0"].contains(&&*callback.name);
+            self.code.keys.extend(is_key.then_some(callback));
             self.push(callback, Access::Callback, end);
         }
     }

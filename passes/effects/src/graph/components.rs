@@ -1,0 +1,94 @@
+//! The strongly connected components that a node reaches.
+
+use jvouch_semantics::Db;
+use petgraph::algo::kosaraju_scc;
+use petgraph::graphmap::DiGraphMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+use super::edges;
+use super::widening::{is_wide, specified_nodes, stand_in};
+use crate::node::Node;
+
+pub(super) type Graph = DiGraphMap<Node, (), FxBuildHasher>;
+
+/// It names the components below it too, so all queries that reach it share its solution.
+#[salsa::interned(unsafe(no_lifetime), revisions = usize::MAX, debug)]
+pub(super) struct Component {
+    /// Sorted.
+    #[returns(deref)]
+    pub members: Vec<Node>,
+    /// The other nodes that they lead to, sorted.
+    #[returns(deref)]
+    pub callees: Vec<(Node, Component)>,
+}
+
+/// Components in an order with callees first, and that of each node.
+#[derive(Default, PartialEq, Eq)]
+struct Condensation {
+    order: Vec<Component>,
+    of_node: FxHashMap<Node, Component>,
+}
+
+/// Ends with the node's own component. Before it stand some of those that it reaches, callees first.
+pub(super) fn reached_from(db: &dyn Db, node: Node) -> Vec<Component> {
+    if !is_wide(db, node) {
+        return condense(db, &explore([node], |it| edges(db, it).iter().map(|it| it.0).collect()), None).order;
+    }
+    let shared = specified_condensation(db);
+    if let Some(own) = shared.of_node.get(&node) {
+        return vec![*own];
+    }
+    let graph = explore_widely(db, vec![node], |it| shared.of_node.contains_key(&it));
+    condense(db, &graph, Some(shared)).order
+}
+
+/// Wide nodes reach much the same, so they share one search.
+#[salsa::tracked]
+fn specified_condensation(db: &dyn Db) -> Condensation {
+    let roots = specified_nodes(db).iter().copied().chain([Node::Widened]).collect();
+    condense(db, &explore_widely(db, roots, |_| false), None)
+}
+
+/// The graph that the roots reach.
+pub(super) fn explore(roots: impl IntoIterator<Item = Node>, mut callees: impl FnMut(Node) -> Vec<Node>) -> Graph {
+    let (mut graph, mut pending) = (Graph::default(), Vec::from_iter(roots));
+    pending.iter().for_each(|it| _ = graph.add_node(*it));
+    while let Some(node) = pending.pop() {
+        for callee in callees(node) {
+            pending.extend((!graph.contains_node(callee)).then_some(callee));
+            graph.add_edge(node, callee, ());
+        }
+    }
+    graph
+}
+
+fn explore_widely(db: &dyn Db, roots: Vec<Node>, is_known: impl Fn(Node) -> bool) -> Graph {
+    // What a narrow node reaches is narrow, and needs no test.
+    let mut narrow = FxHashSet::default();
+    explore(roots, |node| {
+        let callees = if is_known(node) { &[] } else { edges(db, node) }.iter().map(|it| it.0);
+        if narrow.contains(&node) || !is_wide(db, node) {
+            narrow.extend(callees.clone());
+        }
+        callees.map(|it| if narrow.contains(&it) { it } else { stand_in(db, it) }).collect()
+    })
+}
+
+fn condense(db: &dyn Db, graph: &Graph, known: Option<&Condensation>) -> Condensation {
+    let mut found = Condensation::default();
+    for mut members in kosaraju_scc(graph) {
+        if let Some(component) = known.and_then(|it| it.of_node.get(&members[0])) {
+            found.of_node.insert(members[0], *component);
+            continue;
+        }
+        members.sort();
+        let reached = members.iter().flat_map(|it| graph.neighbors(*it));
+        let mut callees: Vec<_> = reached.filter_map(|it| Some((it, *found.of_node.get(&it)?))).collect();
+        callees.sort_by_key(|it| it.0);
+        callees.dedup();
+        let component = Component::new(db, members, callees);
+        found.of_node.extend(component.members(db).iter().map(|it| (*it, component)));
+        found.order.push(component);
+    }
+    found
+}

@@ -1,0 +1,85 @@
+//! The call graph, explored from the node that a query asks about.
+//!
+//! Every answer is a function of what that node reaches, so neither the order of queries nor the threads change it.
+
+mod components;
+mod evaluate;
+mod solve;
+mod standing;
+mod widening;
+
+use std::sync::Arc;
+
+use jvouch_contracts::{is_seen, is_source};
+use jvouch_semantics::Db;
+use jvouch_semantics::model::MethodId;
+use rustc_hash::FxHashSet;
+pub use standing::{Standing, standing};
+pub(crate) use widening::MOST_REACHED;
+
+use crate::facts::Edge;
+use crate::node::{Node, NodeKey};
+use crate::nodes::facts;
+use crate::summary::Summary;
+
+pub fn summary(db: &dyn Db, node: Node) -> &Summary {
+    #[salsa::tracked(returns(deref))]
+    fn summary_query(db: &dyn Db, key: NodeKey) -> Arc<Summary> {
+        let node = widening::stand_in(db, key.node(db));
+        let order = components::reached_from(db, node);
+        // Callees come first, so that no query recurses deeply.
+        let solved = order.iter().map(|it| solve::solution(db, *it)).last();
+        solved.and_then(|it| it.get(&node)).expect("a node's own component comes last").clone()
+    }
+    summary_query(db, NodeKey::new(db, node))
+}
+
+/// The build's own methods that a library may call directly for this step.
+pub fn callbacks(db: &dyn Db, node: Node) -> &[MethodId] {
+    #[salsa::tracked(returns(deref))]
+    fn callbacks_query(db: &dyn Db, key: NodeKey) -> Vec<MethodId> {
+        let (mut pending, mut seen, mut found) = (vec![key.node(db)], FxHashSet::default(), Vec::new());
+        while let Some(node) = pending.pop() {
+            if !is_run_by_library(db, node) {
+                continue;
+            }
+            for &(callee, _) in edges(db, node).iter().filter(|it| it.1 != Edge::Spec && seen.insert(it.0)) {
+                match callee {
+                    Node::Method(id) if is_source(db, id.class) => {
+                        found.push(id);
+                        pending.push(callee);
+                    }
+                    _ => pending.push(callee),
+                }
+            }
+        }
+        found.sort();
+        found
+    }
+    callbacks_query(db, NodeKey::new(db, node))
+}
+
+/// Whether a library makes the node's calls, and not the user's code.
+fn is_run_by_library(db: &dyn Db, node: Node) -> bool {
+    use Node::*;
+    match node {
+        // The implicit `equals`, `hashCode` and `toString` of a record run in the JDK.
+        Method(id) => !is_seen(db, id.class) || jvouch_contracts::is_derived_from_components(db, id),
+        Overriders(..) | Hooks(..) | Implementers { .. } | Held(..) | Combined(..) | ObjectMethods(_) | Callbacks => {
+            true
+        }
+        _ => false,
+    }
+}
+
+/// The nodes that a node leads to, sorted, each by its strongest edge. Most edits leave them as they are.
+fn edges(db: &dyn Db, node: Node) -> &[(Node, Edge)] {
+    #[salsa::tracked(returns(deref))]
+    fn edges_query(db: &dyn Db, key: NodeKey) -> Vec<(Node, Edge)> {
+        let mut edges: Vec<_> = facts(db, key.node(db)).calls().map(|it| (it.node, it.edge)).collect();
+        edges.sort();
+        edges.dedup_by_key(|it| it.0);
+        edges
+    }
+    edges_query(db, NodeKey::new(db, node))
+}

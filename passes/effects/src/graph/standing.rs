@@ -1,0 +1,90 @@
+//! Recursion, and the methods on which specs rely.
+
+use std::sync::Arc;
+
+use jvouch_contracts::{contract, is_source};
+use jvouch_semantics::model::MethodId;
+use jvouch_semantics::{Db, MethodKey};
+use petgraph::algo::kosaraju_scc;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::components::{Graph, explore};
+use super::widening::{is_wide, reaches_too_much, specified_nodes, stand_in};
+use super::{edges, summary};
+use crate::facts::Edge;
+use crate::node::Node;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Standing {
+    /// Whether a spec calls it, directly or not, so that it must end and not throw.
+    pub is_relied_on: bool,
+    /// The methods that it calls and that call it, in code or specs. Empty unless it may be recursive.
+    ///
+    /// If it reaches very much and need not be shown to end, this is the method alone.
+    pub component: Arc<[MethodId]>,
+    /// The methods whose proofs may lead back to this one's, through the invariants that they assume too.
+    pub proof_component: Arc<[MethodId]>,
+}
+
+type Components = FxHashMap<MethodId, Arc<[MethodId]>>;
+
+/// How the method stands in the call graph.
+pub fn standing(db: &dyn Db, method: MethodId) -> &Standing {
+    #[salsa::tracked]
+    fn standing_query(db: &dyn Db, key: MethodKey) -> Standing {
+        let (id, node) = (key.id(db), Node::Method(key.id(db)));
+        let is_relied_on = relied_on(db).contains(&node);
+        let own = |graph| components(&graph).remove(&id).unwrap_or_default();
+        let must_end = is_relied_on || contract(db, id).measure().is_some();
+        let component = match !must_end && reaches_too_much(db, node, |from, edge| is_direct(db, from, edge)) {
+            true => [id].into(),
+            false => own(explore([node], |it| direct_callees(db, it))),
+        };
+        let proof_component = match is_wide(db, node) {
+            true => wide_proof_components(db).get(&id).cloned().unwrap_or_default(),
+            false => own(explore([node], |it| assumed_callees(db, it))),
+        };
+        Standing { is_relied_on, component, proof_component }
+    }
+    standing_query(db, method.key(db))
+}
+
+fn is_direct(db: &dyn Db, from: Node, edge: Edge) -> bool {
+    edge != Edge::Indirect && !matches!(from, Node::Method(id) if !is_source(db, id.class))
+}
+
+fn direct_callees(db: &dyn Db, node: Node) -> Vec<Node> {
+    edges(db, node).iter().filter(|it| is_direct(db, node, it.1)).map(|it| it.0).collect()
+}
+
+/// The nodes whose contracts or invariants a proof of the node may use.
+fn assumed_callees(db: &dyn Db, node: Node) -> Vec<Node> {
+    let is_used = |(to, edge): &&(Node, Edge)| {
+        *edge != Edge::Indirect || node == Node::Widened || matches!(to, Node::Invariants(_))
+    };
+    let called = edges(db, node).iter().filter(is_used).map(|it| stand_in(db, it.0));
+    called.chain(summary(db, node).assumes.keys().map(|it| Node::Invariants(*it))).collect()
+}
+
+#[salsa::tracked]
+fn wide_proof_components(db: &dyn Db) -> Components {
+    components(&explore(specified_nodes(db).iter().copied(), |it| assumed_callees(db, it)))
+}
+
+#[salsa::tracked]
+fn relied_on(db: &dyn Db) -> FxHashSet<Node> {
+    let in_specs = specified_nodes(db).iter().flat_map(|it| edges(db, *it)).filter(|it| it.1 == Edge::Spec);
+    explore(in_specs.map(|it| it.0), |it| direct_callees(db, it)).nodes().collect()
+}
+
+fn components(graph: &Graph) -> Components {
+    let mut components = Components::default();
+    for component in kosaraju_scc(graph).into_iter().filter(|it| it.len() > 1 || graph.contains_edge(it[0], it[0])) {
+        let mut methods: Vec<MethodId> =
+            component.iter().filter_map(|it| if let Node::Method(id) = it { Some(*id) } else { None }).collect();
+        methods.sort();
+        let shared: Arc<[MethodId]> = methods.into();
+        components.extend(shared.iter().map(|it| (*it, shared.clone())));
+    }
+    components
+}

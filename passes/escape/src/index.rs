@@ -1,0 +1,182 @@
+//! Finds the members that use a slot or call a method, by their names in the text, so that few bodies are read.
+
+use itertools::Itertools;
+use jvouch_contracts::*;
+use jvouch_semantics::model::{ClassId, FieldId, Flags, MethodId, Name};
+use jvouch_semantics::tree::Owner;
+use jvouch_semantics::*;
+
+use crate::graph::{Node, Position, Slot, StepKind, graph, has_code};
+
+/// The methods that the language calls by itself, each with the keyword of the statement that does.
+const IMPLIED: [(&str, &str); 4] = [("iterator", "for"), ("hasNext", "for"), ("next", "for"), ("close", "try")];
+
+fn has_word(text: &str, word: &str) -> bool {
+    let is_letter = |it: char| it.is_alphanumeric() || it == '_' || it == '$';
+    let is_whole = |(start, _): (usize, &str)| {
+        !text[..start].ends_with(is_letter) && !text[start + word.len()..].starts_with(is_letter)
+    };
+    // A Unicode escape may spell any name.
+    text.match_indices(word).any(is_whole) || text.contains("\\u")
+}
+
+fn members_of(db: &dyn Db, id: ClassId) -> Vec<Owner> {
+    let methods = class(db, id).into_iter().flat_map(|it| &it.methods).map(|it| it.id);
+    let without_text =
+        methods.filter(|it| if is_source(db, id) { accessed_component(db, *it).is_some() } else { has_code(db, *it) });
+    let written = if is_source(db, id) { owners(db, id) } else { &[] };
+    written.iter().map(|it| it.owner).chain(without_text.map(Owner::Method)).collect()
+}
+
+fn members_in(db: &dyn Db, file: File) -> impl Iterator<Item = Owner> {
+    classes_in(db, file).iter().flat_map(|it| members_of(db, *it))
+}
+
+fn file_of(db: &dyn Db, id: ClassId) -> Option<File> {
+    class(db, id).filter(|_| is_source(db, id))?.anchor.map(|it| it.file())
+}
+
+/// The members of the sources whose text has one of the words. `near` limits them to the file of a class.
+pub(crate) fn naming(db: &dyn Db, words: &[Name], near: Option<ClassId>) -> Vec<Owner> {
+    let mentions = |text: &str| words.iter().any(|it| has_word(text, it));
+    let files = near.map_or_else(|| source_files(db).to_vec(), |it| file_of(db, it).into_iter().collect());
+    let members = files.into_iter().filter(|it| mentions(it.text(db))).flat_map(|it| members_in(db, it));
+    let text = |owner| member_syntax(db, owner)?.node.map(|it| it.text().to_string());
+    // A constructor may call another, or assign a record's fields, with no word of it.
+    let is_constructor = |owner| matches!(owner, Owner::Method(id) if method(db, id).is_constructor());
+    members.filter(|it| is_constructor(*it) || text(*it).is_none_or(|it| mentions(&it))).collect()
+}
+
+/// The members that may load or store the slot, or write it if it is a field.
+pub(crate) fn users(db: &dyn Db, slot: Slot) -> Vec<Owner> {
+    #[salsa::tracked(returns(deref))]
+    fn field_users(db: &dyn Db, key: FieldKey) -> Vec<Owner> {
+        let (id, declared) = (key.id(db), field(db, key.id(db)));
+        let mut found = naming(db, &[declared.name], declared.flags.contains(Flags::PRIVATE).then_some(id.class));
+        found.extend(
+            members_of(db, id.class).into_iter().filter(|it| *it == Owner::Field(id) || !is_source(db, id.class)),
+        );
+        found.into_iter().unique().collect()
+    }
+    match slot {
+        Slot::Field(id) => field_users(db, id.key(db)).to_vec(),
+        Slot::Outer(inner) => {
+            let inside = file_of(db, inner).into_iter().flat_map(|it| members_in(db, it));
+            let inside = inside.filter(|it| enclosing_classes(db, it.class()).contains(&inner));
+            inside.chain(makers(db, inner)).unique().collect()
+        }
+        Slot::Captured(host, _) => body(db, host).members.iter().map(|it| it.owner).collect(),
+        Slot::Content => Vec::new(),
+    }
+}
+
+/// The members that may make an instance of exactly this class, or call its constructor from a subclass.
+fn makers(db: &dyn Db, id: ClassId) -> Vec<Owner> {
+    let Some(declared) = class(db, id) else { return Vec::new() };
+    if declared.name.is_empty() || declared.kind == model::ClassKind::Enum {
+        return file_of(db, id).into_iter().flat_map(|it| members_in(db, it)).collect();
+    }
+    naming(db, &[declared.name], declared.flags.contains(Flags::PRIVATE).then_some(id))
+}
+
+/// The nodes of the new objects of exactly this class, and of `this` in the constructors of its subclasses.
+pub(crate) fn creations(db: &dyn Db, id: ClassId) -> Vec<(Owner, Node)> {
+    let made = |owner| graph(db, owner).creations.iter().filter(move |it| it.0 == id).map(move |it| (owner, it.1));
+    makers(db, id).into_iter().flat_map(made).collect()
+}
+
+/// The calls that may run the member.
+pub(crate) fn callers(db: &dyn Db, owner: Owner) -> &[(Owner, Position)] {
+    #[salsa::tracked(returns(deref))]
+    fn callers_query(db: &dyn Db, key: OwnerKey) -> Vec<(Owner, Position)> {
+        let callee = key.id(db);
+        let mut candidates = match callee {
+            Owner::Method(id) if !method(db, id).is_constructor() => possible_callers(db, id),
+            Owner::Method(id) => makers(db, id.class),
+            _ => makers(db, callee.class())
+                .into_iter()
+                .filter(|it| file_of(db, it.class()) == file_of(db, callee.class()))
+                .collect(),
+        };
+        candidates.extend(members_of(db, callee.class()).into_iter().filter(|it| !is_source(db, it.class())));
+        let sites = |caller| {
+            graph(db, caller).calls().filter(|it| it.1.targets.contains(&callee)).map(move |it| (caller, it.0))
+        };
+        candidates.into_iter().unique().flat_map(sites).collect()
+    }
+    callers_query(db, owner.key(db))
+}
+
+fn possible_callers(db: &dyn Db, id: MethodId) -> Vec<Owner> {
+    let declared = method(db, id);
+    let near = declared.flags.contains(Flags::PRIVATE).then_some(id.class);
+    let is_called =
+        |it: &MethodId| method(db, *it).name == declared.name && crate::kinds::are_related(db, it.class, id.class);
+    let mut found = naming(db, &[declared.name], near);
+    found.retain(|it| {
+        member_syntax(db, *it).is_none_or(|it| it.node.is_none())
+            || uses(db, body_owner(db, *it)).calls.iter().any(is_called)
+    });
+    let keyword =
+        IMPLIED.iter().find(|it| declared.name == it.0 && declared.parameters.is_empty()).map(|it| Name::from(it.1));
+    // A record pattern calls the accessors.
+    let record = class(db, id.class).filter(|it| !it.components.is_empty()).map(|it| it.name);
+    let implying = naming(db, &keyword.into_iter().chain(record).collect_vec(), near);
+    let meets_class = |it: &Owner| {
+        record.is_some()
+            || uses(db, body_owner(db, *it))
+                .classes
+                .iter()
+                .any(|it| it.0 != OBJECT && crate::kinds::are_related(db, *it, id.class))
+    };
+    found.extend(implying.into_iter().filter(meets_class));
+    found
+}
+
+/// The steps that write a field, but for those by which its class or object gets its first state.
+pub(crate) fn later_writes(db: &dyn Db, id: FieldId) -> Vec<model::Span> {
+    let is_static = HeapField::Declared(id).is_static(db);
+    let writes = |owner: Owner| {
+        let graph = graph(db, owner);
+        let is_first = move |position: Position, object| {
+            graph.lambda_at(position).is_none()
+                && if is_static {
+                    initializes_class(db, owner, id.class)
+                } else {
+                    object == Some(crate::graph::THIS) && is_constructing(db, owner)
+                }
+        };
+        graph.steps.iter().enumerate().filter_map(move |(position, step)| match step.kind {
+            StepKind::Write { object, field, .. }
+                if field == HeapField::Declared(id) && !is_first(position, object) =>
+            {
+                Some(step.span)
+            }
+            _ => None,
+        })
+    };
+    users(db, Slot::Field(id)).into_iter().flat_map(writes).collect()
+}
+
+pub(crate) fn is_constructing(db: &dyn Db, owner: Owner) -> bool {
+    if let Owner::Method(id) = owner { method(db, id).is_constructor() } else { true }
+}
+
+/// Whether the member runs only as a part of the class's static initializer.
+pub(crate) fn initializes_class(db: &dyn Db, owner: Owner, id: ClassId) -> bool {
+    fn is_part(db: &dyn Db, owner: Owner, id: ClassId, seen: &mut Vec<Owner>) -> bool {
+        let Owner::Method(member) = owner else {
+            return owner.class() == id && graph(db, owner).inputs[..].starts_with(&[None]);
+        };
+        if seen.contains(&owner) {
+            return true;
+        }
+        seen.push(owner);
+        let is_called_by_part = |(caller, position): &(Owner, Position)| {
+            graph(db, *caller).lambda_at(*position).is_none() && is_part(db, *caller, id, seen)
+        };
+        method(db, member).flags.contains(Flags::PRIVATE | Flags::STATIC)
+            && callers(db, owner).iter().all(is_called_by_part)
+    }
+    is_part(db, owner, id, &mut Vec::new())
+}

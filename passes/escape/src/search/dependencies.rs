@@ -1,0 +1,79 @@
+//! The holders that a dependency declares. Its short methods are read like source, and the rest are known by their effects.
+
+use jvouch_effects::{Object, summary};
+use jvouch_semantics::class;
+use jvouch_semantics::model::{Flags, Method};
+
+use super::*;
+use crate::graph::{Site, has_code};
+use crate::index::naming;
+use crate::kinds::is_library_state;
+
+impl Search<'_> {
+    /// Follows what the build gets from, and gives to, the holder's methods that have no code here.
+    pub(super) fn start_at_unread_methods(&mut self, holder: ClassId) {
+        let db = self.db;
+        let classes = supertypes(db, holder).iter().filter(|it| !is_in_jdk(db, **it)).filter_map(|it| class(db, *it));
+        let methods = classes.flat_map(|it| it.methods.iter().map(move |method| (it, method)));
+        for (declaring, method) in
+            methods.filter(|(_, it)| !it.flags.intersects(Flags::PRIVATE | Flags::MODEL) && !has_code(db, it.id))
+        {
+            for owner in naming(db, &[if method.is_constructor() { declaring.name } else { method.name }], None) {
+                let frame = self.open_frame(owner);
+                for site in self.frames[frame].graph.library_calls.iter().filter(|it| it.method == method.id) {
+                    self.start_at_call(frame, site, method);
+                }
+            }
+        }
+    }
+
+    /// Whether this is the call by which a dependency's holder takes the object in. Its own build has checked the rest.
+    pub(super) fn is_given_to_holder(&self, fact: Fact, position: Position) -> bool {
+        let span =
+            self.frames[fact.frame].graph.library_calls.iter().rfind(|it| it.position <= position).map(|it| it.span);
+        matches!(self.goal, Goal::Invariants { class, .. } if !is_source(self.db, class))
+            && fact.trace.leak().is_some_and(|it| (Some(it.span), it.cause) == (span, Cause::TakenIn))
+            && fact.trace.handover.is_some_and(|it| it.since == it.at)
+    }
+
+    fn start_at_call(&mut self, frame: FrameId, site: &Site, method: &Method) {
+        let (db, effects) = (self.db, summary(self.db, jvouch_effects::Node::Method(method.id)));
+        for (id, region) in self.regions.all.iter().enumerate().filter(|(id, _)| self.regions.matters(*id)) {
+            let field = match (region.field, region.root) {
+                (Some(field), _) | (None, Root::Slot(Slot::Field(field))) => Some(HeapField::Declared(field)),
+                _ => None,
+            };
+            let is_stored =
+                |it: &HeapField| if region.is_content { is_library_state(db, *it) } else { Some(*it) == field };
+            let keeps_old = effects
+                .stored
+                .iter()
+                .any(|(field, objects)| is_stored(field) && objects.iter().any(|it| *it != Object::Fresh));
+            let is_kept = keeps_old || region.is_content && effects.writes.keys().any(is_stored);
+            let returns_old = effects.returns.iter().any(|it| *it != Object::Fresh);
+            for shape in [Shape::of(id), Shape::of(id).at(Depth::Holds)] {
+                // A new result may still hold old objects.
+                if let Some(node) =
+                    site.result.filter(|_| !method.is_constructor() && (returns_old || !shape.is_itself()))
+                {
+                    self.add_if_typed(
+                        Direction::Forward,
+                        Fact { frame, node, shape, trace: Trace::loose(site.span, Cause::LetOut) },
+                    );
+                }
+            }
+            for (operand, node) in
+                site.operands.iter().enumerate().skip(1).filter_map(|(number, it)| Some((number, (*it)?)))
+            {
+                let handover = Some(Handover { frame, at: site.position, operand, since: site.position });
+                let trace = Trace { handover, ..Trace::loose(site.span, Cause::TakenIn) };
+                for shape in [Shape::of(id), Shape::of(id).at(Depth::Collects)]
+                    .into_iter()
+                    .filter(|it| is_kept && (it.is_itself() || region.is_content))
+                {
+                    self.add_if_typed(Direction::Backward, Fact { frame, node, shape, trace });
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,214 @@
+//! A call that means the callee's body.
+
+use jvouch_contracts::*;
+use jvouch_core::{Body, StmtKind};
+use jvouch_effects::summary;
+use jvouch_escape::confined_locals;
+use jvouch_ir::{Label, Term, Variable};
+use jvouch_semantics::model::{Code, MethodId, Span};
+use jvouch_semantics::tree::Owner;
+use jvouch_semantics::{erasure, method};
+
+use super::{Admitted, Invocation, Role};
+use crate::emitter::null;
+use crate::memory::Snapshot;
+use crate::rules::exceptions::{Thrown, with_handler};
+use crate::{Checking, Client, Closure, Frame, Logic, Obligation, non_null, sort_of, within};
+
+/// Runs the body of the callee for the call, and returns its result.
+/// `run` walks the body. It is given the variable for the result, and the label at which the body ends.
+pub fn inline<'db, C: Client<'db>>(
+    client: &mut C,
+    invocation: &Invocation<'_>,
+    body: &'db Body,
+    checking: Checking,
+    run: impl FnOnce(&mut C, &Variable, Label),
+) -> Term {
+    let (logic, id, span) = (client.logic(), invocation.call.method, invocation.call.span);
+    let frame = logic.callee_frame(id, invocation, body);
+    let builds_superclass = logic.start_delegation(invocation, body);
+    let result = enter_body(client, invocation, body, frame, checking, run);
+    let logic = client.logic();
+    if let Some(object) =
+        invocation.receiver.as_ref().filter(|_| invocation.role != Role::Plain && checking == Checking::InPlace)
+    {
+        logic.prove_fields_are_set(logic.non_null_fields(id.class, false), object, &Term::bool(true), span);
+    }
+    builds_superclass.then(|| logic.established.delegating.pop());
+    if contract(logic.db, id).nullness.result {
+        match checking {
+            Checking::InPlace => {
+                let message = format!("the result of `{}` may be null, and is not `nullable`", logic.callee_name(id));
+                logic.prove(non_null(&result), Obligation::new(Code::Null, span, message));
+            }
+            _ if returns_object(logic.db, id) => logic.assume(non_null(&result)),
+            _ => {}
+        }
+    }
+    result
+}
+
+/// The same for a call of a lambda's method.
+pub fn run_closure<'db, C: Client<'db>>(
+    client: &mut C,
+    invocation: &Invocation<'_>,
+    closure: Closure<'db>,
+    run: impl FnOnce(&mut C, &Variable, Label),
+) -> Term {
+    let (logic, span, body) = (client.logic(), invocation.call.span, &closure.lambda.body);
+    for (parameter, argument) in body.parameters.iter().zip(&invocation.arguments) {
+        is_reference(&parameter.ty).then(|| logic.erased_cast(argument, &parameter.ty, false, span));
+    }
+
+    let checking = if closure.is_proved { Checking::Replayed(span) } else { Checking::InPlace };
+    enter_body(client, invocation, body, closure.frame, checking, run)
+}
+
+fn enter_body<'db, C: Client<'db>>(
+    client: &mut C,
+    invocation: &Invocation<'_>,
+    body: &'db Body,
+    frame: Frame<'db>,
+    checking: Checking,
+    run: impl FnOnce(&mut C, &Variable, Label),
+) -> Term {
+    let (logic, span) = (client.logic(), invocation.call.span);
+    let (frame, result) = (logic.called_at(frame, span), logic.variable("result", sort_of(&body.result)));
+    let mut admitted = logic.admit_body(invocation, checking);
+    let walk = |client: &mut C| {
+        within(client, frame, checking, |client| {
+            client.logic().bind_parameters(body, &invocation.arguments, span);
+            client.labelled(|client, end| {
+                run(client, &result, end);
+                // javac has checked that no run gets here with a result to give.
+                (!body.result.is_void()).then(|| client.logic().stop());
+            });
+        })
+    };
+    let Some(admitted) = &mut admitted else {
+        walk(client);
+        return Term::from(&result);
+    };
+    let logic = client.logic();
+    let writes = admitted.callee.steps.iter().any(|it| !summary(logic.db, it.node).writes_nothing());
+    if writes && logic.looks_back(invocation, admitted) {
+        admitted.scope.old = Snapshot::Saved(logic.save_all());
+    }
+    let cases = admitted.cases.iter().filter(|it| !it.0.is_built_in());
+    let provided = cases.flat_map(|it| it.0.named_exceptions()).filter_map(|it| class_of(logic.db, it)).collect();
+    let restore = |logic: &mut Logic<'db>| writes.then(|| logic.assume_packed_again(invocation, admitted));
+    with_handler(
+        client,
+        provided,
+        true,
+        walk,
+        |client| _ = restore(client.logic()),
+        |client, caught, _| {
+            let (logic, value) = (client.logic(), caught.exception());
+            restore(logic);
+            logic.assume_exceptional_postcondition(&admitted.scope, &admitted.cases, &value);
+            logic.throw(Thrown {
+                value,
+                classes: caught.classes(),
+                span,
+                cause: format!("`{}` may throw", admitted.name),
+            });
+        },
+    );
+    let (logic, result) = (client.logic(), Term::from(&result));
+    if !writes && !body.result.is_void() {
+        logic.link_to_specs(invocation, admitted, &result);
+    }
+    if invocation.role == Role::Delegation && matches!(checking, Checking::Replayed(_)) {
+        logic.assume_delegated(invocation, &admitted.scope);
+    }
+    result
+}
+
+impl<'db> Logic<'db> {
+    fn callee_frame(&self, id: MethodId, invocation: &Invocation<'_>, body: &Body) -> Frame<'db> {
+        let (db, has_source) = (self.db, is_source(self.db, id.class));
+        Frame {
+            this: invocation.receiver.clone(),
+            is_specified: has_source && is_specified(db, id) && trust(db, id.class, Some(id)).is_none(),
+            non_escaping: if has_source { confined_locals(db, Owner::Method(id)) } else { &[] },
+            has_counters: body.has_loop(),
+
+            ..Frame::of(db, id.class, Some(id))
+        }
+    }
+
+    /// None for a body that is checked in place, and asks only that its arguments are not null.
+    fn admit_body(&mut self, invocation: &Invocation<'_>, checking: Checking) -> Option<Admitted<'db>> {
+        if checking != Checking::InPlace {
+            return Some(self.admit(invocation));
+        }
+        if is_source(self.db, invocation.call.method.class) {
+            self.prove_arguments(invocation, &self.callee_name(invocation.call.method));
+        }
+        None
+    }
+
+    fn bind_parameters(&mut self, body: &Body, arguments: &[Term], span: Span) {
+        let db = self.db;
+        let reassigned = body.reassigned();
+        for (parameter, argument) in body.parameters.iter().zip(arguments) {
+            // A parameter's nullness is its caller's to prove.
+            self.frame.entry_values.insert(parameter.id, argument.clone());
+            let variable = self.declare_with(parameter, argument.clone(), span);
+            if !reassigned.contains(&parameter.id) {
+                self.note_copy(&variable, argument);
+            }
+            // An overrider's parameter may have a narrower erasure, which its bridge has checked.
+            if is_reference(&parameter.ty) && self.vocabulary.tests_types && !self.vocabulary.is_polluted {
+                let typed = self.has_type(&variable, &erasure(db, &parameter.ty));
+                self.assume(typed);
+            }
+        }
+    }
+
+    /// Whether what the callee promises may speak of the state before the call.
+    fn looks_back(&self, invocation: &Invocation<'_>, admitted: &Admitted<'_>) -> bool {
+        has_class_contract(self.db, invocation.call.method.class) || admitted.cases.iter().any(|it| !it.0.is_built_in())
+    }
+
+    /// The callee's own proof shows that it leaves no object unpacked.
+    fn assume_packed_again(&mut self, invocation: &Invocation<'_>, admitted: &Admitted<'_>) {
+        let db = self.db;
+        let id = invocation.call.method;
+        self.assume_restored(
+            &admitted.needs,
+            invocation.lends(),
+            invocation.receiver.as_ref().filter(|_| contract(db, id).is_helper),
+        );
+        if invocation.role == Role::Plain {
+            self.assume_class_promises(id, &admitted.scope);
+        }
+    }
+
+    /// Before a superclass's constructor is inlined for the activation's `this`. Returns whether that is what happens.
+    fn start_delegation(&mut self, invocation: &Invocation<'_>, body: &Body) -> bool {
+        let (class, this) = (invocation.call.method.class, invocation.receiver.clone().unwrap_or_else(null));
+        if invocation.role != Role::Delegation || self.established.is_unfinished(&this) || class == self.class {
+            return false;
+        }
+        self.established.delegating.push(class);
+        let delegates = body.has(|it| matches!(&it.kind, StmtKind::Delegate(call) if call.method.class == class));
+        for heap_field in self.known_fields().into_iter().filter(|_| !delegates) {
+            let is_own =
+                matches!(heap_field, HeapField::Declared(id) if id.class == class && !heap_field.is_static(self.db));
+            let blank = crate::memory::default_value(&sort_of(&self.field_type(heap_field))).filter(|_| is_own);
+            blank.into_iter().for_each(|it| self.store(heap_field, &this, it));
+        }
+        true
+    }
+
+    fn assume_delegated(&mut self, invocation: &Invocation<'_>, scope: &crate::terms::Scope) {
+        let id = invocation.call.method;
+        if method(self.db, id).is_constructor()
+            && scope.this.as_ref().is_some_and(|it| !self.established.is_unfinished(it))
+        {
+            self.assume_class_promises(id, scope);
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! A virtual call with no contract means any of the bodies that it may reach.
+
+use jvouch_contracts::*;
+use jvouch_effects::has_lambdas;
+use jvouch_ir::Term;
+use jvouch_semantics::model::{Flags, MethodId, Type};
+use jvouch_semantics::{implementation, method};
+
+use super::Invocation;
+use crate::Logic;
+
+/// A method that runs if the guard holds, and no earlier one does.
+pub struct Target {
+    pub guard: Term,
+    pub method: MethodId,
+}
+
+impl Logic<'_> {
+    /// The methods that the call may run. If no guard holds, it is known only by its contract.
+    pub fn targets(&mut self, invocation: &Invocation<'_>) -> Vec<Target> {
+        let (db, id) = (self.db, invocation.call.method);
+        let surely = |method| vec![Target { guard: Term::bool(true), method }];
+        let (Some(known), Some(receiver)) = (invocation.call.dispatch, &invocation.receiver) else { return surely(id) };
+        let is_raw_call = invocation.call.receiver.as_ref().is_some_and(|it| is_raw(db, &it.ty));
+        if contract(db, id).means_contract() || is_raw_call {
+            return Vec::new();
+        }
+        if let Some(exact) = self.exact_class_in(receiver).filter(|it| !is_in_jdk(db, *it) && !contract(db, id).by_user)
+        {
+            return implementation(db, exact, id).filter(|it| !is_in_jdk(db, it.class)).map_or(Vec::new(), surely);
+        }
+        let all = implementations(db, id, known);
+        let is_abstract = |it: &(_, MethodId)| method(db, it.1).flags.contains(Flags::ABSTRACT);
+        if is_in_jdk(db, known) || all.len() > MOST_IMPLEMENTATIONS || all.iter().any(is_abstract) {
+            return Vec::new();
+        }
+        if contract(db, id).by_user && all.iter().all(|it| it.1 != id) {
+            // Callers through this type are held to its own precondition.
+            self.admit(invocation);
+        }
+        let mut targets = Vec::new();
+        for &(class, runs) in all {
+            let guard = match is_source(db, class) {
+                true => self.is_instance_of(receiver, known, class),
+                // Other subclasses of a library's class may exist.
+                false => {
+                    self.vocabulary.tests_types = true;
+                    self.has_exact_class(receiver, &Type::class(class))
+                }
+            };
+            targets.push(Target { guard, method: runs });
+        }
+        let is_closed = is_source(db, known) && is_fully_implemented(db, id, known) && !has_lambdas(db, id.class);
+        if let Some(last) = targets.len().checked_sub(1).filter(|_| is_closed) {
+            self.assume(Term::any(targets.iter().map(|it| it.guard.clone())));
+            targets[last].guard = Term::bool(true);
+        }
+        targets
+    }
+}

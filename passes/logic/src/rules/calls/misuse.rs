@@ -1,0 +1,43 @@
+//! Misuse of a library, where it is no error. It may throw, and is not assumed to.
+
+use jvouch_contracts::{ContractCase, RUNTIME_EXCEPTION, is_seen};
+use jvouch_ir::Term;
+use jvouch_semantics::model::{ClassId, Constant, Span};
+use jvouch_semantics::tree::ExprKind;
+
+use super::Invocation;
+use crate::{Emit, Logic};
+
+impl Logic<'_> {
+    pub(super) fn may_fail_on(&mut self, condition: &Term, classes: Vec<ClassId>, span: Span, name: &str) {
+        if self.throw_matters() {
+            self.when(condition.clone(), |this| this.may_throw_any(classes, span, format!("`{name}` may throw")));
+        }
+    }
+
+    /// For a built-in case of misuse that applies where `applies` holds: when the call goes on in spite of it.
+    pub(super) fn tolerate_misuse(&mut self, case: &ContractCase, applies: &Term, span: Span, name: &str) -> Term {
+        let classes: Vec<ClassId> = case.named_exceptions().filter_map(|it| it.class_id()).collect();
+        if !case.admits || classes.is_empty() || classes.iter().any(|it| self.forbids(*it)) {
+            return Term::bool(false);
+        }
+        if case.ensures().any(|it| it.kind == ExprKind::Constant(Constant::Boolean(false))) {
+            self.throw_unless(&applies.not(), classes, span, format!("`{name}` may throw"));
+            return Term::bool(false);
+        }
+        self.may_fail_on(applies, classes, span, name);
+        applies.clone()
+    }
+
+    /// A library may throw whenever it is given an object that fails, such as a stale view.
+    pub(super) fn throw_if_operand_fails(&mut self, invocation: &Invocation<'_>, name: &str) {
+        let call = invocation.call;
+        if !self.throw_matters() || is_seen(self.db, call.method.class) {
+            return;
+        }
+        let receiver = invocation.receiver.iter().zip(&call.receiver).filter(|_| invocation.role == super::Role::Plain);
+        let operands = receiver.chain(invocation.arguments.iter().zip(&call.arguments));
+        let fails = Term::any(operands.map(|(value, operand)| self.may_fail(value, &operand.ty)).collect::<Vec<_>>());
+        self.may_fail_on(&fails, vec![ClassId::named(RUNTIME_EXCEPTION)], call.span, name);
+    }
+}

@@ -1,0 +1,214 @@
+//! What a caller may assume once a call has returned or thrown.
+
+use jvouch_contracts::*;
+use jvouch_effects::summary;
+use jvouch_ir::Term;
+use jvouch_semantics::model::{ClassId, Code, MethodId, Type};
+use jvouch_semantics::tree::{Behavior, Owner};
+use jvouch_semantics::{erasure, method};
+
+use super::{Admitted, Invocation, Role};
+use crate::emitter::null;
+use crate::memory::{HeapVariable, Region, Snapshot};
+use crate::rules::exceptions::Thrown;
+use crate::terms::Scope;
+use crate::{Emit, Logic, Obligation, Shown, non_null};
+
+impl Logic<'_> {
+    /// The invariants, and the constraints or `initially` clauses, that a method which is no helper leaves true.
+    pub(crate) fn assume_class_promises(&mut self, id: MethodId, scope: &Scope) {
+        let db = self.db;
+        let declared = method(db, id);
+        if contract(db, id).is_helper || !has_class_contract(db, id.class) && !has_class_contract(db, scope.this_class)
+        {
+            return;
+        }
+        let known = if declared.is_constructor() { id.class } else { scope.this_class };
+        let mut facts = vec![self.invariant(scope, id.class, true, &null())];
+        for (this, owner) in
+            scope.this.iter().flat_map(|this| invariant_owners(db, known).iter().map(move |it| (this, it)))
+        {
+            // Where a subclass's invariant was broken before the call, an inherited method leaves it so.
+            if extends(db, id.class, *owner) {
+                facts.push(self.invariant(scope, *owner, false, this));
+            }
+        }
+        for (class, clause) in history_clauses(db, id.class, declared.is_constructor(), scope.this.is_some()) {
+            facts.push(self.conjunction(&Scope { class, parameters: Vec::new(), ..scope.clone() }, [clause]));
+        }
+        self.assume(Term::all(facts));
+    }
+
+    /// Whether the callee's built-in cases hold of this call. A user's always do.
+    fn keeps_built_in_cases(&mut self, invocation: &Invocation<'_>, admitted: &Admitted<'_>) -> Term {
+        let call = invocation.call;
+        let is_void = match invocation.receiver.as_ref().filter(|_| invocation.role == Role::Plain) {
+            Some(receiver) => {
+                self.voids_contract(call.method, receiver, admitted.scope.this_class, call.dispatch.is_none())
+            }
+            None => Term::bool(false),
+        };
+        let is_unruly = self.has_unruly_argument(call.method, &invocation.arguments);
+        Term::any([is_void, is_unruly, admitted.is_misuse.clone(), admitted.is_disturbed.clone()])
+            .not()
+            .and(&self.ran_what_applies(invocation, &admitted.cases))
+    }
+
+    /// The cases that hold of the call, each with when it does.
+    fn binding_cases<'a>(
+        &self,
+        id: MethodId,
+        admitted: &Admitted<'a>,
+        is_kept: &Term,
+    ) -> Vec<(&'a ContractCase, Term)> {
+        let cases = admitted.cases.iter().filter(|it| binds(self.db, id, it.0));
+        cases
+            .map(|(case, applies)| (*case, if case.is_built_in() { applies.and(is_kept) } else { applies.clone() }))
+            .collect()
+    }
+
+    pub(super) fn exceptional_return(&mut self, invocation: &Invocation<'_>, admitted: &Admitted<'_>) {
+        let (db, call, Admitted { callee, scope, cases, name, .. }) = (self.db, invocation.call, admitted);
+        let declared = call.throws.iter().map(|it| class_of(db, it).unwrap_or_else(|| ClassId::named(THROWABLE)));
+        let mut classes: Vec<ClassId> = declared.chain(self.inferred_throws(callee)).collect();
+        let must_throw =
+            cases.iter().any(|it| it.0.is_exceptional()) && code_of(db, Owner::Method(call.method)).is_none();
+        if must_throw && cases.iter().all(|it| it.0.named_exceptions().next().is_none()) {
+            classes.push(ClassId::named(RUNTIME_EXCEPTION));
+        }
+        self.forbid_change_of_walked(invocation, admitted);
+        if classes.is_empty() || !self.throw_matters() {
+            return;
+        }
+        let from_callbacks = callee.steps.iter().any(|it| !it.obeys_frame && !summary(db, it.node).throws.is_empty());
+        let is_exact = contract(db, call.method).built_in && !from_callbacks;
+        let is_kept = if is_exact { self.keeps_built_in_cases(invocation, admitted) } else { Term::bool(false) };
+        let cases = self.binding_cases(call.method, admitted, &is_kept);
+        if cases.iter().any(|it| it.0.spec.behavior == Behavior::Normal && it.1.as_bool() == Some(true)) {
+            return;
+        }
+        self.maybe(|this| {
+            this.allocate_some();
+            let value = this.any_exception(&classes);
+            this.assume_exceptional_postcondition(scope, &cases, &value);
+            this.throw(Thrown { value, classes, span: call.span, cause: format!("`{name}` may throw") });
+        });
+    }
+
+    pub(super) fn assume_exceptional_postcondition(
+        &mut self,
+        scope: &Scope,
+        cases: &[(&ContractCase, Term)],
+        exception: &Term,
+    ) {
+        for (case, applies) in cases.iter().filter(|it| it.1.as_bool() != Some(false)) {
+            self.assume(applies.implies(&Term::bool(case.spec.behavior != Behavior::Normal)));
+            let own = self.case_scope(scope, case);
+            for clause in &case.spec.clauses {
+                let said = self.exceptional_clause(&own, clause, exception);
+                said.into_iter().for_each(|it| self.assume(applies.implies(&it)));
+            }
+        }
+    }
+
+    /// A for-each whose body changes the very collection that it walks must not go on.
+    fn forbid_change_of_walked(&mut self, invocation: &Invocation<'_>, admitted: &Admitted<'_>) {
+        let Some(walked) = invocation.walked.filter(|_| self.frame.is_specified && !self.is_replaying) else { return };
+        let (scope, mut is_handled) = (admitted.scope.before(), Vec::new());
+        self.maybe(|this| {
+            let exception = this.any_exception(&[ClassId::named(THROWABLE)]);
+            this.assume_exceptional_postcondition(&scope, &admitted.cases, &exception);
+            for class in this.provided_for() {
+                is_handled.push(this.is_instance(&exception, &Type::class(class)));
+            }
+            let obligation =
+                Obligation::new(Code::Precondition, walked, "`{}` may be changed while this loop walks it");
+            this.prove(Term::any(is_handled), obligation.quoting(walked));
+            this.stop();
+        });
+    }
+
+    pub(super) fn normal_return(&mut self, invocation: &Invocation<'_>, admitted: &Admitted<'_>) -> Term {
+        let (id, called) = (invocation.call.method, contract(self.db, invocation.call.method));
+        let is_kept = self.keeps_built_in_cases(invocation, admitted);
+        let result = match (&invocation.receiver, &method(self.db, id).result) {
+            (Some(object), _) if invocation.role != Role::Plain => object.clone(),
+            (_, Type::Void) => null(),
+            (_, ty) => self.result_of(invocation, admitted, &erasure(self.db, ty), &is_kept),
+        };
+        self.assume_result_is_object(invocation, &result);
+        if invocation.role != Role::Plain {
+            self.assume_class_promises(id, &admitted.scope);
+        }
+        self.assume_of_operands(invocation);
+        self.learn_record_equality(&admitted.scope, id, invocation.receiver.as_ref(), &invocation.arguments, &result);
+        let scope = Scope { result: Some(result.clone()), ..admitted.scope.clone() };
+        for (case, applies) in self.binding_cases(id, admitted, &is_kept) {
+            let own = self.case_scope(&scope, case);
+            if !called.is_pure && case.linear_targets().iter().any(|(it, _)| is_result(it)) {
+                self.consume_old_result(&result, &scope);
+            }
+            let promised =
+                if case.is_exceptional() { Term::bool(false) } else { self.condition(&own, case.ensures()).holds() };
+            self.assume(applies.implies(&promised));
+            self.show_changed_states(&own, case, invocation);
+        }
+        let is_telling = !method(self.db, id).result.is_void() || !called.has_frame();
+        if called.ensures().next().is_none() && is_telling {
+            self.watch(Shown::Unknown { callee: admitted.name.clone(), span: invocation.call.span }, Vec::new());
+        }
+        result
+    }
+
+    /// An overrider with no proof may give null where the JDK's method does not.
+    fn assume_result_is_object(&mut self, invocation: &Invocation<'_>, result: &Term) {
+        let (db, id) = (self.db, invocation.call.method);
+        if !returns_object(db, id) {
+            return;
+        }
+        let may_differ = match invocation.call.dispatch.zip(invocation.receiver.as_ref()) {
+            Some((known, receiver)) => self.is_overridden(id, receiver, known, |it| !returns_object(db, it)),
+            None => Term::bool(false),
+        };
+        self.assume(may_differ.or(&non_null(result)));
+    }
+
+    /// What the static types of a call's arguments, and the class of what it makes, say to a built-in contract.
+    fn assume_of_operands(&mut self, invocation: &Invocation<'_>) {
+        let (db, call) = (self.db, invocation.call);
+        if let Some((receiver, operand)) = invocation.receiver.as_ref().zip(call.receiver.as_ref()) {
+            self.assume_element_types(call.method, receiver, &operand.ty);
+        }
+        let classes = call.arguments.iter().map(|it| class_of(db, &unconverted(it).ty));
+        let arguments = invocation.arguments.iter().zip(classes).filter_map(|(it, class)| Some((it, class?)));
+        let made =
+            invocation.receiver.iter().filter(|_| invocation.role != Role::Plain).map(|it| (it, call.method.class));
+        for (object, class) in arguments.filter(|it| !owner_fields(db, it.1).is_empty()).chain(made) {
+            let scope = self.code_scope();
+            self.assume_built_in_invariants(&scope, object, class);
+        }
+    }
+
+    /// The states of a new object were never known, so only an old result needs forgetting.
+    fn consume_old_result(&mut self, result: &Term, scope: &Scope) {
+        let is_old = result.less(&self.allocation(&scope.old));
+        self.havoc(&Region::Location(HeapField::AllStates, result.clone()).guarded(&is_old), &[], None);
+    }
+
+    fn show_changed_states(&mut self, scope: &Scope, case: &ContractCase, call: &Invocation<'_>) {
+        if contract(self.db, call.call.method).is_pure && call.role == Role::Plain {
+            return;
+        }
+        let by = Some(self.callee_name(call.call.method).as_str().into());
+        let mut objects: Vec<Term> =
+            case.linear_targets().into_iter().map(|(target, _)| self.term(scope, target)).collect();
+        objects.dedup();
+        for heap_field in self.known_fields() {
+            let HeapField::State(state) = heap_field else { continue };
+            for object in &objects {
+                let value = self.heap_value(HeapVariable::Field(heap_field), &Snapshot::Current).select(object);
+                self.watch(Shown::StateChange { state, by, span: call.call.span }, vec![object.clone(), value]);
+            }
+        }
+    }
+}

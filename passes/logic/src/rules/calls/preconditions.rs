@@ -1,0 +1,115 @@
+//! What a caller must show of the callee's own contract.
+
+use jvouch_contracts::*;
+use jvouch_core::is_upcast;
+use jvouch_ir::Term;
+use jvouch_semantics::model::{ClassId, Code, Type};
+use jvouch_semantics::{class_specs, method};
+
+use super::Invocation;
+use crate::emitter::is_null;
+use crate::rules::checks::CLASS_CAST;
+use crate::terms::{Condition, Scope};
+use crate::{Logic, Obligation, non_null};
+
+const NULL_POINTER: &str = "java/lang/NullPointerException";
+
+impl<'db> Logic<'db> {
+    /// Proves that no null goes where it may not. Returns whether one goes to a library all the same.
+    pub(super) fn prove_arguments(&mut self, invocation: &Invocation<'_>, name: &str) -> Term {
+        let (id, exception) = (invocation.call.method, ClassId::named(NULL_POINTER));
+        let called = contract(self.db, id);
+        // Annotations in a jar are no contract, and bind only specified code.
+        let is_library = is_in_jdk(self.db, id.class)
+            || called.built_in
+            || !is_source(self.db, id.class) && !class_specs(self.db, id.class).has_jml && !called.by_user;
+        let mut ways = Vec::new();
+        let operands = invocation.arguments.iter().zip(&invocation.call.arguments);
+        for ((argument, operand), _) in operands.zip(&called.nullness.parameters).filter(|it| *it.1) {
+            if is_library && !self.forbids(exception) {
+                self.may_fail_on(&is_null(argument), vec![exception], operand.span, name);
+                ways.push(is_null(argument));
+            } else {
+                let message = format!("`{{}}` may be null, which `{name}` does not accept");
+                self.prove(
+                    non_null(argument),
+                    Obligation::new(Code::Null, operand.span, message).quoting(operand.span),
+                );
+            }
+        }
+        Term::any(ways)
+    }
+
+    /// Proves that some case admits the call. Returns each case with whether it applies, and whether none does.
+    pub(super) fn prove_precondition(
+        &mut self,
+        invocation: &Invocation<'_>,
+        scope: &Scope,
+        name: &str,
+    ) -> (Vec<(&'db ContractCase, Term)>, Term) {
+        let (called, span) = (contract(self.db, invocation.call.method), invocation.call.span);
+        let (mut cases, mut tolerated) = (Vec::new(), Vec::new());
+        for case in &called.cases {
+            let own = self.case_scope(scope, case);
+            let condition = self.condition(&own, case.requires());
+            if case.is_built_in() && case.is_exceptional() {
+                tolerated.push(self.tolerate_misuse(case, &condition.holds(), span, name));
+            } else {
+                cases.push((case, own, condition));
+            }
+        }
+        let admitting: Vec<_> = cases.iter().filter(|(case, ..)| case.admits).collect();
+        let (mut is_misuse, anything) = (Term::any(tolerated), ClassId::named(RUNTIME_EXCEPTION));
+        let is_admitted = Term::any(admitting.iter().map(|it| it.2.holds())).or(&is_misuse);
+        let failure = Obligation::new(Code::Precondition, span, format!("the precondition of `{name}` may not hold"));
+        match &admitting[..] {
+            [] if !called.cases.iter().any(|it| it.admits) => {}
+            all if all.first().is_none_or(|it| it.0.is_built_in()) && !self.forbids(anything) => {
+                self.may_fail_on(&is_admitted.not(), vec![anything], span, name);
+                is_misuse = is_misuse.or(&is_admitted.not());
+            }
+            [] => self.prove(is_admitted, failure),
+            [(_, own, condition)] => self.prove_condition(invocation, own, condition, &is_misuse.not(), name),
+            [(first, ..), ..] => self.prove(is_admitted, failure.of_clause(first.spec.span)),
+        }
+        let is_only = |case: &ContractCase| case.admits && admitting.len() == 1;
+        let applies = |case, condition: &Condition| if is_only(case) { Term::bool(true) } else { condition.holds() };
+        (cases.iter().map(|(case, _, it)| (*case, self.pin("case", &applies(case, it)))).collect(), is_misuse)
+    }
+
+    /// Proves the pure part and then the linear part of a precondition, where `guard` holds.
+    fn prove_condition(
+        &mut self,
+        invocation: &Invocation<'_>,
+        scope: &Scope,
+        condition: &Condition,
+        guard: &Term,
+        name: &str,
+    ) {
+        for (expr, meaning) in condition.conjuncts().filter(|it| it.1.as_bool() != Some(true)) {
+            self.show_states(scope, expr, Some(invocation.call));
+            let message = format!("the precondition `{{}}` of `{name}` may not hold");
+            let failure = Obligation::new(Code::Precondition, invocation.call.span, message);
+            self.prove(guard.implies(meaning), failure.quoting(expr.span).of_clause(expr.span));
+        }
+    }
+
+    /// The casts that erasure puts before an overrider, which a call through a raw type may fail.
+    pub(super) fn pass_bridges(&mut self, invocation: &Invocation<'_>) {
+        let (db, call) = (self.db, invocation.call);
+        let is_raw_call = call.dispatch.is_some() && call.receiver.as_ref().is_some_and(|it| is_raw(db, &it.ty));
+        let Some(receiver) = invocation.receiver.as_ref().filter(|_| is_raw_call) else { return };
+        for overrider in overriders_in_build(db, call.method) {
+            let parameters = method(db, overrider).parameters.iter().zip(&method(db, call.method).parameters);
+            for (((own, declared), value), operand) in parameters.zip(&invocation.arguments).zip(&call.arguments) {
+                if is_reference(&own.ty) && !is_upcast(db, &declared.ty, &own.ty) {
+                    let runs = self.is_instance(receiver, &Type::class(overrider.class));
+                    let fits = runs.implies(&is_null(value).or(&self.is_instance(value, &own.ty)));
+                    let failure =
+                        Obligation::new(Code::Cast, operand.span, "an overrider may not accept the class of `{}`");
+                    self.fault(fits, ClassId::named(CLASS_CAST), failure.quoting(operand.span));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! A lambda that a library applies to many values means its body, as a fact about every argument.
+
+use jvouch_contracts::*;
+use jvouch_core::{Call, body, walk};
+use jvouch_effects::standing;
+use jvouch_ir::{Label, Relation, Sort, Statement, Term, Variable};
+use jvouch_semantics::Db;
+use jvouch_semantics::model::{MethodId, Span};
+use jvouch_semantics::tree::Owner;
+
+use crate::memory::{HeapVariable, Snapshot};
+
+use crate::{Client, Closure, Code, Emit, Frame, Logic, guarded, non_null, run_closure, sort_of};
+
+/// How deep a callee is followed to see that it ends.
+const DEEPEST: usize = 4;
+
+/// If the lambda writes nothing, states what it gives for any arguments in the present state.
+///
+/// The library may never make such a call, so the statement says nothing of the arguments: where the body would throw
+/// or break an obligation, the value is one that no run sees. It is then false, or not null.
+pub fn define_function<'db, C: Client<'db>>(
+    client: &mut C,
+    function: &Term,
+    closure: Closure<'db>,
+    run: impl FnOnce(&mut C, &Variable, Label),
+) {
+    let (logic, lambda) = (client.logic(), closure.lambda);
+    let [id] = lambda.implements[..] else { return };
+    if !logic.vocabulary.applies_functions || lambda.body.result.is_void() {
+        return;
+    }
+    let (mut bound, arguments): (Vec<_>, Vec<Term>) =
+        lambda.body.parameters.iter().map(|it| logic.bound(sort_of(&it.ty))).unzip();
+    let (result, returns) =
+        (logic.variable("result", sort_of(&lambda.body.result)), logic.variable("returns", Sort::Bool));
+    let (obligations, was_replaying) = (logic.obligations.len(), std::mem::take(&mut logic.is_replaying));
+    let (was_erratic, diagnostics) = (std::mem::take(&mut logic.is_erratic), logic.diagnostics.len());
+    let closure = Closure { frame: Frame { is_specified: false, ..closure.frame }, is_proved: false, ..closure };
+    let (code, ()) = client.capture(|client| {
+        client.out().set(&returns, Term::bool(false));
+        let walk = |client: &mut C| {
+            // A term with a bound variable in it would pass for part of a spec.
+            let arguments: Vec<Term> = arguments.iter().map(|it| client.out().pin("argument", it)).collect();
+            let call = call_of(id, closure.span);
+            let invocation = client.logic().invocation_of(&call, Some(function.clone()), &arguments);
+            let value = run_closure(client, &invocation, closure, run);
+            client.out().set(&result, value);
+        };
+        guarded(client, Vec::new(), walk, |client| client.out().set(&returns, Term::bool(true)), |_, _, _| {});
+    });
+    let logic = client.logic();
+    logic.obligations.truncate(obligations);
+    logic.is_replaying = was_replaying;
+    let is_erratic = std::mem::replace(&mut logic.is_erratic, was_erratic) || logic.diagnostics.len() > diagnostics;
+    let changed = logic.heap_variables_assigned_in(&code);
+    if is_erratic || changed.iter().any(|it| *it != HeapVariable::Allocation) {
+        return;
+    }
+    // Each call makes its objects at numbers of its own.
+    let (start, ()) = logic.capture(|it| {
+        if !changed.is_empty() {
+            it.allocate_some()
+        }
+    });
+    let statements = [start.0, code.0].concat();
+    let [(typed, is_typed), (given, value)] = [Sort::Bool, result.sort.clone()].map(|it| logic.bound(it));
+    bound.extend([typed, given]);
+    let inputs: Vec<Term> =
+        [logic.arbitrary("occasion", Sort::Int), value.clone()].into_iter().chain(arguments.clone()).collect();
+    let mut choose = |it: &Variable| {
+        let name = format!("chosen {}", logic.symbols.next_number());
+        logic.apply(&name, &inputs.iter().collect::<Vec<_>>(), it.sort.clone())
+    };
+    let Some(Relation { mut facts, end: Some(end) }) = Relation::of(&statements, &mut choose) else { return };
+    let has_returned = end.guard.and(&end.value_of(&Term::from(&returns)));
+    let unseen = match value.sort() {
+        Sort::Bool => value.not(),
+        _ if is_reference(&lambda.body.result) => non_null(&value),
+        _ => logic.has_type(&value, &lambda.body.result),
+    };
+    facts.push(has_returned.implies(&value.equals(&end.value_of(&Term::from(&result)))));
+    facts.push(has_returned.not().implies(&unseen));
+    let parameters = lambda.body.parameters.iter().zip(&arguments);
+    let are_valid =
+        Term::all(parameters.map(|(it, value)| logic.is_valid(value, &it.ty, &Snapshot::Current)).collect::<Vec<_>>());
+    let meaning = is_typed
+        .and(&Term::bool(!logic.vocabulary.is_polluted))
+        .implies(&are_valid)
+        .and(&are_valid.implies(&Term::all(facts)));
+    let operands: Vec<Term> = [function.clone()].into_iter().chain(arguments).collect();
+
+    let gives = logic.gives(id, &Snapshot::Current, &operands, &is_typed, &value);
+    let makes_results = logic.makes_results(function).equals(&Term::bool(!changed.is_empty()));
+    let facts = [logic.is_function(function), makes_results, Term::for_each(bound, &gives, gives.implies(&meaning))];
+    logic.assume(Term::all(facts));
+    if !logic.reads_collections(&meaning) {
+        let is_detached = logic.is_detached(function);
+        logic.assume(is_detached);
+    }
+}
+
+pub(super) fn call_of(method: MethodId, span: Span) -> Call {
+    Call { method, dispatch: None, receiver: None, arguments: Vec::new(), throws: Vec::new(), span }
+}
+
+/// Whether a call surely returns or throws. The proved postcondition of one that does neither may be false.
+pub(crate) fn ends(db: &dyn Db, id: MethodId, depth: usize) -> bool {
+    if !is_source(db, id.class) {
+        return !contract(db, id).by_user;
+    }
+    let Some(code) = body(db, Owner::Method(id)).filter(|it| depth < DEEPEST && !it.has_loop()) else {
+        return !enum_constants_listed(db, id).is_empty() || is_specified(db, id) && standing(db, id).is_relied_on;
+    };
+    let mut all_end = true;
+    walk(&code.block, &mut |stmt| {
+        let Some(call) = stmt.call() else { return };
+        let overriders = call.dispatch.into_iter().flat_map(|it| implementations(db, call.method, it)).map(|it| it.1);
+        all_end &= overriders.chain([call.method]).all(|it| ends(db, it, depth + 1));
+    });
+    all_end
+}
+
+impl Logic<'_> {
+    fn heap_variables_assigned_in(&self, code: &Code) -> Vec<HeapVariable> {
+        let mut changed = Vec::new();
+        jvouch_ir::walk(&code.0, &mut |statement| {
+            if let Statement::Assign(variable, _) | Statement::Havoc(variable) = statement {
+                changed.extend(self.heap.iter().filter(|it| it.1 == variable).map(|it| *it.0));
+            }
+        });
+        changed
+    }
+}

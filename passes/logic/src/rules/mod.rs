@@ -1,0 +1,81 @@
+//! The proof rules. A client walks the code, and each step that proves or assumes something is a rule here.
+
+mod activations;
+mod arrays;
+mod bare;
+mod calls;
+mod candidates;
+mod checks;
+mod class_start;
+mod clauses;
+mod entry;
+mod established;
+mod exceptions;
+mod exit;
+mod frames;
+mod functions;
+mod ghost;
+mod lambdas;
+mod loops;
+mod measures;
+mod strings;
+mod visits;
+mod writes;
+
+pub use calls::{Application, Applied, Invocation, Role, Target, construct_in_place, inline, run_closure};
+pub use established::{replay_constructor, replay_initializer};
+pub use exceptions::{Caught, guarded, outside_handlers};
+pub use frames::within;
+pub use functions::define_function;
+use jvouch_semantics::Db;
+use jvouch_semantics::model::ClassId;
+pub use lambdas::{prove_anonymous_method, prove_lambda, unmodelled_lambda};
+pub use loops::repeat;
+pub use visits::{prove_for_elements, visit_elements};
+
+use crate::memory::{HeapVariable, Memory, Snapshot};
+use crate::vocabulary::Vocabulary;
+use crate::{Emit, Proof, Translator};
+
+pub struct Logic<'db> {
+    translator: Translator<'db>,
+    /// The `try` statements and inlined calls around this point, the innermost last.
+    handlers: Vec<exceptions::Handler>,
+    /// Whether a call since this was last cleared may write, vary its result, or never end.
+    is_erratic: bool,
+}
+
+crate::wraps!(Logic.translator: Translator<'db>);
+
+/// What walks the code. The rules for statements with blocks inside call it back for those.
+pub trait Client<'db>: Emit {
+    fn logic(&mut self) -> &mut Logic<'db>;
+}
+
+impl<'db> Logic<'db> {
+    /// The proof of one unit of the class, which may be a constructor or initializer.
+    /// `build` runs until the unit's vocabulary stops growing.
+    pub fn run(db: &'db dyn Db, class: ClassId, is_starting: bool, build: impl Fn(&mut Logic<'db>)) -> Proof {
+        let mut vocabulary = Vocabulary::default();
+        vocabulary.components.insert(HeapVariable::Allocation);
+        loop {
+            let translator = Translator::new(Memory::new(db, class, vocabulary.clone()));
+            let mut logic = Logic { translator, handlers: Vec::new(), is_erratic: false };
+            logic.is_starting = is_starting;
+            logic.start_heap();
+            logic.name_first_version();
+            logic.origin = Snapshot::Saved(logic.save([HeapVariable::Allocation]));
+            build(&mut logic);
+            logic.define_symbols();
+            logic.reveal_what_was_touched();
+            logic.finish_types();
+            // In specified code, what was learnt on the way may yet give something to prove.
+            let is_idle =
+                logic.obligations.is_empty() && logic.vocabulary.unpack_sites.is_empty() && !logic.frame.is_specified;
+            if logic.vocabulary == vocabulary || is_idle {
+                return logic.translator.into_memory().into_emitter().finish();
+            }
+            vocabulary = std::mem::take(&mut logic.vocabulary);
+        }
+    }
+}

@@ -1,0 +1,186 @@
+//! Local variables, and the values that a counterexample shows.
+
+use jvouch_contracts::{ElementKind, HeapField, is_reference};
+use jvouch_ir::{Sort, Statement, Term, Variable};
+use jvouch_semantics::model::{Anchor, ClassId, Code, Flags, Name, Primitive, Span, Type};
+use jvouch_semantics::tree::{self, LocalId};
+
+use super::Translator;
+use crate::emitter::{non_null, null};
+use crate::memory::{HeapVariable, Snapshot, sort_of};
+use crate::report::{Obligation, Shown, Subject, ValueKind};
+
+const SHOWN_ELEMENTS: usize = 6;
+
+#[derive(Clone)]
+pub(crate) struct Local {
+    /// Whether no other code can reach its object.
+    pub is_non_escaping: bool,
+    pub name: Name,
+    pub ty: Type,
+    pub variable: Variable,
+    pub is_non_null: bool,
+    pub is_temporary: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Locals {
+    /// The variables that loops may have invariants about.
+    pub in_scope: Vec<Local>,
+    /// The target of the `set x += e` under way.
+    pub updated: Option<Term>,
+    /// The rounds that each enclosing loop has completed.
+    pub rounds: Vec<Variable>,
+    /// The pattern variables of specs.
+    pub in_specs: Vec<(Anchor, LocalId, Term)>,
+}
+
+impl Translator<'_> {
+    pub(crate) fn declare(&mut self, declared: &tree::Variable) -> Variable {
+        let tree::Variable { id, name, ty, .. } = declared.clone();
+        let variable = self.variable(&name, sort_of(&ty));
+        let is_non_null = declared.modifiers.contains(tree::SpecModifiers::NON_NULL) && is_reference(&ty);
+        let is_non_escaping = self.frame.non_escaping.contains(&id);
+        let is_temporary = declared.flags.contains(Flags::IMPLICIT);
+        let local = Local { name, ty, variable: variable.clone(), is_non_null, is_non_escaping, is_temporary };
+        if !is_temporary && self.frame.has_counters && variable.sort == Sort::Int && !is_reference(&local.ty) {
+            self.procedure.counters.push(variable.clone());
+        }
+        self.locals.in_scope.extend((!is_temporary).then(|| local.clone()));
+        self.frame.variables.insert(id, local);
+        variable
+    }
+
+    /// Declares a variable that has any value of its type.
+    pub fn declare_blank(&mut self, declared: &tree::Variable) {
+        let variable = self.declare(declared);
+        self.emit(Statement::Havoc(variable.clone()));
+        if !declared.flags.contains(Flags::IMPLICIT) {
+            self.assume_valid(&Term::from(&variable), &declared.ty);
+        }
+    }
+
+    /// Declares a variable, and returns it as a term.
+    pub fn declare_with(&mut self, declared: &tree::Variable, value: Term, span: Span) -> Term {
+        let variable = self.declare(declared);
+        self.assign_local(declared.id, value, span);
+        Term::from(&variable)
+    }
+
+    /// Returns what [`Self::close_scope`] takes.
+    pub fn open_scope(&self) -> usize {
+        self.locals.in_scope.len()
+    }
+
+    pub fn close_scope(&mut self, opened: usize) {
+        self.locals.in_scope.truncate(opened);
+    }
+
+    /// The value that an instance of a local class holds for a variable of the code around the class.
+    pub(crate) fn captured_by(&mut self, object: &Term, class: ClassId, local: LocalId, ty: &Type) -> Term {
+        self.apply(&format!("{} captures {}", class.0, local.0), &[object], sort_of(ty))
+    }
+
+    pub fn local(&mut self, id: LocalId, ty: &Type) -> Term {
+        if let Some(local) = self.frame.variables.get(&id) {
+            return Term::from(&local.variable);
+        }
+        // Of a captured variable, a local class knows the type, the nullness of a parameter, and what `new` said.
+        let (class, this) = (self.frame.class, self.frame.this.clone().unwrap_or_else(null));
+        let value = self.captured_by(&this, class, id, ty);
+        self.assume_valid(&value, ty);
+        if is_reference(ty) {
+            self.assume(non_null(&this).implies(&value.less(&this)));
+        }
+        if let tree::Owner::Method(host) = jvouch_semantics::body_owner(self.db, tree::Owner::Initializer(class, 0))
+            && jvouch_contracts::contract(self.db, host).nullness.parameters.get(id.0 as usize) == Some(&true)
+        {
+            self.assume(non_null(&value));
+        }
+        value
+    }
+
+    pub fn assign_local(&mut self, id: LocalId, value: Term, span: Span) {
+        let Some(Local { name, ty, variable, is_non_null, is_temporary, .. }) = self.frame.variables.get(&id).cloned()
+        else {
+            return drop(self.unsupported(span, "this assignment", Sort::Int));
+        };
+        if is_non_null && self.frame.is_specified && !self.frame.entry_values.contains_key(&id) {
+            let message = format!("null may be stored in `{name}`, which is `non_null`");
+            self.prove(non_null(&value), Obligation::new(Code::Null, span, message));
+        }
+        let value = self.storable(value);
+        self.set(&variable, value);
+        if !is_temporary && !name.ends_with('#') {
+            self.show(Subject::Named(name.to_string()), &Term::from(&variable), &ty, span);
+        }
+    }
+
+    /// Shows a value that the code at `span` gave.
+    pub fn show(&mut self, subject: Subject, value: &Term, ty: &Type, span: Span) {
+        if let Some((kind, terms)) = self.shown_terms(value, ty, false) {
+            self.watch(Shown::Value(subject, kind, span), terms);
+        }
+    }
+
+    /// Shows a parameter or `this`, and the fields of it that the unit mentions.
+    pub(crate) fn show_input(&mut self, name: &str, value: &Term, ty: &Type) {
+        let Some((kind, terms)) = self.shown_terms(value, ty, true) else { return };
+        self.watch(Shown::Input(Subject::Named(name.to_owned()), kind), terms);
+        self.show_fields(name, value, ty, 2);
+    }
+
+    fn show_fields(&mut self, path: &str, object: &Term, ty: &Type, depth: usize) {
+        let Some(class) = ty.class_id().filter(|it| jvouch_contracts::is_source(self.db, *it) && depth > 0) else {
+            return;
+        };
+        for heap_field in self.known_fields() {
+            let HeapField::Declared(id) = heap_field else { continue };
+            if heap_field.is_static(self.db) || !jvouch_contracts::extends(self.db, class, id.class) {
+                continue;
+            }
+            let (declared, value) =
+                (jvouch_semantics::field(self.db, id), self.load(heap_field, object, &Snapshot::Current));
+            let Some((kind, terms)) = self.shown_terms(&value, &declared.ty, true) else { continue };
+            let path = format!("{path}.{}", declared.name);
+            self.watch(Shown::InputField(Subject::Named(path.clone()), kind), [vec![object.clone()], terms].concat());
+            self.show_fields(&path, &value, &declared.ty, depth - 1);
+        }
+    }
+
+    pub(crate) fn show_statics(&mut self) {
+        for heap_field in self.known_fields().into_iter().filter(|it| it.is_static(self.db)).collect::<Vec<_>>() {
+            let HeapField::Declared(id) = heap_field else { continue };
+            let (declared, value) = (
+                jvouch_semantics::field(self.db, id),
+                self.heap_value(HeapVariable::Field(heap_field), &Snapshot::Current),
+            );
+            let shown =
+                self.shown_terms(&value, &declared.ty, true).filter(|_| jvouch_contracts::is_source(self.db, id.class));
+            shown.into_iter().for_each(|(kind, terms)| {
+                self.watch(Shown::Input(Subject::Named(declared.name.to_string()), kind), terms)
+            });
+        }
+    }
+
+    fn shown_terms(&mut self, value: &Term, ty: &Type, with_elements: bool) -> Option<(ValueKind, Vec<Term>)> {
+        let is_char = |ty: &Type| ty.as_primitive() == Some(Primitive::Char);
+        let mut terms = vec![value.clone()];
+        let kind = match ty {
+            _ if matches!(value.sort(), Sort::Map(_) | Sort::Opaque(_)) => return None,
+            Type::Array(element) => {
+                let heap_field = HeapField::Elements(ElementKind::of_element(element));
+                terms.push(self.length(value));
+                if with_elements && self.heap.contains_key(&HeapVariable::Field(heap_field)) {
+                    let elements = self.load(heap_field, value, &Snapshot::Current);
+                    terms.extend((0..SHOWN_ELEMENTS).map(|index| elements.select(&Term::int(index))));
+                }
+                ValueKind::Array { of_chars: is_char(element), of_references: is_reference(element) }
+            }
+            _ if is_char(ty) => ValueKind::Char,
+            _ if is_reference(ty) => ValueKind::Reference,
+            _ => ValueKind::Plain,
+        };
+        Some((kind, terms))
+    }
+}

@@ -1,0 +1,40 @@
+//! The variables that are known to hold one lambda, or an object of one class.
+
+use jvouch_core::Lambda;
+use jvouch_ir::Term;
+use jvouch_semantics::model::{ClassId, Span};
+
+use super::{Frame, Translator};
+
+/// A lambda, with the variables that it sees.
+#[derive(Clone)]
+pub struct Closure<'db> {
+    pub lambda: &'db Lambda,
+    pub(crate) frame: Frame<'db>,
+    pub span: Span,
+    /// Whether it has a proof of its own. If not, it is checked where it runs.
+    pub is_proved: bool,
+}
+
+#[derive(Clone)]
+pub(crate) enum Origin<'db> {
+    Lambda(Closure<'db>),
+    New(ClassId),
+}
+
+impl<'db> Translator<'db> {
+    /// Says that a variable which is never assigned again has been given the value.
+    pub fn note_copy(&mut self, variable: &Term, value: &Term) {
+        if let Some(origin) = self.origins.get(value).cloned() {
+            self.origins.insert(variable.clone(), origin);
+        }
+    }
+
+    pub fn closure_in(&self, value: &Term) -> Option<&Closure<'db>> {
+        if let Origin::Lambda(closure) = self.origins.get(value)? { Some(closure) } else { None }
+    }
+
+    pub(crate) fn exact_class_in(&self, value: &Term) -> Option<ClassId> {
+        if let Origin::New(class) = self.origins.get(value)? { Some(*class) } else { None }
+    }
+}

@@ -1,0 +1,187 @@
+//! What the names in an expression stand for, and where in it we are.
+
+use jvouch_contracts::arithmetic;
+use jvouch_ir::{Bound, Node, Sort, Term};
+use jvouch_semantics::Arith;
+use jvouch_semantics::model::{ClassId, MethodId, Span};
+use jvouch_semantics::tree::{Expr, LocalId};
+
+use super::{Kind, Translator};
+use crate::emitter::mentions;
+use crate::memory::Snapshot;
+use crate::report::Obligation;
+
+#[derive(Clone)]
+pub(crate) struct Scope {
+    /// The class that the spec was written in.
+    pub class: ClassId,
+    pub this: Option<Term>,
+    /// The most that is known of the class of `this`.
+    pub this_class: ClassId,
+    /// Whether `this` is being constructed, and so is fresh whatever its number.
+    pub this_is_new: bool,
+    pub parameters: Vec<Term>,
+    /// Quantified and `old` variables.
+    pub variables: Vec<(LocalId, Term)>,
+    /// The results of the functions that a built-in contract applies, by the clauses that do.
+    pub applied: Vec<(Span, Term)>,
+    /// Whether other names are the local variables of the code.
+    pub in_code: bool,
+    /// Whether the expression is an operand of core. Its checks stand before it, and it has Java's arithmetic.
+    pub is_operand: bool,
+    pub result: Option<Term>,
+    pub now: Snapshot,
+    pub old: Snapshot,
+    pub in_old: bool,
+    pub arith: Arith,
+    /// Whether to prove that the expression is well defined.
+    pub is_checked: bool,
+    /// Whether to prove that it reads only what the activation may.
+    pub limits_reads: bool,
+    /// Whether the invariants of the objects that it reads may be assumed.
+    pub assumes_invariants: bool,
+    /// Whether it is the postcondition of a pure method, whose new objects are of no account.
+    pub in_pure_method: bool,
+    pub guards: Vec<Term>,
+    pub binders: Vec<Bound>,
+}
+
+impl Scope {
+    pub(crate) fn under(&self, guard: &Term) -> Scope {
+        let mut inner = self.clone();
+        inner.guards.extend(self.has_obligations().then(|| guard.clone()));
+        inner
+    }
+
+    /// Whether translating an expression may give something to prove, so that its guards matter.
+    pub(crate) fn has_obligations(&self) -> bool {
+        self.is_checked || self.is_operand && (self.limits_reads || self.arith == Arith::Safe)
+    }
+
+    pub(crate) fn checked(self) -> Scope {
+        Scope { is_checked: true, ..self }
+    }
+
+    pub(crate) fn before(&self) -> Scope {
+        Scope { now: self.old.clone(), in_old: true, ..self.clone() }
+    }
+
+    /// Whether the term mentions no variable that is bound around it.
+    pub(crate) fn is_ground(&self, term: &Term) -> bool {
+        self.binders.is_empty()
+            || !mentions(term, &|it| matches!(it, Node::Bound(bound) if self.binders.contains(bound)))
+    }
+
+    /// That the condition holds wherever the expression is evaluated.
+    pub(crate) fn everywhere(&self, condition: &Term) -> Term {
+        Term::for_all(self.binders.clone(), Term::all(self.guards.clone()).implies(condition))
+    }
+
+    pub(crate) fn is_symbolic(&self) -> bool {
+        matches!(self.now, Snapshot::Symbolic(..))
+    }
+}
+
+impl Translator<'_> {
+    /// For the clauses of a class, in the current state.
+    pub(crate) fn class_scope(&self, class: ClassId, this: Option<&Term>) -> Scope {
+        Scope {
+            class,
+            this: this.cloned(),
+            this_class: if this == self.activation.this.as_ref() { self.class } else { class },
+            this_is_new: false,
+            parameters: Vec::new(),
+            variables: Vec::new(),
+            applied: Vec::new(),
+            in_code: false,
+            is_operand: false,
+
+            result: None,
+            now: Snapshot::Current,
+            old: Snapshot::Current,
+            in_old: false,
+            arith: arithmetic(self.db, class, None).spec,
+            is_checked: false,
+            limits_reads: false,
+            assumes_invariants: !self.activation.is_helper && !self.established.is_midway,
+            in_pure_method: false,
+            guards: Vec::new(),
+            binders: Vec::new(),
+        }
+    }
+
+    /// For the contract of a method, in the current state.
+    pub(crate) fn contract_scope(&self, method: MethodId, this: Option<&Term>, arguments: &[Term]) -> Scope {
+        Scope { parameters: arguments.to_vec(), ..self.class_scope(method.class, this) }
+    }
+
+    /// For a spec among the statements.
+    pub(crate) fn code_scope(&self) -> Scope {
+        let (old, arith) = (self.activation.entry.clone(), self.frame.arithmetic.spec);
+        let this_is_new = self.activation.is_starting() && self.frame.this == self.activation.this;
+        Scope { in_code: true, old, arith, this_is_new, ..self.class_scope(self.frame.class, self.frame.this.as_ref()) }
+    }
+
+    pub(crate) fn operand_scope(&self) -> Scope {
+        let limits_reads = !self.activation.readable.is_empty() && self.activation.kind != Kind::Constructor;
+        Scope { is_operand: true, limits_reads, arith: self.frame.arithmetic.code, ..self.code_scope() }
+    }
+
+    /// The value of an operand of core, which is right until something is next assigned.
+    pub fn operand(&mut self, operand: &Expr) -> Term {
+        self.term(&self.operand_scope(), operand)
+    }
+
+    /// For a definition in another class, which an expression in `outer` makes use of.
+    pub(crate) fn nested_scope(&self, outer: &Scope, class: ClassId, this: Option<&Term>) -> Scope {
+        let own = self.class_scope(class, this);
+        Scope {
+            this_class: if this.is_some() && this == outer.this.as_ref() { outer.this_class } else { own.this_class },
+            now: outer.now.clone(),
+            old: outer.now.clone(),
+            assumes_invariants: outer.assumes_invariants,
+            binders: outer.binders.clone(),
+            ..own
+        }
+    }
+
+    /// Proves the condition wherever a spec expression is evaluated, if the scope asks for that.
+    pub(crate) fn require(&mut self, scope: &Scope, condition: Term, obligation: Obligation) {
+        if scope.is_checked {
+            self.check(scope.everywhere(&condition), obligation);
+        }
+    }
+
+    /// An unknown value for each value of the bound variables that the terms mention, and those variables.
+    pub(crate) fn value_depending_on(
+        &mut self,
+        scope: &Scope,
+        terms: &[&Term],
+        name: &str,
+        sort: Sort,
+    ) -> (Term, Vec<Bound>) {
+        let occurs = |bound: &&Bound| {
+            terms.iter().any(|term| mentions(term, &|it| matches!(it, Node::Bound(own) if own == *bound)))
+        };
+        let binders: Vec<Bound> = scope.binders.iter().filter(occurs).cloned().collect();
+        // Statements can run again in another state, but a definition is stated once.
+        let occasion = if scope.is_symbolic() { Term::int(0) } else { self.arbitrary("occasion", Sort::Int) };
+        let operands: Vec<Term> = binders.iter().map(Term::from).chain([occasion]).collect();
+        let name = format!("{name} {}", self.symbols.next_number());
+        (self.apply(&name, &operands.iter().collect::<Vec<_>>(), sort), binders)
+    }
+
+    /// Assumes a fact about `subject` that is true for all values of the bound variables.
+    pub(crate) fn learn(&mut self, scope: &Scope, subject: &Term, fact: Term) {
+        if scope.is_symbolic() || fact.as_bool() == Some(true) {
+            return;
+        }
+        let occurs = |term: &Term, bound: &Bound| mentions(term, &|it| matches!(it, Node::Bound(own) if own == bound));
+        let free: Vec<Bound> = scope.binders.iter().filter(|it| occurs(&fact, it)).cloned().collect();
+        if free.is_empty() {
+            self.assume(fact);
+        } else if free.iter().all(|it| occurs(subject, it)) {
+            self.emit(jvouch_ir::Statement::Background(Term::for_each(free, subject, fact)));
+        }
+    }
+}

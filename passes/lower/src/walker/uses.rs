@@ -1,0 +1,62 @@
+//! What code does with `this`, and with the collection that it walks.
+
+use jvouch_contracts::{contract, unconverted};
+use jvouch_core::{Operands, Stmt, StmtKind, Value, walk, walk_deep};
+use jvouch_effects::{Node, summary};
+use jvouch_semantics::Db;
+use jvouch_semantics::model::{ClassId, Span};
+use jvouch_semantics::tree::{Expr, ExprKind, Part};
+
+/// Whether the value of the operand may be the `this` of the class.
+pub(crate) fn may_be_this(operand: &Expr, class: ClassId) -> bool {
+    match &unconverted(operand).kind {
+        ExprKind::Conditional { then, otherwise, .. } => may_be_this(then, class) || may_be_this(otherwise, class),
+        kind => *kind == ExprKind::This(class),
+    }
+}
+
+/// Whether the statement gives `this` another name, other than as the receiver of a method.
+pub(crate) fn lets_this_out(stmt: &Stmt, class: ClassId) -> bool {
+    let operands = match &stmt.kind {
+        StmtKind::Call(call) | StmtKind::Let(_, Value::Call(call)) => call.arguments.iter().collect(),
+        StmtKind::Let(_, Value::Lambda(lambda)) => {
+            let mut captures = false;
+            walk_deep(&lambda.body.block, &mut |stmt| {
+                let makes_inner =
+                    matches!(&stmt.kind, StmtKind::Let(_, Value::New(it)) if it.class != it.constructor.method.class);
+                let names_this = |it: &Expr| Part::Expr(it).has_expr(&mut |it| matches!(it.kind, ExprKind::This(_)));
+                captures |= makes_inner || stmt.operands().into_iter().any(names_this);
+            });
+            return captures;
+        }
+        _ => stmt.operands(),
+    };
+    !matches!(stmt.kind, StmtKind::Check(_) | StmtKind::Monitor { .. })
+        && operands.iter().any(|it| may_be_this(it, class))
+}
+
+/// If the body of a for-each calls a library method that writes what the loop walks, the code that names that.
+pub(super) fn changed_source(db: &dyn Db, source: &Expr, body: &[Stmt]) -> Option<Span> {
+    let walked = match &source.kind {
+        ExprKind::Call(view) if !jvouch_contracts::shared_by_result(db, view.method).is_empty() => {
+            view.receiver.as_ref()?
+        }
+        _ => source,
+    };
+    let is_walked = |it: &Expr| match (&it.kind, &walked.kind) {
+        (ExprKind::Field { field: a, .. }, ExprKind::Field { field: b, .. }) => a == b,
+        (a, b) => matches!(a, ExprKind::Local(_)) && a == b,
+    };
+    let (mut copies, mut is_changed) = (Vec::new(), false);
+    walk(body, &mut |stmt| {
+        if let StmtKind::Let(variable, Value::Operand(value)) = &stmt.kind {
+            copies.extend(is_walked(value).then_some(ExprKind::Local(variable.id)));
+        }
+        is_changed |= stmt.call().is_some_and(|call| {
+            call.receiver.as_ref().is_some_and(|it| is_walked(it) || copies.contains(&it.kind))
+                && contract(db, call.method).built_in
+                && !summary(db, Node::Method(call.method)).writes.is_empty()
+        });
+    });
+    is_changed.then_some(walked.span)
+}
