@@ -282,11 +282,17 @@ impl<'db> Translator<'db> {
         let (entry, this) = (self.activation.entry.clone(), (!need.is_static).then_some(&need.object));
         for clause in clauses(self.db, need.owner).iter().filter(|it| it.is_static == need.is_static) {
             let ClassClauseKind::Constraint(constraint) = &clause.kind else { continue };
-            // A new object has no earlier state.
-            let guard = need.when.and(&need.object.less(&self.allocation(&entry)));
+            let is_old = need.object.less(&self.allocation(&entry));
+            let guard = need.when.and(&is_old);
+
             let scope = Scope { old: entry.clone(), assumes_invariants: false, ..self.class_scope(need.owner, this) };
             let message = format!("the `constraint` clause `{{}}` may not hold {moment}");
-            self.prove_clauses(&scope, &guard, [constraint], &Obligation::new(Code::Invariant, blame, message));
+            let failure = Obligation::new(Code::Invariant, blame, message);
+            self.prove_clauses(&scope, &guard, [constraint], &failure);
+            // An object under construction has no earlier state. That of another new one is not at hand.
+            let is_own = Term::any(self.activation.this.iter().map(|it| it.equals(&need.object)));
+            let is_excused = is_old.or(&is_own).or(&Term::bool(self.established.is_unfinished(&need.object)));
+            self.prove(need.when.implies(&is_excused), failure.quoting(constraint.span).of_clause(constraint.span));
         }
     }
 

@@ -94,8 +94,10 @@ fn enter_body<'db, C: Client<'db>>(
     if writes && logic.looks_back(invocation, admitted) {
         admitted.scope.old = Snapshot::Saved(logic.save_all());
     }
-    let cases = admitted.cases.iter().filter(|it| !it.0.is_built_in());
-    let provided = cases.flat_map(|it| it.0.named_exceptions()).filter_map(|it| class_of(logic.db, it)).collect();
+    // Nothing proves that a body throws only what the JDK's method does.
+    let cases: Vec<_> = admitted.cases.iter().filter(|it| !it.0.is_built_in()).cloned().collect();
+    let provided =
+        cases.iter().flat_map(|it| it.0.named_exceptions()).filter_map(|it| class_of(logic.db, it)).collect();
     let restore = |logic: &mut Logic<'db>| writes.then(|| logic.assume_packed_again(invocation, admitted));
     with_handler(
         client,
@@ -106,7 +108,7 @@ fn enter_body<'db, C: Client<'db>>(
         |client, caught, _| {
             let (logic, value) = (client.logic(), caught.exception());
             restore(logic);
-            logic.assume_exceptional_postcondition(&admitted.scope, &admitted.cases, &value);
+            logic.assume_exceptional_postcondition(&admitted.scope, &cases, &value);
             logic.throw(Thrown {
                 value,
                 classes: caught.classes(),
