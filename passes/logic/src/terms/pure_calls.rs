@@ -12,7 +12,7 @@ use super::Translator;
 use super::expressions::undefined;
 use super::{Callee, Kind};
 use super::{Scope, Symbol};
-use crate::emitter::{non_null, null};
+use crate::emitter::{mentions, non_null, null};
 use crate::memory::{HeapVariable, Region, sort_of};
 
 /// How deep the other clauses of an inlined pure method are followed, since each may call further pure methods.
@@ -206,7 +206,17 @@ impl<'db> Translator<'db> {
         overriders.retain(|_| is_split && !self.symbols.is_expanding(Symbol::Method(id)));
         let mut value = self.exact_pure_call(scope, applied);
         if called.built_in {
-            let is_customised = self.voids_contract(id, receiver, *known, false);
+            let (db, mut is_customised) = (self.db, self.voids_contract(id, receiver, *known, false));
+            // An overrider with no proof may give null where the JDK's method does not.
+            if returns_object(db, id) {
+                is_customised =
+                    is_customised.or(&self.is_overridden(id, receiver, *known, |it| !returns_object(db, it)));
+            }
+
+            // A definition cannot read the unit's heap, so there the contract may always be void.
+            if scope.is_symbolic() && mentions(&is_customised, &|it| matches!(it, jvouch_ir::Node::Variable(_))) {
+                is_customised = Term::bool(true);
+            }
             if is_customised.as_bool() != Some(false) {
                 let version = self.heap_value(HeapVariable::Version, &scope.now);
                 let operands: Vec<&Term> = [&version, receiver].into_iter().chain(&applied.arguments).collect();
