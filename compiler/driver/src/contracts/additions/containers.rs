@@ -97,7 +97,9 @@ impl Maker {
     fn classes(&self, db: &Database) -> impl Iterator<Item = ClassId> {
         let methods =
             with_supertypes(db, self.made).filter_map(|it| semantics::class(db, it)).flat_map(|it| &it.methods);
-        let results = methods.filter(|it| !it.is_static()).filter_map(|it| it.result.class_id());
+        let results = methods
+            .filter(|it| !it.is_static() && !jvouch_contracts::is_immutable(&it.result))
+            .filter_map(|it| it.result.class_id());
         results.filter(|&it| defaults_of(db, it).next().is_some()).chain([self.made])
     }
 }
