@@ -1,0 +1,1 @@
+//! Which state threads share, which lock guards it, and where they race.
