@@ -109,7 +109,7 @@ fn state_event(
 }
 
 /// The inputs, the path, the latest value of each variable, and the states that the clause asks about.
-pub(crate) fn notes(db: &dyn Db, events: &[Event]) -> Vec<String> {
+pub(crate) fn notes(db: &dyn Db, events: &[Event], safe_rounds: Option<u32>) -> Vec<String> {
     let of = |kind| events.iter().filter(move |it| it.kind == kind);
     // An object is worth naming as an input, or where it shows an alias.
     let has_alias = |it: &Event| {
@@ -132,7 +132,7 @@ pub(crate) fn notes(db: &dyn Db, events: &[Event]) -> Vec<String> {
     let mut unknown: Vec<String> = of(EventKind::Unknown).map(|it| it.text.clone()).collect();
     unknown.dedup();
     let lists = [
-        (if unknown.is_empty() { COUNTEREXAMPLE } else { NOT_RULED_OUT }, inputs),
+        (if unknown.is_empty() && safe_rounds.is_none() { COUNTEREXAMPLE } else { NOT_RULED_OUT }, inputs),
         ("path", path),
         ("then", latest.into_values().collect()),
     ];
@@ -144,6 +144,18 @@ pub(crate) fn notes(db: &dyn Db, events: &[Event]) -> Vec<String> {
         notes.push(callees.replacen(": ", " ", 1));
         notes.push("if the code is right, give that method an `ensures` or `assignable` clause, in a sidecar if it is a library's".to_owned());
     }
+    notes.extend(safe_rounds.map(|rounds| {
+        match rounds {
+            0 => "this run takes up a loop in a state that its invariants allow, which the real code may never reach"
+                .to_owned(),
+            _ => format!(
+                "no real run fails within {rounds} rounds of each loop, so a loop's invariant is probably too weak"
+            ),
+        }
+    }));
+    notes.extend(
+        safe_rounds.map(|_| "if the code is right, add a `loop_invariant` that rules these values out".to_owned()),
+    );
     notes
 }
 

@@ -28,7 +28,9 @@ pub fn explain(db: &dyn Db, lowered: &Lowered, outcome: &Outcome) -> Vec<Diagnos
 pub fn explain_failure(db: &dyn Db, lowered: &Lowered, failure: &Failure) -> Diagnostic {
     let mut diagnostic = describe(db, &lowered.obligations[failure.obligation.0 as usize]);
     match &failure.verdict {
-        Verdict::Refuted(run) => diagnostic.notes = counterexample::notes(db, &events(db, lowered, run)),
+        Verdict::Refuted(run) => {
+            diagnostic.notes = counterexample::notes(db, &events(db, lowered, run), run.safe_rounds)
+        }
         Verdict::Undecided(obstacle) => {
             diagnostic.message = format!("undecided: {}", diagnostic.message);
             diagnostic.notes.push(format!(

@@ -56,6 +56,7 @@ impl Search<'_> {
             tasks.retain(|&(at, _)| !self.terms.holds_at_worst(condition.goals[at].path, condition.goals[at].formula));
             self.terms.enter(Path::ROOT);
         }
+        let explains = on_failure == OnFailure::Explain && self.options.counterexamples;
         let mut pending = vec![tasks];
         let mut failures: Vec<(usize, Failure)> = Vec::new();
         while let Some(mut group) = pending.pop() {
@@ -66,13 +67,16 @@ impl Search<'_> {
             let goals: Vec<Goal> = group.iter().map(|task| condition.goals[task.0]).collect();
             let (case, verdict) = match self.ask_about(&goals, assumptions)? {
                 Answer::Impossible => continue,
-                Answer::Possible(case, found) if on_failure == OnFailure::Explain && self.options.counterexamples => {
-                    (case, self.examine(condition, &goals[case], assumptions, *found)?)
+                Answer::Possible(case, found) if explains => {
+                    (case, self.examine((condition, group[case].0), assumptions, Ok(*found))?)
                 }
                 Answer::Possible(case, found) => {
                     (case, Some(Verdict::Undecided(found.1.doubt.unwrap_or(Obstacle::Quantifiers))))
                 }
                 Answer::Unknown(..) if group.len() == 1 && self.proves_by_branch(&goals[0], assumptions)? => continue,
+                Answer::Unknown(_, obstacle) if group.len() == 1 && explains => {
+                    (0, self.examine((condition, group[0].0), assumptions, Err(obstacle))?)
+                }
                 Answer::Unknown(_, obstacle) if group.len() == 1 || self.is_spent() => {
                     (0, Some(Verdict::Undecided(obstacle)))
                 }

@@ -1,92 +1,86 @@
 //! Turns a model into a counterexample, once it is small and has been checked against what the solver was spared.
 
 use jvouch_solve::Error;
-use jvouch_wp::{self as wp, Condition, Goal, Id, Interval, Sort};
+use jvouch_wp::{self as wp, Condition, Id, Interval, Sort};
 
 use crate::refine::{Breadth, Findings, Reach};
-use crate::search::{Answer, Question, Search, USUAL_REACH};
+use crate::search::{Answer, Question, Search};
 use crate::smt::Model;
+use crate::wishes::Wishes;
 use crate::{Counterexample, Obstacle, Value, Verdict};
 
-const CHECKING: Reach = Reach { fuel: 6, breadth: Breadth::Values, ..USUAL_REACH };
-const ROUNDS: u32 = 14;
-const SHORT: i128 = 3;
-const SHALLOW: i128 = 5;
+const CHECKING: Reach = Reach { fuel: 6, breadth: Breadth::Values, most_lemmas: 300 };
+const ROUNDS: u32 = 60;
 const READABLE: i128 = 100;
 
 impl Search<'_> {
-    /// The verdict on a goal that has a model, or none if a closer look proves it after all.
+    /// The verdict on the goal at `at`, which is not proved, or none if a closer look proves it after all.
+    /// The search for a proof has ended with a model or an obstacle.
     pub fn examine(
         &mut self,
-        condition: &Condition,
-        goal: &Goal,
+        (condition, at): (&Condition, usize),
         assumptions: &[Id],
-        found: (Model, Findings),
+        found: Result<(Model, Findings), Obstacle>,
     ) -> Result<Option<Verdict>, Error> {
-        let (mut model, findings) = found;
-        let watched = condition.observations[..goal.observed].iter().flat_map(|it| &it.terms).copied();
-        let watched: Vec<Id> = watched.filter(|it| self.terms.sort(*it) == Sort::INT).collect();
-        let short = self.all_within(&findings.lengths, Interval::new(None, Some(SHORT)), &mut model);
-        let shallow = self.all_within(&findings.depths, Interval::between(-SHALLOW, SHALLOW), &mut model);
-        let readable = self.all_within(&watched, Interval::between(-READABLE, READABLE), &mut model);
-        let mut wishes =
-            vec![self.terms.and(&[short, shallow, readable]), self.terms.and(&[short, shallow]), short, Id::TRUE];
-        wishes.dedup();
-        let (cases, mut obstacle) = ([self.failing(goal)], findings.doubt.unwrap_or(Obstacle::Quantifiers));
-        let is_exact = findings.doubt.is_none() && findings.lengths.is_empty();
-        for wish in wishes {
-            if is_exact && model.truth(&self.terms, wish) == Some(true) {
-                return Ok(Some(self.verdict(condition, goal, &mut model)));
+        self.library.shortened.clear();
+        let (mut wishes, mut exact) = (Wishes::default(), None);
+        let mut obstacle = match found {
+            Ok((mut model, findings)) => {
+                self.wish_for_small_sizes(&findings, &mut model, &mut wishes);
+                wishes.add(vec![self.readable(condition, at, &mut model)]);
+                if findings.doubt.is_none() && findings.lengths.is_empty() {
+                    exact = Some(self.verdict(condition, at, &mut model));
+                    if wishes.are_met(&self.terms, &mut model) {
+                        return Ok(exact);
+                    }
+                }
+                findings.doubt.unwrap_or(Obstacle::Quantifiers)
             }
-            let assumptions = [assumptions, &[wish]].concat();
-            match self.ask(Question {
-                assumptions: &assumptions,
-                cases: &cases,
-                groups: None,
-                reaches: &[CHECKING],
-                rounds: ROUNDS,
-                insists: false,
-            })? {
-                Answer::Impossible if wish == Id::TRUE => return Ok(None),
-                Answer::Impossible => continue,
-                Answer::Possible(_, mut checked) => match checked.1.doubt {
-                    None => return Ok(Some(self.verdict(condition, goal, &mut checked.0))),
-                    Some(doubt) => obstacle = doubt,
-                },
-                Answer::Unknown(..) => {}
+            Err(obstacle) => {
+                self.shed_lemmas(0);
+                obstacle
             }
-            if !is_exact {
-                break;
-            }
+        };
+        let cases = &[self.failing(&condition.goals[at])];
+        let question =
+            Question { assumptions, cases, groups: None, reaches: &[CHECKING], rounds: ROUNDS, insists: false };
+        match self.ask_wishing(question, wishes)? {
+            Answer::Impossible => return Ok(None),
+            Answer::Possible(_, mut checked) => match checked.1.doubt {
+                None => return Ok(Some(self.verdict(condition, at, &mut checked.0))),
+                Some(doubt) => obstacle = obstacle.max(doubt),
+            },
+            Answer::Unknown(..) => {}
         }
-        Ok(Some(Verdict::Undecided(obstacle)))
+        Ok(exact.or(Some(Verdict::Undecided(obstacle))))
     }
 
-    /// That those of the terms which can vary, and which the model has a value for, lie in the range.
-    fn all_within(&mut self, terms: &[Id], range: Interval, model: &mut Model) -> Id {
+    /// That the inputs and reads which a message would show, and which the model has a value for, are small.
+    fn readable(&mut self, condition: &Condition, at: usize, model: &mut Model) -> Id {
         let mut each = Vec::new();
-        for &term in terms {
-            if model.integer(&self.terms, term).is_some() {
-                each.push(self.terms.lies_in(term, range));
+        for &term in condition.observations[..condition.goals[at].observed].iter().flat_map(|it| &it.terms) {
+            if self.terms.head(term).is_some() && model.integer(&self.terms, term).is_some() {
+                each.push(self.terms.lies_in(term, Interval::between(-READABLE, READABLE)));
             }
         }
-        each.retain(|it| *it != Id::FALSE);
         self.terms.and(&each)
     }
 
-    fn verdict(&mut self, condition: &Condition, goal: &Goal, model: &mut Model) -> Verdict {
+    fn verdict(&mut self, condition: &Condition, at: usize, model: &mut Model) -> Verdict {
         if self.terms.inexact || model.has_gaps {
             return Verdict::Undecided(Obstacle::Nonlinear);
         }
         let mut trace = Vec::new();
-        for observation in &condition.observations[..goal.observed] {
+        for observation in &condition.observations[..condition.goals[at].observed] {
             if model.truth(&self.terms, self.terms.condition(observation.path)) == Some(true) {
                 let values =
                     observation.terms.iter().map(|it| shown(model.value(&self.terms, *it), self.terms.sort(*it)));
                 trace.push((observation.watch, values.collect()));
             }
         }
-        Verdict::Refuted(Counterexample { trace })
+        let mut earlier = condition.heads.iter().filter(|it| it.1 <= at);
+        let is_cut = earlier.any(|it| model.truth(&self.terms, self.terms.condition(it.0)) == Some(true));
+        Verdict::Refuted(Counterexample { trace, safe_rounds: is_cut.then_some(0) })
     }
 }
 

@@ -17,6 +17,8 @@ mod search;
 mod smt;
 mod stored;
 mod strategy;
+mod unroll;
+mod wishes;
 
 use jvouch_ir::Procedure;
 pub use jvouch_solve::{Cache, Cancel, Error, Solver, Solvers, library_directory};

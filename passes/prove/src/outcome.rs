@@ -67,11 +67,14 @@ pub enum Verdict {
     Undecided(Obstacle),
 }
 
-/// A run that fails. It enters each loop's body in any state that the invariants allow.
+/// A run that fails.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Counterexample {
     /// The watches that the run passes, in order, each with the values of its terms.
     pub trace: Vec<(WatchId, Vec<Value>)>,
+    /// Set if the run takes a loop up in some state that the invariants allow, and that no real run may have. No real
+    /// run fails in which each loop has at most this many rounds, unless it is zero.
+    pub safe_rounds: Option<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -133,4 +136,12 @@ pub struct Cost {
     pub confirmed: u32,
     pub unconfirmed: u32,
     pub cached: bool,
+}
+
+impl Cost {
+    pub(crate) fn add(&mut self, other: &Cost) {
+        self.queries += other.queries;
+        self.solver_time += other.solver_time;
+        self.quick_queries += other.quick_queries;
+    }
 }

@@ -1,8 +1,8 @@
 //! The search for a proof: ask, refute the model with lemmas, and ask again.
 
-use jvouch_ir::{BitOp, Procedure};
+use jvouch_ir::Procedure;
 use jvouch_solve::{Error, Solvers};
-use jvouch_wp::{Defined, Id, Op, Steps, Terms, Value};
+use jvouch_wp::{Defined, Id, Steps, Terms, Value};
 use rustc_hash::FxHashSet;
 
 use crate::conversation::Conversation;
@@ -11,6 +11,7 @@ use crate::log::{log, show};
 use crate::quick::{GaveUp, Quick};
 use crate::refine::{Breadth, Findings, Library, Reach, refine};
 use crate::smt::Model;
+use crate::wishes::Wishes;
 use crate::{Cost, Obstacle, Options};
 
 /// About what a query that needs this much costs the solver.
@@ -56,7 +57,7 @@ pub struct Search<'a> {
     pub conversation: Option<Conversation<'a>>,
     /// With how many lemmas it has. None once it has given up on them.
     quick: Option<(Quick, usize)>,
-    library: Library,
+    pub library: Library,
     pub lemmas: Vec<Id>,
     pub natives: Vec<Id>,
     /// The cases whose plain instances have been added.
@@ -119,6 +120,7 @@ impl<'a> Search<'a> {
             self.prepared.clear();
             self.library.asserted.clear();
             self.library.corrections.clear();
+            self.library.monomials.clear();
         }
     }
 
@@ -149,6 +151,10 @@ impl<'a> Search<'a> {
     }
 
     pub fn ask(&mut self, question: Question) -> Result<Answer, Error> {
+        self.ask_wishing(question, Wishes::default())
+    }
+
+    pub fn ask_wishing(&mut self, question: Question, mut wishes: Wishes) -> Result<Answer, Error> {
         let fresh: Vec<Id> = question.cases.iter().copied().filter(|it| self.prepared.insert(*it)).collect();
         if !fresh.is_empty() {
             let most_lemmas = FIRST_REACH.most_lemmas + fresh.len();
@@ -162,7 +168,7 @@ impl<'a> Search<'a> {
             if self.work > limit {
                 break;
             }
-            let mut model = match self.check(&question)? {
+            let mut model = match self.check_wishing(&question, &mut wishes)? {
                 Some(Ok(model)) => model,
                 Some(Err(())) => return Ok(Answer::Impossible),
                 None => return Ok(Answer::Unknown(blamed, theme)),
@@ -180,7 +186,11 @@ impl<'a> Search<'a> {
                 let (new, all, work) =
                     (findings.lemmas.len(), self.lemmas.len(), self.quick.as_ref().map(|it| it.0.work()));
                 log!(3, "   case {case}, reach {widest}: {new} lemmas on top of {all}, quick work: {work:?}");
-                if self.adopt(&findings) {
+                let is_checking = question.reaches[widest].breadth == Breadth::Values;
+                let has_wish = is_checking && self.wish_for_small_sizes(&findings, &mut model, &mut wishes);
+                let is_unfit = has_wish && (findings.doubt.is_some() || !wishes.are_met(&self.terms, &mut model));
+                wishes.pins.clone_from(&findings.pins);
+                if self.adopt(&findings) || is_unfit {
                     theme = findings.theme.unwrap_or(theme);
                     break;
                 }
@@ -194,14 +204,14 @@ impl<'a> Search<'a> {
     }
 
     /// A model, an error if there is none, or nothing if the solver gave up.
-    fn check(&mut self, question: &Question) -> Result<Option<Result<Model, ()>>, Error> {
+    pub fn check(&mut self, question: &Question) -> Result<Option<Result<Model, ()>>, Error> {
         if self.options.cancel.is_cancelled() {
             return Err(Error::Cancelled);
         }
         if self.is_spent() {
             return Ok(None);
         }
-        match self.check_quickly(question) {
+        match self.check_quickly(question, QUICK_WORK) {
             Ok(values) => {
                 self.cost.quick_queries += 1;
                 return Ok(Some(values.map(|it| Model::of(&it, &self.terms)).ok_or(())));
@@ -227,22 +237,29 @@ impl<'a> Search<'a> {
     }
 
     fn is_worth_the_solver(&self, question: &Question) -> bool {
-        use BitOp::*;
-        let is_shift = |it: &Id| matches!(self.terms.op(*it), Op::Bits(ShiftLeft | ShiftRight | ShiftRightUnsigned, _));
-        // The solver can take seconds over shifts by a variable, which no guess is worth.
-        let is_guess_with_shifts = question.groups.is_some() && self.library.corrections.keys().any(is_shift);
         let is_crowded = !question.insists && self.lemmas.len() > MANY_LEMMAS;
-        self.options.solver_only || !(self.options.is_brief || is_guess_with_shifts || is_crowded)
+        self.options.solver_only || !(self.options.is_brief || is_crowded)
     }
 
-    fn check_quickly(&mut self, question: &Question) -> Result<Option<Vec<(Id, Value)>>, GaveUp> {
+    /// A model, if one can be had for little work.
+    pub fn quick_model(&mut self, question: &Question) -> Option<Model> {
+        let values = self.check_quickly(question, QUICK_WORK / 8).ok()??;
+        self.cost.quick_queries += 1;
+        Some(Model::of(&values, &self.terms))
+    }
+
+    fn check_quickly(&mut self, question: &Question, work: u64) -> Result<Option<Vec<(Id, Value)>>, GaveUp> {
         let is_possible = self.natives.is_empty() && !self.options.solver_only;
         let (mut quick, known) = self.quick.take().filter(|_| is_possible).ok_or(GaveUp)?;
         self.lemmas[known..].iter().try_for_each(|lemma| quick.assert(&mut self.terms, *lemma))?;
         let assumed = [question.assumptions, &[self.terms.or(question.cases)]].concat();
         let before = quick.work();
-        let values = quick.solve(&mut self.terms, &assumed, QUICK_WORK);
+        let values = quick.solve(&mut self.terms, &assumed, work);
         self.work += quick.work() - before;
+        if values.is_err() && work < QUICK_WORK {
+            self.quick = Some((quick, self.lemmas.len()));
+            return values;
+        }
         let values = values?;
         if let Some(ledger) = self.ledger.as_mut().filter(|_| values.is_none()) {
             ledger.laws.extend(&quick.operator_laws);

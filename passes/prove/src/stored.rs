@@ -15,11 +15,11 @@ pub fn key(procedure: &Procedure, solver: &str, options: &Options) -> Hash {
 
 #[derive(Serialize, Deserialize)]
 struct Stored {
-    failures: Vec<(u32, Result<Trace, Obstacle>)>,
+    failures: Vec<(u32, Result<Run, Obstacle>)>,
     vacuous: Vec<u32>,
 }
 
-type Trace = Vec<(u32, Vec<StoredValue>)>;
+type Run = (Vec<(u32, Vec<StoredValue>)>, Option<u32>);
 
 /// JSON has no NaN, and no large integers.
 #[derive(Serialize, Deserialize)]
@@ -41,7 +41,8 @@ pub fn save(outcome: &Outcome) -> Vec<u8> {
     };
     let verdict = |verdict: &Verdict| match verdict {
         Verdict::Refuted(run) => {
-            Ok(run.trace.iter().map(|(watch, values)| (watch.0, values.iter().map(value).collect())).collect())
+            let trace = run.trace.iter().map(|(watch, values)| (watch.0, values.iter().map(value).collect()));
+            Ok((trace.collect(), run.safe_rounds))
         }
         Verdict::Undecided(obstacle) => Err(*obstacle),
     };
@@ -59,11 +60,11 @@ pub fn load(bytes: &[u8]) -> Option<Outcome> {
         StoredValue::Float64(bits) => Value::Float64(f64::from_bits(bits)),
         StoredValue::Any => Value::Any,
     };
-    let refuted = |trace: Trace| {
+    let refuted = |(trace, safe_rounds): Run| {
         let trace = trace.into_iter().map(|(watch, values)| (WatchId(watch), values.into_iter().map(value).collect()));
-        Verdict::Refuted(Counterexample { trace: trace.collect() })
+        Verdict::Refuted(Counterexample { trace: trace.collect(), safe_rounds })
     };
-    let failure = |(id, verdict): (u32, Result<Trace, Obstacle>)| Failure {
+    let failure = |(id, verdict): (u32, Result<Run, Obstacle>)| Failure {
         obligation: ObligationId(id),
         verdict: verdict.map_or_else(Verdict::Undecided, refuted),
     };

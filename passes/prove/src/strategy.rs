@@ -62,7 +62,10 @@ impl Search<'_> {
             is_skimmed = guesses.proved_count() == known;
         }
         let Attempt { condition, selectors } = attempt;
-        let failures = self.decide(&condition, &selectors, &open, OnFailure::Explain)?;
+        let mut failures = self.decide(&condition, &selectors, &open, OnFailure::Explain)?;
+        if guesses.has_loops && self.options.counterexamples {
+            self.find_real_runs(&mut failures)?;
+        }
         // A failed assertion is assumed afterwards, which may be the very contradiction.
         let points = if failures.is_empty() { obligations(procedure, true) } else { Vec::new() };
         let vacuous = self.unreachable(points, &condition, &selectors)?;

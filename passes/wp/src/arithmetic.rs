@@ -33,6 +33,14 @@ impl Terms {
         total
     }
 
+    pub(crate) fn written_product(&mut self, one: Id, other: Id) -> Id {
+        let is_variable = |it: Id| self.is_closed(it) && self.as_int(it).is_none();
+        if is_variable(one) && is_variable(other) && [one, other].iter().any(|it| matches!(self.op(*it), Op::Sum(..))) {
+            self.factorings.insert((one, other));
+        }
+        self.times(one, other)
+    }
+
     fn monomial(&mut self, one: Id, other: Id) -> Id {
         let mut factors = SmallVec::<[Id; 4]>::new();
         for side in [one, other] {

@@ -42,7 +42,7 @@ impl Terms {
 
     fn bitwise(&mut self, op: BitOp, width: Width, one: Id, other: Id) -> Id {
         if let Some(common) = self.common_bits(one, other).or_else(|| self.common_bits(other, one)) {
-            return self.from_common_bits(op, one, other, common);
+            return self.combined_with_common(op, one, other, common);
         }
         if op == BitOp::Xor && *self.op(other) == Op::Bits(op, width) {
             // The inner operands are older than `other`, and so is `one`.
@@ -55,7 +55,7 @@ impl Terms {
     }
 
     /// The result of `&`, `|` or `^`, given that of `&`.
-    pub fn from_common_bits(&mut self, op: BitOp, one: Id, other: Id, common: Id) -> Id {
+    fn combined_with_common(&mut self, op: BitOp, one: Id, other: Id, common: Id) -> Id {
         let sum = self.plus(one, other);
         match op {
             BitOp::Or => self.minus(sum, common),
@@ -78,7 +78,7 @@ impl Terms {
     }
 
     /// `value & mask`.
-    pub fn masked(&mut self, value: Id, mask: i128) -> Id {
+    fn masked(&mut self, value: Id, mask: i128) -> Id {
         if mask < 0 {
             let cleared = self.masked(value, !mask);
             return self.minus(value, cleared);

@@ -40,6 +40,8 @@ pub struct Condition {
     /// The `Reachable` statements, apart from those that are plainly not.
     pub reached: Vec<(ObligationId, Path)>,
     pub observations: Vec<Observation>,
+    /// The paths that get to the head of a loop, each with how many goals come before it.
+    pub heads: Vec<(Path, usize)>,
     pub guesses: Vec<(GuessKey, Guess)>,
     pub definitions: Vec<Defined>,
     /// Set if binders nest too deeply. Nothing may then be concluded.
@@ -101,10 +103,8 @@ impl Generator<'_> {
         let procedure = self.procedure;
         // Frames are used apart from any path, so nothing is assumed until they are all translated.
         let translated: Vec<_> = procedure.definitions.iter().map(|it| self.translator().definition(it)).collect();
-        for (defined, axiom) in translated {
-            self.condition.definitions.push(defined);
-            self.assume(axiom);
-        }
+        translated.iter().for_each(|it| self.assume(it.axiom));
+        self.condition.definitions = translated;
         procedure.axioms.iter().for_each(|axiom| self.assume_term(axiom));
     }
 

@@ -19,10 +19,13 @@ fn add_product(base: i128, factor: i128, value: i128) -> Option<i128> {
 
 /// Most coefficients are 1, which here costs no division.
 pub fn gcd(one: i128, other: i128) -> i128 {
-    match other {
-        0 => one.abs(),
-        1 => 1,
-        _ => gcd(other, one % other),
+    match (one, other) {
+        (_, 0) => one.abs(),
+        (1, _) | (_, 1) => 1,
+        _ => match (i64::try_from(one), i64::try_from(other)) {
+            (Ok(one), Ok(other)) => gcd(other.into(), one.wrapping_rem(other).into()),
+            _ => gcd(other, one % other),
+        },
     }
 }
 
@@ -101,6 +104,13 @@ impl Terms {
         self.inexact = true;
         let (function, factor) = (self.function(Meaning::Huge), self.int(factor));
         self.intern(Op::Apply(function), &[base, factor, term], Sort::INT)
+    }
+
+    /// What `build` gives, unless a coefficient grew too large on the way.
+    pub fn exactly<T>(&mut self, build: impl FnOnce(&mut Terms) -> T) -> Option<T> {
+        let was_inexact = std::mem::take(&mut self.inexact);
+        let built = build(self);
+        (!std::mem::replace(&mut self.inexact, was_inexact)).then_some(built)
     }
 
     pub fn plus(&mut self, one: Id, other: Id) -> Id {

@@ -123,6 +123,9 @@ impl Generator<'_> {
         if !self.is_live {
             return;
         }
+        if !self.is_rehearsal {
+            self.condition.heads.push((self.terms.path(), self.condition.goals.len()));
+        }
         let summary = self.summarise(site, repeated);
         let is_guessing = !self.is_rehearsal && self.enclosing.len() < DEEPEST_REHEARSAL;
         let guesses = if !is_guessing { Vec::new() } else { self.guess_on_entry(&summary) };

@@ -53,6 +53,8 @@ pub enum Meaning {
     Fold(Fold, Id),
     /// A value for this variable of this quantifier that breaks it, if any does.
     Witness(Id, u32),
+    /// A value that stands for all those which a formula tells apart from none of its terms.
+    Outsider,
     /// Whether the guess with this formula is assumed at the loop at this address.
     Selector(usize, Id),
     /// The place of a float in the order of all floats.
@@ -143,6 +145,8 @@ pub struct Terms {
     /// Whether some term stands for more than is known of it, so that a model proves nothing.
     pub inexact: bool,
     pub has_floats: bool,
+    /// The closed sums that the procedure multiplies, which multiplying out would hide.
+    pub factorings: IndexSet<(Id, Id), FxBuildHasher>,
     /// While this is set, simplification records its steps in it.
     pub steps: Option<Steps>,
 }
@@ -159,6 +163,7 @@ impl Default for Terms {
             reads: FxHashMap::default(),
             inexact: false,
             has_floats: false,
+            factorings: IndexSet::default(),
             steps: None,
         };
         terms.intern(Op::Bool(false), &[], Sort::BOOL);

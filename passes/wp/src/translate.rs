@@ -19,6 +19,8 @@ pub struct Defined {
     pub function: Function,
     /// How many of its first arguments are its state.
     pub state_count: usize,
+    /// The quantifier that unfolds it.
+    pub axiom: Id,
     /// Variables for a state, the parameters and another state, and a formula that holds for all their values.
     pub frame: Option<(Vec<Id>, Id)>,
 }
@@ -142,7 +144,7 @@ impl<'a> Translator<'a> {
             ir::Op::Either => terms.either(ids[0], ids[1]),
             ir::Op::Add => ids[1..].iter().fold(ids[0], |total, it| terms.plus(total, *it)),
             ir::Op::Subtract => terms.minus(ids[0], ids[1]),
-            ir::Op::Multiply => ids[1..].iter().fold(ids[0], |total, it| terms.times(total, *it)),
+            ir::Op::Multiply => ids[1..].iter().fold(ids[0], |total, it| terms.written_product(total, *it)),
             ir::Op::Divide => terms.quotient(ids[0], ids[1]),
             ir::Op::Remainder => terms.remainder(ids[0], ids[1]),
             ir::Op::Less => terms.less(ids[0], ids[1]),
@@ -161,8 +163,7 @@ impl<'a> Translator<'a> {
         terms.record(|| Original::Operation(op.clone(), ids.to_vec()), result)
     }
 
-    /// The function, and the axiom that unfolds its applications.
-    pub fn definition(&mut self, definition: &ir::Definition) -> (Defined, Id) {
+    pub fn definition(&mut self, definition: &ir::Definition) -> Defined {
         let function = self.terms.function(Meaning::Declared(definition.function.clone()));
         let (state_count, sort) = (definition.state.len(), self.terms.sort_of(&definition.function.result));
         self.within(&[&definition.state[..], &definition.parameters].concat(), |this, variables| {
@@ -178,7 +179,7 @@ impl<'a> Translator<'a> {
                     ([variables, other_state].concat(), this.terms.implies(agree, same))
                 })
             });
-            (Defined { function, state_count, frame }, axiom)
+            Defined { function, state_count, axiom, frame }
         })
     }
 }

@@ -79,7 +79,7 @@ fn bits(op: BitOp, width: Width, one: i128, other: i128) -> i128 {
         BitOp::Or => one | other,
         BitOp::Xor => one ^ other,
         BitOp::ShiftLeft => one << distance,
-        BitOp::ShiftRight => one >> distance,
+        BitOp::ShiftRight => wrapped(one, width.min(), size) >> distance,
         BitOp::ShiftRightUnsigned => one.rem_euclid(size) >> distance,
     };
     wrapped(result, width.min(), size)

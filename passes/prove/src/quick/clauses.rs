@@ -116,6 +116,15 @@ impl Clauses {
         }
     }
 
+    /// While decisions stand, the two literals must be open, or one of them true.
+    pub fn add_pair(&mut self, pair: [Literal; 2]) {
+        if self.levels.is_empty() {
+            self.add(&pair);
+        } else {
+            self.attach(pair[..].into());
+        }
+    }
+
     pub fn decide(&mut self, literal: Literal) {
         self.levels.push(self.trail.len());
         self.assign(literal, None);

@@ -22,11 +22,11 @@ pub struct Sum {
 }
 
 impl Sum {
-    fn of(column: Column) -> Sum {
+    pub fn of(column: Column) -> Sum {
         Sum { constant: 0, parts: smallvec::smallvec![(column, 1)] }
     }
 
-    fn plus_scaled(mut self, factor: i128, other: &Sum) -> Result<Sum, GaveUp> {
+    pub fn plus_scaled(mut self, factor: i128, other: &Sum) -> Result<Sum, GaveUp> {
         let add = |base: i128, value: i128| {
             value
                 .checked_mul(factor)
@@ -156,7 +156,7 @@ impl Quick {
     }
 
     /// `column <= bound`, tied to the nearest other bounds.
-    pub(super) fn bound(&mut self, column: Column, bound: i128) -> Literal {
+    fn bound(&mut self, column: Column, bound: i128) -> Literal {
         let at = match self.encoding.bounds[column as usize].binary_search_by_key(&bound, |it| it.0) {
             Ok(at) => return self.encoding.bounds[column as usize][at].1,
             Err(at) => at,
@@ -165,13 +165,13 @@ impl Quick {
         let bounds = &mut self.encoding.bounds[column as usize];
         bounds.insert(at, (bound, literal));
         for pair in bounds[at.saturating_sub(1)..bounds.len().min(at + 2)].windows(2) {
-            self.clauses.add(&[!pair[0].1, pair[1].1]);
+            self.clauses.add_pair([!pair[0].1, pair[1].1]);
         }
         literal
     }
 
     /// `sum <= bound`.
-    fn at_most(&mut self, sum: &Sum, bound: i128) -> Result<Literal, GaveUp> {
+    pub(super) fn at_most(&mut self, sum: &Sum, bound: i128) -> Result<Literal, GaveUp> {
         let slack = bound - sum.constant;
         let Some(first) = sum.parts.first() else { return Ok(if slack >= 0 { Literal::TRUE } else { !Literal::TRUE }) };
         let divisor = sum.parts.iter().fold(0, |all, it| gcd(it.1, all));
@@ -183,7 +183,7 @@ impl Quick {
             _ if form.len() == 1 => first.0,
             Some(known) => *known,
             None => {
-                let column = self.simplex.add_sum(&form)?;
+                let column = self.simplex.add_sum(&form);
                 self.encoding.sums.insert(form.clone(), column);
                 self.column(column, Meaning::Sum(form))
             }

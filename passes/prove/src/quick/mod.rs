@@ -8,6 +8,7 @@ mod clauses;
 mod encode;
 mod floats;
 mod fraction;
+mod integers;
 mod simplex;
 
 use clauses::{Clauses, Literal};
@@ -17,7 +18,8 @@ use rustc_hash::FxHashMap;
 use simplex::{Column, Simplex};
 use smallvec::SmallVec;
 
-const MOST_BRANCHES: u32 = 24;
+/// How often one query may split on an integer.
+const MOST_SPLITS: u32 = 300;
 /// How far into a formula the current values are followed to choose its likely truth.
 const HINT_DEPTH: u32 = 3;
 
@@ -104,16 +106,10 @@ impl Quick {
         self.restart();
         let assumed = assumed.iter().map(|it| self.formula(terms, *it)).collect::<Result<Vec<_>, _>>()?;
         let goal = self.all(&assumed);
-        let (mut branches, limit) = (Vec::new(), self.work() + work);
-        while self.search(goal, &branches, limit)? {
-            if let Some((column, below)) = self.fractional() {
-                self.restart();
-                branches.push(self.bound(column, below));
-            } else if !self.add_congruences()? {
+        let (mut splits, limit) = (0, self.work() + work);
+        while self.search(goal, &mut splits, limit)? {
+            if !self.add_congruences()? {
                 return self.model(terms).map(Some);
-            }
-            if branches.len() as u32 > MOST_BRANCHES {
-                return Err(GaveUp);
             }
         }
         Ok(None)
@@ -144,11 +140,15 @@ impl Quick {
         self.clauses.decide(literal);
     }
 
-    /// Whether the goal and the roots can be justified over the rationals, with functions taken for variables.
-    fn search(&mut self, goal: Literal, branches: &[Literal], limit: u64) -> Result<bool, GaveUp> {
+    fn grow_agenda(&mut self) {
         self.agenda.formulas.resize(self.encoding.gates.len(), false);
         self.agenda.numbers.resize(self.encoding.meanings.len(), false);
-        [goal].iter().chain(&self.roots).chain(branches).for_each(|it| self.agenda.add(Item::Formula(*it)));
+    }
+
+    /// Whether the goal and the roots can be justified, with functions taken for variables.
+    fn search(&mut self, goal: Literal, splits: &mut u32, limit: u64) -> Result<bool, GaveUp> {
+        self.grow_agenda();
+        [goal].iter().chain(&self.roots).for_each(|it| self.agenda.add(Item::Formula(*it)));
         while !self.clauses.is_contradictory {
             if self.work() > limit {
                 return Err(GaveUp);
@@ -163,13 +163,28 @@ impl Quick {
             match self.clauses.value(goal) {
                 Some(false) => break,
                 None => self.decide(goal),
-                Some(true) => match self.next_decision().or_else(|| self.collision()) {
-                    Some(literal) => self.decide(literal),
-                    None => return Ok(true),
-                },
+                Some(true) => {
+                    let Some(literal) = self.next_case(splits)? else { return Ok(true) };
+                    self.decide(literal);
+                }
             }
         }
         Ok(false)
+    }
+
+    /// What to decide next, unless the numbers are a solution.
+    fn next_case(&mut self, splits: &mut u32) -> Result<Option<Literal>, GaveUp> {
+        if let Some(literal) = self.next_decision().or_else(|| self.collision()) {
+            return Ok(Some(literal));
+        }
+        let Some(&first) = self.fractional().first() else { return Ok(None) };
+        self.patch(first);
+        let columns = self.fractional();
+        if columns.is_empty() {
+            return Ok(self.collision());
+        }
+        *splits += 1;
+        if *splits > MOST_SPLITS { Err(GaveUp) } else { self.split(&columns, *splits).map(Some) }
     }
 
     /// A valid clause whose literals are all false, if there is one.
@@ -180,7 +195,7 @@ impl Quick {
         while let Some(&literal) = self.clauses.trail.get(self.told) {
             if let Gate::AtMost(column, bound) = self.encoding.gates[literal.variable()] {
                 let (is_upper, bound) = (literal.is_positive(), bound + i128::from(!literal.is_positive()));
-                if let Some(conflict) = self.simplex.restrict(column, is_upper, bound, literal)? {
+                if let Some(conflict) = self.simplex.restrict(column, is_upper, bound, literal) {
                     return Ok(Some(conflict));
                 }
             }
@@ -275,7 +290,7 @@ impl Quick {
         }
         let inner = |input: Literal| self.looks_true(input, depth - 1);
         let holds = match &self.encoding.gates[literal.variable()] {
-            &Gate::AtMost(column, bound) => self.simplex.value(column).truncated() <= bound,
+            &Gate::AtMost(column, bound) => self.simplex.value(column).nearest() <= bound,
             Gate::Equation(sides) => sides.iter().all(|it| self.looks_true(*it, 0)),
             Gate::All(inputs) if depth > 0 && inputs.len() <= 8 => inputs.iter().all(|it| inner(*it)),
             &Gate::Choice(condition, then, otherwise) if depth > 0 => {
@@ -284,18 +299,6 @@ impl Quick {
             _ => self.clauses.last_value(literal.positive()),
         };
         holds == literal.is_positive()
-    }
-
-    /// A number that matters and is no integer, with the integer below it.
-    fn fractional(&self) -> Option<(Column, i128)> {
-        let fractional = |item: &Item| match *item {
-            Item::Number(column) if !matches!(self.encoding.meanings[column as usize], Meaning::Sum(_)) => {
-                let value = self.simplex.value(column);
-                value.as_integer().is_none().then(|| (column, value.floor()))
-            }
-            _ => None,
-        };
-        self.agenda.items.iter().rev().find_map(fractional)
     }
 
     fn value_of(&self, operand: &Operand) -> Result<i128, GaveUp> {

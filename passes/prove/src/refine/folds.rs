@@ -1,23 +1,31 @@
-//! The laws of sums, products, maxima and minima.
+//! The laws of a single sum, product, maximum or minimum.
 
 use jvouch_ir::Fold;
-use jvouch_wp::{Id, Meaning, Sort};
+use jvouch_wp::{Id, Linear, Meaning, Op, Sort};
+use rustc_hash::FxHashMap;
 
+use super::shape::{open_subterms, root_of};
 use super::{Breadth, Origin, Round};
 use crate::Obstacle;
 
+/// They stand for laws in an [`Origin`]: taking an element off a range, and cutting a range.
+pub(super) const STEP: Id = Id::FALSE;
+pub(super) const CUT: Id = Id::ZERO;
+/// A range that is known to be no longer than this is unfolded to its end.
+const SHORT: i128 = 12;
+
 #[derive(Clone, Copy)]
-struct Folded {
-    term: Id,
-    fold: Fold,
+pub(super) struct Folded {
+    pub term: Id,
+    pub fold: Fold,
     /// In terms of the variable at level 0.
-    body: Id,
-    from: Id,
-    to: Id,
+    pub body: Id,
+    pub from: Id,
+    pub to: Id,
 }
 
 impl Round<'_> {
-    fn folded(&self, term: Id) -> Folded {
+    pub(super) fn folded(&self, term: Id) -> Folded {
         let meaning = self.terms.head(term).map(|it| self.terms.meaning(it));
         let (Some(&Meaning::Fold(fold, body)), &[from, to]) = (meaning, self.terms.operands(term)) else {
             unreachable!("only folds are noted as such")
@@ -26,29 +34,47 @@ impl Round<'_> {
     }
 
     pub(super) fn unfold_folds(&mut self) {
-        for at in std::mem::replace(&mut self.folds_done, self.folds.len())..self.folds_done {
+        let new = std::mem::replace(&mut self.folds_done, self.folds.len())..self.folds_done;
+        for at in new.clone() {
             let (folded, origin) = (self.folded(self.folds[at].0), self.folds[at].1);
-            let length = self.terms.minus(folded.to, folded.from);
-            self.findings.lengths.push(length);
-            let is_short = self.terms.as_int(length).is_some_and(|it| it <= 12);
+            let (length, is_given) = (self.terms.minus(folded.to, folded.from), self.has_fuel(STEP, origin, 1));
+            self.findings.lengths.extend(is_given.then_some(length));
+            let is_checking = self.reach.breadth == Breadth::Values;
             let mut laws = self.base_laws(folded, length);
-            if is_short || self.has_fuel(folded.body, origin, self.reach.fuel) {
-                laws.extend(self.step_laws(folded, origin == Origin(0)));
+            if is_given && self.reach.breadth == Breadth::Edges {
+                laws.extend(self.bound_laws(folded, length));
+            }
+            let simpler = if is_checking { None } else { self.specialised(folded).or_else(|| self.unstored(folded)) };
+            laws.extend(simpler);
+            if !is_checking {
+                laws.extend(self.pair_laws(at));
+            }
+            self.apply_laws(laws, Id::TRUE, origin);
+            let known = if is_checking { self.model.integer(self.terms, length) } else { self.terms.as_int(length) };
+            if is_checking && known.is_some_and(|it| it <= 0) || simpler.is_some() {
+                continue;
+            }
+            let fuel = if is_checking || !self.has_fuel(CUT, origin, 1) { 1 } else { self.reach.fuel };
+            if known.is_some_and(|it| it <= SHORT) || self.has_fuel(folded.body, origin, fuel) {
+                let (laws, origin) = (self.step_laws(folded, is_given), self.step(STEP, origin));
+                self.apply_laws(laws, folded.body, origin);
             } else if self.model.integer(self.terms, length).is_none_or(|it| it > 0) {
                 self.doubt(Obstacle::Recursion);
             }
-            for earlier in 0..at {
-                let earlier = self.folded(self.folds[earlier].0);
-                laws.extend(self.pair_law(earlier, folded));
-            }
-            self.findings.laws.extend(&laws);
-            let origin = self.step(folded.body, origin);
-            laws.into_iter().for_each(|law| self.conclude(Id::TRUE, law, origin, Obstacle::Recursion));
+        }
+        if !new.is_empty() && self.reach.breadth == Breadth::Edges {
+            self.cut_ranges();
         }
     }
 
+    fn apply_laws(&mut self, laws: Vec<Id>, cause: Id, origin: Origin) {
+        self.findings.laws.extend(&laws);
+        let origin = self.step(cause, origin);
+        laws.into_iter().for_each(|law| self.conclude(Id::TRUE, law, origin, Obstacle::Recursion));
+    }
+
     /// That `formula`, over the variable at level 0, holds throughout the range.
-    fn throughout(&mut self, folded: Folded, formula: Id) -> Id {
+    pub(super) fn throughout(&mut self, folded: Folded, formula: Id) -> Id {
         let index = self.terms.bound(0, Sort::INT);
         let inside = [self.terms.at_most(folded.from, index), self.terms.less(index, folded.to)];
         let inside = self.terms.and(&inside);
@@ -70,6 +96,11 @@ impl Round<'_> {
         let unit = self.terms.int((fold == Fold::Product).into());
         let is_unit = self.terms.equal(term, unit);
         let mut laws = vec![self.terms.implies(is_empty, is_unit)];
+        if fold == Fold::Sum && self.terms.is_closed(body) {
+            let multiple = self.terms.times(body, length);
+            let is_multiple = self.terms.equal(term, multiple);
+            laws.push(self.terms.or(&[is_empty, is_multiple]));
+        }
         let range = self.terms.own_range(body);
         for (bound, sign) in [(range.lower(), 1), (range.upper(), -1)].into_iter().filter(|_| fold == Fold::Sum) {
             let Some(bound) = bound else { continue };
@@ -81,88 +112,114 @@ impl Round<'_> {
         laws
     }
 
-    fn over(&mut self, folded: Folded, from: Id, to: Id) -> Id {
+    /// If no element lies beyond a bound, the sum exceeds its least value by at least as much as any one element does,
+    /// and by nothing if none does. So a count is positive just if something is counted.
+    fn bound_laws(&mut self, folded: Folded, length: Id) -> Vec<Id> {
+        if folded.fold == Fold::Product {
+            let [each, whole] = [folded.body, folded.term].map(|it| self.terms.at_most(Id::ZERO, it));
+            let all = self.throughout(folded, each);
+            return vec![self.terms.implies(all, whole)];
+        }
+        let (range, mut laws) = (self.terms.own_range(folded.body), Vec::new());
+        let has_element = self.terms.less(Id::ZERO, length);
+        for (bound, sign) in [(range.lower(), 1), (range.upper(), -1)].into_iter().filter(|_| folded.fold == Fold::Sum)
+        {
+            let least = bound.filter(|it| it.abs() < 1 << 30).unwrap_or(0);
+            let excesses =
+                [self.terms.offset(folded.body, -least), self.terms.plus_scaled(folded.term, -least, length)];
+            let [each, whole] = excesses.map(|it| self.terms.scaled(sign, it));
+            let claims = [(Id::ZERO, each), (each, whole), (each, Id::ZERO)].map(|it| self.terms.at_most(it.0, it.1));
+            let [is_bound, are_within, is_flat] = claims.map(|it| self.throughout(folded, it));
+            let (is_above, is_least) = (self.terms.at_most(Id::ZERO, whole), self.terms.at_most(whole, Id::ZERO));
+            for (premise, conclusion) in [(is_bound, self.terms.and(&[is_above, are_within])), (is_flat, is_least)] {
+                let premise = self.terms.and(&[has_element, premise]);
+                laws.push(self.terms.implies(premise, conclusion));
+            }
+        }
+        laws
+    }
+
+    pub(super) fn over(&mut self, folded: Folded, from: Id, to: Id) -> Id {
         let index = self.terms.bound(0, Sort::INT);
         self.terms.fold(folded.fold, from, to, index, folded.body)
     }
 
-    /// That the fold is the combination of two values, if `condition` holds.
-    fn splits(&mut self, folded: Folded, condition: Id, one: Id, other: Id) -> Id {
-        let combined =
-            if folded.fold == Fold::Sum { self.terms.plus(one, other) } else { self.terms.times(one, other) };
+    /// That the fold is the combination of these values, if `condition` holds.
+    pub(super) fn splits(&mut self, folded: Folded, condition: Id, parts: &[Id]) -> Id {
+        let combine = |all, it: &Id| {
+            if folded.fold == Fold::Sum { self.terms.plus(all, *it) } else { self.terms.times(all, *it) }
+        };
+        let combined = parts[1..].iter().fold(parts[0], combine);
         let equation = self.terms.equal(folded.term, combined);
         self.terms.implies(condition, equation)
     }
 
-    fn step_laws(&mut self, folded: Folded, is_original: bool) -> Vec<Id> {
+    fn step_laws(&mut self, folded: Folded, is_given: bool) -> Vec<Id> {
         let Folded { from, to, body, .. } = folded;
         if matches!(folded.fold, Fold::Max | Fold::Min) {
             return Vec::new();
         }
         let (index, has_element) = (self.terms.bound(0, Sort::INT), self.terms.less(from, to));
         let (last, second) = (self.terms.offset(to, -1), self.terms.offset(from, 1));
-        let (rest, element) = (self.over(folded, from, last), self.terms.substitute(body, &[index], &[last]));
-        let mut laws = vec![self.splits(folded, has_element, rest, element)];
-        let is_wide = self.reach.breadth >= Breadth::Edges;
-        if is_original && (is_wide || self.terms.as_int(from).is_none()) {
-            let (rest, element) = (self.over(folded, second, to), self.terms.substitute(body, &[index], &[from]));
-            laws.push(self.splits(folded, has_element, rest, element));
-        }
-        if is_original && is_wide {
-            let [each, whole] = [body, folded.term].map(|it| self.terms.at_most(Id::ZERO, it));
-            let all = self.throughout(folded, each);
-            laws.push(self.terms.implies(all, whole));
+        let parts = [self.over(folded, from, last), self.terms.substitute(body, &[index], &[last])];
+        let mut laws = vec![self.splits(folded, has_element, &parts)];
+        let may_start_move = self.reach.breadth == Breadth::Matches && self.terms.as_int(from).is_none();
+        if is_given && (self.reach.breadth == Breadth::Edges || may_start_move) {
+            let parts = [self.over(folded, second, to), self.terms.substitute(body, &[index], &[from])];
+            laws.push(self.splits(folded, has_element, &parts));
         }
         laws
     }
 
-    /// Folds that agree on a range are equal, and a range may be split where a shorter one ends.
-    fn pair_law(&mut self, one: Folded, other: Folded) -> Option<Id> {
-        if one.fold != other.fold || !self.same(one.from, other.from) {
-            return None;
+    /// The body with truth values for some of its formulas. Closed terms stay, since folds in them have their own index.
+    fn assuming(&mut self, body: Id, truths: &[(Id, bool)]) -> Id {
+        let mut done: FxHashMap<Id, Id> = truths.iter().map(|it| (it.0, self.terms.bool(it.1))).collect();
+        for term in open_subterms(self.terms, body) {
+            let operands: Vec<Id> = self.terms.operands(term).iter().map(|it| *done.get(it).unwrap_or(it)).collect();
+            if !done.contains_key(&term) && operands != self.terms.operands(term) {
+                done.insert(term, self.terms.rebuild(term, &operands));
+            }
         }
-        let same_start = self.terms.equal(one.from, other.from);
-        if one.body != other.body && self.same(one.to, other.to) {
-            return Some(self.agreement(one, other));
-        }
-        let is_original = |it: Folded| self.folds.contains(&(it.term, Origin(0)));
-        if one.fold != Fold::Sum || self.reach.breadth < Breadth::Edges || !is_original(one) || !is_original(other) {
-            return None;
-        }
-        let is_shorter = self.model.integer(self.terms, one.to)? < self.model.integer(self.terms, other.to)?;
-        let (short, long) = if is_shorter { (one, other) } else { (other, one) };
-        let order = [same_start, self.terms.at_most(short.from, short.to), self.terms.at_most(short.to, long.to)];
-        let (ordered, rest) = (self.terms.and(&order), self.over(long, short.to, long.to));
-        let rest = Folded { term: rest, from: short.to, ..long };
-        let start = Folded { term: self.over(long, long.from, short.to), to: short.to, ..long };
-        let mut laws = self.sign_laws(rest).to_vec();
-        laws.push(self.splits(long, ordered, start.term, rest.term));
-        laws.extend((start.body != short.body).then(|| self.agreement(short, start)));
-        Some(self.terms.and(&laws))
+        *done.get(&body).unwrap_or(&body)
     }
 
-    /// A sum of terms that all have one sign has it too.
-    fn sign_laws(&mut self, sum: Folded) -> [Id; 2] {
-        [1, -1].map(|sign| {
-            let [each, whole] = [sum.body, sum.term].map(|it| {
-                let signed = self.terms.scaled(sign, it);
-                self.terms.at_most(Id::ZERO, signed)
-            });
-            let all = self.throughout(sum, each);
-            self.terms.implies(all, whole)
-        })
+    /// The fold as it is in the model's case of the conditions that do not depend on the index.
+    fn specialised(&mut self, folded: Folded) -> Option<Id> {
+        let choices =
+            open_subterms(self.terms, folded.body).into_iter().filter(|it| *self.terms.op(*it) == Op::IfThenElse);
+        let conditions: Vec<Id> =
+            choices.map(|it| self.terms.operands(it)[0]).filter(|it| self.terms.is_closed(*it)).collect();
+        conditions.iter().for_each(|it| self.visit(*it, Origin(0)));
+        let truths: Vec<(Id, bool)> = conditions.into_iter().filter_map(|it| Some((it, self.truth(it)?))).collect();
+        if truths.is_empty() || matches!(folded.fold, Fold::Max | Fold::Min) {
+            return None;
+        }
+        let body = self.assuming(folded.body, &truths);
+        let case: Vec<Id> = truths.into_iter().map(|it| self.terms.signed(it.0, it.1)).collect();
+        let (case, simpler) = (self.terms.and(&case), self.over(Folded { body, ..folded }, folded.from, folded.to));
+        Some(self.splits(folded, case, &[simpler]))
     }
 
-    fn agreement(&mut self, one: Folded, other: Folded) -> Id {
-        let alike = self.terms.equal(one.body, other.body);
-        let mut premises = vec![
-            self.terms.equal(one.from, other.from),
-            self.terms.equal(one.to, other.to),
-            self.throughout(one, alike),
-        ];
-        // What an empty range gives may differ between two maxima.
-        premises.push(self.terms.less(one.from, one.to));
-        let (premise, equation) = (self.terms.and(&premises), self.terms.equal(one.term, other.term));
-        self.terms.implies(premise, equation)
+    /// A sum over a map with one entry stored is the sum before that, corrected at the entry.
+    fn unstored(&mut self, folded: Folded) -> Option<Id> {
+        let index = self.terms.bound(0, Sort::INT);
+        let atoms = open_subterms(self.terms, folded.body).into_iter().filter(|_| folded.fold == Fold::Sum);
+        let (atom, key) = atoms.into_iter().find_map(|atom| {
+            let Op::Is(constant) = *self.terms.op(atom) else { return None };
+            let sum = Linear { constant: -constant, ..self.terms.linear(self.terms.operands(atom)[0]) };
+            Some((atom, root_of(self.terms, &sum, index)?))
+        })?;
+        let body = self.assuming(folded.body, &[(atom, false)]);
+        let excess = self.terms.minus(folded.body, body);
+        let parts = [self.over(Folded { body, ..folded }, folded.from, folded.to), self.share(folded, excess, key)];
+        Some(self.splits(folded, Id::TRUE, &parts))
+    }
+
+    /// The value of `body` at a key, or zero if the key lies outside the range.
+    pub(super) fn share(&mut self, folded: Folded, body: Id, key: Id) -> Id {
+        let index = self.terms.bound(0, Sort::INT);
+        let inside = [self.terms.at_most(folded.from, key), self.terms.less(key, folded.to)];
+        let (inside, value) = (self.terms.and(&inside), self.terms.substitute(body, &[index], &[key]));
+        self.terms.choose(inside, value, Id::ZERO)
     }
 }

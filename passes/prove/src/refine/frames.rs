@@ -54,7 +54,7 @@ impl Round<'_> {
             return true;
         }
         let classes = other.iter().chain(parameters).map(|it| self.role_of(*it)).collect();
-        let has_counterpart = self.congruent.contains(&(function, classes));
+        let has_counterpart = self.congruent.contains_key(&(function, classes));
         let may_create = (is_awaited && self.model.is_real) || self.reach.breadth >= Breadth::Edges;
         let is_worthwhile = has_counterpart || (may_create && self.has_fuel(law, origin, 1));
         if !is_worthwhile {

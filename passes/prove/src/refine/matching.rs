@@ -24,7 +24,11 @@ impl Round<'_> {
         let available = |pattern: &Id| Some(self.ground.get(&self.terms.head(*pattern)?)?.len());
         let nested = self.terms.subterms(&shape.triggers.concat(), |it| !self.terms.is_closed(it));
         let count = nested.iter().filter_map(available).sum::<usize>() + shape.callers.len() * self.keys.len();
-        let count = count + if shape.triggers.iter().all(Vec::is_empty) { self.abstracted.len() } else { 0 };
+        let is_unmatched = shape.triggers.iter().all(Vec::is_empty) || shape.tallied.iter().any(Option::is_some);
+        let is_checking = self.reach.breadth == Breadth::Values && shape.compared.is_some();
+        let count = count
+            + if is_unmatched { self.abstracted.len() + self.rounded.len() + self.folds.len() } else { 0 }
+            + if is_checking { self.literals.len() } else { 0 };
         let previous = self.active[at].matched_against.replace(count);
         if previous == Some(count) {
             return Vec::new();
@@ -44,7 +48,7 @@ impl Round<'_> {
         }
         partials.extend(self.forward_steps(&shape, &empty));
         let mut bindings = self.completed(&shape, partials, empty);
-        if previous.is_none()
+        if (previous.is_none() || is_checking)
             && !shape.has_written_triggers
             && self.terms.role(self.active[at].quantifier) == Role::Plain
         {
@@ -89,6 +93,9 @@ impl Round<'_> {
                 if is_unmatched || self.reach.breadth >= Breadth::Edges {
                     others.extend(edges);
                 }
+                if let Some(reads) = &shape.tallied[at] {
+                    others.extend(self.tallied_values(reads));
+                }
                 if is_unmatched {
                     others.extend(self.operator_matches(shape, shape.binder.variables[at]));
                 }
@@ -100,7 +107,7 @@ impl Round<'_> {
                 {
                     others.push(Id::ZERO);
                 }
-                if is_unmatched && self.reach.breadth >= Breadth::Edges {
+                if is_unmatched && self.reach.breadth >= Breadth::Edges && shape.tallied[at].is_none() {
                     others.extend(self.symbols_of(self.terms.sort(shape.binder.variables[at])));
                 }
                 let varied = |partial: &Partial| -> Vec<Partial> {
@@ -124,6 +131,10 @@ impl Round<'_> {
         let mut values = Vec::new();
         for pattern in self.terms.subterms(&[shape.binder.body], |it| !self.terms.is_closed(it)) {
             let (op, wanted) = (self.terms.op(pattern).clone(), self.terms.children(pattern));
+            if matches!(op, Op::Floor(_) | Op::Wrap { .. }) && wanted[0] == variable {
+                let alike = self.rounded.iter().filter(|it| *self.terms.op(**it) == op);
+                values.extend(alike.map(|it| self.terms.operands(*it)[0]));
+            }
             let is_operator = matches!(op, Op::Product | Op::Quotient | Op::Remainder) && wanted.len() == 2;
             let Some(place) = wanted.iter().position(|it| *it == variable).filter(|_| is_operator) else { continue };
             for known in self.abstracted.clone() {

@@ -5,18 +5,22 @@
 //! A round walks the part of the formula that makes it true in the model, and matches the quantifiers there against the
 //! terms there, modulo the model's values. It goes on into the instances, so one round looks several steps ahead.
 
+mod bits;
 mod conversions;
+mod fold_pairs;
 mod folds;
 mod frames;
 mod matching;
 mod operators;
+mod products;
 mod ranges;
 mod relevance;
 mod shape;
+mod tallies;
 
 use std::rc::Rc;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use jvouch_wp::{Defined, Function, Id, Interval, Op, Role, Sort, Terms, Value};
 pub use operators::basic_lemmas;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -24,6 +28,7 @@ use shape::Shape;
 use smallvec::SmallVec;
 
 use crate::Obstacle;
+use crate::log::log;
 use crate::smt::Model;
 
 /// How many matches one round looks at.
@@ -57,6 +62,10 @@ pub struct Library {
     pub asserted: FxHashSet<Id>,
     /// How often a model has got an abstracted term wrong.
     pub corrections: FxHashMap<Id, u32>,
+    /// The products that the lemmas speak of.
+    pub monomials: IndexSet<Id, FxBuildHasher>,
+    /// The lengths of ranges that the solver has been asked to keep short.
+    pub shortened: FxHashSet<Id>,
     shapes: FxHashMap<Id, Rc<Shape>>,
     instances: FxHashMap<(Id, Binding), Id>,
 }
@@ -68,6 +77,8 @@ pub struct Findings {
     pub laws: Vec<Id>,
     /// Abstracted terms whose exact meaning the solver now needs.
     pub natives: Vec<Id>,
+    /// Equations under which the next model would have the abstracted terms right.
+    pub pins: Vec<Id>,
     /// What the round cost, in the units of the quick search.
     pub work: u64,
     /// Why the model may be no real one even if there are no lemmas.
@@ -109,13 +120,19 @@ struct Round<'a> {
     /// Two bits a term: whether it was needed true, and false.
     visited: Vec<u8>,
     ground: IndexMap<Function, Vec<(Id, Origin)>, FxBuildHasher>,
-    congruent: FxHashSet<(Function, SmallVec<[Class; 4]>)>,
+    congruent: FxHashMap<(Function, SmallVec<[Class; 4]>), Id>,
     /// The keys at which the formula itself, as opposed to a lemma, reads some map.
     keys: FxHashSet<Class>,
     active: Vec<Active>,
     abstracted: Vec<Id>,
     /// The relevant comparisons of a term with a constant.
     bounds: Vec<(Id, Interval)>,
+    /// The relevant comparisons, each as the literal that the model makes true.
+    literals: Vec<Id>,
+    /// The relevant applications that the model makes one with an earlier one, and that one.
+    duplicates: Vec<(Id, Id)>,
+    /// The relevant quotients and remainders by constants.
+    rounded: Vec<Id>,
     folds: Vec<(Id, Origin)>,
     folds_done: usize,
     frames: frames::Frames,
@@ -136,11 +153,14 @@ pub fn refine(terms: &mut Terms, model: &mut Model, library: &mut Library, roots
         origins: vec![(Id::TRUE, Origin(0))],
         visited: Vec::new(),
         ground: IndexMap::default(),
-        congruent: FxHashSet::default(),
+        congruent: FxHashMap::default(),
         keys: FxHashSet::default(),
         active: Vec::new(),
         abstracted: Vec::new(),
         bounds: Vec::new(),
+        literals: Vec::new(),
+        duplicates: Vec::new(),
+        rounded: Vec::new(),
         folds: Vec::new(),
         folds_done: 0,
         frames: frames::Frames::default(),
@@ -154,7 +174,7 @@ pub fn refine(terms: &mut Terms, model: &mut Model, library: &mut Library, roots
     if round.model.is_real {
         round.correct_operators();
     }
-    round.findings.work = (round.matches * 200 + round.congruent.len() * 100) as u64;
+    round.findings.work += (round.matches * 200 + round.congruent.len() * 100) as u64;
     round.findings
 }
 
@@ -183,7 +203,9 @@ impl Round<'_> {
         self.findings.lemmas.len() >= self.reach.most_lemmas || self.matches >= MOST_MATCHES
     }
 
+    #[track_caller]
     fn doubt(&mut self, obstacle: Obstacle) {
+        log!(4, "    doubt at {}", std::panic::Location::caller());
         self.findings.doubt = self.findings.doubt.max(Some(obstacle));
     }
 

@@ -7,6 +7,7 @@ use super::{Binding, Breadth, Round};
 use crate::Obstacle;
 
 const MOST_VALUES: i128 = 400;
+const FEW_VALUES: i128 = 4;
 /// Ends beyond this are those of a type rather than of a range.
 const LARGEST_EDGE: i128 = 1 << 30;
 
@@ -56,16 +57,29 @@ impl Round<'_> {
         ends.into_iter().map(|ends| ends.into_iter().flatten().map(|it| it.0).filter(is_edge).collect()).collect()
     }
 
-    /// Each variable's lowest value and number of values, if they are few in all.
-    fn small_ranges(ends: &[Ends]) -> Option<Vec<(Id, i128)>> {
-        let length =
-            |[low, high]: &Ends| Some(((*low)?.0, (*high)?.1.checked_sub((*low)?.1)?.clamp(-1, MOST_VALUES) + 1));
-        let ranges: Vec<(Id, i128)> = ends.iter().map(length).collect::<Option<_>>()?;
+    /// How many values a variable has, if they are few or have been asked to be.
+    fn few_values(&mut self, [low, high]: Ends) -> Option<i128> {
+        let ((low, least), (high, most)) = (low?, high?);
+        let (count, length) = (most.checked_sub(least)?.clamp(-1, MOST_VALUES) + 1, self.terms.minus(high, low));
+        let is_final = self.terms.as_int(length).is_some() || self.library.shortened.contains(&length);
+        (count <= FEW_VALUES || is_final).then_some(count)
+    }
+
+    /// Each variable's lowest value and number of values, if they are few in all. A compared one counts for one value.
+    fn small_ranges(&mut self, shape: &Shape, ends: &[Ends]) -> Option<Vec<(Id, i128)>> {
+        let range = |(at, ends): (usize, &Ends)| match shape.compared {
+            Some(compared) if compared == at => Some((Id::ZERO, 1)),
+            _ => Some((ends[0]?.0, self.few_values(*ends)?)),
+        };
+        let ranges: Vec<(Id, i128)> = ends.iter().enumerate().map(range).collect::<Option<_>>()?;
         (ranges.iter().fold(1i128, |all, it| all.saturating_mul(it.1)) <= MOST_VALUES).then_some(ranges)
     }
 
     pub(super) fn is_enumerable(&mut self, shape: &Shape) -> bool {
-        self.reach.breadth == Breadth::Values && Self::small_ranges(&self.ends(shape)).is_some()
+        self.reach.breadth == Breadth::Values && {
+            let ends = self.ends(shape);
+            self.small_ranges(shape, &ends).is_some()
+        }
     }
 
     /// All the values of the variables if the round checks a model, noting what would make that possible.
@@ -80,7 +94,7 @@ impl Round<'_> {
                 self.findings.lengths.push(length);
             }
         }
-        let ranges = Self::small_ranges(&ends).filter(|_| self.reach.breadth == Breadth::Values);
+        let ranges = self.small_ranges(shape, &ends).filter(|_| self.reach.breadth == Breadth::Values);
         let Some(ranges) = ranges else {
             if !shape.is_local {
                 self.doubt(if shape.induction.is_some() { Obstacle::Recursion } else { Obstacle::Quantifiers });
@@ -88,8 +102,12 @@ impl Round<'_> {
             return Vec::new();
         };
         let mut bindings = vec![Binding::new()];
-        for (low, count) in ranges {
-            let values: Vec<Id> = (0..count).map(|step| self.terms.offset(low, step)).collect();
+        for (at, (low, count)) in ranges.into_iter().enumerate() {
+            let values: Vec<Id> = if shape.compared == Some(at) {
+                self.telling_values()
+            } else {
+                (0..count).map(|step| self.terms.offset(low, step)).collect()
+            };
             let extend = |binding: &Binding| {
                 values.iter().map(|it| binding.iter().chain([it]).copied().collect()).collect::<Vec<_>>()
             };

@@ -1,5 +1,6 @@
 //! Walks the part of a formula that gives it its value in the model, and notes the terms and quantifiers there.
 
+use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
 use jvouch_wp::{Function, Id, Interval, Meaning, Op, Role, Sort};
@@ -26,6 +27,9 @@ impl Round<'_> {
             return;
         }
         let operands = self.terms.children(formula);
+        if matches!(self.terms.op(formula), Op::AtMost(_) | Op::Is(_)) && self.truth(formula) == Some(value) {
+            self.literals.push(self.terms.signed(formula, value));
+        }
         match *self.terms.op(formula) {
             Op::Not => self.need(operands[0], !value, origin),
             Op::And if value => operands.into_iter().for_each(|it| self.need(it, true, origin)),
@@ -105,11 +109,15 @@ impl Round<'_> {
         if is_abstracted(self.terms.op(term)) {
             self.abstracted.push(term);
         }
+        if matches!(self.terms.op(term), Op::Floor(_) | Op::Wrap { low: 0, .. }) {
+            self.rounded.push(term);
+        }
         let Some(function) = self.terms.head(term) else { return };
         let classes = operands.iter().map(|it| self.role_of(*it)).collect();
-        if !self.congruent.insert((function, classes)) {
-            return;
-        }
+        match self.congruent.entry((function, classes)) {
+            Entry::Occupied(earlier) => return self.duplicates.push((term, *earlier.get())),
+            Entry::Vacant(place) => place.insert(term),
+        };
         self.ground.entry(function).or_default().push((term, origin));
         self.note_application(term, Some(origin));
         match *self.terms.meaning(function) {
@@ -136,7 +144,7 @@ impl Round<'_> {
 
     fn shape(&mut self, quantifier: Id) -> Rc<Shape> {
         let definitions = &self.library.definitions;
-        let analyse = || Rc::new(Shape::of(self.terms, quantifier, |it| definitions.contains_key(&it)));
+        let analyse = || Rc::new(Shape::of(self.terms, quantifier, definitions));
         self.library.shapes.entry(quantifier).or_insert_with(analyse).clone()
     }
 

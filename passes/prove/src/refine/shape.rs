@@ -1,6 +1,9 @@
 //! What a quantifier's text says about how to use it: its triggers, its range, and whether induction applies.
 
-use jvouch_wp::{Binder, Function, Id, Linear, Meaning, Op, Role, Sort, Terms};
+use jvouch_wp::{Binder, Defined, Function, Id, Linear, Meaning, Op, Role, Sort, Terms};
+use rustc_hash::FxHashMap;
+
+use super::tallies::{is_only_compared, tallied_reads};
 
 const MOST_TRIGGERS: usize = 16;
 
@@ -28,6 +31,10 @@ pub struct Shape {
     /// Whether variables are only compared, or passed as they are to functions with no definition. If such a formula
     /// holds of all the terms that occur, the model can be extended so that it holds everywhere.
     pub is_local: bool,
+    /// For each variable that the body of a fold mentions, the maps that such bodies read.
+    pub tallied: Vec<Option<Vec<Function>>>,
+    /// A variable that is passed to folds or definitions, which only test it for equality.
+    pub compared: Option<usize>,
 }
 
 /// Looks through wrap-around, which seldom happens in an index.
@@ -57,7 +64,7 @@ fn determined(terms: &Terms, pattern: Id) -> u64 {
     terms.operands(pattern).iter().filter(|it| !terms.is_closed(**it)).map(by_argument).fold(0, |all, it| all | it)
 }
 
-fn open_subterms(terms: &Terms, root: Id) -> Vec<Id> {
+pub fn open_subterms(terms: &Terms, root: Id) -> Vec<Id> {
     let mut subterms = terms.subterms(&[root], |it| !terms.is_closed(it) && *terms.op(it) != Op::Trigger);
     subterms.retain(|it| !terms.is_closed(*it));
     subterms
@@ -101,7 +108,7 @@ fn written(terms: &Terms, trigger: Id, levels: u64) -> Vec<Vec<Id>> {
 }
 
 impl Shape {
-    pub fn of(terms: &mut Terms, quantifier: Id, is_defined: impl Fn(Function) -> bool) -> Shape {
+    pub fn of(terms: &mut Terms, quantifier: Id, definitions: &FxHashMap<Function, Defined>) -> Shape {
         let binder = terms.binder(quantifier).expect("a quantifier");
         let levels = binder.variables.iter().fold(0, |all, it| all | terms.free(*it));
         let mut triggers: Vec<_> = binder.triggers.iter().flat_map(|it| written(terms, *it, levels)).collect();
@@ -122,14 +129,36 @@ impl Shape {
         let subterms = open_subterms(terms, binder.body);
         let equals = binder.variables.iter().map(|it| equal_terms(terms, &subterms, *it)).collect();
         let is_recursive = |pattern: &Id| {
-            terms.head(*pattern).is_some_and(|it| is_defined(it) || matches!(terms.meaning(it), Meaning::Fold(..)))
+            terms
+                .head(*pattern)
+                .is_some_and(|it| definitions.contains_key(&it) || matches!(terms.meaning(it), Meaning::Fold(..)))
         };
         let recursive = patterns.iter().filter(|it| is_recursive(it)).fold(0, |all, it| all | determined(terms, *it));
         let induction = induction(terms, &binder, &guards, recursive);
         let orders = harmless_orders(terms, &binder, broken);
         let is_local = recursive & levels == 0
             && subterms.iter().all(|it| orders.contains(it) || uses_variables_locally(terms, *it, levels));
-        Shape { binder, triggers, has_written_triggers, callers, anchors, guards, equals, induction, is_local }
+        let tallied: Vec<_> = binder.variables.iter().map(|it| tallied_reads(terms, &subterms, *it)).collect();
+        let is_compared = |at: &usize| {
+            let variable = binder.variables[*at];
+            (tallied[*at].is_some() || terms.free(variable) & recursive != 0)
+                && is_only_compared(terms, binder.body, variable, definitions, &mut Vec::new())
+        };
+        let compared = (0..tallied.len()).filter(|_| !has_written_triggers).find(is_compared);
+        let is_local = is_local && tallied.iter().all(Option::is_none);
+        Shape {
+            binder,
+            triggers,
+            has_written_triggers,
+            callers,
+            anchors,
+            guards,
+            equals,
+            induction,
+            is_local,
+            tallied,
+            compared,
+        }
     }
 }
 

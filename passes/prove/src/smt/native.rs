@@ -1,6 +1,6 @@
 //! The exact meaning of abstracted operators, in the solver's costlier theories.
 
-use jvouch_ir::{BitOp, FloatOp, Width};
+use jvouch_ir::{FloatOp, Width};
 use jvouch_wp::{Id, Op, Sort, Terms, Value};
 
 use super::printer::numeral;
@@ -51,10 +51,6 @@ pub fn meaning(terms: &Terms, id: Id, text: &str, operands: &[String]) -> String
     let source = terms.sort(terms.operands(id)[0]);
     let value = match *terms.op(id) {
         Op::Product => format!("(* {listed})"),
-        Op::Bits(op @ (BitOp::And | BitOp::Or | BitOp::Xor), width) => {
-            let (name, one, other) = (format!("bv{op:?}").to_lowercase(), &operands[0], &operands[1]);
-            return format!("(= {} ({name} {} {}))", to_bits(text, width), to_bits(one, width), to_bits(other, width));
-        }
         Op::Floating(FloatOp::Add) => format!("(fp.add RNE {listed})"),
         Op::Floating(FloatOp::Subtract) => format!("(fp.sub RNE {listed})"),
         Op::Floating(FloatOp::Multiply) => format!("(fp.mul RNE {listed})"),

@@ -1,0 +1,89 @@
+//! From a rational solution to one in integers: small moves first, and then splits.
+//!
+//! A move keeps all bounds, and a split is a case distinction on a form with integer coefficients. So no choice here can
+//! lose a solution.
+
+use num_integer::Integer;
+
+use super::clauses::Literal;
+use super::encode::{Meaning, Sum};
+use super::fraction::Fraction;
+use super::simplex::Column;
+use super::{GaveUp, Item, Quick};
+
+/// A split's form is at most this long, and its coefficients at most this large.
+const MOST_PARTS: usize = 12;
+const LARGEST_COEFFICIENT: i128 = 1 << 70;
+/// Every so many splits are on a single column, which ends the search if all are bounded.
+const PLAIN_SPLITS: u32 = 4;
+
+/// The two smallest multiples of `coefficient` that make an integer of `value`.
+fn completions(value: &Fraction, coefficient: &Fraction) -> Option<[i128; 2]> {
+    let ((excess, denominator), (step, period)) = (value.excess()?, coefficient.excess()?);
+    let missing = (period % denominator == 0).then(|| (denominator - excess) * (period / denominator))?;
+    let inverse = step.extended_gcd(&period).x;
+    let up = missing.checked_mul(inverse)?.rem_euclid(period);
+    Some(if up <= period - up { [up, up - period] } else { [up - period, up] })
+}
+
+impl Quick {
+    /// The numbers that matter and are no integers, oldest first.
+    pub(super) fn fractional(&mut self) -> Vec<Column> {
+        let fractional = |item: &Item| match *item {
+            Item::Number(column) if !self.simplex.value(column).is_integer() => {
+                (!matches!(self.encoding.meanings[column as usize], Meaning::Sum(_))).then_some(column)
+            }
+            _ => None,
+        };
+        let mut columns: Vec<Column> = self.agenda.items.iter().filter_map(fractional).collect();
+        self.clauses.work += self.agenda.items.len() as u64 / 16;
+        columns.sort_unstable();
+        columns
+    }
+
+    /// Makes integers of as many columns as single moves can. A move may spoil later columns, which depend on it.
+    pub(super) fn patch(&mut self, mut after: Column) {
+        while let Some(column) = self.fractional().into_iter().find(|it| *it >= after) {
+            after = column + 1;
+            let value = self.simplex.value(column).clone();
+            let entries = self.simplex.entries(column).to_vec();
+            self.simplex.work += entries.len() as u64;
+            let moves = entries.iter().rev().filter(|it| !it.1.is_integer());
+            let mut moves = moves.flat_map(|it| completions(&value, &it.1).into_iter().flatten().map(|by| (it.0, by)));
+            let is_settled = |other: Column| other < column && self.agenda.numbers[other as usize];
+            let simplex = &mut self.simplex;
+            if let Some((moved, by)) = moves.find(|&(moved, by)| simplex.may_shift(moved, by, is_settled)) {
+                self.simplex.shift(moved, &Fraction::whole(by));
+            }
+        }
+    }
+
+    /// A bound that the present solution breaks whichever way it is decided, with the nearer side true.
+    pub(super) fn split(&mut self, columns: &[Column], count: u32) -> Result<Literal, GaveUp> {
+        let column = *columns.iter().min_by_key(|it| self.simplex.entries(**it).len()).ok_or(GaveUp)?;
+        let form = if count.is_multiple_of(PLAIN_SPLITS) { None } else { self.fractional_part(column) };
+        let form = form.unwrap_or_else(|| Sum::of(column));
+        let part = |&(column, factor): &(Column, i128)| self.simplex.value(column).times(&Fraction::whole(factor));
+        let value = form.parts.iter().map(part).fold(Fraction::ZERO, |total, it| total.plus(&it));
+        let below = Some(value.floor()).filter(|it| it.unsigned_abs() < 1 << 120).ok_or(GaveUp)?;
+        let is_below = self.at_most(&form, below)?;
+        self.grow_agenda();
+        Ok(if value.nearest() == below { is_below } else { !is_below })
+    }
+
+    /// The column less the whole multiples in its row. In `100 * p == 100 * q + r` that is `p - q`, which is bounded.
+    fn fractional_part(&self, column: Column) -> Option<Sum> {
+        let mut form = Sum::of(column);
+        for (other, coefficient) in self.simplex.entries(column) {
+            let whole = Some(coefficient.nearest()).filter(|it| it.unsigned_abs() < LARGEST_COEFFICIENT as u128)?;
+            let addend = match &self.encoding.meanings[*other as usize] {
+                _ if whole == 0 => continue,
+                Meaning::Sum(parts) => Sum { constant: 0, parts: parts.clone() },
+                _ => Sum::of(*other),
+            };
+            form = form.plus_scaled(-whole, &addend).ok()?;
+        }
+        let is_small = form.parts.len() <= MOST_PARTS && form.parts.iter().all(|it| it.1.abs() < LARGEST_COEFFICIENT);
+        is_small.then_some(form)
+    }
+}
