@@ -94,6 +94,18 @@ impl ClassPath {
         })?
     }
 
+    /// The `module-info.class` beside a class that is not the JDK's.
+    pub fn module_beside(&self, name: &str) -> Option<ClassFile> {
+        let entry = Kind::Class.entry(name);
+        let bytes = self.places(name).into_iter().find_map(|place| match place {
+            Place::Jdk(_) => None,
+            Place::Files(_, it) => {
+                it.containers(Kind::Class).find(|it| it.has_file(&entry)).map(|it| it.read("module-info.class"))
+            }
+        })?;
+        ClassFile::parse(&bytes.ok()??).ok()
+    }
+
     /// The jar or folder from which javac takes the source of a top-level class, if it takes that and no class file.
     pub fn find_source(&self, name: &str) -> Option<&Utf8Path> {
         self.places(name).into_iter().find_map(|place| match place {

@@ -9,6 +9,13 @@ pub struct Code {
     pub instructions: Vec<(u32, Instruction)>,
 }
 
+/// An entry of an exception table: a throw at one of these offsets may go on at `target`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Handler {
+    pub covered: std::ops::Range<u32>,
+    pub target: u32,
+}
+
 /// The primitive type that an instruction works on. `None` is any reference.
 pub type Kind = Option<BaseType>;
 

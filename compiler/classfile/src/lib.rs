@@ -16,6 +16,7 @@ mod options;
 mod platform;
 mod read;
 mod signature;
+pub mod type_uses;
 
 pub use class_path::{ClassPath, FoundClass, Resource};
 pub use jdk::Jdk;

@@ -14,11 +14,16 @@ impl ClassFile {
     /// The code of `self.methods[index]`. None if it has none, is damaged, is longer than `max_bytes`, or holds what
     /// [`Code`] cannot: an exception table, a monitor, a subroutine, or a constant that a method computes.
     pub fn code(&self, index: usize, max_bytes: usize) -> Option<Code> {
-        read(&self.bytes, index, max_bytes).ok()
+        read(&self.bytes, index, max_bytes, true).ok().map(|(code, _)| code)
+    }
+
+    /// Like [`Self::code`], for a reader that follows only values: it takes handlers, and a monitor is a `Pop`.
+    pub fn code_with_handlers(&self, index: usize, max_bytes: usize) -> Option<(Code, Vec<Handler>)> {
+        read(&self.bytes, index, max_bytes, false).ok()
     }
 }
 
-fn read(bytes: &[u8], index: usize, max_bytes: usize) -> Parsed<Code> {
+fn read(bytes: &[u8], index: usize, max_bytes: usize, is_exact: bool) -> Parsed<(Code, Vec<Handler>)> {
     let cursor = &mut Cursor(bytes);
     let _magic_and_version = cursor.take(8)?;
     let pool = &Pool::read(cursor)?;
@@ -30,17 +35,21 @@ fn read(bytes: &[u8], index: usize, max_bytes: usize) -> Parsed<Code> {
     let _stack_and_locals = attribute.u32()?;
     let length = attribute.u32()? as usize;
     let rest = Cursor(attribute.take(length)?);
-    if length > max_bytes || attribute.u16()? > 0 {
+    let handlers = attribute.list(|entry| {
+        let (start, end, target, _class) = (entry.u16()?, entry.u16()?, entry.u16()?, entry.u16()?);
+        Ok(Handler { covered: start.into()..end.into(), target: target.into() })
+    })?;
+    if length > max_bytes || is_exact && !handlers.is_empty() {
         return Err(Malformed("long code, or an exception table"));
     }
     let bootstraps = attribute_named(b"BootstrapMethods", pool, cursor)?;
-    let mut decoder = Decoder { pool, bootstraps, rest, length, start: 0 };
+    let mut decoder = Decoder { pool, bootstraps, rest, length, start: 0, is_exact };
     let mut instructions = Vec::new();
     while !decoder.rest.0.is_empty() {
         decoder.start = decoder.offset();
         instructions.push((decoder.start, decoder.instruction()?));
     }
-    Ok(Code { instructions })
+    Ok((Code { instructions }, handlers))
 }
 
 fn member_code<'a>(pool: &Pool, cursor: &mut Cursor<'a>) -> Parsed<Option<Cursor<'a>>> {
@@ -64,6 +73,7 @@ struct Decoder<'a> {
     length: usize,
     /// The offset of the instruction under way.
     start: u32,
+    is_exact: bool,
 }
 
 impl Decoder<'_> {
@@ -140,6 +150,7 @@ impl Decoder<'_> {
             191 => I::Throw,
             192 => I::Cast(self.next_type()?),
             193 => I::InstanceOf(self.next_type()?),
+            194..=195 if !self.is_exact => I::Pop(1),
             196 => self.wide()?,
             197 => I::NewArray(self.next_type()?, self.rest.u8()?),
             198..=199 => I::If(None, RELATIONS[from(198)], self.near_target()?),
