@@ -22,7 +22,7 @@ macro_rules! explanations {
 pub const CODES: &[Explanation] = explanations!(
     "precondition" "postcondition" "assertion" "loop-invariant" "invariant" "frame" "exception" "termination"
     "null" "bounds" "division" "cast" "overflow" "undefined" "spec" "unsupported" "vacuous" "exposed" "stale"
-    "assumption"
+    "race" "assumption"
 );
 
 pub fn explain(code: &str) -> Option<&'static Explanation> {

@@ -37,7 +37,16 @@ pub fn pollutes_through_raw_types(db: &dyn Db, id: ClassId) -> bool {
             }
             _ => false,
         };
+        // An array of a generic type is also an `Object[]`, which takes any list for a `List<String>`.
+        let has_arguments =
+            |ty: &Type| ty.as_class().is_some_and(|it| it.arguments().iter().any(|it| *it != Type::unbounded()));
+        let is_generic_array = |it: &Expr| it.ty.element().is_some() && has_arguments(it.ty.innermost());
+        let stores_unchecked = |expr: &Expr| {
+            matches!(&expr.kind, ExprKind::Assign { target, value } if matches!(target.kind, ExprKind::Element { .. })
+                && target.ty.is_reference() && !has_arguments(target.ty.innermost()) && !crate::is_immutable(&value.ty))
+        };
         code_has(db, key.id(db), pollutes)
+            || code_has(db, key.id(db), is_generic_array) && code_has(db, key.id(db), stores_unchecked)
     }
     is_source(db, id) && pollution_query(db, id.key(db))
 }

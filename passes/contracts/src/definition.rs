@@ -109,7 +109,14 @@ fn value_of_body(db: &dyn Db, id: MethodId, is_callable: &dyn Fn(MethodId) -> bo
     let statements: Vec<&Stmt> = code.block.statements.iter().collect();
     let (span, mut branches) = (statements.last()?.span, 0);
     let Outcome::Value(value) = outcome(&statements, &mut branches)? else { return None };
-    if Part::Expr(&value).has_expr(&mut |it| !fits_in_a_spec(it, is_callable)) {
+    // Each box of a value is the same one in a spec, so the code must not be able to tell boxes apart.
+    let is_box = |it: &Expr| matches!(it.kind, ExprKind::Convert { conversion: Conversion::Box, .. });
+    let compares_objects = |it: &Expr| {
+        matches!(&it.kind, ExprKind::Binary(BinaryOp::Equal | BinaryOp::NotEqual, a, b) if [a, b].iter().all(|it| it.ty.is_reference() && it.ty != Type::Null))
+            || matches!(&it.kind, ExprKind::Call(call) if !crate::is_in_jdk(db, call.method.class) && call.arguments.iter().any(|it| it.ty.is_reference()))
+    };
+    let has = |test: &dyn Fn(&Expr) -> bool| Part::Expr(&value).has_expr(&mut |it| test(it));
+    if has(&|it| !fits_in_a_spec(it, is_callable)) || has(&is_box) && (!ty.is_primitive() || has(&compares_objects)) {
         return None;
     }
     let wraps = arithmetic(db, id.class, Some(id)).code != Arith::Math
@@ -125,7 +132,7 @@ fn fits_in_a_spec(expr: &Expr, is_callable: &dyn Fn(MethodId) -> bool) -> bool {
     use ExprKind::*;
     match &expr.kind {
         Call(call) => is_callable(call.method) && !expr.ty.is_class(ClassId::named(STRING)),
-        Convert { conversion, .. } => *conversion != Conversion::Box,
+        Convert { .. } => true,
         InstanceOf { pattern, .. } => matches!(pattern.kind, PatternKind::Type { .. }),
         Switch(switch) => {
             switch.cases.iter().all(|it| matches!(&it.body[..], [Stmt { kind: StmtKind::Yield(..), .. }]))

@@ -34,7 +34,7 @@ pub struct Objects(SmallVec<[Object; 1]>);
 bitflags::bitflags! {
     /// Shipped effects store the bits. Those of older releases may have 5, 6, 7 and 11, which are ignored.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub struct Traits: u16 {
+    pub struct Traits: u32 {
         /// Runs code with neither source nor spec, which writes every field that is open to libraries.
         const OPAQUE = 1;
         const WRITES_ANYTHING = 1 << 1;
@@ -52,6 +52,13 @@ bitflags::bitflags! {
         const MAKES_IDENTITY = 1 << 12;
         /// Makes a claim about a generic type that the JVM does not check.
         const POLLUTES = 1 << 13;
+        /// Takes a lock, uses a volatile field or a concurrent object, or forks a task.
+        const SYNCHRONIZES = 1 << 14;
+        const LOCKS = 1 << 15;
+        /// May give up a lock of its caller for a while, or for good.
+        const WAITS = 1 << 16;
+        const RELEASES = 1 << 17;
+        const BETWEEN_THREADS = Self::SYNCHRONIZES.bits() | Self::LOCKS.bits() | Self::WAITS.bits() | Self::RELEASES.bits();
         const WRITES_BEYOND_ITS_LIST = Self::OPAQUE.bits() | Self::WRITES_ANYTHING.bits() | Self::WRITES_WIDELY.bits();
     }
 }

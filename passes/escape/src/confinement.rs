@@ -50,6 +50,16 @@ pub fn is_confined(db: &dyn Db, id: FieldId) -> bool {
     confinement(db, id.key(db)) != Confinement::None
 }
 
+/// Whether the same is true of a field that need not be private.
+pub fn is_kept_in(db: &dyn Db, id: FieldId) -> bool {
+    #[salsa::tracked(returns(copy))]
+    fn is_kept_in_query(db: &dyn Db, key: FieldKey) -> bool {
+        let found = search(db, &state_of(db, key.id(db)), Goal::Confined);
+        !found.escapes && found.writes.iter().all(|it| it.leak.is_none())
+    }
+    is_source(db, id.class) && is_mutable(db, &field(db, id).ty) && is_kept_in_query(db, id.key(db))
+}
+
 /// Whether the field is confined, and no view at all of its object gets out.
 pub fn is_unshared(db: &dyn Db, id: FieldId) -> bool {
     confinement(db, id.key(db)) == Confinement::Whole

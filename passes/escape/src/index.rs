@@ -49,17 +49,8 @@ pub(crate) fn naming(db: &dyn Db, words: &[Name], near: Option<ClassId>) -> Vec<
 
 /// The members that may load or store the slot, or write it if it is a field.
 pub(crate) fn users(db: &dyn Db, slot: Slot) -> Vec<Owner> {
-    #[salsa::tracked(returns(deref))]
-    fn field_users(db: &dyn Db, key: FieldKey) -> Vec<Owner> {
-        let (id, declared) = (key.id(db), field(db, key.id(db)));
-        let mut found = naming(db, &[declared.name], declared.flags.contains(Flags::PRIVATE).then_some(id.class));
-        found.extend(
-            members_of(db, id.class).into_iter().filter(|it| *it == Owner::Field(id) || !is_source(db, id.class)),
-        );
-        found.into_iter().unique().collect()
-    }
     match slot {
-        Slot::Field(id) => field_users(db, id.key(db)).to_vec(),
+        Slot::Field(id) => field_users(db, id).to_vec(),
         Slot::Outer(inner) => {
             let inside = file_of(db, inner).into_iter().flat_map(|it| members_in(db, it));
             let inside = inside.filter(|it| enclosing_classes(db, it.class()).contains(&inner));
@@ -68,6 +59,25 @@ pub(crate) fn users(db: &dyn Db, slot: Slot) -> Vec<Owner> {
         Slot::Captured(host, _) => body(db, host).members.iter().map(|it| it.owner).collect(),
         Slot::Content => Vec::new(),
     }
+}
+
+/// The members that may read or write the field.
+pub fn field_users(db: &dyn Db, id: FieldId) -> &[Owner] {
+    #[salsa::tracked(returns(deref))]
+    fn users_query(db: &dyn Db, key: FieldKey) -> Vec<Owner> {
+        let (id, declared) = (key.id(db), field(db, key.id(db)));
+        let mut found = naming(db, &[declared.name], declared.flags.contains(Flags::PRIVATE).then_some(id.class));
+        found.extend(
+            members_of(db, id.class).into_iter().filter(|it| *it == Owner::Field(id) || !is_source(db, id.class)),
+        );
+        found.into_iter().unique().collect()
+    }
+    users_query(db, id.key(db))
+}
+
+/// The members with a call that may run the method.
+pub fn callers_of(db: &dyn Db, id: MethodId) -> impl Iterator<Item = Owner> {
+    callers(db, Owner::Method(id)).iter().map(|it| it.0).dedup()
 }
 
 /// The members that may make an instance of exactly this class, or call its constructor from a subclass.

@@ -27,8 +27,9 @@ mod reads;
 mod regions;
 mod search;
 
-pub use confinement::{confined_locals, is_confined, is_never_written, is_unshared};
+pub use confinement::{confined_locals, is_confined, is_kept_in, is_never_written, is_unshared};
 pub use defaults::{keeps_default, may_make, raised_flags};
 pub use encapsulation::is_encapsulated;
 pub use exposure::{exposures, invariants_through, is_written_through};
+pub use index::{callers_of, field_users};
 pub use null_free::is_never_given_null;

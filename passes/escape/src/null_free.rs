@@ -67,16 +67,59 @@ impl<'db> Member<'db> {
         }
     }
 
+    /// Whether the operand is the field, or a view, a cursor or an entry through which that may be written.
+    fn gives_access(&self, operand: &Expr) -> bool {
+        let local = match &operand.kind {
+            ExprKind::Convert { operand, .. } => return self.gives_access(operand),
+            ExprKind::Local(local) => *local,
+            _ => return self.is_field(operand),
+        };
+        match self.first_value(local) {
+            Some(Value::Operand(value)) => self.gives_access(value),
+            Some(Value::Call(call)) => {
+                call.operands().into_iter().any(|it| self.gives_access(it)) && self.leads_back(call, &operand.ty)
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether a result of this type may be a way to write an operand of the call.
+    fn leads_back(&self, call: &Call, ty: &Type) -> bool {
+        let (db, declared) = (self.db, &method(self.db, call.method).result);
+        let Some(class) = class_of(db, ty).filter(|it| is_in_jdk(db, *it) && !is_immutable(ty)) else { return false };
+        let is_element = field(db, self.id)
+            .ty
+            .as_class()
+            .is_some_and(|it| it.arguments().iter().any(|it| class_of(db, it) == Some(class)));
+        let is_copy =
+            holds_elements(db, class) && !declared.is_variable() && shared_by_result(db, call.method).is_empty();
+        !is_copy && (!declared.is_variable() || !is_element)
+    }
+
     fn is_harmless(&self, stmt: &Stmt) -> bool {
-        let names_field = |it: &Expr| Part::Expr(it).has_expr(&mut |it| self.is_field(it));
+        let names_it = |it: &Expr| Part::Expr(it).has_expr(&mut |it| self.gives_access(it));
         match &stmt.kind {
             StmtKind::Unsupported(_) => false,
-            _ if !stmt.operands().into_iter().any(names_field) => true,
+            _ if !stmt.operands().into_iter().any(names_it) => true,
             StmtKind::Check(_) | StmtKind::If { .. } | StmtKind::Monitor { .. } => true,
-            StmtKind::Let(variable, Value::Operand(value)) => self.is_field(value) && !self.is_assigned(variable.id),
+            StmtKind::Let(variable, Value::Operand(value)) => {
+                is_immutable(&variable.ty) || self.gives_access(value) && !self.is_assigned(variable.id)
+            }
             StmtKind::Write { place, value } => self.is_field(place) && self.is_empty(value),
+            // The field is confined, so what gets out cannot write it.
+            StmtKind::Return(Some(view))
+                if class_of(self.db, &view.ty).is_none_or(|it| holds_elements(self.db, it))
+                    && !self.has_entries(view) =>
+            {
+                matches!(self.owner, Owner::Method(id) if !method(self.db, id).flags.contains(Flags::PRIVATE))
+                    && !self.is_in_lambda(stmt)
+            }
             _ => stmt.call().is_some_and(|call| self.is_harmless_call(call)),
         }
+    }
+
+    fn is_in_lambda(&self, stmt: &Stmt) -> bool {
+        !self.code.has(|it| std::ptr::eq(it, stmt))
     }
 
     fn is_empty(&self, value: &Expr) -> bool {
@@ -96,56 +139,109 @@ impl<'db> Member<'db> {
     }
 
     fn is_harmless_call(&self, call: &Call) -> bool {
-        let (db, declared, called) = (self.db, method(self.db, call.method), contract(self.db, call.method));
-        let is_receiver = call.receiver.as_ref().is_some_and(|it| self.is_field(it));
-        // A view, an entry or a list's iterator is another way to store an element.
-        let is_stream = |it| element_test(db, it).is_some() && !holds_elements(db, it);
-        let walks = iteration_methods(db, &field(db, self.id).ty).is_some_and(|it| it[0] == call.method);
-        let is_inert = is_immutable(&declared.result);
-        let is_copied = |(parameter, argument): (&jvouch_semantics::model::Parameter, &Expr)| {
-            !Part::Expr(argument).has_expr(&mut |it| self.is_field(it))
-                || parameter.ty.class_id().is_some_and(|it| holds_elements(db, it))
+        let (db, declared, applied) = (self.db, method(self.db, call.method), applied_parameters(self.db, call.method));
+        let (receiver, parameters) = (
+            call.receiver.as_ref().filter(|it| self.gives_access(it)),
+            declared.parameters.iter().zip(&call.arguments),
+        );
+        let writes = !jvouch_effects::summary(db, jvouch_effects::Node::Method(call.method)).writes_nothing();
+        let is_function = |ty: &Type| {
+            ty.class_id().is_some_and(|it| !holds_elements(db, it) && class(db, it).is_some_and(|it| it.is_interface()))
         };
-        let is_copy = shared_by_result(db, call.method).is_empty()
-            && declared.parameters.iter().zip(&call.arguments).all(is_copied);
-        let passes_itself = call.arguments.iter().any(|it| Part::Expr(it).has_expr(&mut |it| self.is_field(it)));
-        let gives_no_access = match is_receiver && !passes_itself {
-            true => is_inert || declared.result.class_id().is_none_or(is_stream) || walks && self.is_cursor(call),
-            false => is_inert && !declared.is_constructor() || is_copy && !is_receiver,
-        };
-        let stores_no_null = |(parameter, argument): (&jvouch_semantics::model::Parameter, &Expr)| match &parameter.ty {
-            Type::Variable(_) => self.is_object(argument),
-            ty => is_immutable(ty) || *ty == Type::object(),
-        };
-        let only_reads = jvouch_effects::summary(db, jvouch_effects::Node::Method(call.method)).writes_nothing();
-        called.built_in
-            && gives_no_access
-            && !call.receiver.as_ref().is_some_and(|it| {
-                is_raw(db, &it.ty) || !is_receiver && Part::Expr(it).has_expr(&mut |it| self.is_field(it))
-            })
-            && (only_reads || is_receiver && declared.parameters.iter().zip(&call.arguments).all(stores_no_null))
+        // An entry is a way to write the map, so none may go into a copy or to a function that writes.
+        let shows_entries = receiver.is_some_and(|it| self.has_entries(it));
+        let is_source = receiver.and_then(|it| class_of(db, &it.ty)).is_some_and(|it| element_test(db, it).is_some());
+        let gathers = declared.result.is_variable()
+            || declared.result.class_id().map_or(declared.result.element().is_some(), |it| holds_elements(db, it));
+        if shows_entries && is_source && gathers
+            || call.arguments.iter().any(|it| self.gives_access(it) && self.has_entries(it))
+        {
+            return false;
+        }
+        let is_safe =
+            |(index, (parameter, argument)): (usize, (&jvouch_semantics::model::Parameter, &Expr))| match &parameter.ty
+            {
+                // Only a parameter that is a collection is read and not kept.
+                ty if self.gives_access(argument) => {
+                    ty.class_id().is_some_and(|it| holds_elements(db, it))
+                        && (!writes || declared.is_constructor() || call.receiver.is_some() || self.only_reorders(call))
+                }
+                _ if receiver.is_none() && call.receiver.is_some() => true,
+                ty if is_function(ty) && shows_entries => self.only_reads(argument),
+                _ if !writes => true,
+                Type::Variable(_) => self.is_object(argument),
+                // A map takes null from such a function for a removal.
+                ty => {
+                    is_immutable(ty)
+                        || *ty == Type::object()
+                        || applied.contains(&index)
+                        || is_function(ty) && !self.gives_elements(ty)
+                }
+            };
+        contract(db, call.method).built_in
+            && contract(db, call.method).has_frame()
+            && !call.receiver.as_ref().is_some_and(|it| is_raw(db, &it.ty))
+            && parameters.enumerate().all(is_safe)
     }
 
-    /// Whether the call makes the cursor of a for-each, which the code cannot name.
-    fn is_cursor(&self, call: &Call) -> bool {
-        let mut found = false;
-        walk_deep(&self.code.block, &mut |stmt| {
-            if let StmtKind::Loop(it) = &stmt.kind
-                && let jvouch_core::LoopKind::Iterable { cursor, .. } = it.kind
-            {
-                found |= matches!(self.first_value(cursor), Some(Value::Call(made)) if std::ptr::eq(&**made, call));
+    /// Whether a type argument of a view is none of the field's own.
+    fn has_entries(&self, view: &Expr) -> bool {
+        let own = field(self.db, self.id).ty.as_class().map_or(&[][..], |it| it.arguments());
+        let is_entry = |it: &Type| {
+            class_of(self.db, it).is_some_and(|class| is_in_jdk(self.db, class) && !is_immutable(it))
+                && !own.contains(it)
+        };
+        view.ty.as_class().is_some_and(|it| it.arguments().iter().any(is_entry))
+    }
+
+    /// Whether a static method that writes its argument takes nothing that it could store.
+    fn only_reorders(&self, call: &Call) -> bool {
+        let others = method(self.db, call.method).parameters.iter().skip(1);
+        others.map(|it| &it.ty).all(|it| {
+            is_immutable(it)
+                || it.class_id().is_some_and(|own| !holds_elements(self.db, own)) && !self.gives_elements(it)
+        })
+    }
+
+    /// Whether a function of the type has a result that could be stored.
+    fn gives_elements(&self, function: &Type) -> bool {
+        let above =
+            function.class_id().into_iter().flat_map(|it| supertypes(self.db, it)).filter_map(|it| class(self.db, *it));
+        above.flat_map(|it| &it.methods).any(|it| is_function_method(self.db, it.id) && it.result.is_variable())
+    }
+
+    fn only_reads(&self, function: &Expr) -> bool {
+        let ExprKind::Local(local) = function.kind else { return false };
+        match self.first_value(local) {
+            Some(Value::Lambda(_)) => {
+                jvouch_effects::summary(self.db, jvouch_effects::Node::Lambda(self.owner, function.span))
+                    .writes_nothing()
             }
-        });
-        found
+            Some(Value::Call(call)) => {
+                contract(self.db, call.method).built_in
+                    && call.operands().into_iter().all(|it| is_immutable(&it.ty) || self.only_reads(it))
+            }
+            _ => false,
+        }
     }
 
     fn is_object(&self, operand: &Expr) -> bool {
         let ExprKind::Local(local) = operand.kind else {
-            return matches!(operand.kind, ExprKind::Constant(_) | ExprKind::This(_));
+            return match &operand.kind {
+                ExprKind::Field { field, .. } => {
+                    is_non_null_field(self.db, *field) && !crate::index::is_constructing(self.db, self.owner)
+                }
+                ExprKind::Convert { operand, .. } => self.is_object(operand),
+                ExprKind::Conditional { then, otherwise, .. } => self.is_object(then) && self.is_object(otherwise),
+                kind => matches!(kind, ExprKind::Constant(_) | ExprKind::This(_)),
+            };
         };
         match (self.first_value(local), self.owner) {
             (Some(Value::Operand(value)), _) => self.is_object(value),
-            (Some(Value::Call(call)), _) => call.dispatch.is_none() && returns_object(self.db, call.method),
+            (Some(Value::Call(call)), _) => {
+                let overriders = call.dispatch.into_iter().flat_map(|it| implementations(self.db, call.method, it));
+                overriders.map(|it| it.1).chain([call.method]).all(|it| returns_object(self.db, it))
+            }
             (Some(_), _) => true,
             (None, Owner::Method(id)) => {
                 let position = self.code.parameters.iter().position(|it| it.id == local && !self.is_assigned(local));

@@ -22,7 +22,7 @@ pub use memory::{Memory, sort_of};
 pub use report::{Obligation, Proof, Shown, Subject, ValueKind};
 pub use rules::*;
 pub(crate) use terms::{Activation, Kind};
-pub use terms::{Checking, Closure, Frame, Translator};
+pub use terms::{Checking, Closure, Frame, HeldLock, Task, Translator};
 
 /// Makes a layer give access to the one that it wraps.
 macro_rules! wraps {

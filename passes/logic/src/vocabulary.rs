@@ -33,10 +33,17 @@ pub(crate) struct Vocabulary {
     pub keys: Set<Type>,
     /// Whether a callee may change what some object equals.
     pub changes_keys: bool,
+    /// Whether a built-in spec asks if the keys of a collection can change, and if they can be compared with a value.
+    pub asks_of_keys: bool,
+    pub asks_of_order: bool,
     /// The uses of `\key` that may meet an object whose `equals` keeps no laws.
     pub key_places: Set<Option<Span>>,
     /// The names of the ghost fields whose default an object that the unit makes may lack, as a view lacks its own state.
     pub departures: Set<Name>,
+    /// Whether other threads may get a turn between two steps.
+    pub is_interrupted: bool,
+    /// The fields with guarded objects that it reads of another holder than `this`.
+    pub other_holders: Set<FieldId>,
     pub unpack_sites: Set<UnpackSite>,
     /// The classes whose constructors, and the static fields whose initializers, say something of a final field it reads.
     pub constructed: Set<ClassId>,

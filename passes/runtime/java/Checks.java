@@ -8,6 +8,14 @@ final class Checks {
         return thrown instanceof java.lang.UnsupportedOperationException && UNKNOWN.getMessage().equals(thrown.getMessage());
     }
 
+    // Other threads may change what the monitor guards, unless this one holds it.
+    static <T> T locked(T holder) {
+        if (holder != null && !java.lang.Thread.holdsLock(holder)) {
+            throw UNKNOWN;
+        }
+        return holder;
+    }
+
     static final java.lang.ThreadLocal<boolean[]> BUSY = java.lang.ThreadLocal.withInitial(() -> new boolean[1]);
 
     // A clause that calls methods is not evaluated within another, or an invariant that calls a query would never end.

@@ -1,1 +1,30 @@
 //! Which state threads share, which lock guards it, and where they race.
+//!
+//! This crate reads core and adds no assumption. It finds the locks that each statement surely holds (`held`), the guard
+//! of each field from all its uses (`guards`), and what tasks touch while other code may too (`tasks`). The logic asks
+//! for the [`Sharing`] of each field that a proof reads, so a race is an error only where a proof relies on the field.
+
+mod concurrent;
+mod entry;
+mod footprints;
+mod forks;
+mod guards;
+mod held;
+mod index;
+mod locks;
+mod paths;
+mod publication;
+mod sharing;
+mod tasks;
+mod uses;
+
+pub use concurrent::{concurrent_class_in, loose_concurrent_classes, may_be_concurrent};
+pub use entry::held_on_entry;
+pub use forks::is_joined_once;
+pub use guards::Guard;
+pub use held::HeldLocks;
+pub use locks::{Lock, LockKind, lock_of_call};
+pub use paths::{Locals, Path, Root};
+pub use publication::{keeps_receiver, publishes};
+pub use sharing::{Sharing, sharing};
+pub use tasks::{TaskRace, task_races};

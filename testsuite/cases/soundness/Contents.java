@@ -78,11 +78,11 @@ final class Lid implements AutoCloseable {
     }
 
     // case objectIsHandedToALibrary: error postcondition
-    static void hand(Lid lid, java.util.concurrent.Executor executor, List<Object> all)
-        requires !executor:null && !all:null + lid:open
+    static void hand(Lid lid, java.util.Timer timer, List<Object> all)
+        requires !timer:null && !all:null + lid:open
         ensures + lid:open
     {
         all.add(lid);
-        executor.execute(null);
+        timer.purge();
     }
 }

@@ -38,6 +38,29 @@ fn each_example_is_proved_and_its_wrong_twin_is_rejected() {
 }
 
 #[test]
+fn each_lock_of_the_concurrent_examples_is_needed() {
+    let mut removed = 0;
+    for name in ["BoundedBuffer.java", "BoundedCache.java", "ConnectionPool.java"] {
+        let text = std::fs::read_to_string(root().join("examples").join(name)).unwrap();
+        let lines: Vec<&str> = text.lines().collect();
+        for taken in
+            (0..lines.len()).filter(|it| lines[*it].contains("synchronized ") || lines[*it].ends_with(".lock();"))
+        {
+            let mut edited = lines.clone();
+            let without_modifier = lines[taken].replace("synchronized ", "");
+            edited[taken] = &without_modifier;
+            if lines[taken].ends_with(".lock();") {
+                let released = taken + lines[taken..].iter().position(|it| it.ends_with(".unlock();")).unwrap();
+                (edited[taken], edited[released]) = ("", "");
+            }
+            Project::new(&[(name, &edited.join("\n"))]).jvouch(&format!("check {name}")).rejected("[race]");
+            removed += 1;
+        }
+    }
+    assert_eq!(removed, 8);
+}
+
+#[test]
 fn the_first_example_compiles_and_runs() {
     let project = Project::new(&[("Files.java", include_str!("../../examples/Files.java"))]);
     project.jvouch("-d out Files.java").accepted();

@@ -50,6 +50,27 @@ fn checks_catch_what_their_programs_expect_on_the_same_lines() {
 }
 
 #[test]
+fn shared_state_is_checked_only_under_its_monitor() {
+    let pair = "class Pair {
+        private int left, right;
+        //@ invariant left == right;
+        synchronized void step() { left++; Thread.yield(); right++; }
+        synchronized void tear() { left++; }
+        void idle() {}
+        public static void main(String[] arguments) throws Exception {
+            Pair pair = new Pair();
+            Thread other = new Thread(() -> { for (int i = 0; i < 20000; i++) pair.step(); });
+            other.start();
+            while (other.isAlive()) pair.idle();
+            try { pair.tear(); } catch (AssertionError caught) { System.out.print(caught.getMessage()); }
+        }
+    }";
+    let project = Project::new(&[("Pair.java", pair)]);
+    project.jvouch("--verify=none --runtime-checks -d out Pair.java").accepted();
+    assert!(project.tool("java", "-cp out Pair").contains("[invariant] `left == right` is false"));
+}
+
+#[test]
 fn code_with_no_specs_stays_as_javac_writes_it() {
     let plain = ("Plain.java", "class Plain { Runnable task = () -> System.out.println(this); }");
     let project = Project::new(&[plain, SHARE]);

@@ -38,7 +38,12 @@ impl Builder<'_> {
 
     pub(super) fn read(&mut self, place: Expr) -> Expr {
         match place.kind {
-            ExprKind::Field { field: id, .. } => self.after_erasure(place, &field(self.db, id).ty, id.class),
+            ExprKind::Field { field: id, .. } => {
+                // Two reads of a volatile field need not agree, so each is a statement.
+                let is_volatile = field(self.db, id).flags.contains(Flags::VOLATILE);
+                let value = if is_volatile { self.saved(place) } else { place };
+                self.after_erasure(value, &field(self.db, id).ty, id.class)
+            }
             _ => place,
         }
     }

@@ -27,6 +27,9 @@ pub(crate) fn desugar(db: &dyn Db, owner: Owner) -> Option<Body> {
     let Some(code) = code_of(db, owner) else { return builder.accessor(declared?) };
     builder.statements(&code.block.statements);
     declared.into_iter().for_each(|id| builder.assign_components(id, &code.parameters));
+    if let Some(id) = declared.filter(|it| method(db, *it).flags.contains(Flags::SYNCHRONIZED)) {
+        builder.synchronize(id, code.block.end);
+    }
     Some(Body { parameters: code.parameters.clone(), result, block: builder.out, end: code.block.end })
 }
 
@@ -93,6 +96,18 @@ impl<'db> Builder<'db> {
         let read = ExprKind::Field { receiver: Some(Box::new(self.this(end))), field: component };
         let block = vec![Stmt { kind: StmtKind::Return(Some(Expr::new(read, result.clone(), end))), span: end }];
         Some(Body { parameters: Vec::new(), result, block, end })
+    }
+
+    /// Puts all the code of a `synchronized` method under the monitor of its receiver or class.
+    fn synchronize(&mut self, id: MethodId, end: Span) {
+        let (span, body) = (name_span(self.db, Owner::Method(id)).unwrap_or(end), std::mem::take(&mut self.out));
+        let class = Expr::new(
+            ExprKind::ClassLiteral(Type::class(self.class)),
+            Type::class(ClassId::named("java/lang/Class")),
+            span,
+        );
+        let lock = if method(self.db, id).is_static() { class } else { self.this(span) };
+        self.emit(StmtKind::Monitor { lock, body }, end);
     }
 
     /// What a record's implicit or compact constructor ends with.

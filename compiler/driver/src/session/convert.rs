@@ -59,5 +59,6 @@ fn code_name(code: Code) -> Option<&'static str> {
         Code::Unsupported => "unsupported",
         Code::Vacuous => "vacuous",
         Code::Exposed => "exposed",
+        Code::Race => "race",
     })
 }

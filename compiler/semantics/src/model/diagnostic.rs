@@ -24,6 +24,7 @@ pub enum Code {
     Unsupported,
     Vacuous,
     Exposed,
+    Race,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

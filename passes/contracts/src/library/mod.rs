@@ -4,6 +4,7 @@ mod customising;
 mod equality;
 mod laws;
 mod owners;
+mod synchronization;
 
 pub use customising::*;
 use jvouch_semantics::model::{ClassId, FieldId, Flags, MethodId, SpecType, Type};
@@ -11,6 +12,7 @@ use jvouch_semantics::tree::*;
 use jvouch_semantics::{Db, class, field, method};
 pub use laws::*;
 pub use owners::*;
+pub use synchronization::*;
 
 use crate::{ContractCase, HeapField, OBJECT, supertypes, unconverted};
 

@@ -15,8 +15,30 @@ impl Collector<'_> {
         for (parameter, index) in body.parameters.iter().zip(0..) {
             self.declare(parameter, Value::Root(Root::Parameter(index)));
         }
+        self.synchronization(body);
         self.block(&body.block);
         (self.locals, self.assigned) = outer;
+    }
+
+    fn synchronization(&mut self, body: &core::Body) {
+        let (db, mut has_locked) = (self.db, false);
+        walk(&body.block, &mut |stmt| {
+            let Some(call) = stmt.call().filter(|it| is_in_jdk(db, it.method.class)) else { return };
+            let done = operation(db, call.method);
+            has_locked |= done == Some(Operation::Acquire);
+            self.out.traits |= match done {
+                Some(Operation::Acquire) => Traits::SYNCHRONIZES | Traits::LOCKS,
+                Some(Operation::Release) if !has_locked => Traits::SYNCHRONIZES | Traits::RELEASES,
+                Some(Operation::Wait) => Traits::SYNCHRONIZES | Traits::WAITS,
+                Some(Operation::Fork | Operation::Join) => Traits::SYNCHRONIZES,
+                _ if concurrent_class(db, call.dispatch.unwrap_or(call.method.class)).is_some()
+                    && call.receiver.is_some() =>
+                {
+                    Traits::SYNCHRONIZES
+                }
+                _ => Traits::empty(),
+            };
+        });
     }
 
     fn block(&mut self, block: &[core::Stmt]) {
@@ -52,6 +74,12 @@ impl Collector<'_> {
             StmtKind::Return(Some(value)) => {
                 let value = self.expr(value);
                 self.push(Fact::Return(value));
+            }
+            StmtKind::Monitor { lock, body } => {
+                // Locking an object gives it no other name.
+                self.evaluate(lock);
+                self.out.traits |= Traits::SYNCHRONIZES | Traits::LOCKS;
+                self.block(body);
             }
             StmtKind::Catch { body, handlers } => self.catch(body, handlers),
             StmtKind::Spec(spec) => self.spec_statement(spec, stmt.span),

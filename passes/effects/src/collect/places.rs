@@ -48,6 +48,16 @@ impl Collector<'_> {
     }
 
     fn field_place(&mut self, receiver: Option<&Expr>, id: FieldId) -> (Value, HeapField, Option<ClassId>) {
+        let (db, declared) = (self.db, field(self.db, id));
+        let is_collection = || declared.ty.class_id().is_some_and(|it| is_in_jdk(db, it) && holds_elements(db, it));
+        let is_concurrent =
+            || contents(db, id).class.iter().filter_map(Type::class_id).any(|it| concurrent_class(db, it).is_some());
+        if !self.in_spec
+            && (declared.flags.contains(Flags::VOLATILE)
+                || is_source(db, id.class) && is_collection() && is_concurrent())
+        {
+            self.out.traits |= Traits::SYNCHRONIZES;
+        }
         let Some(receiver) = receiver else {
             return (Value::Root(Root::Statics), HeapField::Declared(id), None);
         };

@@ -173,7 +173,8 @@ impl<'a> Evaluation<'a> {
     }
 
     fn call(&mut self, call: &CallFact, callee: &Summary) {
-        let mut carried = if call.edge == Edge::Spec { Traits::empty() } else { Traits::POLLUTES };
+        let mut carried =
+            if call.edge == Edge::Spec { Traits::empty() } else { Traits::POLLUTES | Traits::BETWEEN_THREADS };
         if call.carry.contains(Carry::WRITES) {
             self.take(call, &callee.writes, |it| &mut it.writes);
             carried |= Traits::OPAQUE | Traits::WRITES_WIDELY;

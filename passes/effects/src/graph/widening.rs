@@ -118,7 +118,7 @@ fn bordering_members(db: &dyn Db, file: File) -> Vec<Owner> {
 impl Collector<'_> {
     pub(crate) fn widened(&mut self) {
         let db = self.db;
-        self.out.traits = Traits::all() - Traits::WRITES_ANYTHING;
+        self.out.traits = Traits::all() - Traits::WRITES_ANYTHING - Traits::WAITS - Traits::RELEASES;
         self.push(Fact::Return(Value::Any));
         self.push(Fact::Store { slot: HeapField::Elements(ElementKind::Reference), value: Value::Any });
         self.throws_anything(true);

@@ -40,6 +40,9 @@ impl Logic<'_> {
         let mut candidates = Vec::new();
         for Known { object, ty } in &objects {
             candidates.push(non_null(object));
+            // What is null at first may be set by every round.
+            let is_assigned = matches!(object.node(), Node::Variable(it) if assigned.contains(it));
+            candidates.extend(moves.first().filter(|_| is_assigned).map(|it| it.equals(&null()).or(&non_null(object))));
             let may_fail = self.may_fail(object, ty);
             candidates.push(may_fail.not());
             if self.vocabulary.allocates {
@@ -59,6 +62,8 @@ impl Logic<'_> {
         self.propose_frames(&objects, assigned, round, before, &mut candidates);
         candidates
             .extend(self.activation.has_escaped.iter().chain(&self.activation.is_kept).map(|it| Term::from(it).not()));
+        let steps = &self.activation.steps;
+        candidates.extend(steps.is_committed.iter().chain(&steps.is_interrupted).map(|it| Term::from(it).not()));
         if let LoopKind::Iterable { cursor, .. } = it.kind {
             self.propose_positions(cursor, before, &mut candidates);
         }
@@ -136,7 +141,9 @@ impl Logic<'_> {
             }
             let read = summary(db, Callable::Method(declared.id)).reads.keys().filter(|it| !it.is_final(db));
             let read: Option<Vec<&Variable>> = read.map(|it| self.heap.get(&HeapVariable::Field(*it))).collect();
-            if read.is_some_and(|read| read.iter().any(|it| assigned.contains(it))) {
+            let is_replaced =
+                is_trait_of_value(db, declared) && matches!(object.node(), Node::Variable(it) if assigned.contains(it));
+            if is_replaced || read.is_some_and(|read| read.iter().any(|it| assigned.contains(it))) {
                 let receiver = Some((object.clone(), known));
                 let call = PureCall { method: declared.id, receiver, arguments: Vec::new(), is_super: false };
                 let scope = Scope { assumes_invariants: false, ..self.code_scope() };
@@ -271,6 +278,14 @@ impl Logic<'_> {
             }
         }
     }
+}
+
+/// Whether it is a condition on an immutable value that a spec offers as a loop invariant, such as `isNotNegative()`.
+pub(super) fn is_trait_of_value(db: &dyn jvouch_semantics::Db, declared: &jvouch_semantics::model::Method) -> bool {
+    let is_condition = declared.result == Type::BOOLEAN && declared.parameters.is_empty();
+    is_condition
+        && declared.flags & (Flags::MODEL | Flags::STATIC | Flags::PUBLIC) == Flags::MODEL | Flags::PUBLIC
+        && contract(db, declared.id).is_stateless
 }
 
 fn is_written_in_changing_objects(map: &Variable, assigned: &[Variable], round: &[Statement]) -> bool {

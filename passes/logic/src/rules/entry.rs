@@ -62,6 +62,9 @@ impl<'db> Logic<'db> {
             let length = self.length(value);
             self.assume(crate::Memory::length_range(&length));
         }
+        if self.has_shared_state() && !is_immutable(ty) {
+            self.note_parameter(value, ty);
+        }
         self.show_input(name, value, ty);
     }
 
@@ -76,6 +79,7 @@ impl<'db> Logic<'db> {
 
     /// Fixes the state that `\old` refers to.
     pub(crate) fn mark_entry(&mut self) {
+        self.start_steps();
         self.activation.entry = Snapshot::Entry(self.save_all());
     }
 
@@ -172,7 +176,9 @@ impl<'db> Logic<'db> {
             }
         }
         if !ways_in.is_empty() {
-            self.assume(Term::any(ways_in));
+            let precondition = Term::any(ways_in);
+            self.activation.steps.earliest.iter_mut().for_each(|it| it.1 = precondition.clone());
+            self.assume(precondition);
         }
         if let Some(span) = self.activation.span.filter(|_| is_restricted) {
             self.expect_reachable(

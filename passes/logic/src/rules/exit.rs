@@ -40,6 +40,9 @@ impl<'db> Logic<'db> {
 
         self.pack_all(blame, false);
         self.prove_history(blame, false);
+        if self.activation.cases.iter().any(|it| it.case.ensures().next().is_some()) {
+            self.finish_steps(blame);
+        }
         for open in self.activation.cases.clone() {
             if open.case.is_exceptional() && !open.case.is_built_in() {
                 let message = "this may return normally where the contract demands an exception";
@@ -100,6 +103,9 @@ impl<'db> Logic<'db> {
             let is_expected =
                 Term::any(cases.iter().filter(|it| it.case.is_exceptional()).map(|it| it.applies.clone()));
             self.prove(is_expected, forbidden("but a spec relies on this method, so it must not throw"));
+        }
+        if cases.iter().any(|it| it.case.kinds().any(|it| matches!(it, ClauseKind::Signals { .. }))) {
+            self.finish_steps(thrown.span);
         }
         for open in &cases {
             if open.case.spec.behavior == Behavior::Normal {

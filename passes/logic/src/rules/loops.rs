@@ -152,6 +152,7 @@ impl Logic<'_> {
         for heap_field in self.known_fields() {
             if !assigned.contains(&self.heap[&HeapVariable::Field(heap_field)])
                 || heap_field == HeapField::Hidden
+                || self.vocabulary.is_interrupted && self.shared.variables.contains(&heap_field)
                 || heap_field.is_model(self.db)
                 || matches!(heap_field, HeapField::State(_))
             {

@@ -16,9 +16,11 @@ mod frames;
 mod functions;
 mod ghost;
 mod lambdas;
+mod locks;
 mod loops;
 mod measures;
 mod strings;
+mod tasks;
 mod visits;
 mod writes;
 
@@ -31,7 +33,8 @@ use jvouch_semantics::Db;
 use jvouch_semantics::model::ClassId;
 pub use lambdas::{prove_anonymous_method, prove_lambda, unmodelled_lambda};
 pub use loops::repeat;
-pub use visits::{prove_for_elements, visit_elements};
+pub use tasks::fork;
+pub use visits::{Folded, prove_for_elements, visit_elements};
 
 use crate::memory::{HeapVariable, Memory, Snapshot};
 use crate::vocabulary::Vocabulary;

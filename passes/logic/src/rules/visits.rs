@@ -1,16 +1,20 @@
 //! Lambdas that a collection or a stream calls with its elements.
 
-use jvouch_contracts::{element_test, nullary_method};
-use jvouch_core::{FIRST_TEMPORARY, Loop, LoopKind};
+use jvouch_contracts::{element_test, is_reference, nullary_method};
+use jvouch_core::{FIRST_TEMPORARY, Lambda, Loop, LoopKind};
 use jvouch_ir::{Label, Sort, Term, Variable};
 use jvouch_semantics::model::{ClassId, Flags, MethodId, SpecType, Type};
 use jvouch_semantics::tree::{self, LocalId};
+use jvouch_semantics::{class, method};
 
 use super::functions::call_of;
 use crate::terms::PureCall;
 use crate::{Applied, Client, Closure, Invocation, Logic, guarded, non_null, repeat, run_closure};
 
-/// Proves a lambda for each element that the receiver of a library method may give it, in the present state.
+/// What a fold has gathered when its loop ends.
+pub struct Folded(Term, Type);
+
+/// Proves a lambda for all elements that the operand of a library method may give it, in the present state.
 pub fn prove_for_elements<'db, C: Client<'db>>(
     client: &mut C,
     function: &Term,
@@ -20,15 +24,13 @@ pub fn prove_for_elements<'db, C: Client<'db>>(
 ) {
     let logic = client.logic();
     let Some(closure) = logic.closure_in(function).cloned() else { return };
-    let parameter = &closure.lambda.body.parameters[0];
     client.maybe(|client| {
         let logic = client.logic();
-        let element = logic.any_value(&parameter.name, &parameter.ty);
-        let is_element =
-            logic.voids_contract(source_method, source, known, false).or(&logic.may_give(source, known, &element));
-        logic.assume(non_null(source).and(&is_element));
+        let (elements, are_given) = logic.any_elements(source, known, &closure.lambda.body.parameters);
+        let is_void = logic.voids_contract(source_method, source, known, false);
+        logic.assume(non_null(source).and(&is_void.or(&are_given)));
         let call = call_of(closure.lambda.implements[0], closure.span);
-        let invocation = logic.invocation_of(&call, Some(function.clone()), &[element]);
+        let invocation = logic.invocation_of(&call, Some(function.clone()), &elements);
         // What it throws leaves at the call that runs it.
         guarded(client, Vec::new(), |client| _ = run_closure(client, &invocation, closure, run), |_| {}, |_, _, _| {});
         client.logic().pack_after(call.span);
@@ -36,29 +38,31 @@ pub fn prove_for_elements<'db, C: Client<'db>>(
     });
 }
 
-/// A method such as `forEach`, as a loop that calls the lambda once in each round.
+/// A method such as `forEach` or `reduce`, as a loop that calls the lambda once in each round.
 /// While the source is as it was at the start, there is one round for each of its elements.
 pub fn visit_elements<'db, C: Client<'db>>(
     client: &mut C,
     invocation: &mut Invocation<'_>,
     closure: Closure<'db>,
     run: impl FnOnce(&mut C, &Variable, Label),
-) {
+) -> Option<Folded> {
     let (logic, span, lambda) = (client.logic(), invocation.call.span, closure.span);
-    let (Some(source), Some(known)) = (&invocation.receiver, invocation.call.dispatch) else { return };
+    let (source, known, function) =
+        (invocation.receiver.as_ref()?, invocation.call.dispatch?, invocation.arguments.last()?);
     let start = logic.visit_state(source, known).map(|it| logic.pin("visit", &it));
     let is_modelled = logic.voids_contract(invocation.call.method, source, known, false).not();
-    let (id, ty, flags) = (LocalId(FIRST_TEMPORARY), Type::Spec(SpecType::BigInt), Flags::empty());
-    let count = tree::Variable { id, name: "\\count".into(), ty, flags, modifiers: Default::default(), span };
-    // Loop candidates are about the objects in scope.
-    let held = tree::Variable {
-        id: LocalId(FIRST_TEMPORARY - 1),
-        name: "source#".into(),
-        ty: Type::class(known),
-        ..count.clone()
+    let variable = |below: u32, name: &str, ty: Type| {
+        let (id, flags) = (LocalId(FIRST_TEMPORARY - below), Flags::empty());
+        tree::Variable { id, name: name.into(), ty, flags, modifiers: Default::default(), span }
     };
-    let scope = logic.open_scope();
-    logic.declare_with(&held, source.clone(), span);
+    let (count, scope) = (variable(0, "\\count", Type::Spec(SpecType::BigInt)), logic.open_scope());
+    // Loop candidates are about the objects in scope.
+    logic.declare_with(&variable(1, "source#", Type::class(known)), source.clone(), span);
+    let (parameters, gathered) =
+        (&closure.lambda.body.parameters[..], variable(2, "gathered#", closure.lambda.body.result.clone()));
+    let first = logic.first_of_fold(invocation, closure.lambda, &is_modelled);
+    let so_far = first.map(|it| logic.declare_with(&gathered, it, span));
+    let (id, is_counted) = (count.id, so_far.is_none() || invocation.arguments.len() > 1);
     let it =
         Loop { specs: Default::default(), count: Some(count), kind: LoopKind::While(Vec::new()), body: Vec::new() };
     client.labelled(|client, end| {
@@ -68,38 +72,84 @@ pub fn visit_elements<'db, C: Client<'db>>(
             let is_steady =
                 [is_modelled, Term::int(0).at_most(&start[0]), now[0].equals(&start[0]), now[1].equals(&start[1])];
             let (is_steady, goes_on) = (Term::all(is_steady), logic.arbitrary("goes on", Sort::Bool));
-            logic.assume(is_steady.implies(&rounds.at_most(&start[0]).and(&goes_on.equals(&rounds.less(&start[0])))));
+            // A fold with no first value takes that from the source, and so has one round less.
+            let last = if is_counted {
+                start[0].clone()
+            } else {
+                start[0].less(&Term::int(1)).choose(&Term::int(0), &start[0].minus(&Term::int(1)))
+            };
+            logic.assume(is_steady.implies(&rounds.at_most(&last).and(&goes_on.equals(&rounds.less(&last)))));
             client.when(goes_on.not(), |client| client.out().exit(end));
-            let (logic, parameter) = (client.logic(), &closure.lambda.body.parameters[0]);
-            let element = logic.any_value(&parameter.name, &parameter.ty);
-            let is_element = logic.may_give(source, known, &element);
-            logic.assume(is_steady.implies(&is_element));
-            let call = call_of(closure.lambda.implements[0], lambda);
-            let inner = logic.invocation_of(&call, Some(invocation.arguments[0].clone()), &[element]);
-            run_closure(client, &inner, closure, run);
+            let logic = client.logic();
+            let (elements, are_given) = logic.any_elements(source, known, &parameters[usize::from(so_far.is_some())..]);
+            logic.assume(is_steady.implies(&are_given));
+            let (call, earlier) =
+                (call_of(closure.lambda.implements[0], lambda), so_far.iter().map(|it| logic.pin("gathered", it)));
+            let arguments: Vec<Term> = earlier.chain(elements).collect();
+            let inner = logic.invocation_of(&call, Some(function.clone()), &arguments);
+            let value = run_closure(client, &inner, closure, run);
+            so_far.iter().for_each(|_| client.logic().assign_local(gathered.id, value.clone(), span));
         })
     });
     client.logic().close_scope(scope);
-    invocation.applied.push(Applied {
-        clause: span,
-        guard: Term::bool(true),
-        result: Term::bool(true),
-        lambda: Some(lambda),
-    });
+    invocation.applied.push(Applied::of_lambda(span, lambda));
+    so_far.filter(|_| is_counted && is_reference(&gathered.ty)).map(|it| Folded(it, gathered.ty))
 }
 
 impl Logic<'_> {
+    /// None unless the lambda gives what the next round starts from.
+    fn first_of_fold(&mut self, invocation: &Invocation<'_>, lambda: &Lambda, is_modelled: &Term) -> Option<Term> {
+        let (source, known) = invocation.receiver.as_ref().zip(invocation.call.dispatch)?;
+        match &invocation.arguments[..] {
+            _ if method(self.db, invocation.call.method).result.is_void() => None,
+            [first, _] => Some(first.clone()),
+            _ => {
+                let (mut elements, are_given) = self.any_elements(source, known, &lambda.body.parameters[..1]);
+                let [count, _] = self.visit_state(source, known);
+                self.assume(is_modelled.and(&Term::int(0).less(&count)).implies(&are_given));
+                elements.pop()
+            }
+        }
+    }
+
+    /// A parallel fold groups its calls otherwise, so only this much is known of the result.
+    pub fn finish_fold(&mut self, Folded(gathered, ty): Folded, result: &Term) {
+        let (db, mut facts) = (self.db, vec![non_null(result)]);
+        for (known, declared) in ty
+            .class_id()
+            .and_then(|it| class(db, it))
+            .into_iter()
+            .flat_map(|it| it.methods.iter().map(|own| (it.id, own)))
+        {
+            if super::candidates::is_trait_of_value(db, declared) {
+                let [before, after] = [&gathered, result].map(|it| self.ask(Some(declared.id), it, known, Vec::new()));
+                facts.extend(before.zip(after).map(|it| it.0.implies(&it.1)));
+            }
+        }
+        self.assume(non_null(&gathered).implies(&Term::all(facts)));
+    }
+
     fn ask(&mut self, method: Option<MethodId>, source: &Term, known: ClassId, arguments: Vec<Term>) -> Option<Term> {
         let (scope, receiver) = (self.code_scope(), Some((source.clone(), known)));
         Some(self.pure_call(&scope, &PureCall { method: method?, receiver, arguments, is_super: false }))
     }
 
+    /// Any values for the parameters, and that the source may give them: each by itself, or a key with its value.
+    fn any_elements(&mut self, source: &Term, known: ClassId, parameters: &[tree::Variable]) -> (Vec<Term>, Term) {
+        let values: Vec<Term> = parameters.iter().map(|it| self.any_value(&it.name, &it.ty)).collect();
+        let test = element_test(self.db, known);
+        let groups = values.chunks_exact(test.map_or(1, |it| method(self.db, it).parameters.len()));
+        let facts: Vec<Term> = groups.filter_map(|it| self.ask(test, source, known, it.to_vec())).collect();
+        (values, Term::all(facts))
+    }
+
     pub(crate) fn may_give(&mut self, source: &Term, known: ClassId, element: &Term) -> Term {
-        self.ask(element_test(self.db, known), source, known, vec![element.clone()]).unwrap_or(Term::bool(true))
+        let test = element_test(self.db, known).filter(|it| method(self.db, *it).parameters.len() == 1);
+        self.ask(test, source, known, vec![element.clone()]).unwrap_or(Term::bool(true))
     }
 
     /// How many elements the source has, if that is known, and a value that differs after any change to it.
-    fn visit_state(&mut self, source: &Term, known: ClassId) -> [Term; 2] {
+    pub(crate) fn visit_state(&mut self, source: &Term, known: ClassId) -> [Term; 2] {
         let methods = ["visitCount", "visitStamp"].map(|it| nullary_method(self.db, known, it));
         methods.map(|it| self.ask(it, source, known, Vec::new()).unwrap_or(Term::int(-1)))
     }

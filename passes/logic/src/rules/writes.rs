@@ -18,7 +18,7 @@ impl Logic<'_> {
                 let (object, class) = self.receiver(&scope, receiver.as_deref(), field.class);
                 let value = self.operand(value);
                 let value = self.pin_heap(&value);
-                self.write_field(*field, &object, class, value.clone(), place.span);
+                self.write_shared_field(*field, &object, class, value.clone(), place.span);
                 self.show(Subject::Quoted(place.span), &value, &place.ty, span);
             }
             ExprKind::Element { array, index } => {
@@ -36,6 +36,20 @@ impl Logic<'_> {
             }
             _ => _ = self.unsupported(span, "this assignment", Sort::Int),
         }
+    }
+
+    /// A write that other threads can see at once is a step.
+    fn write_shared_field(&mut self, id: FieldId, object: &Term, class: ClassId, value: Term, span: Span) {
+        let is_step = self.is_visible_write(id, object);
+        if is_step.as_bool() == Some(false) {
+            return self.write_field(id, object, class, value, span);
+        }
+        let (object, is_step) = (self.pin_heap(object), self.pin("is a step", &is_step));
+        self.take_step(&is_step, span);
+        let before = Snapshot::Saved(self.save_shared());
+        self.write_field(id, &object, class, value, span);
+        self.publish_write(&before, span);
+        self.commit(&is_step);
     }
 
     fn limit_own_write(&mut self, written: &Region, span: Span) {

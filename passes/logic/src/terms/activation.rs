@@ -48,6 +48,7 @@ pub struct Activation<'db> {
     /// In a constructor: whether other code may have been given `this`, and whether it may have kept it.
     pub(crate) has_escaped: Option<Variable>,
     pub(crate) is_kept: Option<Variable>,
+    pub(crate) steps: super::threads::Steps,
 }
 
 /// A spec case that the activation must meet.
@@ -112,6 +113,7 @@ impl Activation<'_> {
             measure: None,
             has_escaped: None,
             is_kept: None,
+            steps: Default::default(),
         }
     }
 

@@ -23,7 +23,13 @@ impl Translator<'_> {
         } else {
             Term::bool(false)
         };
-        overridden.or(&customised)
+        // Other threads change a concurrent collection while such a method goes over it.
+        let is_torn = if self.has_concurrent_collections() && !jvouch_contracts::is_atomic(db, id) {
+            self.is_shared_object(receiver, &jvouch_semantics::model::Type::class(known))
+        } else {
+            Term::bool(false)
+        };
+        Term::any([overridden, customised, is_torn])
     }
 
     /// Whether the receiver may run one of the build's overriders that pass the test.

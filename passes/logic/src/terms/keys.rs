@@ -81,6 +81,17 @@ fn is_deep(db: &dyn Db, ty: &Type, seen: &mut Vec<ClassId>) -> bool {
     equality_fields(db, id).is_none() || held.chain(arguments).any(&mut may_change)
 }
 
+/// Whether all instances of the class keep the laws, and always equal the same objects.
+pub(super) fn has_fixed_keys(db: &dyn Db, id: ClassId) -> bool {
+    let is_fixed =
+        |id| equality_fields(db, id).is_some_and(|it| it.is_empty()) && !is_deep(db, &Type::class(id), &mut Vec::new());
+    // A library may have subclasses of its own classes, and type arguments may hide what a class holds.
+    let is_closed = class(db, id)
+        .is_some_and(|it| it.type_parameters.is_empty() && (is_source(db, id) || it.flags.contains(Flags::FINAL)));
+    let is_value = is_immutable(&Type::class(id)) || is_enum(db, &Type::class(id));
+    is_value || is_closed && is_fixed(id) && own_subtypes(db, id).all(is_fixed) && lawless_classes(db, id).is_empty()
+}
+
 impl Translator<'_> {
     /// `first` is the type of the first argument of a call, which a built-in spec may take as a key.
     pub(crate) fn note_key(&mut self, callee: MethodId, first: Option<&Type>) {
@@ -139,25 +150,9 @@ impl Translator<'_> {
     /// Whether the object is known to be of a class whose instances keep the laws, and always equal the same objects.
     pub(crate) fn has_fixed_key(&mut self, object: &Term) -> Term {
         let db = self.db;
-        let is_fixed = |id: ClassId| {
-            equality_fields(db, id).is_some_and(|it| it.is_empty()) && !is_deep(db, &Type::class(id), &mut Vec::new())
-        };
-        // A library may have subclasses of its own classes, and type arguments may hide what a class holds.
-        let is_closed = |id: ClassId| {
-            class(db, id).is_some_and(|it| {
-                it.type_parameters.is_empty() && (is_source(db, id) || it.flags.contains(Flags::FINAL))
-            })
-        };
         let known: Vec<ClassId> =
             self.vocabulary.types.iter().chain(&self.vocabulary.keys).filter_map(Type::class_id).collect();
-        let fixed = known.into_iter().filter(|&id| {
-            let is_value = is_immutable(&Type::class(id)) || is_enum(db, &Type::class(id));
-            is_value
-                || is_closed(id)
-                    && is_fixed(id)
-                    && own_subtypes(db, id).all(is_fixed)
-                    && lawless_classes(db, id).is_empty()
-        });
+        let fixed = known.into_iter().filter(|it| has_fixed_keys(db, *it));
         let tests: Vec<Term> = fixed.map(|it| self.is_instance(object, &Type::class(it))).collect();
         is_null(object).or(&Term::any(tests))
     }

@@ -1,5 +1,6 @@
 //! What built-in specs say of whole classes: invariants that always hold, defaults, and objects that may fail.
 
+use jvouch_threads::LockKind;
 use std::rc::Rc;
 
 use jvouch_contracts::*;
@@ -114,7 +115,12 @@ impl Translator<'_> {
             for &class in customised_arguments(self.db, declared) {
                 ways.push(self.is_instance(argument, &Type::class(class)));
             }
-            ways.extend(holds_elements(self.db, declared).then(|| self.has_unruly_owner(declared, argument)));
+            if holds_elements(self.db, declared) {
+                ways.extend([
+                    self.has_unruly_owner(declared, argument),
+                    self.is_shared_object(argument, &parameter.ty),
+                ]);
+            }
         }
         Term::any(ways)
     }
@@ -162,6 +168,15 @@ impl Translator<'_> {
             }
             ("isFunction", [object]) => Some(self.is_function(object)),
             ("isDetached", [object]) => Some(self.is_detached(object)),
+            ("holdsMonitor" | "holdsLock", [object]) => {
+                let kind = if declared.name == "holdsLock" { LockKind::Exclusive } else { LockKind::Monitor };
+                let own = self.activation.steps.held.iter().filter(|it| it.kind == kind && !scope.is_symbolic());
+                let is_known = Term::any(own.map(|it| it.object.equals(object)));
+                // A caller may hold locks that this code does not know of.
+                Some(is_known.or(&self.value_depending_on(scope, &[object], "is held", Sort::Bool).0))
+            }
+            ("hasFixedKeys", [collection]) => Some(self.has_fixed_keys(collection)),
+            ("isComparableIn", [collection, value]) => Some(self.is_comparable_in(collection, value)),
             ("hasFixedKey", [object]) => Some(self.has_fixed_key(object)),
             _ => None,
         }

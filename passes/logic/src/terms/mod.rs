@@ -34,7 +34,9 @@ mod records;
 mod scope;
 mod sharing;
 mod states;
+mod static_types;
 mod summaries;
+mod threads;
 
 pub(crate) use activation::OpenCase;
 pub use activation::{Activation, Checking, Frame, Kind};
@@ -45,12 +47,13 @@ pub(crate) use keys::decides_equality;
 pub(crate) use limits::Limit;
 pub(crate) use locals::Locals;
 pub(crate) use measures::is_smaller;
-pub use origins::Closure;
 pub(crate) use origins::Origin;
+pub use origins::{Closure, Task};
 pub(crate) use packing::{Need, UnpackSite, statics};
 pub(crate) use pure_calls::PureCall;
 pub(crate) use scope::Scope;
 pub(crate) use summaries::Callee;
+pub use threads::HeldLock;
 
 use jvouch_ir::{Sort, Term, Variable};
 use jvouch_semantics::FileRole;
@@ -69,6 +72,7 @@ pub struct Translator<'db> {
     pub(crate) unpacked: FxHashMap<UnpackSite, Variable>,
     pub(crate) established: Established,
     pub(crate) origins: FxHashMap<Term, Origin<'db>>,
+    pub(crate) shared: threads::SharedState<'db>,
 }
 
 crate::wraps!(Translator.memory: Memory<'db>);
@@ -77,7 +81,8 @@ impl<'db> Translator<'db> {
     pub(crate) fn new(memory: Memory<'db>) -> Translator<'db> {
         let (activation, frame) = (Activation::new(Kind::Clauses, None), Frame::of(memory.db, memory.class, None));
         let (locals, symbols, unpacked, established, origins) = Default::default();
-        Translator { memory, activation, frame, locals, symbols, unpacked, established, origins }
+        let shared = threads::SharedState::of(memory.db, &memory.vocabulary);
+        Translator { memory, activation, frame, locals, symbols, unpacked, established, origins, shared }
     }
 
     pub(crate) fn into_memory(self) -> Memory<'db> {

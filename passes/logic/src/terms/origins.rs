@@ -1,7 +1,7 @@
 //! The variables that are known to hold one lambda, or an object of one class.
 
 use jvouch_core::Lambda;
-use jvouch_ir::Term;
+use jvouch_ir::{Term, Variable};
 use jvouch_semantics::model::{ClassId, Span};
 
 use super::{Frame, Translator};
@@ -16,10 +16,21 @@ pub struct Closure<'db> {
     pub is_proved: bool,
 }
 
+/// What a thread or a future runs, and how far that has come.
+#[derive(Clone)]
+pub struct Task {
+    pub function: Term,
+    pub(crate) is_pending: Variable,
+    /// False if it has started and not returned.
+    pub(crate) has_result: Variable,
+    pub(crate) result: Variable,
+}
+
 #[derive(Clone)]
 pub(crate) enum Origin<'db> {
     Lambda(Closure<'db>),
     New(ClassId),
+    Task(Task),
 }
 
 impl<'db> Translator<'db> {
@@ -36,5 +47,9 @@ impl<'db> Translator<'db> {
 
     pub(crate) fn exact_class_in(&self, value: &Term) -> Option<ClassId> {
         if let Origin::New(class) = self.origins.get(value)? { Some(*class) } else { None }
+    }
+
+    pub fn task_in(&self, value: &Term) -> Option<&Task> {
+        if let Origin::Task(task) = self.origins.get(value)? { Some(task) } else { None }
     }
 }

@@ -55,6 +55,11 @@ impl<'db> Translator<'db> {
             let value = self.term(scope, argument);
             arguments.push(self.existing(scope, argument, value));
         }
+        if contract(self.db, call.method).built_in {
+            let values = receiver.iter().map(|it| &it.0).chain(&arguments);
+            let types = call.receiver.iter().chain(&call.arguments).map(|it| &it.ty);
+            self.learn_static_types(scope, &values.zip(types).collect::<Vec<_>>());
+        }
         let refined = receiver
             .as_ref()
             .filter(|_| !call.is_super)

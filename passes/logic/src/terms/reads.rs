@@ -23,6 +23,11 @@ impl Translator<'_> {
         }
         self.limit_read(scope, &Region::Location(HeapField::Declared(id), object.clone()), expr.span);
         if scope.is_operand {
+            if let Some(any) = self.before_shared_read(id, &object, expr.span) {
+                let value = self.load(HeapField::Declared(id), &object, &scope.now);
+                self.note_shared_read(scope, id, &object, &value);
+                return any;
+            }
             self.unpack_holder(id, &object, class, expr.span);
         }
         let value = self.read_field(scope, id, &object, class);
@@ -73,6 +78,7 @@ impl Translator<'_> {
             return Term::from(variable);
         }
         let value = self.load(heap_field, object, &scope.now);
+        self.note_shared_read(scope, id, object, &value);
         if scope.is_symbolic() {
             return value;
         }
@@ -92,17 +98,23 @@ impl Translator<'_> {
         value
     }
 
-    /// A private collection that is never given null holds none.
+    /// A private collection that is never given null holds none, as a value or as a key.
     fn recall_no_nulls(&mut self, scope: &Scope, id: FieldId, object: &Term, value: &Term) {
-        let known = field(self.db, id).ty.class_id().filter(|_| jvouch_escape::is_never_given_null(self.db, id));
-        let Some((known, method)) = known.and_then(|it| Some((it, nullary_method(self.db, it, "holdsNoNull")?))) else {
+        let db = self.db;
+        let Some(known) = field(db, id).ty.class_id().filter(|_| jvouch_escape::is_never_given_null(db, id)) else {
             return;
         };
-        let asked =
-            super::PureCall { method, receiver: Some((value.clone(), known)), arguments: Vec::new(), is_super: false };
-        let exists = object.less(&self.allocation(&scope.now)).and(&non_null(value));
-        let holds = self.pure_call(&Scope { is_checked: false, ..self.nested_scope(scope, known, None) }, &asked);
-        self.emit(Statement::Background(exists.implies(&holds)));
+        for method in ["holdsNoNull", "lacksNullKey"].into_iter().filter_map(|it| nullary_method(db, known, it)) {
+            let asked = super::PureCall {
+                method,
+                receiver: Some((value.clone(), known)),
+                arguments: Vec::new(),
+                is_super: false,
+            };
+            let exists = object.less(&self.allocation(&scope.now)).and(&non_null(value));
+            let holds = self.pure_call(&Scope { is_checked: false, ..self.nested_scope(scope, known, None) }, &asked);
+            self.emit(Statement::Background(exists.implies(&holds)));
+        }
     }
 
     /// What a location held on entry is older than every object made since, which matters where it is unchanged.

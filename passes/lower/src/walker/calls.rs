@@ -26,8 +26,8 @@ impl<'db> Walker<'_, 'db> {
         self.logic.invocation_of(call, receiver, &arguments)
     }
 
-    pub(super) fn call(&mut self, call: &'db Call) -> Term {
-        let mut invocation = self.evaluate(call);
+    pub(super) fn call(&mut self, call: &'db Call, is_observed_cursor: bool) -> Term {
+        let mut invocation = Invocation { is_observed_cursor, ..self.evaluate(call) };
         let is_cursor = |id| call.receiver.as_ref().is_some_and(|it| it.kind == ExprKind::Local(id));
         let takes_element = method(self.db, call.method).result != Type::BOOLEAN;
         invocation.walked = self.run.endangered.iter().find(|it| takes_element && is_cursor(it.0)).map(|it| it.1);
@@ -35,15 +35,24 @@ impl<'db> Walker<'_, 'db> {
         self.invoke(invocation)
     }
 
-    pub(super) fn invoke(&mut self, mut invocation: Invocation<'_>) -> Term {
+    pub(super) fn invoke(&mut self, invocation: Invocation<'_>) -> Term {
         if let Some(result) = self.run_lambda(&invocation) {
             return result;
         }
-        if contract(self.db, invocation.call.method).built_in {
-            self.apply_functions(&mut invocation);
-            self.visit(&mut invocation);
-            self.define_functions(&invocation);
+        if !contract(self.db, invocation.call.method).built_in {
+            return self.invoke_targets(invocation);
         }
+        self.library_call(invocation, |this, mut invocation| {
+            this.apply_functions(&mut invocation);
+            let folded = this.visit(&mut invocation);
+            this.define_functions(&invocation);
+            let result = this.invoke_targets(invocation);
+            folded.into_iter().for_each(|it| this.logic.finish_fold(it, &result));
+            result
+        })
+    }
+
+    fn invoke_targets(&mut self, invocation: Invocation<'_>) -> Term {
         let (targets, id) = (self.logic.targets(&invocation), invocation.call.method);
         if targets.iter().all(|it| it.method == id && self.way_into(id, invocation.call.span).is_none()) {
             let is_only = matches!(&targets[..], [only] if only.guard.as_bool() == Some(true));

@@ -17,6 +17,8 @@ pub(super) enum Enclosing<'db> {
     Block(core::Label, Label),
     /// A `finally` block, and how many handlers are around its `try`.
     Cleanup(&'db Block, Span, usize),
+    /// A `synchronized` statement by its number among those that enclose this point, and the same count.
+    Monitor(usize, usize),
 }
 
 impl<'db> Walker<'_, 'db> {
@@ -35,16 +37,16 @@ impl<'db> Walker<'_, 'db> {
             _ => None,
         });
         match found {
-            Some((depth, end)) => self.unwind(depth, &|this| this.logic.exit(end)),
+            Some((depth, end)) => self.unwind(depth, span, &|this| this.logic.exit(end)),
             None => _ = self.logic.unsupported(span, "this jump", Sort::Int),
         }
     }
 
     pub(super) fn return_statement(&mut self, value: Option<&Expr>, span: Span) {
-        let has_cleanups = self.run.enclosing.iter().any(|it| matches!(it, Enclosing::Cleanup(..)));
+        let has_cleanups = self.run.enclosing.iter().any(|it| !matches!(it, Enclosing::Block(..)));
         let result = value.map(|it| self.logic.operand(it));
         let result = result.map(|it| if has_cleanups { self.logic.pin("result", &it) } else { it });
-        self.unwind(0, &|this| match this.run.exit.clone() {
+        self.unwind(0, span, &|this| match this.run.exit.clone() {
             Some((variable, end)) => {
                 result.iter().for_each(|it| this.logic.set(&variable, it.clone()));
                 this.logic.exit(end);
@@ -54,17 +56,21 @@ impl<'db> Walker<'_, 'db> {
     }
 
     /// Runs the cleanups of all that encloses this point beyond `depth`, innermost first, and then `jump`.
-    fn unwind(&mut self, depth: usize, jump: &dyn Fn(&mut Self)) {
+    fn unwind(&mut self, depth: usize, blame: Span, jump: &dyn Fn(&mut Self)) {
         let mut enclosing = self.run.enclosing.iter().copied().enumerate().skip(depth);
-        let Some((index, Enclosing::Cleanup(cleanup, span, handlers))) =
-            enclosing.rfind(|it| matches!(it.1, Enclosing::Cleanup(..)))
+        let Some((index, around @ (Enclosing::Cleanup(.., handlers) | Enclosing::Monitor(_, handlers)))) =
+            enclosing.rfind(|it| !matches!(it.1, Enclosing::Block(..)))
         else {
             return jump(self);
         };
         let left = self.run.enclosing.split_off(index);
         outside_handlers(self, handlers, |this| {
-            this.clean_up(cleanup, span);
-            this.unwind(depth, jump);
+            match around {
+                Enclosing::Cleanup(cleanup, span, _) => this.clean_up(cleanup, span),
+                Enclosing::Monitor(number, _) => this.leave_monitor(number, blame),
+                Enclosing::Block(..) => {}
+            }
+            this.unwind(depth, blame, jump);
         });
         self.run.enclosing.extend(left);
     }

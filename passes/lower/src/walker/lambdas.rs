@@ -1,18 +1,18 @@
 //! Lambdas: their own proofs, and the calls that are known to run them.
 
-use super::Walker;
-use crate::inlining::{is_plain, methods_proved_where_made};
-use jvouch_contracts::{applied_parameters, contract, element_test, holds_elements, implementations, is_in_jdk};
-use jvouch_core::{Lambda, Stmt, StmtKind, Value};
-use jvouch_effects::{CallSite, Node, Step, Summary, Traits, class_start, summary};
-use jvouch_ir::{Sort, Term};
+use jvouch_contracts::{applied_parameters, contract, implementations, is_in_jdk};
+use jvouch_core::{Lambda, Stmt};
+use jvouch_effects::{CallSite, Node, Step, summary};
+use jvouch_ir::Term;
 use jvouch_logic::{
     Emit, Invocation, define_function, prove_anonymous_method, prove_for_elements, prove_lambda, run_closure, sort_of,
-    visit_elements,
 };
-use jvouch_semantics::model::{ClassId, Flags, MethodId, Span};
-use jvouch_semantics::tree::{Callable, ClauseKind, Expr, ExprKind, Owner, Variable};
-use jvouch_semantics::{method, overridden_methods};
+use jvouch_semantics::model::{ClassId, Span};
+use jvouch_semantics::overridden_methods;
+use jvouch_semantics::tree::{ExprKind, Owner, Variable};
+
+use super::Walker;
+use crate::inlining::{is_plain, methods_proved_where_made};
 
 impl<'db> Walker<'_, 'db> {
     pub(super) fn lambda(&mut self, lambda: &'db Lambda, variable: &Variable, later: &'db [Stmt], span: Span) -> Term {
@@ -52,139 +52,6 @@ impl<'db> Walker<'_, 'db> {
             && !self.has_writing_callbacks(call)
             && is_plain(&lambda.body)
             && !lambda.implements.iter().any(|it| contract(db, *it).by_user)
-    }
-
-    /// The receiver whose elements the lambda is given, with the method and its class, if that happens before anything
-    /// is written: in the call that takes the lambda, or at the end of a chain of calls from there.
-    fn source_of_elements(
-        &self,
-        lambda: &Lambda,
-        variable: &Variable,
-        later: &'db [Stmt],
-        span: Span,
-    ) -> Option<(&'db Expr, MethodId, ClassId)> {
-        let db = self.db;
-        let [parameter] = &lambda.body.parameters[..] else { return None };
-        let start = later.iter().position(|it| {
-            it.call().is_some_and(|it| it.arguments.iter().any(|it| it.kind == ExprKind::Local(variable.id)))
-        })?;
-        let call = later[start].call()?;
-        let (source, known) = (call.receiver.as_ref()?, call.dispatch?);
-        let takes_element = sort_of(&parameter.ty) == Sort::Int
-            && !jvouch_contracts::is_raw(db, &source.ty)
-            && parameter.ty.is_primitive() == source.ty.as_class()?.arguments().is_empty();
-        let is_fit = is_plain(&lambda.body) && !lambda.implements.iter().any(|it| contract(db, *it).by_user);
-        let is_at_hand = later[..start].iter().all(|it| matches!(it.kind, StmtKind::Check(_)));
-        if !(takes_element && is_fit && is_at_hand && is_in_jdk(db, known) && contract(db, call.method).built_in)
-            || element_test(db, known).is_none()
-        {
-            return None;
-        }
-        self.ends_quietly(&later[start..], span).then_some((source, call.method, known))
-    }
-
-    /// Whether the chain of calls that starts the statements runs to its end, before anything is written that the
-    /// lambda at `lambda` could see.
-    fn ends_quietly(&self, statements: &[Stmt], lambda: Span) -> bool {
-        let (db, class, mut stream) = (self.db, self.logic.frame().class, None);
-        for stmt in statements {
-            let Some(call) = stmt.call() else {
-                let is_quiet = match &stmt.kind {
-                    StmtKind::Check(_) | StmtKind::Let(_, Value::Lambda(_) | Value::Box(_)) => true,
-                    StmtKind::Let(variable, Value::Operand(_)) => variable.flags.contains(Flags::IMPLICIT),
-                    StmtKind::Initialize(used) => {
-                        class_start(db, class, *used).map(|it| summary(db, it.node)).is_none_or(|it| {
-                            it.writes.keys().all(|it| it.is_final(db))
-                                && !it.traits.intersects(Traits::WRITES_BEYOND_ITS_LIST)
-                        })
-                    }
-                    _ => false,
-                };
-                if is_quiet {
-                    continue;
-                } else {
-                    return false;
-                };
-            };
-            let (called, steps) = (contract(db, call.method), CallSite::of(call).steps(db, class));
-            let own = steps
-                .iter()
-                .find(|it| matches!(it.node, Node::Lambda(_, at) if at == lambda))
-                .map(|it| summary(db, it.node));
-            // `removeIf` and its like write between two calls of the lambda.
-            let is_unseen = |written: &Summary| {
-                stream.is_none()
-                    && own.is_some_and(|own| {
-                        !own.traits.contains(Traits::READS_ANYTHING)
-                            && own.reads.keys().all(|it| it.is_final(db) || !it.is_open_to_libraries(db))
-                    })
-                    && !written.traits.intersects(Traits::WRITES_BEYOND_ITS_LIST)
-            };
-            let is_quiet = |(index, step): (usize, &Step)| {
-                summary(db, step.node).writes_nothing() || index == 0 && is_unseen(summary(db, step.node))
-            };
-            if !called.built_in || !steps.iter().enumerate().all(is_quiet) {
-                return false;
-            }
-            if stream
-                .is_some_and(|it| call.receiver.as_ref().is_none_or(|receiver| receiver.kind != ExprKind::Local(it)))
-            {
-                continue;
-            }
-            let is_later = |it: &ClauseKind| matches!(it, ClauseKind::Calls(items) if items.contains(&Callable::Later));
-            match &stmt.kind {
-                _ if !called.cases.iter().flat_map(|it| it.kinds()).any(is_later) => {
-                    let result = method(db, call.method).result.class_id();
-                    return result.is_none_or(|it| {
-                        element_test(db, it).is_none()
-                            && !jvouch_semantics::class(db, it).is_some_and(|it| it.is_interface())
-                            || holds_elements(db, it)
-                    });
-                }
-                StmtKind::Let(result, _) => stream = Some(result.id),
-                _ => return false,
-            }
-        }
-        false
-    }
-
-    /// Whether the call does nothing but give each element of its receiver to the lambda.
-    fn visits(&self, call: &jvouch_core::Call, lambda: &Lambda, span: Span) -> bool {
-        let (db, is_own) = (self.db, |it: &Step| matches!(it.node, Node::Lambda(_, at) if at == span));
-        let ([parameter], [id], [_], Some(known)) =
-            (&lambda.body.parameters[..], &lambda.implements[..], &call.arguments[..], call.dispatch)
-        else {
-            return false;
-        };
-        let is_visit = method(db, call.method).result.is_void()
-            && method(db, *id).result.is_void()
-            && sort_of(&parameter.ty) == Sort::Int;
-        if !(is_visit
-            && is_in_jdk(db, known)
-            && contract(db, call.method).built_in
-            && element_test(db, known).is_some())
-        {
-            return false;
-        }
-        let steps = CallSite::of(call).steps(db, self.logic.frame().class);
-        steps.iter().any(is_own)
-            && steps.iter().all(|it| is_own(it) || summary(db, it.node).writes_nothing())
-            && implementations(db, call.method, known).iter().all(|it| is_in_jdk(db, it.1.class))
-            && is_plain(&lambda.body)
-            && !contract(db, *id).by_user
-            && !self.logic.must_end()
-    }
-
-    /// Runs a method such as `forEach` as a loop, if its lambda was left to be checked there.
-    pub(super) fn visit(&mut self, invocation: &mut Invocation<'_>) {
-        let closure = invocation.arguments.first().and_then(|it| self.logic.closure_in(it));
-        let Some(closure) =
-            closure.filter(|it| !it.is_proved && self.visits(invocation.call, it.lambda, it.span)).cloned()
-        else {
-            return;
-        };
-        let lambda = closure.lambda;
-        visit_elements(self, invocation, closure, |this, result, end| this.body(&lambda.body, Some((result, end))));
     }
 
     /// Proves the methods of an anonymous class with what is known where its instance is made.

@@ -2,8 +2,10 @@
 
 mod calls;
 mod creation;
+mod elements;
 mod jumps;
 mod lambdas;
+mod threads;
 mod uses;
 
 use jvouch_contracts::{contract, initializers};
@@ -41,6 +43,7 @@ struct Run<'db> {
     reassigned: Vec<LocalId>,
     /// The cursors of the for-each loops whose bodies may change what they walk, each with the code for that.
     endangered: Vec<(LocalId, Span)>,
+    threads: threads::Threads<'db>,
 }
 
 impl Emit for Walker<'_, '_> {
@@ -63,11 +66,12 @@ impl<'a, 'db> Walker<'a, 'db> {
 
     /// Walks a body in the present frame. With no `exit`, a return leaves the activation.
     pub fn body(&mut self, body: &'db Body, exit: Option<(&Variable, Label)>) {
-        let reassigned = body.reassigned();
-        let run = Run { exit: exit.map(|(result, end)| (result.clone(), end)), reassigned, ..Run::default() };
+        let (reassigned, threads, held) = (body.reassigned(), self.threads_of(body), self.logic.held_locks().to_vec());
+        let run = Run { exit: exit.map(|(result, end)| (result.clone(), end)), reassigned, threads, ..Run::default() };
         let outer = std::mem::replace(&mut self.run, run);
         self.statements(&body.block);
-        self.run = outer;
+        let threads = std::mem::replace(&mut self.run, outer).threads;
+        self.leave_body(threads, held);
     }
 
     pub fn initializers(&mut self, is_static: bool) {
@@ -89,6 +93,7 @@ impl<'a, 'db> Walker<'a, 'db> {
             if self.logic.is_constructing() && uses::lets_this_out(stmt, self.logic.frame().class) {
                 self.logic.let_this_escape(true);
             }
+            self.before_statement(stmt);
             self.statement(stmt, &block[index + 1..]);
         }
     }
@@ -109,7 +114,7 @@ impl<'a, 'db> Walker<'a, 'db> {
                 self.logic.assign_local(*id, value, span);
             }
             StmtKind::Write { place, value } => self.logic.write(place, value, span),
-            StmtKind::Call(call) => _ = self.call(call),
+            StmtKind::Call(call) => _ = self.call(call, false),
             StmtKind::Delegate(call) => self.delegate(call),
             StmtKind::InstanceInitializers => self.initializers(false),
             StmtKind::Initialize(class) => self.logic.initialize(*class, span),
@@ -138,7 +143,7 @@ impl<'a, 'db> Walker<'a, 'db> {
             StmtKind::Raise(class) => self.logic.raise(*class, span),
             StmtKind::Catch { body, handlers } => self.catch(body, handlers),
             StmtKind::Finally(it) => self.finally(it, span),
-            StmtKind::Monitor { body, .. } => self.block(body),
+            StmtKind::Monitor { lock, body } => self.monitor(lock, body, span),
             StmtKind::Assert(it) => self.assertion(it, span),
             StmtKind::Spec(spec) => self.logic.spec_statement(spec, span),
             StmtKind::Unsupported(what) => _ = self.logic.unsupported(span, what, Sort::Int),
@@ -155,13 +160,17 @@ impl<'a, 'db> Walker<'a, 'db> {
             Value::Operand(value) if variable.flags.contains(Flags::GHOST) => self.logic.ghost_value(value, ty),
             Value::Operand(operand) => self.logic.operand(operand),
             Value::Call(call) => {
-                let result = self.call(call);
+                let result = self.call(call, uses::is_observed_cursor(self.db, call, variable.id, later));
                 if !self.is_implied(call, span) {
                     self.logic.show(jvouch_logic::Subject::Quoted(span), &result, ty, span);
                 }
                 result
             }
-            Value::New(new) => self.construct(new),
+            Value::New(new) => {
+                let object = self.construct(new);
+                self.note_new_object(variable, &object, new);
+                object
+            }
             Value::NewArray(lengths) => {
                 let lengths = self.operands(lengths);
                 self.logic.blank_array(&lengths, ty)
@@ -208,7 +217,8 @@ impl<'a, 'db> Walker<'a, 'db> {
     fn loop_statement(&mut self, it: &'db Loop, span: Span) {
         let count = self.run.endangered.len();
         if let LoopKind::Iterable { source, cursor } = &it.kind {
-            self.run.endangered.extend(uses::changed_source(self.db, source, &it.body).map(|span| (*cursor, span)));
+            let changed = uses::changed_source(self.db, source, &it.body);
+            self.run.endangered.extend(changed.map(|span| (*cursor, span)));
         }
         repeat(self, it, span, |this| this.statements(&it.body));
         self.run.endangered.truncate(count);

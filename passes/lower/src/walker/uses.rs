@@ -5,6 +5,7 @@ use jvouch_core::{Operands, Stmt, StmtKind, Value, walk, walk_deep};
 use jvouch_effects::{Node, summary};
 use jvouch_semantics::Db;
 use jvouch_semantics::model::{ClassId, Span};
+use jvouch_semantics::tree::LocalId;
 use jvouch_semantics::tree::{Expr, ExprKind, Part};
 
 /// Whether the value of the operand may be the `this` of the class.
@@ -43,6 +44,15 @@ pub(super) fn changed_source(db: &dyn Db, source: &Expr, body: &[Stmt]) -> Optio
         }
         _ => source,
     };
+    // A concurrent collection may be changed while it is walked.
+    let own_class = if let ExprKind::Field { field, .. } = walked.kind {
+        jvouch_threads::concurrent_class_in(db, field)
+    } else {
+        None
+    };
+    if own_class.or_else(|| jvouch_contracts::concurrent_class(db, walked.ty.class_id()?)).is_some() {
+        return None;
+    }
     let is_walked = |it: &Expr| match (&it.kind, &walked.kind) {
         (ExprKind::Field { field: a, .. }, ExprKind::Field { field: b, .. }) => a == b,
         (a, b) => matches!(a, ExprKind::Local(_)) && a == b,
@@ -59,4 +69,29 @@ pub(super) fn changed_source(db: &dyn Db, source: &Expr, body: &[Stmt]) -> Optio
         });
     });
     is_changed.then_some(walked.span)
+}
+
+/// Whether the call makes a library's iterator, which the later code does more with than call its methods.
+pub(super) fn is_observed_cursor(db: &dyn Db, call: &jvouch_core::Call, variable: LocalId, later: &[Stmt]) -> bool {
+    let methods = call
+        .receiver
+        .as_ref()
+        .filter(|_| contract(db, call.method).built_in)
+        .and_then(|it| jvouch_contracts::iteration_methods(db, &it.ty));
+    let result = jvouch_semantics::method(db, call.method).result.class_id();
+    if !methods.zip(result).is_some_and(|(methods, result)| jvouch_contracts::extends(db, result, methods[1].class)) {
+        return false;
+    }
+    let (mut names, mut is_observed) = (vec![variable], false);
+    walk_deep(later, &mut |stmt| {
+        let is_it = |it: &Expr| matches!(it.kind, ExprKind::Local(id) if names.contains(&id));
+        let operands = match (&stmt.kind, stmt.call()) {
+            (StmtKind::Let(copy, Value::Operand(value)), _) if is_it(value) => return names.push(copy.id),
+            (StmtKind::Check(_), _) => Vec::new(),
+            (_, Some(call)) => call.arguments.iter().collect(),
+            _ => stmt.operands(),
+        };
+        is_observed |= operands.into_iter().any(|it| Part::Expr(it).has_expr(&mut |it| is_it(it)));
+    });
+    is_observed
 }

@@ -91,11 +91,14 @@ impl Translator<'_> {
         }
         let text = match receiver {
             Some(receiver) if self.in_old && !declared.flags.contains(Flags::FINAL) => {
+                if jvouch_threads::sharing(self.db, id).is_some() {
+                    return refuse("shared state in \\old, of an object that is not known when the method starts");
+                }
                 self.remembered_field(receiver, id)?
             }
             _ => {
                 let receiver = receiver.map(|it| self.exact(it)).transpose()?;
-                self.field_access(receiver.as_deref(), id)?
+                self.field_access(self.guarded_receiver(receiver, id)?.as_deref(), id)?
             }
         };
         Ok(Value::of(format!("(({}) {text})", self.holder(&expr.ty)?), &expr.ty))
@@ -135,6 +138,7 @@ impl Translator<'_> {
         if self.in_old {
             return refuse("a call in \\old whose arguments are not known when the method starts");
         }
+        self.refuse_shared_call(call)?;
         let callee = method(self.db, call.method);
         let is_model = callee.flags.contains(Flags::MODEL);
         let receiver = call.receiver.as_ref().map(|it| self.exact(it)).transpose()?;

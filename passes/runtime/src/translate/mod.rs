@@ -9,6 +9,7 @@ pub mod members;
 mod numbers;
 mod old;
 mod quantifiers;
+mod shared;
 mod shortcuts;
 mod statements;
 

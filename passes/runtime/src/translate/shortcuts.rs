@@ -14,6 +14,7 @@ impl Translator<'_> {
         let flags = field(self.db, *id).flags;
         is_this(receiver)
             && id.class == self.view.class
+            && jvouch_threads::sharing(self.db, *id).is_none()
             && !flags.intersects(Flags::GHOST | Flags::MODEL | Flags::STATIC)
     }
 

@@ -31,6 +31,11 @@ pub struct Applied {
 }
 
 impl Applied {
+    /// For a lambda that the call at this place has run by a rule of its own.
+    pub(crate) fn of_lambda(call: Span, lambda: Span) -> Applied {
+        Applied { clause: call, guard: Term::bool(true), result: Term::bool(true), lambda: Some(lambda) }
+    }
+
     pub(super) fn has_run(&self, step: &Step) -> bool {
         matches!(step.node, Node::Lambda(_, span) if Some(span) == self.lambda)
     }

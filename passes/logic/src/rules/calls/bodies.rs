@@ -143,7 +143,7 @@ impl<'db> Logic<'db> {
     /// None for a body that is checked in place, and asks only that its arguments are not null.
     fn admit_body(&mut self, invocation: &Invocation<'_>, checking: Checking) -> Option<Admitted<'db>> {
         if checking != Checking::InPlace {
-            return Some(self.admit(invocation));
+            return Some(self.admit(invocation, true));
         }
         if is_source(self.db, invocation.call.method.class) {
             self.prove_arguments(invocation, &self.callee_name(invocation.call.method));

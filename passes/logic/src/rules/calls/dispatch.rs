@@ -36,7 +36,7 @@ impl Logic<'_> {
         }
         if contract(db, id).by_user && all.iter().all(|it| it.1 != id) {
             // Callers through this type are held to its own precondition.
-            self.admit(invocation);
+            self.admit(invocation, true);
         }
         let mut targets = Vec::new();
         for &(class, runs) in all {

@@ -14,6 +14,7 @@ mod outcomes;
 mod overriders;
 mod preconditions;
 mod results;
+mod steps;
 
 pub use applications::{Application, Applied};
 pub use bodies::{inline, run_closure};
@@ -52,6 +53,8 @@ pub struct Invocation<'a> {
     pub applied: Vec<Applied>,
     /// The code that a for-each walks, if this call takes its next element and must not find it changed.
     pub walked: Option<jvouch_semantics::model::Span>,
+    /// Whether it makes an iterator whose identity the code may see.
+    pub is_observed_cursor: bool,
 }
 
 impl Invocation<'_> {
@@ -74,6 +77,8 @@ struct Admitted<'db> {
     is_misuse: Term,
     /// Whether code that the library runs may spoil its postcondition.
     is_disturbed: Term,
+    /// Whether it uses state that other threads may change.
+    is_step: Term,
     name: String,
 }
 
@@ -81,7 +86,15 @@ impl<'db> Logic<'db> {
     pub fn invocation_of<'a>(&mut self, call: &'a Call, receiver: Option<Term>, arguments: &[Term]) -> Invocation<'a> {
         let receiver = receiver.map(|it| self.pin_heap(&it));
         let arguments = arguments.iter().map(|it| self.pin_heap(it)).collect();
-        Invocation { call, role: Role::Plain, receiver, arguments, applied: Vec::new(), walked: None }
+        Invocation {
+            call,
+            role: Role::Plain,
+            receiver,
+            arguments,
+            applied: Vec::new(),
+            walked: None,
+            is_observed_cursor: false,
+        }
     }
 
     pub(crate) fn callee_name(&self, id: MethodId) -> String {
@@ -98,13 +111,14 @@ impl<'db> Logic<'db> {
             let scope = self.code_scope();
             return self.read_field(&scope, component, record, id.class);
         }
-        let mut admitted = self.admit(invocation);
+        let mut admitted = self.admit(invocation, false);
         if !self.activation.readable.is_empty() {
             let read = self.read_region(&admitted.scope, &CallSite::of(invocation.call));
             self.limit_code_read(&read, span);
         }
 
         let written = self.footprint_of(invocation, &admitted);
+        let shared = self.finish_user_step(&admitted, span);
         if self.vocabulary.applies_functions {
             let varies =
                 admitted.callee.steps.iter().any(|it| summary(self.db, it.node).traits.contains(Traits::VARIES));
@@ -112,7 +126,9 @@ impl<'db> Logic<'db> {
             self.is_erratic |= varies || may_mislead || !written.parts().is_empty();
         }
         let starting = invocation.receiver.as_ref().filter(|_| role == Role::Delegation);
-        admitted.scope.old = Snapshot::Saved(self.havoc_footprint(&admitted.callee, &written, starting));
+        let mut before = self.havoc_footprint(&admitted.callee, &written, starting);
+        std::rc::Rc::make_mut(&mut before).extend(shared.iter().map(|(it, value)| (*it, value.clone())));
+        admitted.scope.old = Snapshot::Saved(before);
         let writes = !written.parts().is_empty();
         if !writes {
             self.havoc_unmodelled_state(invocation, &admitted.callee);
@@ -147,7 +163,7 @@ impl<'db> Logic<'db> {
     }
 
     /// Proves all that the callee asks of its caller.
-    fn admit(&mut self, invocation: &Invocation<'_>) -> Admitted<'db> {
+    fn admit(&mut self, invocation: &Invocation<'_>, is_replayed: bool) -> Admitted<'db> {
         let (call, role) = (invocation.call, invocation.role);
         let (id, name) = (call.method, self.callee_name(call.method));
         self.note_key(id, call.arguments.first().map(|it| &it.ty));
@@ -161,6 +177,7 @@ impl<'db> Logic<'db> {
         if is_disturbed.as_bool() == Some(false) {
             callee.steps.retain(|step| !invocation.applied.iter().any(|it| it.has_run(step)));
         }
+        let is_step = self.start_user_step(invocation, &callee, is_replayed);
         self.note_changes_of_keys(id, &callee);
         let pollutes = callee.steps.iter().any(|it| summary(self.db, it.node).traits.contains(Traits::POLLUTES));
         self.vocabulary.is_polluted |= pollutes;
@@ -168,6 +185,12 @@ impl<'db> Logic<'db> {
         scope.this_class = call.dispatch.filter(|_| scope.this_class == id.class).unwrap_or(scope.this_class);
         scope.this_is_new = role != Role::Plain;
         scope.applied = invocation.applied.iter().map(|it| (it.clause, it.result.clone())).collect();
+        if contract(self.db, id).built_in {
+            let values = invocation.receiver.iter().filter(|_| role == Role::Plain).chain(&invocation.arguments);
+            let operands = call.receiver.iter().filter(|_| role == Role::Plain).chain(&call.arguments);
+            let caller = self.code_scope();
+            self.learn_static_types(&caller, &values.zip(operands.map(|it| &it.ty)).collect::<Vec<_>>());
+        }
         self.pass_bridges(invocation);
         let passes_null = self.prove_arguments(invocation, &name);
         self.throw_if_operand_fails(invocation, &name);
@@ -183,7 +206,7 @@ impl<'db> Logic<'db> {
             self.check(decreases, obligation);
         }
         let is_misuse = self.pin("misuse", &is_misuse.or(&passes_null));
-        Admitted { callee, scope, needs, cases, is_misuse, is_disturbed, name }
+        Admitted { callee, scope, needs, cases, is_misuse, is_disturbed, is_step, name }
     }
 
     /// A helper leaves its receiver's invariants to the caller; any other method starts from them.

@@ -49,7 +49,12 @@ impl Logic<'_> {
             None => Term::bool(false),
         };
         let is_unruly = self.has_unruly_argument(call.method, &invocation.arguments);
-        Term::any([is_void, is_unruly, admitted.is_misuse.clone(), admitted.is_disturbed.clone()])
+        // Empty collections may all give the same iterator, which then is no new object with a source of its own.
+        let is_empty = match invocation.receiver.as_ref().filter(|_| invocation.is_observed_cursor) {
+            Some(source) => self.visit_state(source, admitted.scope.this_class)[0].equals(&Term::int(0)),
+            None => Term::bool(false),
+        };
+        Term::any([is_void, is_unruly, is_empty, admitted.is_misuse.clone(), admitted.is_disturbed.clone()])
             .not()
             .and(&self.ran_what_applies(invocation, &admitted.cases))
     }

@@ -1,0 +1,100 @@
+//! What the built-in specs say of locks, tasks and concurrent classes.
+
+use jvouch_semantics::model::{ClassId, Flags, MethodId};
+use jvouch_semantics::tree::{Expr, ExprKind, Part};
+use jvouch_semantics::{ClassKey, Db, MethodKey, method};
+
+use super::{OBJECTS, ghost_field};
+use crate::{contract, is_in_jdk, supertypes};
+
+/// What a method of the JDK does between threads. Its postcondition names the model method of `Objects` for that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operation {
+    /// Takes its receiver, a lock. If it has a result, that says whether it did.
+    Acquire,
+    Release,
+    /// Gives up the lock of its receiver, and takes it again.
+    Wait,
+    /// Needs the lock of its receiver.
+    Notify,
+    /// Tells whether this thread holds the monitor of its argument, or else its receiver.
+    Test,
+    /// Its result stands for its receiver's lock, as a condition or a write lock does.
+    Part,
+    /// Its result takes its receiver's lock together with other readers.
+    ReadPart,
+    /// Keeps its function for a later [`Self::Fork`] of its result.
+    Prepare,
+    /// Runs its functions, or else its receiver, on another thread.
+    Fork,
+    /// Returns only after the task of its receiver has ended.
+    Join,
+    /// Makes its stream run all its functions on several threads.
+    Parallel,
+}
+
+const MARKERS: [(&str, Operation); 12] = [
+    ("acquires", Operation::Acquire),
+    ("releases", Operation::Release),
+    ("waits", Operation::Wait),
+    ("notifies", Operation::Notify),
+    ("holdsMonitor", Operation::Test),
+    ("holdsLock", Operation::Test),
+    ("givesPartOfLock", Operation::Part),
+    ("givesReadLock", Operation::ReadPart),
+    ("preparesTask", Operation::Prepare),
+    ("forks", Operation::Fork),
+    ("joins", Operation::Join),
+    ("runsInParallel", Operation::Parallel),
+];
+
+pub fn operation(db: &dyn Db, id: MethodId) -> Option<Operation> {
+    #[salsa::tracked(returns(copy))]
+    fn operation_query(db: &dyn Db, key: MethodKey) -> Option<Operation> {
+        let mut found = None;
+        for promise in contract(db, key.id(db)).ensures() {
+            Part::Expr(promise).walk(&mut |part| {
+                if let Part::Expr(Expr { kind: ExprKind::Call(call), .. }) = part
+                    && call.method.class.0 == OBJECTS
+                {
+                    let name = method(db, call.method).name;
+                    found = found.or(MARKERS.iter().find(|it| name == it.0).map(|it| it.1));
+                }
+                true
+            });
+        }
+        found
+    }
+    is_in_jdk(db, id.class).then(|| operation_query(db, id.key(db))).flatten()
+}
+
+/// The class at or above this one whose spec says that any thread may use its instances at any time.
+pub fn concurrent_class(db: &dyn Db, id: ClassId) -> Option<ClassId> {
+    #[salsa::tracked(returns(copy))]
+    fn concurrent_query(db: &dyn Db, key: ClassKey) -> Option<ClassId> {
+        let is_marked = |it: &ClassId| is_in_jdk(db, *it) && ghost_field(db, &it.0, "isConcurrent").is_some();
+        supertypes(db, key.id(db)).iter().copied().find(is_marked)
+    }
+    concurrent_query(db, id.key(db))
+}
+
+/// Whether a concurrent object does all that the method does in one step. It does not if it goes over many elements.
+pub fn is_atomic(db: &dyn Db, id: MethodId) -> bool {
+    let (declared, applied) = (method(db, id), super::applied_parameters(db, id));
+    let is_single = |ty: &jvouch_semantics::model::Type| {
+        ty.is_variable()
+            || crate::is_immutable(ty)
+            || ty.is_class(ClassId::named(crate::OBJECT))
+            || crate::is_enum(db, ty)
+    };
+    let takes_single =
+        declared.parameters.iter().enumerate().all(|(at, it)| is_single(&it.ty) || applied.contains(&at));
+    let is_bare = declared.parameters.is_empty() && declared.result.is_void();
+    !super::holds_elements(db, id.class) && super::element_test(db, id.class).is_none() && !is_iterable(id)
+        || declared.flags.contains(Flags::MODEL)
+        || takes_single && !is_bare && declared.result.element().is_none()
+}
+
+fn is_iterable(id: MethodId) -> bool {
+    id.class.0 == crate::ITERABLE
+}

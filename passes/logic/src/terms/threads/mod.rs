@@ -1,0 +1,107 @@
+//! Other threads, as changes to shared state between the steps of this one. `docs/soundness.md` has the argument.
+
+mod exposure;
+mod interference;
+mod publication;
+mod reads;
+
+use std::rc::Rc;
+
+use jvouch_contracts::*;
+use jvouch_ir::{Term, Variable};
+use jvouch_semantics::Db;
+use jvouch_semantics::model::{ClassId, FieldId, Type};
+use jvouch_threads::{LockKind, Sharing, concurrent_class_in, loose_concurrent_classes, sharing};
+
+use crate::memory::HeapVariable;
+use crate::vocabulary::{Map, Vocabulary};
+
+/// The shared state that a unit mentions. With none, every rule for threads does nothing.
+#[derive(Default)]
+pub(crate) struct SharedState<'db> {
+    pub fields: Vec<(FieldId, &'db Sharing)>,
+    /// The concurrent collections that an object may be.
+    pub classes: Vec<ClassId>,
+    /// The heap variables that another thread may change.
+    pub variables: Vec<HeapField>,
+}
+
+/// A lock that this thread holds.
+#[derive(Clone, PartialEq)]
+pub struct HeldLock {
+    pub object: Term,
+    pub kind: LockKind,
+}
+
+/// Where an activation stands among its steps.
+///
+/// Taking locks, then at most one other step, then releasing locks, is as good as one step (Lipton's reduction). So other
+/// threads get their turn only before a step that follows a release or such a step.
+#[derive(Default)]
+pub(crate) struct Steps {
+    /// Whether a release or such a step has happened, and whether other threads have had a turn since.
+    pub is_committed: Option<Variable>,
+    pub is_interrupted: Option<Variable>,
+    /// Whether any code so far may have set `is_committed`.
+    pub may_be_committed: bool,
+    pub held: Vec<HeldLock>,
+    /// The new objects that no other thread can reach yet.
+    pub unpublished: Vec<Term>,
+    /// The parameters that code outside the class may have passed. None is an object that a field keeps to itself.
+    pub outside_objects: Vec<Term>,
+    /// The shared state when the guard of `this` was last taken.
+    pub since: Rc<Map<HeapVariable, Term>>,
+    /// The shared state on entry, before other threads had a turn, and the precondition.
+    pub earliest: Option<(Rc<Map<HeapVariable, Term>>, Term)>,
+}
+
+impl<'db> SharedState<'db> {
+    pub(crate) fn of(db: &'db dyn Db, vocabulary: &Vocabulary) -> SharedState<'db> {
+        let field_of = |it: &HeapVariable| if let HeapVariable::Field(field) = it { Some(*field) } else { None };
+        let known: Vec<HeapField> = vocabulary.components.iter().filter_map(field_of).collect();
+        let declared = known.iter().filter_map(|it| if let HeapField::Declared(id) = it { Some(*id) } else { None });
+        let fields: Vec<_> = declared.filter_map(|id| Some((id, sharing(db, id)?))).collect();
+        let mut classes = Vec::new();
+        if known.iter().any(|it| is_collection_state(db, *it)) {
+            let named = vocabulary.types.iter().filter_map(Type::class_id).filter_map(|it| concurrent_class(db, it));
+            let held = fields.iter().filter_map(|it| concurrent_class_in(db, it.0));
+            classes.extend(named.chain(held).chain(loose_concurrent_classes(db).iter().copied()));
+            classes.retain(|it| holds_elements(db, *it));
+            classes.sort();
+            classes.dedup();
+        }
+        let is_shared = |state: &HeapField| {
+            let is_guarded = |(id, it): &(FieldId, &Sharing)| {
+                *state == HeapField::Declared(*id) && it.of_field.is_some()
+                    || it.content.contains(state)
+                    || it.beyond.contains(state)
+            };
+            !state.is_final(db)
+                && (fields.iter().any(is_guarded)
+                    || is_atomic_state(db, *state)
+                    || !classes.is_empty() && is_collection_state(db, *state))
+        };
+        let variables = known.iter().copied().filter(is_shared).collect();
+        SharedState { fields, classes, variables }
+    }
+
+    pub(crate) fn of_field(&self, id: FieldId) -> Option<&'db Sharing> {
+        self.fields.iter().find(|it| it.0 == id).map(|it| it.1)
+    }
+}
+
+fn is_collection_state(db: &dyn Db, state: HeapField) -> bool {
+    owner_field_of(db, state).is_some_and(|it| holds_elements(db, it.class))
+}
+
+/// Whether it is the value of an atomic.
+fn is_atomic_state(db: &dyn Db, state: HeapField) -> bool {
+    matches!(state, HeapField::Declared(id) if is_in_jdk(db, id.class) && concurrent_class(db, id.class).is_some() && !holds_elements(db, id.class))
+}
+
+impl HeldLock {
+    /// Whether both are the same lock, or halves of one.
+    pub(crate) fn is_same(&self, object: &Term, kind: LockKind) -> Term {
+        Term::bool((self.kind == LockKind::Monitor) == (kind == LockKind::Monitor)).and(&self.object.equals(object))
+    }
+}

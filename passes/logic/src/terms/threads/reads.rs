@@ -1,0 +1,80 @@
+//! Reads of shared fields.
+
+use jvouch_contracts::*;
+use jvouch_ir::Term;
+use jvouch_semantics::field;
+use jvouch_semantics::model::{FieldId, Span};
+use jvouch_threads::{Guard, sharing};
+
+use crate::non_null;
+use crate::terms::{Scope, Translator};
+
+impl Translator<'_> {
+    /// Whether the code under way is the user's, and is checked in full.
+    fn relies_on_reads(&self, scope: &Scope) -> bool {
+        !scope.is_operand || self.frame.is_specified
+    }
+
+    /// After any read of a field: reports the races that the proof now relies on not to happen.
+    pub(crate) fn note_shared_read(&mut self, scope: &Scope, id: FieldId, object: &Term, value: &Term) {
+        let Some(sharing) = sharing(self.db, id) else { return };
+        // Code copes with a number or a string that may be any, but not with an object that may be half built.
+        let is_relied_on = !scope.is_operand || self.frame.is_specified && !is_immutable(&field(self.db, id).ty);
+        let races = sharing
+            .race
+            .iter()
+            .filter(|_| is_relied_on)
+            .chain(sharing.content_race.iter().filter(|_| self.relies_on_reads(scope)));
+        races.cloned().collect::<Vec<_>>().into_iter().for_each(|it| self.report(it));
+        if sharing.of_content.is_some() && !HeapField::Declared(id).is_static(self.db) {
+            if self.activation.this.as_ref() != Some(object) && !self.is_replay_of_other_run() {
+                self.vocabulary.other_holders.insert(id);
+            }
+            if is_source(self.db, id.class) && jvouch_escape::is_kept_in(self.db, id) {
+                let is_holder = self.holder_of(id, value).equals(object);
+                self.learn(scope, value, non_null(value).implies(&is_holder));
+            }
+        }
+    }
+
+    fn is_replay_of_other_run(&self) -> bool {
+        self.activation.span.is_none()
+    }
+
+    /// Before code reads the field. Returns the value if it may be any.
+    pub(crate) fn before_shared_read(&mut self, id: FieldId, object: &Term, span: Span) -> Option<Term> {
+        let (sharing, ty) = (self.shared.of_field(id)?, &field(self.db, id).ty);
+        let unguarded = sharing.unguarded_reads.iter().find(|it| it.span == span);
+        if let Some(race) = unguarded.filter(|_| self.frame.is_specified)
+            && (!is_immutable(ty) || !dependent_invariants(self.db, HeapField::Declared(id), None).is_empty())
+        {
+            self.report(race.clone());
+        }
+        if unguarded.is_some()
+            || sharing.race.is_some()
+            || sharing.of_field == Some(Guard::Nothing) && !sharing.is_volatile && is_source(self.db, id.class)
+        {
+            self.commit(&Term::bool(true));
+            return Some(self.any_value("raced", ty));
+        }
+        // Only in specified code is a use of the field's object without its guard an error.
+        let of_content = sharing.of_content.as_ref().filter(|_| !sharing.is_concurrent && !self.frame.is_specified);
+        let of_field = sharing.of_field.as_ref().filter(|_| sharing.is_volatile || !is_source(self.db, id.class));
+        let is_step = of_field.or(of_content).map(|it| self.is_protected(id, it, object).not())?;
+        self.take_step(&is_step, span);
+        self.commit(&is_step);
+        None
+    }
+
+    /// Whether a write to the field is a step.
+    pub(crate) fn is_visible_write(&mut self, id: FieldId, object: &Term) -> Term {
+        match self
+            .shared
+            .of_field(id)
+            .and_then(|it| it.of_field.as_ref().filter(|guard| it.is_volatile || **guard == Guard::Nothing))
+        {
+            Some(_) => self.is_protected(id, &Guard::Nothing, object).not(),
+            None => Term::bool(false),
+        }
+    }
+}

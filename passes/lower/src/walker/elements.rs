@@ -1,0 +1,200 @@
+//! The lambdas that a library gives only the elements of one collection or stream.
+
+use jvouch_contracts::{class_of, contract, element_test, holds_elements, implementations, is_in_jdk, is_raw};
+use jvouch_core::{Call, Lambda, Stmt, StmtKind, Value};
+use jvouch_effects::{CallSite, Node, Step, Summary, Traits, class_start, summary};
+use jvouch_ir::Sort;
+use jvouch_logic::{Folded, Invocation, sort_of, visit_elements};
+use jvouch_semantics::model::{ClassId, Flags, GenericOwner, MethodId, Span, Type, TypeVariable, Wildcard};
+use jvouch_semantics::tree::{Callable, ClauseKind, Expr, ExprKind, Variable};
+use jvouch_semantics::{Db, method};
+
+use super::Walker;
+use crate::inlining::is_plain;
+
+/// The `T` of `Function<? super T, R>`, `Comparator<T>` or `Collector<T, A, R>`: what such an object is given.
+fn input_of(ty: &Type) -> Option<&Type> {
+    let first = ty.as_class()?.arguments().first()?;
+    Some(if let Some(Wildcard::Super(bound)) = first.as_wildcard() { bound } else { first })
+        .filter(|it| it.is_variable())
+}
+
+fn first_variable(class: ClassId) -> Type {
+    Type::Variable(TypeVariable { owner: GenericOwner::Class(class), index: 0 })
+}
+
+/// The operand of a call that has the elements, if a parameter with this input takes those.
+fn source_for<'a>(db: &dyn Db, call: &'a Call, input: Option<&Type>) -> Option<&'a Expr> {
+    let first = method(db, call.method).parameters.first()?.ty.as_class().and_then(|it| it.arguments().first());
+    let (source, element) = match &call.receiver {
+        Some(receiver) => (receiver, first_variable(call.method.class)),
+        None => {
+            (call.arguments.first()?, first.map(|it| it.as_wildcard().and_then(|it| it.bound()).unwrap_or(it))?.clone())
+        }
+    };
+    let gives_one = class_of(db, &source.ty)
+        .and_then(|it| element_test(db, it))
+        .is_some_and(|it| method(db, it).parameters.len() == 1);
+    // A stream of numbers has no type argument.
+    let is_of_numbers =
+        call.receiver.is_some() && source.ty.as_class()?.arguments().is_empty() && !is_raw(db, &source.ty);
+    (gives_one && (input == Some(&element) || is_of_numbers && input.is_none())).then_some(source)
+}
+
+impl<'db> Walker<'_, 'db> {
+    /// The operand whose elements the lambda is given, with the method and the operand's class, if that happens before
+    /// anything is written. The lambda may get there inside a comparator or a collector, and down a chain of calls.
+    pub(super) fn source_of_elements(
+        &self,
+        lambda: &Lambda,
+        variable: &Variable,
+        later: &'db [Stmt],
+        span: Span,
+    ) -> Option<(&'db Expr, MethodId, ClassId)> {
+        let (db, parameters, mut carrier) = (self.db, &lambda.body.parameters[..], variable.id);
+        let compares = matches!(parameters, [a, b] if a.ty == b.ty && !a.ty.is_primitive())
+            && lambda.body.result.is_primitive()
+            && variable.ty.as_class()?.arguments().len() == 1;
+        let takes_elements = compares || matches!(parameters, [only] if sort_of(&only.ty) == Sort::Int);
+        if !takes_elements || !is_plain(&lambda.body) || lambda.implements.iter().any(|it| contract(db, *it).by_user) {
+            return None;
+        }
+        for (index, stmt) in later.iter().enumerate() {
+            let Some(call) = stmt.call() else {
+                self.is_quiet(stmt).then_some(())?;
+                continue;
+            };
+            let (declared, is_carrier) = (method(db, call.method), |it: &Expr| it.kind == ExprKind::Local(carrier));
+            let parameter = call.arguments.iter().position(is_carrier).map(|it| &declared.parameters[it].ty);
+            (contract(db, call.method).built_in && is_in_jdk(db, call.method.class)).then_some(())?;
+            // A function of numbers takes no type argument as its input.
+            let input = parameter.and_then(input_of).filter(|_| !parameters[0].ty.is_primitive());
+            if let Some(source) = parameter.and_then(|_| source_for(db, call, input)) {
+                let known = class_of(db, &source.ty).filter(|it| is_in_jdk(db, *it) && !is_raw(db, &source.ty))?;
+                let fits = parameters[0].ty.is_primitive() == source.ty.as_class()?.arguments().is_empty();
+                return (fits && self.ends_quietly(&later[index..], span)).then_some((source, call.method, known));
+            }
+            let steps = CallSite::of(call).steps(db, self.logic.frame().class);
+            let runs_it = steps.iter().any(|it| matches!(it.node, Node::Lambda(_, at) if at == span));
+            (!runs_it && steps.iter().all(|it| summary(db, it.node).writes_nothing())).then_some(())?;
+            let of_receiver =
+                call.receiver.as_ref().filter(|it| is_carrier(it)).map(|_| first_variable(call.method.class));
+            if parameter.is_some() || of_receiver.is_some() {
+                let StmtKind::Let(result, Value::Call(_)) = &stmt.kind else { return None };
+                let given = input.cloned().or(of_receiver)?;
+                (input_of(&declared.result) == Some(&given)).then_some(())?;
+                carrier = result.id;
+            }
+        }
+        None
+    }
+
+    /// For a statement that is no call: whether it writes nothing that a lambda could see.
+    fn is_quiet(&self, stmt: &Stmt) -> bool {
+        let (db, class) = (self.db, self.logic.frame().class);
+        match &stmt.kind {
+            StmtKind::Check(_) | StmtKind::Let(_, Value::Lambda(_) | Value::Box(_)) => true,
+            StmtKind::Let(variable, Value::Operand(_)) => variable.flags.contains(Flags::IMPLICIT),
+            StmtKind::Initialize(used) => {
+                class_start(db, class, *used).map(|it| summary(db, it.node)).is_none_or(|it| {
+                    it.writes.keys().all(|it| it.is_final(db)) && !it.traits.intersects(Traits::WRITES_BEYOND_ITS_LIST)
+                })
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether the chain of calls that starts the statements runs to its end, before anything is written that the
+    /// lambda at `lambda` could see.
+    fn ends_quietly(&self, statements: &[Stmt], lambda: Span) -> bool {
+        let (db, class, mut stream) = (self.db, self.logic.frame().class, None);
+        for stmt in statements {
+            let Some(call) = stmt.call() else {
+                if self.is_quiet(stmt) {
+                    continue;
+                } else {
+                    return false;
+                };
+            };
+            let (called, steps) = (contract(db, call.method), CallSite::of(call).steps(db, class));
+            let own = steps
+                .iter()
+                .find(|it| matches!(it.node, Node::Lambda(_, at) if at == lambda))
+                .map(|it| summary(db, it.node));
+            // `removeIf` and its like write between two calls of the lambda.
+            let is_unseen = |written: &Summary| {
+                stream.is_none()
+                    && own.is_some_and(|own| {
+                        !own.traits.contains(Traits::READS_ANYTHING)
+                            && own.reads.keys().all(|it| it.is_final(db) || !it.is_open_to_libraries(db))
+                    })
+                    && !written.traits.intersects(Traits::WRITES_BEYOND_ITS_LIST)
+            };
+            let is_quiet = |(index, step): (usize, &Step)| {
+                summary(db, step.node).writes_nothing() || index == 0 && is_unseen(summary(db, step.node))
+            };
+            if !called.built_in || !steps.iter().enumerate().all(is_quiet) {
+                return false;
+            }
+            if stream
+                .is_some_and(|it| call.receiver.as_ref().is_none_or(|receiver| receiver.kind != ExprKind::Local(it)))
+            {
+                continue;
+            }
+            let is_later = |it: &ClauseKind| matches!(it, ClauseKind::Calls(items) if items.contains(&Callable::Later));
+            match &stmt.kind {
+                _ if !called.cases.iter().flat_map(|it| it.kinds()).any(is_later) => {
+                    let result = method(db, call.method).result.class_id();
+                    return result.is_none_or(|it| {
+                        element_test(db, it).is_none()
+                            && !jvouch_semantics::class(db, it).is_some_and(|it| it.is_interface())
+                            || holds_elements(db, it)
+                    });
+                }
+                StmtKind::Let(result, _) => stream = Some(result.id),
+                _ => return false,
+            }
+        }
+        false
+    }
+
+    /// Whether the call does nothing but give each element of its receiver to the lambda, or fold them with it.
+    pub(super) fn visits(&self, call: &Call, lambda: &Lambda, span: Span) -> bool {
+        let (db, is_own) = (self.db, |it: &Step| matches!(it.node, Node::Lambda(_, at) if at == span));
+        let known = call.dispatch.filter(|it| is_in_jdk(db, *it) && contract(db, call.method).built_in);
+        let (Some((known, test)), &[id]) =
+            (known.and_then(|it| Some((it, element_test(db, it)?))), &lambda.implements[..])
+        else {
+            return false;
+        };
+        let (declared, function, parameters) = (method(db, call.method), method(db, id), &lambda.body.parameters);
+        let is_walk = declared.result.is_void()
+            && function.result.is_void()
+            && call.arguments.len() == 1
+            && parameters.len() == method(db, test).parameters.len();
+        let is_operator = parameters.len() == 2 && parameters.iter().all(|it| it.ty == lambda.body.result);
+        let is_fold = !holds_elements(db, known)
+            && is_operator
+            && !declared.result.is_void()
+            && call.arguments.len() <= 2
+            && (function.result.is_variable() || parameters[0].ty.is_primitive());
+        if !(is_walk || is_fold) || parameters.iter().any(|it| sort_of(&it.ty) != Sort::Int) {
+            return false;
+        }
+        let steps = CallSite::of(call).steps(db, self.logic.frame().class);
+        steps.iter().any(is_own)
+            && steps.iter().all(|it| is_own(it) || summary(db, it.node).writes_nothing())
+            && implementations(db, call.method, known).iter().all(|it| is_in_jdk(db, it.1.class))
+            && is_plain(&lambda.body)
+            && !contract(db, id).by_user
+            && !self.logic.must_end()
+    }
+
+    /// Runs such a method as a loop, if its lambda was left to be checked there.
+    pub(super) fn visit(&mut self, invocation: &mut Invocation<'_>) -> Option<Folded> {
+        let closure = invocation.arguments.last().and_then(|it| self.logic.closure_in(it));
+        let closure = closure.filter(|it| !it.is_proved && self.visits(invocation.call, it.lambda, it.span))?.clone();
+        let lambda = closure.lambda;
+        visit_elements(self, invocation, closure, |this, result, end| this.body(&lambda.body, Some((result, end))))
+    }
+}

@@ -1,0 +1,144 @@
+//! The locks that a member holds when it starts, and those that its lambdas do.
+
+use jvouch_contracts::*;
+use jvouch_core::{Body, Call, Stmt, StmtKind, Value, walk, walk_deep};
+use jvouch_semantics::model::{ClassId, Flags, MethodId};
+use jvouch_semantics::tree::{Callable, ClauseKind, Expr, ExprKind, Owner};
+use jvouch_semantics::{Db, File, method, overridden_methods};
+use rustc_hash::FxHashMap;
+
+use crate::forks::forks_in;
+use crate::held::HeldLocks;
+use crate::index::{file_of, may_lock, members_in};
+use crate::locks::{Lock, LockKind, lock_in};
+use crate::paths::{Locals, Root};
+
+/// None for a method that runs only while its receiver is being built.
+type Entry = Option<Vec<Lock>>;
+
+pub(crate) fn is_guarded_by(annotation: &ClassId) -> bool {
+    annotation.0.rsplit(['/', '$']).next() == Some("GuardedBy")
+}
+
+/// Those that its precondition asks for and, if all its calls are in sight, those that each call holds.
+pub fn held_on_entry(db: &dyn Db, owner: Owner) -> Vec<Lock> {
+    let Owner::Method(id) = owner else { return Vec::new() };
+    [required(db, id), entry_of(db, id).unwrap_or_default()].concat()
+}
+
+pub(crate) fn is_part_of_construction(db: &dyn Db, owner: Owner) -> bool {
+    matches!(owner, Owner::Method(id) if entry_of(db, id).is_none())
+}
+
+fn entry_of(db: &dyn Db, id: MethodId) -> Entry {
+    let file = file_of(db, id.class).filter(|it| has_known_callers(db, id) && may_lock(db, *it));
+    file.and_then(|it| entries(db, it).get(&id).cloned()).unwrap_or(Some(Vec::new()))
+}
+
+fn has_known_callers(db: &dyn Db, id: MethodId) -> bool {
+    let declared = method(db, id);
+    let is_marked = || declared.annotations.iter().any(is_guarded_by) && overridden_methods(db, id).is_empty();
+    !declared.is_constructor() && (declared.flags.contains(Flags::PRIVATE) || is_marked())
+}
+
+fn required(db: &dyn Db, id: MethodId) -> Vec<Lock> {
+    let mut admitting = contract(db, id).cases.iter().filter(|it| it.admits);
+    let (Some(only), None) = (admitting.next(), admitting.next()) else { return Vec::new() };
+    let tested = |condition: &Expr| {
+        let ExprKind::Call(call) = &condition.kind else { return None };
+        (operation(db, call.method) == Some(Operation::Test)).then_some(())?;
+        match (&call.receiver, call.arguments.first()) {
+            (_, Some(object)) => Some(Lock { path: Locals::default().path(db, object)?, kind: LockKind::Monitor }),
+            (lock, _) => lock_in(db, &Locals::default(), lock.as_ref()?, true),
+        }
+    };
+    only.requires().flat_map(conjuncts).filter_map(tested).collect()
+}
+
+/// The greatest fixpoint, over the calls of the file's methods whose callers are known.
+#[salsa::tracked]
+fn entries(db: &dyn Db, file: File) -> FxHashMap<MethodId, Entry> {
+    let is_known = |it: Owner| if let Owner::Method(id) = it { has_known_callers(db, id).then_some(id) } else { None };
+    let known: Vec<MethodId> = members_in(db, file).filter_map(is_known).collect();
+    let mut callers: Vec<Owner> = members_in(db, file).collect();
+    let visible = known.iter().filter(|it| !method(db, **it).flags.contains(Flags::PRIVATE));
+    callers.extend(visible.flat_map(|it| jvouch_escape::callers_of(db, *it)));
+    let mut entries: FxHashMap<MethodId, Entry> = known.iter().map(|it| (*it, None)).collect();
+    for round in 0.. {
+        let before = entries.clone();
+        callers.iter().for_each(|it| meet_at_calls(db, *it, &before, &mut entries));
+        if round == 0 {
+            // Code outside the build may call a method that nothing here does.
+            let called = |id: &MethodId| jvouch_escape::callers_of(db, *id).any(|it| it != Owner::Method(*id));
+            known.iter().filter(|it| !called(it)).for_each(|it| _ = entries.insert(*it, Some(promised(db, *it))));
+        }
+        if entries == before {
+            break;
+        }
+    }
+    entries
+}
+
+/// What `@GuardedBy` on a method asks of its callers.
+fn promised(db: &dyn Db, id: MethodId) -> Vec<Lock> {
+    let declared = method(db, id);
+    let anchor = declared.anchor.filter(|_| declared.annotations.iter().any(is_guarded_by));
+    anchor.and_then(|it| crate::guards::annotated_lock(db, id.class, it, Root::This(id.class))).into_iter().collect()
+}
+
+fn meet_at_calls(
+    db: &dyn Db,
+    caller: Owner,
+    before: &FxHashMap<MethodId, Entry>,
+    entries: &mut FxHashMap<MethodId, Entry>,
+) {
+    let Some(body) = jvouch_core::body(db, caller) else { return };
+    let (own, builds) = match caller {
+        Owner::Method(id) => match before.get(&id) {
+            Some(None) => (Vec::new(), true),
+            entry => (
+                [required(db, id), entry.cloned().flatten().unwrap_or_default()].concat(),
+                method(db, id).is_constructor(),
+            ),
+        },
+        _ => (Vec::new(), true),
+    };
+    let (held, mut at_once) = (locks_of(db, caller, body, &own), Vec::new());
+    walk(&body.block, &mut |stmt| at_once.push(std::ptr::from_ref(stmt)));
+    walk_deep(&body.block, &mut |stmt| {
+        let Some((call, entry)) = stmt.call().and_then(|it| Some((it, entries.get_mut(&it.method)?))) else { return };
+        let receiver = call.receiver.as_ref().and_then(|it| held.locals.path(db, it));
+        if builds && call.receiver.as_ref().is_some_and(is_this) && at_once.contains(&std::ptr::from_ref(stmt)) {
+            return;
+        }
+        let rebased = |lock: Lock| {
+            Some(Lock { path: lock.path.seen_from(receiver.as_ref(), Root::This(call.method.class))?, ..lock })
+        };
+        let here: Vec<Lock> = held.before(stmt).into_iter().filter_map(rebased).collect();
+        entry.get_or_insert_with(|| here.clone()).retain(|it| here.contains(it));
+    });
+}
+
+/// For all the statements of a member. A lambda holds the locks around it if a library runs it before they are released.
+pub(crate) fn locks_of<'db>(db: &'db dyn Db, owner: Owner, body: &'db Body, on_entry: &[Lock]) -> HeldLocks<'db> {
+    let (mut held, forks) = (HeldLocks::of(db, owner.class(), body, on_entry), forks_in(db, body));
+    let mut calls: Vec<&Call> = Vec::new();
+    walk_deep(&body.block, &mut |stmt| calls.extend(stmt.call()));
+    walk_deep(&body.block, &mut |stmt: &'db Stmt| {
+        let StmtKind::Let(variable, Value::Lambda(lambda)) = &stmt.kind else { return };
+        let taker = calls.iter().find(|it| it.arguments.iter().any(|it| it.kind == ExprKind::Local(variable.id)));
+        let is_task = forks.iter().any(|it| it.runs(lambda));
+        let around =
+            if !is_task && taker.is_some_and(|it| runs_at_once(db, it)) { held.before(stmt) } else { Vec::new() };
+        held.enter(&lambda.body, &around);
+    });
+    held
+}
+
+/// Whether the call runs its functions itself, or builds a stream or a comparator for the call that does.
+fn runs_at_once(db: &dyn Db, call: &Call) -> bool {
+    let (called, declared) = (contract(db, call.method), method(db, call.method));
+    let is_later = |it: &ClauseKind| matches!(it, ClauseKind::Calls(items) if items.contains(&Callable::Later));
+    let keeps = called.cases.iter().flat_map(|it| it.kinds()).any(is_later);
+    called.built_in && !(keeps && declared.is_constructor()) && operation(db, call.method).is_none()
+}

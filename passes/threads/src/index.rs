@@ -1,0 +1,53 @@
+//! Finds the members that use a field or synchronize, so that few bodies are read.
+
+use jvouch_contracts::{HeapField, extends, operation};
+use jvouch_semantics::model::{ClassId, FieldId, Flags};
+use jvouch_semantics::tree::Owner;
+use jvouch_semantics::*;
+
+pub(crate) fn file_of(db: &dyn Db, id: ClassId) -> Option<File> {
+    class(db, id).filter(|_| jvouch_contracts::is_source(db, id))?.anchor.map(|it| it.file())
+}
+
+pub(crate) fn members_in(db: &dyn Db, file: File) -> impl Iterator<Item = Owner> {
+    classes_in(db, file).iter().flat_map(|it| owners(db, *it)).map(|it| it.owner)
+}
+
+/// The members that may use the field.
+pub(crate) fn users(db: &dyn Db, id: FieldId) -> &[Owner] {
+    jvouch_escape::field_users(db, id)
+}
+
+/// Whether the member builds the object or class that has the field.
+pub(crate) fn is_constructing(db: &dyn Db, owner: Owner, id: FieldId) -> bool {
+    let is_static = owners(db, owner.class()).iter().any(|it| it.owner == owner && it.is_static);
+    let builds = !matches!(owner, Owner::Method(it) if !method(db, it).is_constructor());
+    match HeapField::Declared(id).is_static(db) {
+        true => builds && is_static && owner.class() == id.class,
+        false => builds && !is_static && extends(db, owner.class(), id.class),
+    }
+}
+
+/// The members of the file that call a method of the JDK which takes a lock, runs a task or the like.
+#[salsa::tracked(returns(deref))]
+pub(crate) fn operating_members(db: &dyn Db, file: File) -> Vec<Owner> {
+    let operates = |it: &Owner| uses(db, body_owner(db, *it)).calls.iter().any(|it| operation(db, *it).is_some());
+    members_in(db, file).filter(operates).collect()
+}
+
+/// False if no code of the file takes a lock.
+#[salsa::tracked(returns(copy))]
+pub(crate) fn may_lock(db: &dyn Db, file: File) -> bool {
+    // A Unicode escape may spell any word.
+    ["synchronized", "GuardedBy", "\\u"].iter().any(|it| file.text(db).contains(it))
+        || !operating_members(db, file).is_empty()
+}
+
+pub(crate) fn is_trusted(db: &dyn Db, owner: Owner) -> bool {
+    let member = if let Owner::Method(id) = owner { Some(id) } else { None };
+    jvouch_contracts::trust(db, owner.class(), member).is_some()
+}
+
+pub(crate) fn is_volatile(db: &dyn Db, id: FieldId) -> bool {
+    field(db, id).flags.contains(Flags::VOLATILE)
+}

@@ -1,0 +1,82 @@
+//! Names for locks, from the operands that take them.
+
+use jvouch_contracts::{OBJECT, Operation, operation};
+use jvouch_core::{Call, Value, walk};
+use jvouch_semantics::Db;
+use jvouch_semantics::model::FieldId;
+use jvouch_semantics::tree::{Expr, ExprKind};
+
+use crate::index::{is_constructing, users};
+use crate::paths::{Locals, Path, Root, is_stable, uncast, written_into};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum LockKind {
+    /// What `synchronized` takes. It is not the lock that the same object may be.
+    Monitor,
+    Exclusive,
+    /// The read half of a read-write lock.
+    Shared,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Lock {
+    pub path: Path,
+    pub kind: LockKind,
+}
+
+/// The lock that a call of a lock, a condition or a monitor's method is about.
+pub fn lock_of_call(db: &dyn Db, locals: &Locals<'_>, call: &Call) -> Option<Lock> {
+    let receiver = call.receiver.as_ref()?;
+    match call.method.class.0 == OBJECT {
+        true => Some(Lock { path: locals.path(db, receiver)?, kind: LockKind::Monitor }),
+        false => lock_in(db, locals, receiver, true),
+    }
+}
+
+/// A condition, a read lock and a write lock are named by the lock that they belong to.
+pub(crate) fn lock_in(db: &dyn Db, locals: &Locals<'_>, operand: &Expr, follows_fields: bool) -> Option<Lock> {
+    if let Some((_, Value::Call(call))) = locals.value(operand)
+        && let Some(part @ (Operation::Part | Operation::ReadPart)) = operation(db, call.method)
+    {
+        let whole = lock_in(db, locals, call.receiver.as_ref()?, follows_fields)?;
+        return Some(if part == Operation::ReadPart { Lock { kind: LockKind::Shared, ..whole } } else { whole });
+    }
+    let path = locals.path(db, operand)?;
+    Some(if follows_fields { whole_of(db, path) } else { Lock { path, kind: LockKind::Exclusive } })
+}
+
+/// The same for a path, whose last field may have been given a part of another field's lock.
+pub(crate) fn whole_of(db: &dyn Db, mut lock: Path) -> Lock {
+    let mut kind = LockKind::Exclusive;
+    // A condition of a write lock that is kept in a field of its own is two steps from its read-write lock.
+    for _ in 0..2 {
+        let Some(whole) = lock.fields.last().and_then(|it| lock_given_to(db, *it)) else { break };
+        lock.fields.pop();
+        lock = if matches!(whole.path.root, Root::This(_)) { lock.then(&whole.path.fields) } else { whole.path };
+        kind = if whole.kind == LockKind::Shared { whole.kind } else { kind };
+    }
+    Lock { path: lock, kind }
+}
+
+fn lock_given_to(db: &dyn Db, id: FieldId) -> Option<Lock> {
+    let mut given = Vec::new();
+    let builders = users(db, id).iter().filter(|it| is_stable(db, id) && is_constructing(db, **it, id));
+    for body in builders.filter_map(|it| jvouch_core::body(db, *it)) {
+        let locals = Locals::of(body);
+        walk(&body.block, &mut |stmt| {
+            given.extend(written_into(stmt, id).map(|it| lock_in(db, &locals, checked(db, &locals, it), false)))
+        });
+    }
+    let first = given.first()?.clone().filter(|it| !matches!(it.path.root, Root::Local(_)))?;
+    given.iter().all(|it| it.as_ref() == Some(&first)).then_some(first)
+}
+
+/// The operand inside a call such as `requireNonNull(operand)`, whose spec says that it gives its argument back.
+fn checked<'a>(db: &dyn Db, locals: &Locals<'a>, operand: &'a Expr) -> &'a Expr {
+    let Some((_, Value::Call(call))) = locals.value(operand) else { return operand };
+    let given_back = jvouch_contracts::contract(db, call.method).ensures().find_map(jvouch_contracts::defining_value);
+    match given_back.map(|it| &uncast(it).kind) {
+        Some(ExprKind::Local(index)) => call.arguments.get(index.0 as usize).unwrap_or(operand),
+        _ => operand,
+    }
+}

@@ -1,0 +1,63 @@
+//! All that other threads may do to one field.
+
+use jvouch_contracts::{HeapField, is_immutable, is_in_jdk};
+use jvouch_semantics::model::{Diagnostic, FieldId, Flags};
+use jvouch_semantics::{Db, FieldKey, field};
+
+use crate::guards::{Guard, locking};
+use crate::index::is_volatile;
+use crate::tasks::all_task_races;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Sharing {
+    /// Whether each read and write of the field is a step that other threads see.
+    pub is_volatile: bool,
+    /// Whether its object is an atomic or a concurrent collection.
+    pub is_concurrent: bool,
+    /// Some if another thread may write the field.
+    pub of_field: Option<Guard>,
+    /// Some if another thread may write its object.
+    pub of_content: Option<Guard>,
+    /// What is written under that guard: of the object, and of those that are reached from it.
+    pub content: Vec<HeapField>,
+    pub beyond: Vec<HeapField>,
+    /// A write that any use of the field may race with.
+    pub race: Option<Diagnostic>,
+    /// The same for the state of its object.
+    pub content_race: Option<Diagnostic>,
+    /// The errors for the reads that lack the guard, each at its read.
+    pub unguarded_reads: Vec<Diagnostic>,
+}
+
+/// None if only one thread uses the field at a time.
+pub fn sharing(db: &dyn Db, id: FieldId) -> Option<&Sharing> {
+    let declared = field(db, id);
+    let is_fixed = declared.flags.contains(Flags::FINAL) && is_immutable(&declared.ty);
+    if is_fixed || is_in_jdk(db, id.class) || declared.flags.intersects(Flags::MODEL | Flags::ENUM_CONSTANT) {
+        return None;
+    }
+    sharing_query(db, id.key(db)).as_ref()
+}
+
+#[salsa::tracked]
+fn sharing_query(db: &dyn Db, key: FieldKey) -> Option<Sharing> {
+    let (id, locking) = (key.id(db), locking(db, key).clone());
+    let task_race = |is_it: &dyn Fn(&crate::TaskRace) -> bool| {
+        all_task_races(db).iter().find(|it| is_it(it)).map(|it| it.error.clone())
+    };
+    let race = locking.unguarded_write.or_else(|| task_race(&|it| it.state == HeapField::Declared(id)));
+    let content_race = locking.content_race.or_else(|| task_race(&|it| it.holder == Some(id)));
+    let is_shared =
+        locking.of_field.is_some() || locking.of_content.is_some() || race.is_some() || content_race.is_some();
+    is_shared.then(|| Sharing {
+        is_volatile: is_volatile(db, id),
+        is_concurrent: crate::concurrent_class_in(db, id).is_some(),
+        of_field: if race.is_some() { Some(Guard::Nothing) } else { locking.of_field },
+        of_content: locking.of_content,
+        content: locking.content,
+        beyond: locking.beyond,
+        race,
+        content_race,
+        unguarded_reads: locking.unguarded_reads,
+    })
+}
