@@ -228,7 +228,7 @@ fn compiled_guard(db: &dyn Db, id: FieldId) -> Option<Guard> {
     let synchronizes =
         |it: &&Method| it.flags.contains(Flags::SYNCHRONIZED) || effects(it).traits.contains(Traits::LOCKS);
     let is_monitor = writers.iter().all(|it| it.flags.intersects(Flags::SYNCHRONIZED | Flags::PRIVATE));
-    writers.iter().any(synchronizes).then(|| if is_monitor { Guard::Lock(own) } else { Guard::Nothing })
+    writers.iter().any(synchronizes).then_some(if is_monitor { Guard::Lock(own) } else { Guard::Nothing })
 }
 
 fn describe(db: &dyn Db, lock: &Lock) -> String {

@@ -33,3 +33,10 @@ fn random_scenarios_stay_rejected_when_split() {
     assert!(report.findings.is_empty(), "{:#?}", report.findings);
     assert!(report.clients > 0 && report.unsound_splits == 0, "{report}");
 }
+
+#[test]
+fn random_threads_get_no_wrong_proof() {
+    let report = xtask::fuzz::threads::search(JVOUCH.into(), 0..100, 100).unwrap();
+    assert!(report.findings.is_empty(), "{:#?}", report.findings);
+    assert!(report.broken.all >= 20 && report.kept.accepted >= 10, "{report}");
+}

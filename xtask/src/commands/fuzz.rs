@@ -5,8 +5,9 @@ use std::num::{NonZeroU64, NonZeroUsize};
 use anyhow::{Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use xtask::fuzz::contracts::{Batch, Prover, Tally};
-use xtask::fuzz::faults;
+
 use xtask::fuzz::scenarios::{Finding, Search};
+use xtask::fuzz::{faults, threads};
 
 /// Look for wrong proofs, with random programs and the JVM as the judge
 #[derive(clap::Args)]
@@ -25,6 +26,9 @@ pub struct Fuzz {
     /// Generate methods with contracts over integers, arrays and fields, and not scenarios
     #[arg(long, group = "mode")]
     contracts: bool,
+    /// Generate programs of two and three threads, and run them under a scheduler
+    #[arg(long, group = "mode")]
+    threads: bool,
     /// Test the fuzzer of contracts: plant faults in a copy of jvouch, and require that each is found
     #[arg(long, group = "mode", conflicts_with_all = ["jvouch", "fail_fast"])]
     planted: bool,
@@ -57,6 +61,9 @@ impl Fuzz {
             return self.find_planted_faults(&faults::build()?);
         }
         let jvouch = xtask::jvouch_or_build(self.jvouch.as_deref(), "quick")?;
+        if self.threads {
+            return self.search_threads(&jvouch);
+        }
         if self.contracts { self.search_contracts(&jvouch) } else { self.search_scenarios(&jvouch) }
     }
 
@@ -95,6 +102,17 @@ impl Fuzz {
         let folder = self.folder().join(words.join("-"));
         println!("{kind} (program {number}): {folder}");
         files.iter().try_for_each(|(name, text)| xtask::write(&folder.join(name), text))
+    }
+
+    fn search_threads(&self, jvouch: &Utf8Path) -> Result<()> {
+        let report = threads::search(jvouch, self.seed..self.seed + self.programs, self.batch.get())?;
+        let mut kinds = std::collections::BTreeSet::new();
+        for threads::Finding { kind, number, source } in report.findings.iter().filter(|it| kinds.insert(&it.kind)) {
+            self.save(&Finding { kind: kind.clone(), number: *number, files: vec![("Main.java", source.clone())] })?;
+        }
+        println!("{report}");
+        ensure!(report.findings.is_empty(), "the fuzzer has findings");
+        Ok(())
     }
 
     fn batches(&self) -> impl Iterator<Item = Result<Batch>> {

@@ -3,3 +3,5 @@
 pub mod contracts;
 pub mod faults;
 pub mod scenarios;
+pub mod threads;
+mod verdicts;

@@ -9,7 +9,6 @@ mod java;
 mod jvm;
 mod kinds;
 mod program;
-mod prover;
 mod report;
 mod search;
 mod shrink;

@@ -5,7 +5,7 @@ use std::fmt;
 
 use super::corpus::Case;
 use super::kinds::{Traits, minimal_kinds};
-use super::prover::Verdict;
+use crate::fuzz::verdicts::Verdict;
 
 /// The smallest program that was found of a kind.
 #[derive(Debug)]

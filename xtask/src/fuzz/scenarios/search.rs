@@ -9,10 +9,10 @@ use super::corpus::{Case, Corpus, THEME};
 use super::jvm::Jvm;
 use super::kinds::Traits;
 use super::program::Program;
-use super::prover::{Prover, Source, Verdict};
 use super::report::{Finding, Report};
 use super::shrink::shrink;
 use super::split::{self, Halves};
+use crate::fuzz::verdicts::{Prover, Source, Verdict};
 use crate::jdk::Jdk;
 
 pub struct Search<'a> {

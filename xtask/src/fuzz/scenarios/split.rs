@@ -5,7 +5,7 @@ use fastrand::Rng;
 
 use super::java::{self, Classes, IMPORTS};
 use super::program::{Program, Trace};
-use super::prover::{Prover, Source, Verdict};
+use crate::fuzz::verdicts::{Prover, Source, Verdict};
 
 pub struct Halves {
     number: u64,
