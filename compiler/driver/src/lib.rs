@@ -35,7 +35,7 @@ pub use report::{Counterexample, ProofRecord, Report, Standing, UnitRecord, writ
 pub use session::jobs::{Interruption, STACK_BYTES, guarded, quiet_panics};
 pub use session::{Cancelled, Canceller, Converter, Depth, Progress, Refreshed, Request, Session, Snapshot};
 pub use trial::{TestFlags, replay, test};
-pub use watch::{Event, watch};
+pub use watch::{Event, WithProgress, watch};
 
 /// Does what `jvouch check` does: it starts no JVM, and writes nothing but a baseline that was asked for.
 ///

@@ -1,23 +1,53 @@
 //! Finds the members that use a slot or call a method, by their names in the text, so that few bodies are read.
 
+use std::hash::BuildHasher;
+
 use itertools::Itertools;
 use jvouch_contracts::*;
 use jvouch_semantics::model::{ClassId, FieldId, Flags, MethodId, Name};
 use jvouch_semantics::tree::Owner;
 use jvouch_semantics::*;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::graph::{Node, Position, Slot, StepKind, graph, has_code};
 
 /// The methods that the language calls by itself, each with the keyword of the statement that does.
 const IMPLIED: [(&str, &str); 4] = [("iterator", "for"), ("hasNext", "for"), ("next", "for"), ("close", "try")];
 
-fn has_word(text: &str, word: &str) -> bool {
-    let is_letter = |it: char| it.is_alphanumeric() || it == '_' || it == '$';
-    let is_whole = |(start, _): (usize, &str)| {
-        !text[..start].ends_with(is_letter) && !text[start + word.len()..].starts_with(is_letter)
+/// The hashes of the words in a text, sorted. None if it has a Unicode escape, which may spell any name.
+#[derive(PartialEq, Eq)]
+struct Words(Option<Box<[u32]>>);
+
+impl Words {
+    fn of(text: &str) -> Words {
+        let words = text.split(|it: char| it.is_ascii() && !it.is_alphanumeric() && it != '_' && it != '$');
+        let hashes = || words.filter(|it| !it.is_empty()).map(hash).collect::<FxHashSet<_>>().into_iter().sorted();
+        Words((!text.contains("\\u")).then(|| hashes().collect()))
+    }
+
+    fn may_have(&self, hashes: &[u32]) -> bool {
+        self.0.as_ref().is_none_or(|own| hashes.iter().any(|it| own.binary_search(it).is_ok()))
+    }
+}
+
+fn hash(word: &str) -> u32 {
+    FxBuildHasher.hash_one(word) as u32
+}
+
+#[salsa::tracked]
+fn words_in(db: &dyn Db, file: File) -> Words {
+    Words::of(file.text(db))
+}
+
+#[salsa::tracked(returns(deref))]
+fn words_by_member(db: &dyn Db, file: File) -> Vec<(Owner, Words)> {
+    let words = |owner| {
+        // A constructor may call another, or assign a record's fields, with no word of it.
+        let is_constructor = matches!(owner, Owner::Method(id) if method(db, id).is_constructor());
+        let node = member_syntax(db, owner).filter(|_| !is_constructor).and_then(|it| it.node);
+        node.map_or(Words(None), |it| Words::of(&it.text().to_string()))
     };
-    // A Unicode escape may spell any name.
-    text.match_indices(word).any(is_whole) || text.contains("\\u")
+    members_in(db, file).map(|it| (it, words(it))).collect()
 }
 
 fn members_of(db: &dyn Db, id: ClassId) -> Vec<Owner> {
@@ -38,13 +68,10 @@ fn file_of(db: &dyn Db, id: ClassId) -> Option<File> {
 
 /// The members of the sources whose text has one of the words. `near` limits them to the file of a class.
 pub(crate) fn naming(db: &dyn Db, words: &[Name], near: Option<ClassId>) -> Vec<Owner> {
-    let mentions = |text: &str| words.iter().any(|it| has_word(text, it));
+    let hashes = words.iter().map(|it| hash(it)).collect_vec();
     let files = near.map_or_else(|| source_files(db).to_vec(), |it| file_of(db, it).into_iter().collect());
-    let members = files.into_iter().filter(|it| mentions(it.text(db))).flat_map(|it| members_in(db, it));
-    let text = |owner| member_syntax(db, owner)?.node.map(|it| it.text().to_string());
-    // A constructor may call another, or assign a record's fields, with no word of it.
-    let is_constructor = |owner| matches!(owner, Owner::Method(id) if method(db, id).is_constructor());
-    members.filter(|it| is_constructor(*it) || text(*it).is_none_or(|it| mentions(&it))).collect()
+    let files = files.into_iter().filter(|it| !words.is_empty() && words_in(db, *it).may_have(&hashes));
+    files.flat_map(|it| words_by_member(db, it)).filter(|it| it.1.may_have(&hashes)).map(|it| it.0).collect()
 }
 
 /// The members that may load or store the slot, or write it if it is a field.

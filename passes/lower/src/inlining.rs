@@ -3,12 +3,12 @@
 use jvouch_contracts::*;
 use jvouch_core::{Body, Stmt, StmtKind, Value, body, compiled_body, walk_deep};
 use jvouch_effects::standing;
-use jvouch_semantics::model::{ClassId, ClassKind, Flags, MethodId, Nesting};
+use jvouch_semantics::model::{ClassId, Flags, MethodId, Nesting};
 use jvouch_semantics::tree::{ExprKind, LoopSpecs, Owner};
 use jvouch_semantics::{Arith, ClassKey, Db, MethodKey, class, classes_in, declared_states, method, owners};
 use rustc_hash::FxHashSet;
 
-use crate::binding::binds_body;
+use crate::binding::{binds_body, is_nest_private, may_be_bound, members_run_by};
 use crate::walker::{lets_this_out, may_be_this};
 
 /// In statements of core. A line of Java is about three.
@@ -136,13 +136,13 @@ pub(crate) fn is_checked_at_calls(db: &dyn Db, id: MethodId) -> bool {
     #[salsa::tracked(returns(copy), cycle_result = is_recursive)]
     fn checked_at_calls_query(db: &dyn Db, key: MethodKey) -> bool {
         let (id, called) = (key.id(db), contract(db, key.id(db)));
-        let Some(own) = body(db, Owner::Method(id)).filter(|_| !called.by_user && !called.is_helper) else {
-            return false;
-        };
+        let has_goals = is_specified(db, id) || members_run_by(db, id).any(|it| may_be_bound(db, it));
+        let own = (has_goals && !called.by_user && !called.is_helper).then(|| body(db, Owner::Method(id)));
+        let Some(own) = own.flatten() else { return false };
         let is_buildable = || builds_in_place(db, id) && history_clauses(db, id.class, true, true).is_empty();
         trust(db, id.class, Some(id)).is_none()
-            && called_in_nest(db, outermost(db, id.class).key(db)).contains(&id)
             && (is_specified(db, id) || binds_body(db, id, own))
+            && called_in_nest(db, outermost(db, id.class).key(db)).contains(&id)
             && inlinable(db, id).is_some()
             && (!method(db, id).is_constructor() || is_buildable())
             && !standing(db, id).is_relied_on
@@ -151,11 +151,7 @@ pub(crate) fn is_checked_at_calls(db: &dyn Db, id: MethodId) -> bool {
     fn is_recursive(_: &dyn Db, _: salsa::Id, _: MethodKey) -> bool {
         false
     }
-    let is_enum_constructor =
-        || method(db, id).is_constructor() && class(db, id.class).is_some_and(|it| it.kind == ClassKind::Enum);
-    is_source(db, id.class)
-        && (method(db, id).flags.contains(Flags::PRIVATE) || is_enum_constructor())
-        && checked_at_calls_query(db, id.key(db))
+    is_nest_private(db, id) && checked_at_calls_query(db, id.key(db))
 }
 
 /// The methods of an anonymous class that is no more than a lambda, and that have no spec of their own.

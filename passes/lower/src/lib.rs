@@ -10,4 +10,4 @@ mod walker;
 
 pub use jvouch_logic::{Obligation, Shown, Subject, ValueKind};
 pub use report::{Lowered, Status};
-pub use unit::{Unit, exposures_of_dependencies, is_touched, lower, units};
+pub use unit::{Sliced, Unit, exposures_of_dependencies, lower, lower_slices, touched_units, units};

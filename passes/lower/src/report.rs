@@ -1,7 +1,7 @@
 //! A lowered unit, with what it takes to explain the prover's answer in the program's terms.
 
 use jvouch_ir::Procedure;
-use jvouch_logic::{Obligation, Shown};
+use jvouch_logic::{Obligation, Proof, Shown};
 use jvouch_semantics::model::{Diagnostic, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,4 +30,15 @@ pub struct Lowered {
     pub shown: Vec<Shown>,
     pub diagnostics: Vec<Diagnostic>,
     pub assumptions: Vec<(Span, String)>,
+}
+
+impl Lowered {
+    pub(crate) fn take(&mut self, proof: Proof) {
+        self.diagnostics.extend(proof.diagnostics);
+        self.assumptions.extend(proof.assumptions);
+        if self.diagnostics.iter().all(|it| it.code.is_warning()) && !proof.obligations.is_empty() {
+            self.procedure = Some(Procedure { name: self.subject.clone(), ..proof.procedure });
+            (self.obligations, self.shown) = (proof.obligations, proof.shown);
+        }
+    }
 }

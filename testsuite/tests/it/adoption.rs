@@ -99,3 +99,39 @@ fn an_inherited_precondition_binds_calls_through_an_interface_of_the_jdk() {
     project.write("Main.java", source.replace("accept(0)", "accept(1)"));
     project.jvouch("check Main.java").accepted();
 }
+
+#[test]
+fn a_contract_binds_each_way_in_which_a_file_with_no_specs_can_meet_it() {
+    let specified = "class Spec { int size = 1; /*@ invariant size > 0; @*/
+        /*@ requires n > 0; @*/ static int take(int n) { return n; } }
+        class Base { /*@ requires Base.isOpen; @*/ Base() {} static boolean isOpen; }
+        interface Plain { void put(int n); }
+        class Strict implements Plain { /*@ requires n > 0; @*/ public void put(int n) {} }
+        interface Source { /*@ ensures \\result > 0; @*/ int next(); }
+        record Pair(int a) { /*@ requires Base.isOpen; @*/ public int a() { return a; } }";
+    let mut ways = vec![
+        "void f() { Spec.take(0); }",
+        "java.util.function.IntUnaryOperator f() { return Spec::take; }",
+        "Object f() { return new Object() { int n = Spec.take(0); }; }",
+        "static int n = Spec.take(0);",
+        "int n = Spec.take(0); private User() {} static User f() { return new User(); }",
+        "private int g(int n) { return Spec.take(n); } private int h(int n) { return g(n); } int f() { return h(0); }",
+        "enum E { A(0); E(int n) { Spec.take(n); } }",
+        "static class Sub extends Base {}",
+        "void f(Plain it) { it.put(0); }",
+        "Source f() { return () -> 0; }",
+        "void f(Spec it) { it.size = 0; }",
+    ];
+    if xtask::jdk::Jdk::discover().unwrap().feature >= 21 {
+        ways.push("boolean f(Object it) { return it instanceof Pair(int x) && x > 0; }");
+    }
+    let project = Project::new(&[("Spec.java", specified)]);
+    for (index, way) in ways.iter().enumerate() {
+        let text = format!("class User {{ int other() {{ return 1; }} {way} }}");
+        project.write(&format!("User{index}.java"), text.replace("User", &format!("User{index}")));
+    }
+    let run = project.jvouch("check .");
+    for (index, way) in ways.iter().enumerate() {
+        assert!(run.stderr.contains(&format!("User{index}.java:1: error: [")), "{way}\n{}", run.stderr);
+    }
+}

@@ -1,6 +1,6 @@
 //! What build tools and people expect of the command line.
 
-use crate::project::{BAD_CLIENT, GOOD_CLIENT, Project, Run, SHARE};
+use crate::project::{BAD_CLIENT, GOOD_CLIENT, PAUSED_JVM, Project, Run, SHARE};
 
 #[test]
 fn the_version_is_the_one_that_javac_tells() {
@@ -131,4 +131,31 @@ fn the_manual_names_every_command_and_option() {
             assert!(manual.contains(option), "{command} {option}");
         }
     }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_long_run_shows_its_phase_on_a_terminal() {
+    use std::io::Read;
+    use std::process::{Command, Stdio};
+
+    let project = Project::new(&[SHARE, GOOD_CLIENT]);
+    let line = format!("\"$JVOUCH\" --no-cache -d out {PAUSED_JVM} src");
+    let mut terminal = Command::new("script");
+    terminal.args(["-qec", &line, "/dev/null"]).current_dir(&project.root).env("TERM", "xterm");
+    terminal.env("JVOUCH", crate::project::executable()).env("JVOUCH_CACHE_DIR", project.temporary_folder());
+    let mut child = terminal.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let (mut screen, mut shown) = (child.stdout.take().unwrap(), Vec::new());
+    while !(String::from_utf8_lossy(&shown).contains("waiting for javac") && project.has("paused")) {
+        let mut more = [0; 256];
+        let count = screen.read(&mut more).unwrap();
+        assert!(count > 0, "{}", String::from_utf8_lossy(&shown));
+        shown.extend(&more[..count]);
+    }
+    // jvouch may start a second JVM, to make its archive of classes.
+    while child.try_wait().unwrap().is_none() {
+        _ = std::fs::remove_file(project.root.join("paused"));
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    assert!(project.has("out/app/Main.class"));
 }

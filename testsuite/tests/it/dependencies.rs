@@ -154,7 +154,8 @@ fn contracts_of_version_1_are_still_read() {
 
 #[test]
 fn only_an_unseen_library_can_write_a_dependencys_fields() {
-    let project = Project::new(&[TALLY, STEP, ("Client.java", &client_of("Thread.dumpStack()")), ("unseen/notes.txt", "")]);
+    let project =
+        Project::new(&[TALLY, STEP, ("Client.java", &client_of("Thread.dumpStack()")), ("unseen/notes.txt", "")]);
     project.jvouch("-d lib src").accepted();
     project.jar("unseen", "unseen.jar");
     project.jvouch("check -cp lib Client.java").accepted();

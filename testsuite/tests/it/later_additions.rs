@@ -238,3 +238,38 @@ fn any_annotation_named_nullable_allows_null_in_a_dependency() {
     check("sure").accepted();
     check("maybe").rejected("[null]");
 }
+
+#[test]
+fn a_comparator_may_run_the_functions_that_it_was_made_from() {
+    let library = "public static int n; /*@ ensures true; @*/ public static int sort(Comparator<String> order) { \
+        List<String> own = new ArrayList<>(); own.add(\"a\"); own.add(\"b\"); n = 1; own.sort(order); return 10 / n; }";
+    let client = "int calls; void f() { Comparator<String> c = Comparator.comparing(s -> HOLE = 0); if (c != null) Lib.sort(c); }";
+    assert_twins(library, client, &["calls"], "Lib.n", "which may write `Lib.n`");
+}
+
+#[test]
+fn an_overrider_neither_keeps_nor_writes_an_array_that_the_library_lends_it() {
+    let send = |array| format!("try {{ out.write({array}, 0, 1); }} catch (Exception e) {{ }}");
+    let libraries = [
+        format!(
+            "/*@ ensures true; @*/ public static int f(java.io.OutputStream out) {{ byte[] b = {{1}}; {} return 10 / b[0]; }}",
+            send("b")
+        ),
+        format!(
+            "private final byte[] head = {{1}}; /*@ invariant head.length == 1 && head[0] > 0; @*/ \
+            public void f(java.io.OutputStream out) {{ {} }}",
+            send("head")
+        ),
+        format!(
+            "private static final byte[] HEAD = {{1}}; public static void f(java.io.OutputStream out) {{ {} }} \
+            /*@ ensures true; @*/ public static int g() {{ return 10 / HEAD[0]; }}",
+            send("HEAD")
+        ),
+    ];
+    let client = "static class Sink extends java.io.OutputStream { byte[] own; public void write(int b) {} \
+        public void write(byte[] b, int from, int count) { HOLE; } void spoil() { own[0] = 0; } }";
+    for library in libraries {
+        assert_twins(&library, client, &["own = b.clone()"], "own = b", "which may keep or write");
+        assert_twins(&library, client, &[], "b[0] = 0", "`Client.Sink.write`");
+    }
+}

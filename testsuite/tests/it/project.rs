@@ -21,6 +21,9 @@ pub const BAD_CLIENT: (&str, &str) = (
     "package app;\npublic class Main {\n    public static void main(String[] a) { System.out.println(lib.Share.of(6, 0)); }\n}\n",
 );
 
+/// Makes the JVM that runs javac create the file `paused`, and wait until that is gone.
+pub const PAUSED_JVM: &str = "-J-XX:+UnlockDiagnosticVMOptions -J-XX:+PauseAtStartup -J-XX:PauseAtStartupFile=paused";
+
 pub fn executable() -> Utf8PathBuf {
     std::env::var("JVOUCH").unwrap_or(env!("CARGO_BIN_EXE_jvouch-under-test").into()).into()
 }

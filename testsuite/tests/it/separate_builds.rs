@@ -217,3 +217,32 @@ fn the_proofs_in_a_resource_of_version_2_still_bind() {
     check("calls").accepted();
     check("gate.level").rejected("[stale] `Gate.pass` in lib was proved without a lambda in `Main.f`");
 }
+
+#[test]
+fn a_caller_that_tests_a_result_relies_on_no_body() {
+    let library = "/*: requires n:pos */ static void take(int n) {} static int f() { return HOLE; }";
+    let project = built_together(library, "1", "static void run() { int n = Lib.f(); if (n > 0) Lib.take(n); }");
+    project.write("src/Lib.java", class("Lib", library, "0"));
+    project.jvouch("-cp out -d out src/Lib.java").accepted();
+    let main = "private static void pass() { Lib.take(Lib.f()); } static void run() { pass(); }";
+    assert_recompiles(library, ["1", "0", "(1)"], main, "was proved against other code of `Lib.f`");
+}
+
+#[test]
+fn a_caller_relies_on_what_a_final_field_is_given() {
+    let main = "/*: requires !tag:null */ static void take(Object tag) {} static void run(Lib lib) { take(lib.tag); }";
+    let holes = ["new Object()", "null", "(new Object())"];
+    assert_recompiles("final Object tag = HOLE;", holes, main, "was proved ");
+}
+
+#[test]
+fn a_proof_relies_on_the_supertypes_and_the_permitted_subclasses_of_its_classes() {
+    let main =
+        "/*@ ensures !\\result; @*/ static boolean f(Object it) { return it instanceof Lib.A && it instanceof Lib.B; }";
+    let error = "was proved against another declaration of `Lib.B`";
+    assert_recompiles("static class A {} static class B HOLE", ["{}", "extends A {}", "{ int n; }"], main, error);
+    let library = "sealed interface Shape {} record A() implements Shape {} HOLE";
+    let main = "/*@ ensures \\result; @*/ static boolean f(Lib.Shape it) { return it instanceof Lib.A; }";
+    let holes = ["", "record B() implements Shape {}", "record B() {}"];
+    assert_recompiles(library, holes, main, "was proved against another declaration of `Lib.Shape`");
+}

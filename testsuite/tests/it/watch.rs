@@ -1,6 +1,6 @@
 //! Watch mode, through edits of every kind.
 
-use crate::project::{BAD_CLIENT, GOOD_CLIENT, Project, SHARE};
+use crate::project::{BAD_CLIENT, GOOD_CLIENT, PAUSED_JVM, Project, SHARE};
 
 pub struct Watcher(xtask::watcher::Watcher);
 
@@ -106,4 +106,16 @@ fn random_edits_get_the_verdict_of_a_fresh_check() {
         verdicts.insert(fresh.status);
     }
     assert!(verdicts.into_iter().eq([0, 1]));
+}
+
+#[test]
+fn a_verdict_does_not_wait_for_the_build_of_an_older_state() {
+    let project = Project::new(&[SHARE, GOOD_CLIENT]);
+    let watcher = Watcher::start(&project, &format!("-d out {PAUSED_JVM} src"));
+    while !project.has("paused") {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    project.write(BAD_CLIENT.0, BAD_CLIENT.1);
+    watcher.expect("[precondition]");
+    std::fs::remove_file(project.root.join("paused")).unwrap();
 }

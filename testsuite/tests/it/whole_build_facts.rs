@@ -71,3 +71,11 @@ fn a_new_proof_allows_for_the_classes_that_are_not_compiled_again() {
     let clients = ["class Own extends Lib.Base { }", "class Own extends Lib.Base { int limit() { return 0; } }"];
     assert_recompiles(library, clients, "[stale] `Client` in out implements `Lib.Base.limit`");
 }
+
+#[test]
+fn a_listener_does_not_write_a_table_that_it_is_shown() {
+    let library = "private static final int[] STEPS = {1}; public interface Listener { void on(int[] steps); } \
+        public static void tell(Listener it) { it.on(STEPS); } /*@ ensures true; @*/ public static int f() { return 10 / STEPS[0]; }";
+    let client = "int n; void f() { Lib.tell(steps -> HOLE); }";
+    assert_twins(library, client, &["n = steps[0]"], "Arrays.fill(steps, 0)", "the contents of `Lib.STEPS`");
+}

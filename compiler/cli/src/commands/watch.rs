@@ -4,7 +4,7 @@ use std::io::Write;
 use std::time::Duration;
 
 use jvouch_driver::options::Arguments;
-use jvouch_driver::{Event, Result, Status};
+use jvouch_driver::{Event, Result, Status, WithProgress};
 
 #[derive(clap::Args)]
 #[command(about = "Prove and compile source folders again after each change")]
@@ -19,7 +19,8 @@ impl Watch {
         let flags = self.arguments.run.clone();
         let announce =
             |what: &str, time: Duration| _ = writeln!(std::io::stderr(), "jvouch: {what} in {} ms", time.as_millis());
-        jvouch_driver::watch(self.arguments, |event| match event {
+        let with_progress: WithProgress = |check| crate::progress::with_bar(check);
+        jvouch_driver::watch(self.arguments, with_progress, |event| match event {
             Event::Checked(report, time) => {
                 announce(if super::finish(report, &flags) == Status::Accepted { "proved" } else { "rejected" }, time);
             }

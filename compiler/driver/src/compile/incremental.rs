@@ -48,7 +48,12 @@ impl Builder {
     }
 
     /// Compiles and publishes, and gives the number of files written. With `proved` the proofs are not run again.
-    pub fn build(&mut self, session: &mut Session, proved: bool) -> Result<(Report, usize)> {
+    pub fn build(
+        &mut self,
+        session: &mut Session,
+        proved: bool,
+        is_outdated: &dyn Fn() -> bool,
+    ) -> Result<(Report, usize)> {
         let mut edited = self.edited(session).filter(|_| proved);
         if edited.as_ref().is_some_and(Vec::is_empty) {
             return self.write_contracts(session).map(|()| (Report::default(), 0));
@@ -58,7 +63,9 @@ impl Builder {
             let (options, request) =
                 (session.options().clone(), Request { depth: Depth::Proofs, ..Request::default() });
             let known = proved.then(Report::default);
-            let report = prove_beside(session, &staging, &request, known, || self.javac.compile(&options, &staging))?;
+            let report = prove_beside(session, &staging, &request, known, || {
+                self.javac.compile(&options, &staging, is_outdated)
+            })?;
             let accepted = report.status() == Status::Accepted;
             if edited.as_ref().is_some_and(|edited| !accepted || !self.keeps_interfaces(&staging, edited)) {
                 edited = None;

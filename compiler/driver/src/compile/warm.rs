@@ -2,6 +2,8 @@
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Stdio};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
 use camino::Utf8Path;
 
@@ -11,6 +13,10 @@ use super::staging::Staging;
 use crate::{Error, Options, Result, Status, files};
 
 const SERVER: &str = include_str!("../../java/CompileServer.java");
+
+/// A new JVM is slow, so a build that is no longer wanted is ended only once it has lasted this long.
+const GRACE: Duration = Duration::from_millis(100);
+const POLL: Duration = Duration::from_millis(10);
 
 pub(super) struct WarmJavac {
     child: Child,
@@ -31,29 +37,53 @@ impl WarmJavac {
         Ok(WarmJavac { child, _program: program })
     }
 
-    /// A JVM that has died is started again, once.
-    pub fn compile(&mut self, options: &Options, staging: &Staging) -> Result<Finished> {
+    /// A JVM that has died is started again, once. It is stopped if the build becomes outdated.
+    pub fn compile(
+        &mut self,
+        options: &Options,
+        staging: &Staging,
+        is_outdated: &dyn Fn() -> bool,
+    ) -> Result<Finished> {
         let folder = staging.scratch.path();
         write_argument_file(&staging.arguments, folder)?;
-        let mut status = self.ask(folder);
-        if status.is_none() {
+        let mut status = self.ask(folder, is_outdated);
+        if status.is_none() && !is_outdated() {
             *self = WarmJavac::start(options)?;
-            status = self.ask(folder);
+            status = self.ask(folder, is_outdated);
         }
         Ok(Finished::read(status.ok_or_else(|| Error::system("the JVM that runs javac has died"))?, folder))
     }
 
-    fn ask(&mut self, folder: &Utf8Path) -> Option<Status> {
+    fn ask(&mut self, folder: &Utf8Path, is_outdated: &dyn Fn() -> bool) -> Option<Status> {
         writeln!(self.child.stdin.as_mut()?, "{folder}").ok()?;
-        // The JVM itself may write warnings here.
-        let mut lines = BufReader::new(self.child.stdout.as_mut()?).lines().map_while(std::io::Result::ok);
-        Status::of_code(lines.find_map(|line| line.strip_prefix("status ")?.parse().ok())?)
+        let (mut replies, (sender, receiver)) = (self.child.stdout.take()?, mpsc::channel());
+        std::thread::spawn(move || {
+            // The JVM itself may write warnings here.
+            let mut lines = BufReader::new(&mut replies).lines().map_while(std::io::Result::ok);
+            let code = lines.find_map(|line| line.strip_prefix("status ")?.parse().ok());
+            drop(lines);
+            _ = sender.send((code, replies));
+        });
+        let mut reply = receiver.recv_timeout(GRACE);
+        while matches!(reply, Err(RecvTimeoutError::Timeout)) && !is_outdated() {
+            reply = receiver.recv_timeout(POLL);
+        }
+        let Ok((code, replies)) = reply else {
+            self.stop();
+            return None;
+        };
+        self.child.stdout = Some(replies);
+        Status::of_code(code?)
+    }
+
+    fn stop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
     }
 }
 
 impl Drop for WarmJavac {
     fn drop(&mut self) {
-        let _ = self.child.kill();
-        let _ = self.child.wait();
+        self.stop();
     }
 }

@@ -7,10 +7,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 use camino::Utf8PathBuf;
 use itertools::Itertools;
 use jvouch_classfile::CodeOutline;
-use jvouch_semantics::model::{ClassId, Constant};
+use jvouch_semantics::model::{Class, ClassId, ClassKind, Constant, Flags};
 use jvouch_semantics::{self as semantics, Database, File, FileRole};
 
-use super::member::{ALL_MEMBERS, Aspect, Member};
+use super::member::{ALL_MEMBERS, Aspect, HIERARCHY, Member, OBJECT};
 use super::resource::{Shipped, short};
 use super::spec_digests::{self, SpecDigests};
 use super::top_level::{self, TopLevel};
@@ -177,6 +177,9 @@ pub(super) fn source_digest(db: &dyn semantics::Db, file: File) -> String {
 /// Empty if the member is no constant and says nothing of null.
 pub(super) fn declaration_digest(db: &Database, member: Member) -> Option<String> {
     let (class, field) = (semantics::class(db, member.class)?, member.as_field(db));
+    if member.name == HIERARCHY {
+        return Some(hierarchy_digest(class));
+    }
     let mut places = vec![&class.annotations];
     places.extend(field.map(|id| &semantics::field(db, id).annotations));
     for method in member.methods(db) {
@@ -188,4 +191,18 @@ pub(super) fn declaration_digest(db: &Database, member: Member) -> Option<String
     let constant: Option<Constant> = field.and_then(|id| semantics::constant_value(db, id));
     let text = places.into_iter().enumerate().map(of_nullness).chain(constant.map(|it| format!("{it:?}"))).join("");
     Some(if text.is_empty() { text } else { short(blake3::hash(text.as_bytes())) })
+}
+
+/// The same for a source and for its class file, in which an enum permits the bodies of its constants.
+fn hierarchy_digest(class: &Class) -> String {
+    let above = class.superclass.iter().chain(&class.interfaces).map(|it| it.class.0.as_str());
+    let above = above.filter(|it| *it != OBJECT).sorted().join(" ");
+    let below = match class.kind {
+        ClassKind::Enum => {
+            class.fields.iter().filter(|it| it.flags.contains(Flags::ENUM_CONSTANT)).map(|it| it.name).join(" ")
+        }
+        _ if class.flags.contains(Flags::FINAL) => "final".into(),
+        _ => class.permitted.iter().map(|it| it.0.as_str()).sorted().join(" "),
+    };
+    short(blake3::hash(format!("{}; {above}; {below}", class.is_interface()).as_bytes()))
 }

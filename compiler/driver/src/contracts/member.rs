@@ -12,6 +12,8 @@ pub(super) const CLASS_CLAUSES: &str = "";
 pub(super) const ALL_MEMBERS: &str = "*";
 /// The abstract states that the class declares.
 pub(super) const STATES: &str = "#states";
+/// The place of the class among the others: its supertypes, and which subclasses it allows.
+pub(super) const HIERARCHY: &str = "#hierarchy";
 /// As a member of `Object`: every method that code which jvouch has not seen can call.
 pub(super) const LIBRARY_CALLBACKS: &str = "#callbacks";
 pub(super) const OBJECT: &str = "java/lang/Object";
@@ -32,7 +34,7 @@ pub(crate) enum Aspect {
     Precondition,
     /// All that its specs say, or that it has none.
     Contract,
-    /// Its value if it is a constant, and its annotations of nullness.
+    /// Its value if it is a constant, and its annotations of nullness. See also [`HIERARCHY`].
     Declaration,
     /// What the effects pass exported for its top-level class.
     Effects,
@@ -112,7 +114,7 @@ pub(super) fn with_supertypes(db: &dyn Db, class: ClassId) -> impl Iterator<Item
 pub(super) fn display(class: &str, member: &str) -> String {
     let class = class.replace(['/', '$'], ".");
     match member {
-        CLASS_CLAUSES | ALL_MEMBERS => format!("`{class}`"),
+        CLASS_CLAUSES | ALL_MEMBERS | HIERARCHY => format!("`{class}`"),
         STATES => format!("the states of `{class}`"),
         LIBRARY_CALLBACKS => "a library".into(),
         CONSTRUCTORS => format!("the constructors of `{class}`"),

@@ -2,7 +2,7 @@
 //!
 //! The answer may hold too much, which costs a needless rebuild, and must never hold too little.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use itertools::Itertools;
 use jvouch_semantics::model::{ClassId, Flags, Name};
@@ -10,7 +10,10 @@ use jvouch_semantics::tree::SpecModifiers;
 use jvouch_semantics::{self as semantics, Database, Verify};
 use rustc_hash::FxHashSet;
 
-use super::code::{Access, Code, Graph, Knowledge, Use, declarations, has_specs, named_in_specs};
+use super::code::{
+    Access, Code, Graph, Knowledge, Use, declarations, has_specs, hierarchy_of, initializer_of, named_in_specs,
+    specs_of,
+};
 use super::member::*;
 
 /// Past this many members of one class, relying on the whole class keeps the record small.
@@ -28,6 +31,8 @@ pub(super) struct Obligation<'db> {
     pub end: u32,
     /// What else its proof is told: the specs that bind it, and the invariants that it assumes.
     pub given: Vec<Member>,
+    /// The final fields that it reads with no replay of their initializers. It knows only what those assign.
+    pub finals: Vec<Member>,
 }
 
 /// The code and the declarations of a top-level class of the sources.
@@ -35,13 +40,16 @@ pub(super) struct Reliances<'a> {
     graph: &'a Graph<'a>,
     db: &'a Database,
     classes: Vec<ClassId>,
+    /// See [`Graph::sliced_in`].
+    sliced: HashMap<Member, Option<Vec<Member>>>,
 }
 
 impl<'a> Reliances<'a> {
     pub fn of(graph: &'a Graph<'a>, db: &'a Database, top_level: &str) -> Reliances<'a> {
-        let files = graph.digests.sources.around(top_level).into_iter();
-        let classes = files.flat_map(|(_, file)| semantics::named_classes_in(db, file)).copied();
-        Reliances { graph, db, classes: classes.filter(|&it| graph.digests.top_level(it) == Some(top_level)).collect() }
+        let file = graph.digests.sources.around(top_level).map(|(_, file)| file);
+        let classes = file.iter().flat_map(|&it| semantics::named_classes_in(db, it)).copied();
+        let classes = classes.filter(|&it| graph.digests.top_level(it) == Some(top_level)).collect();
+        Reliances { graph, db, classes, sliced: file.map(|it| graph.sliced_in(db, it)).unwrap_or_default() }
     }
 
     pub fn classes(&self) -> &[ClassId] {
@@ -60,11 +68,19 @@ impl<'a> Reliances<'a> {
     pub fn all(&self, also: Vec<Member>) -> BTreeSet<(Member, Aspect)> {
         let (graph, db) = (self.graph, self.db);
         let mut reliances: FxHashSet<_> = self.members().flat_map(|it| self.bounds(it)).collect();
-        let known = self.obligations().into_iter().flat_map(|it| {
+        let obligations = self.obligations();
+        let specs = obligations.iter().flat_map(|it| it.contracts.iter().chain([&it.member]));
+        let classes = obligations.iter().flat_map(|it| it.code.classes.iter().copied());
+        reliances.extend(hierarchy_of(db, specs.flat_map(|&it| specs_of(db, it).classes).chain(classes).collect()));
+        let finals = obligations.iter().flat_map(|it| &it.finals).copied().collect_vec();
+        let initializers = finals.iter().filter_map(|&it| initializer_of(db, it)).collect_vec();
+        reliances.extend(initializers.iter().map(|&it| (it, Aspect::Code)));
+        reliances.extend(finals.iter().map(|&it| (it, Aspect::Declaration)));
+        let known = obligations.into_iter().flat_map(|it| {
             it.known.into_iter().filter(|it| it.access != Access::Callback).map(|it| it.member).chain(it.given)
         });
         let mut pending = known.map(|it| (it, Knowledge::Behaviour)).collect_vec();
-        pending.extend(also.into_iter().map(|it| (it, Knowledge::Effects)));
+        pending.extend(also.into_iter().chain(initializers).map(|it| (it, Knowledge::Effects)));
         let mut seen = FxHashSet::default();
         while let Some((member, knowledge)) = pending.pop() {
             if seen.insert((member, knowledge)) {
@@ -144,8 +160,13 @@ impl<'a> Reliances<'a> {
                 .flat_map(|it| named_in_specs(db, it).into_iter().chain([Member::new(it.class, CLASS_CLAUSES)]))
                 .collect_vec();
             given.extend(parameter_classes(db, member).filter(|_| is_specified));
-            let known = code.uses.iter().filter(|it| it.end < end).copied().collect();
-            Some(Obligation { member, code, contracts, known, end, given })
+            let read = self.sliced.get(&member).map_or(Some(Vec::new()), Clone::clone);
+            let known = code.uses.iter().filter(|it| it.end < end && read.is_none()).copied().collect();
+            let read = read.into_iter().flatten().filter(|it| is_named(db, it.class)).unique();
+            let (finals, others): (Vec<_>, Vec<_>) =
+                read.partition(|&it| initializer_of(db, it).is_some() && !has_specs(db, it.class));
+            given.extend(others);
+            Some(Obligation { member, code, contracts, known, end, given, finals })
         };
         let mut all = with_code.into_iter().filter_map(of_member).collect_vec();
         all.extend(self.classes.iter().filter_map(|&class| self.of_clauses(class)));
@@ -162,7 +183,15 @@ impl<'a> Reliances<'a> {
             given.extend(inherited_methods(db, class));
         }
         let (contracts, known) = (Vec::new(), Vec::new());
-        (!given.is_empty()).then(|| Obligation { member, code: &NO_CODE, contracts, known, end: 0, given })
+        (!given.is_empty()).then(|| Obligation {
+            member,
+            code: &NO_CODE,
+            contracts,
+            known,
+            end: 0,
+            given,
+            finals: Vec::new(),
+        })
     }
 }
 

@@ -313,6 +313,10 @@ impl Snapshot {
         &self.shared.pool
     }
 
+    pub(crate) fn verdicts(&self) -> &passes::Verdicts {
+        &self.shared.verdicts
+    }
+
     pub fn solvers(&self) -> &Solvers {
         &self.shared.solvers
     }

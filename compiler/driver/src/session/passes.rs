@@ -1,6 +1,8 @@
 //! The passes that follow typing, in their order. Only [`standing`] shares them.
 //!
 //! lowering (for each method, with the effects that it asks for) → proof → explanation
+//!
+//! Code with no spec goes through them first as slices, and whole only if those fail.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -8,9 +10,10 @@ use std::time::Instant;
 
 use jvouch_diagnostics::{Diagnostic, Severity};
 use jvouch_ir::Procedure;
-use jvouch_lower::{Lowered, Unit};
+use jvouch_lower::{Lowered, Sliced, Unit};
 use jvouch_prove::{Cost, Error, Outcome, Solvers};
-use jvouch_semantics::model::ClassId;
+use jvouch_semantics::model::{ClassId, FieldId};
+use jvouch_semantics::tree::Owner;
 use jvouch_semantics::{Database, File};
 
 use super::check::{Cancelled, Check, internal_error};
@@ -20,13 +23,34 @@ use crate::options::Dump;
 use crate::report::ProofRecord;
 use crate::{Report, Status};
 
+/// How much of a unit a proof is about.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Extent {
+    Slices,
+    Whole,
+}
+
 /// The last outcome of each method, which stands for as long as its procedure does.
 #[derive(Default)]
-pub(super) struct Verdicts(Mutex<HashMap<Unit, Arc<(Procedure, Outcome)>>>);
+pub(crate) struct Verdicts(Mutex<HashMap<(Unit, Extent), Arc<(Procedure, Outcome)>>>);
 
 impl Verdicts {
-    fn lock(&self) -> MutexGuard<'_, HashMap<Unit, Arc<(Procedure, Outcome)>>> {
+    fn lock(&self) -> MutexGuard<'_, HashMap<(Unit, Extent), Arc<(Procedure, Outcome)>>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Each unit of the file that a spec may bind, by one of its members. If slices have proved it, the fields that they read.
+    pub(crate) fn sliced_in(&self, db: &Database, file: File) -> Vec<(Owner, Option<Vec<FieldId>>)> {
+        let is_proved = |(unit, Sliced { lowered, .. }): &(Unit, &Sliced)| {
+            let verdict = self.lock().get(&(*unit, Extent::Slices)).cloned();
+            let proves = |it: &Procedure| verdict.is_some_and(|known| known.0 == *it && known.1.failures.is_empty());
+            lowered.diagnostics.is_empty() && lowered.procedure.as_ref().is_none_or(proves)
+        };
+        let of_unit = |&unit: &Unit| {
+            let parts = jvouch_lower::lower_slices(db, unit).filter(|it| it.iter().all(is_proved));
+            Some((*unit.members(db).first()?, parts.map(|it| it[0].1.fields.clone())))
+        };
+        jvouch_lower::touched_units(db, file).iter().filter_map(of_unit).collect()
     }
 }
 
@@ -36,8 +60,7 @@ impl Check<'_> {
         let run = &self.snapshot.shared.options.run;
         let lists_all = self.request.only.is_some() || self.request.lists_all || run.dump.is_some();
         let units_of = |db: &Database, file| {
-            let units =
-                if lists_all || jvouch_lower::is_touched(db, file) { jvouch_lower::units(db, file) } else { &[] };
+            let units = if lists_all { jvouch_lower::units(db, file) } else { jvouch_lower::touched_units(db, file) };
             units.iter().map(|&unit| (file, unit)).collect()
         };
         let units: Vec<(File, Unit)> = self.for_files::<Vec<_>>("listing", proved, units_of)?.concat();
@@ -56,7 +79,8 @@ impl Check<'_> {
         self.report.diagnostics.extend(exposed.into_iter().flatten());
         if self.request.only.is_none() {
             let mut verdicts = self.snapshot.shared.verdicts.lock();
-            *verdicts = units.iter().filter_map(|(_, unit)| verdicts.remove_entry(unit)).collect();
+            let keys = units.iter().flat_map(|&(_, unit)| [(unit, Extent::Slices), (unit, Extent::Whole)]);
+            *verdicts = keys.filter_map(|key| verdicts.remove_entry(&key)).collect();
         }
         Ok(())
     }
@@ -75,7 +99,30 @@ struct Prover<'a> {
 
 impl Prover<'_> {
     fn unit(&self, db: &Database, unit: Unit) -> Result<Report, Cancelled> {
-        let lowered = jvouch_lower::lower(db, unit);
+        match self.by_slices(db, unit)? {
+            Some(report) => Ok(report),
+            None => self.report(db, (unit, Extent::Whole), jvouch_lower::lower(db, unit)),
+        }
+    }
+
+    /// None if only the whole unit can give the verdict. A dump shows the whole.
+    fn by_slices(&self, db: &Database, unit: Unit) -> Result<Option<Report>, Cancelled> {
+        let parts = self.shared.options.run.dump.is_none().then(|| jvouch_lower::lower_slices(db, unit));
+        let mut own = None;
+        for (part, sliced) in parts.into_iter().flatten().flatten() {
+            let report = self.report(db, (part, Extent::Slices), &sliced.lowered)?;
+            if report.fault != Status::Accepted {
+                return Ok(Some(report));
+            }
+            if report.diagnostics.iter().any(Diagnostic::is_error) {
+                return Ok(None);
+            }
+            own.get_or_insert(report);
+        }
+        Ok(own)
+    }
+
+    fn report(&self, db: &Database, key @ (unit, _): (Unit, Extent), lowered: &Lowered) -> Result<Report, Cancelled> {
         let mut report = Report::default();
         report.diagnostics.extend(lowered.diagnostics.iter().map(|found| self.converter.diagnostic(db, found)));
         report.diagnostics.extend(lowered.assumptions.iter().map(|(span, what)| {
@@ -88,7 +135,7 @@ impl Prover<'_> {
         }
         let mut verdict = None;
         if let Some(procedure) = &lowered.procedure {
-            let failure = match guarded(|| self.decide(db, unit, lowered, procedure, &mut report)) {
+            let failure = match guarded(|| self.decide(db, key, lowered, procedure, &mut report)) {
                 Ok(Ok(decided)) => {
                     verdict = Some(decided);
                     None
@@ -116,20 +163,22 @@ impl Prover<'_> {
     fn decide(
         &self,
         db: &Database,
-        unit: Unit,
+        key @ (_, extent): (Unit, Extent),
         lowered: &Lowered,
         procedure: &Procedure,
         report: &mut Report,
     ) -> Result<Arc<(Procedure, Outcome)>, Error> {
         let start = Instant::now();
         report.output += &self.dump(&lowered.subject, procedure, &self.shared.solvers)?;
-        let remembered = self.shared.verdicts.lock().get(&unit).cloned();
+        let remembered = self.shared.verdicts.lock().get(&key).cloned();
         let (verdict, fresh) = match remembered.filter(|verdict| verdict.0 == *procedure) {
             Some(verdict) => (verdict, false),
             None => {
-                let outcome = jvouch_prove::prove(procedure, &self.shared.solvers, &self.options)?;
+                let counterexamples = self.options.counterexamples && extent == Extent::Whole;
+                let options = jvouch_prove::Options { counterexamples, ..self.options.clone() };
+                let outcome = jvouch_prove::prove(procedure, &self.shared.solvers, &options)?;
                 let verdict = Arc::new((procedure.clone(), outcome));
-                self.shared.verdicts.lock().insert(unit, verdict.clone());
+                self.shared.verdicts.lock().insert(key, verdict.clone());
                 (verdict, true)
             }
         };

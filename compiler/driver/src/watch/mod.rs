@@ -10,7 +10,7 @@ use crate::compile::Builder;
 use crate::files::{self, Stamp};
 use crate::options::Arguments;
 use crate::options::javac_arguments::join_path;
-use crate::{Error, Options, Report, Request, Result, Session, Status};
+use crate::{Cancelled, Error, Options, Progress, Report, Request, Result, Session, Status};
 use changes::Changes;
 
 /// What a change has led to, with the time since it was seen.
@@ -21,14 +21,17 @@ pub enum Event<'a> {
     Built(&'a Report, usize, Duration),
 }
 
+/// Runs a check, with something that shows its progress if there is any.
+pub type WithProgress = fn(&mut dyn FnMut(Option<&dyn Progress>));
+
 /// Watches until the process ends. It returns only if it cannot start.
-pub fn watch(arguments: Arguments, mut tell: impl FnMut(Event)) -> Result<()> {
+pub fn watch(arguments: Arguments, with_progress: WithProgress, mut tell: impl FnMut(Event)) -> Result<()> {
     let options = resolve(&arguments)?;
     let output =
         options.output().ok_or_else(|| Error::usage("watch needs a folder for class files: name it with -d"))?;
     let changes = Changes::listen(&options, output)?;
     let builder = Builder::new(&options, output)?;
-    let mut state = State { arguments, settings: Vec::new(), session: None, builder, is_current: false };
+    let mut state = State { arguments, with_progress, settings: Vec::new(), session: None, builder, is_current: false };
     let mut last_fault = None;
     loop {
         let start = Instant::now();
@@ -56,6 +59,7 @@ fn resolve(arguments: &Arguments) -> Result<Options> {
 
 struct State {
     arguments: Arguments,
+    with_progress: WithProgress,
     /// The stamps of `jvouch.toml` and the baseline.
     settings: Vec<(Utf8PathBuf, Option<Stamp>)>,
     session: Option<Session>,
@@ -74,7 +78,9 @@ impl State {
         };
         let mut verdict = None;
         if !Builder::needs_javac_first(session) {
-            let Ok(mut report) = session.check(&Request::default()) else { return Ok(()) };
+            let mut checked = Err(Cancelled);
+            (self.with_progress)(&mut |progress| checked = session.check(&Request { progress, ..Request::default() }));
+            let Ok(mut report) = checked else { return Ok(()) };
             match report.add_stale(session, None, None) {
                 Err(_) if changes.is_pending() => return Ok(()),
                 judged => judged?,
@@ -93,10 +99,11 @@ impl State {
             self.is_current = true;
             return Ok(());
         }
-        let (report, written) = match self.builder.build(session, verdict == Some(Status::Accepted)) {
-            Err(_) if changes.is_pending() || session.inputs.first_changed().is_some() => return Ok(()),
-            built => built.unwrap_or_else(|error| (error.into(), 0)),
-        };
+        let (report, written) =
+            match self.builder.build(session, verdict == Some(Status::Accepted), &|| changes.is_pending()) {
+                Err(_) if changes.is_pending() || session.inputs.first_changed().is_some() => return Ok(()),
+                built => built.unwrap_or_else(|error| (error.into(), 0)),
+            };
         let is_news =
             verdict.is_none_or(|earlier| (earlier == Status::Accepted) != (report.status() == Status::Accepted));
         if is_news {

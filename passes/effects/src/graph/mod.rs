@@ -38,25 +38,36 @@ pub fn summary(db: &dyn Db, node: Node) -> &Summary {
 pub fn callbacks(db: &dyn Db, node: Node) -> &[MethodId] {
     #[salsa::tracked(returns(deref))]
     fn callbacks_query(db: &dyn Db, key: NodeKey) -> Vec<MethodId> {
-        let (mut pending, mut seen, mut found) = (vec![key.node(db)], FxHashSet::default(), Vec::new());
-        while let Some(node) = pending.pop() {
-            if !is_run_by_library(db, node) {
-                continue;
-            }
-            for &(callee, _) in edges(db, node).iter().filter(|it| it.1 != Edge::Spec && seen.insert(it.0)) {
-                match callee {
-                    Node::Method(id) if is_source(db, id.class) => {
-                        found.push(id);
-                        pending.push(callee);
-                    }
-                    _ => pending.push(callee),
-                }
-            }
-        }
-        found.sort();
-        found
+        let methods = entries(db, key).iter().filter_map(|it| if let Node::Method(id) = it { Some(*id) } else { None });
+        methods.filter(|it| is_source(db, it.class)).collect()
     }
     callbacks_query(db, NodeKey::new(db, node))
+}
+
+/// The same with the lambdas, and with the code of the dependencies that jvouch compiled.
+pub fn code_called_back(db: &dyn Db, node: Node) -> impl Iterator<Item = Node> {
+    entries(db, NodeKey::new(db, node)).iter().flat_map(move |&entry| match entry {
+        Node::Lambdas(..) => edges(db, entry).iter().map(|it| it.0).collect(),
+        _ => vec![entry],
+    })
+}
+
+/// Where a library enters code that jvouch has seen, in order.
+#[salsa::tracked(returns(deref))]
+fn entries(db: &dyn Db, key: NodeKey) -> Vec<Node> {
+    let is_entry = |node: &Node| match node {
+        Node::Method(id) => is_seen(db, id.class),
+        _ => matches!(node, Node::Lambda(..) | Node::Lambdas(..) | Node::Shipped(..)),
+    };
+    let (mut pending, mut seen) = (vec![key.node(db)], FxHashSet::default());
+    seen.extend(matches!(pending[0], Node::Lambda(..)).then_some(pending[0]));
+    while let Some(node) = pending.pop() {
+        let callees = if is_run_by_library(db, node) { edges(db, node) } else { &[] };
+        pending.extend(callees.iter().filter(|it| it.1 != Edge::Spec && seen.insert(it.0)).map(|it| it.0));
+    }
+    let mut found: Vec<Node> = seen.into_iter().filter(is_entry).collect();
+    found.sort();
+    found
 }
 
 /// Whether a library makes the node's calls, and not the user's code.

@@ -48,6 +48,11 @@ fn is_element(ty: &Type) -> bool {
     ty.is_variable() || *ty == Type::object()
 }
 
+/// A library walks an `Iterable`, and does not apply it.
+fn is_function_type(db: &dyn Db, ty: &Type) -> bool {
+    ty.class_id().is_some_and(|it| is_functional(db, it) && it.0 != ITERABLE)
+}
+
 impl Builder<'_> {
     pub(super) fn library_call(&mut self, site: &Site) {
         let (db, declared) = (self.db, method(self.db, site.method));
@@ -65,11 +70,10 @@ impl Builder<'_> {
             self.step(StepKind::Lend(node, ty.class_id().filter(|_| is_called).unwrap_or(ClassId::named(OBJECT))));
         }
         for &(number, node, ty) in &operands {
-            let is_function = ty.class_id().is_some_and(|it| is_functional(db, it) && it.0 != ITERABLE);
             let is_consumer = ty
                 .as_class()
                 .is_some_and(|it| it.arguments().iter().any(|it| matches!(it.as_wildcard(), Some(Wildcard::Super(_)))));
-            if written.contains(&node) || is_function || number > 0 && is_consumer {
+            if written.contains(&node) || is_function_type(db, ty) || number > 0 && is_consumer {
                 self.give_to(node, ty, number > 0 && !written.contains(&node), &mut pools);
             }
         }
@@ -95,9 +99,8 @@ impl Builder<'_> {
     /// The pools follow what goes to a function that is an operand.
     pub(super) fn show_to_callbacks(&mut self, call: &jvouch_core::Call, site: &Site) {
         let db = self.db;
-        let is_function = |ty: &Type| ty.class_id().is_some_and(|it| is_functional(db, it) && it.0 != ITERABLE);
         if site.operands.iter().all(Option::is_none)
-            || method(db, call.method).parameters.iter().any(|it| is_function(&it.ty))
+            || method(db, call.method).parameters.iter().any(|it| is_function_type(db, &it.ty))
         {
             return;
         }

@@ -94,6 +94,7 @@ impl Search<'_> {
             self.leave_build(fact, leak);
         }
         for (frame, position) in calls {
+            self.leave_callback(fact, frame, position);
             let Some(node) = self.call_at(frame, position).and_then(|it| it.result) else { continue };
             let leak =
                 if leak.span == Span::NOWHERE { Leak { span: self.span(frame, position), ..leak } } else { leak };
@@ -136,6 +137,7 @@ impl Search<'_> {
             self.leave_build(fact, leak);
         }
         for (frame, position) in calls {
+            self.leave_callback(fact, frame, position);
             let node = match self.step(frame, position).kind {
                 StepKind::Lend(node, _) => Some(node).filter(|_| operand == 0),
                 _ => self.call_at(frame, position).and_then(|it| *it.operands.get(operand)?),

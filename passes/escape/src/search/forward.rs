@@ -1,7 +1,7 @@
 //! From a node that may have a watched object to its uses.
 
 use itertools::Itertools;
-use jvouch_effects::{Object, Root, summary};
+use jvouch_effects::summary;
 use jvouch_semantics::model::MethodId;
 use jvouch_semantics::{class, overridden_methods};
 
@@ -65,13 +65,7 @@ impl<'db> Search<'db> {
             }
             StepKind::Call(ref call) => self.enter(fact, position, call),
             StepKind::Lend(_, declared) => self.lend(fact, position, declared),
-            StepKind::Show(_, ref callbacks) if shape.is_itself() => {
-                let written = callbacks.iter().flat_map(|it| &summary(self.db, *it).writes);
-                let may_be_argument = |it: &Object| matches!(it, Object::Any | Object::Path(Root::Parameter(_), _));
-                let fields =
-                    written.filter(|it| it.1.iter().any(may_be_argument)).map(|it| *it.0).unique().collect_vec();
-                fields.into_iter().for_each(|it| self.write(fact, position, it))
-            }
+            StepKind::Show(_, ref callbacks) => self.show_to(fact, position, callbacks),
             StepKind::Lose(_) if !self.is_given_to_holder(fact, position) => self.lose(fact, span, Cause::LetOut),
             _ => {}
         }
@@ -94,7 +88,7 @@ impl<'db> Search<'db> {
         }
     }
 
-    fn write(&mut self, fact: Fact, position: Position, field: HeapField) {
+    pub(super) fn write(&mut self, fact: Fact, position: Position, field: HeapField) {
         let (db, region) = (self.db, fact.shape.region);
         let changes = |read: &HeapField| {
             let is_blurred =

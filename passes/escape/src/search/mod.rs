@@ -5,6 +5,7 @@
 
 mod backward;
 mod boundaries;
+mod callbacks;
 mod dependencies;
 mod facts;
 mod forward;

@@ -13,11 +13,10 @@ use crate::{Activation, Frame, Kind, Logic};
 
 impl Logic<'_> {
     pub(crate) fn enter(&mut self, kind: Kind, method: Option<MethodId>, span: Span, is_specified: bool) {
+        self.vocabulary.is_polluted = self.vocabulary.is_polluted || pollutes_through_raw_types(self.db, self.class);
         self.activation = Activation { method, ..Activation::new(kind, Some(span)) };
         self.frame = Frame { is_specified, ..Frame::of(self.db, self.class, method) };
         self.is_bounded = options(self.db).arith != Arith::Math && self.frame.arithmetic.code != Arith::Math;
-
-        self.vocabulary.is_polluted |= pollutes_through_raw_types(self.db, self.class);
         self.start_sites();
         self.show_statics();
     }
@@ -54,6 +53,21 @@ impl Logic<'_> {
         }
         let this = self.activation.this.clone();
         self.take_on_contract(Some(id), this.as_ref(), &arguments);
+    }
+
+    /// Any point in a run of code with no spec that unpacks no object, or in a run of one of its lambdas.
+    pub fn enter_midway(&mut self, own: Option<MethodId>, is_static: bool, span: Span) {
+        let kind = match (self.is_starting, is_static) {
+            (false, _) => Kind::Method,
+            (true, false) => Kind::Constructor,
+            (true, true) => Kind::StaticInitializer,
+        };
+        self.vocabulary.is_polluted = true;
+        self.enter(kind, own, span, false);
+        if !is_static {
+            self.receive_this();
+        }
+        self.mark_entry();
     }
 
     pub fn enter_class_initializer(&mut self, span: Span, is_specified: bool) {

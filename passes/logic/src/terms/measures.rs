@@ -94,7 +94,8 @@ impl Translator<'_> {
 
     /// What a call must show if it may lead back here and this activation must end.
     pub(crate) fn recursion_step(&mut self, scope: &Scope, callee: MethodId, span: Span) -> Option<(Term, Obligation)> {
-        let own = self.activation.method.filter(|_| is_source(self.db, callee.class))?;
+        let must_end = self.activation.is_relied_on || self.activation.measure.is_some();
+        let own = self.activation.method.filter(|_| must_end && is_source(self.db, callee.class))?;
         let is_recursive = if self.activation.kind == Kind::Lambda {
             !standing(self.db, callee).component.is_empty()
                 || self.activation.contracts.iter().any(|it| std::ptr::eq(*it, contract(self.db, callee)))
@@ -104,7 +105,7 @@ impl Translator<'_> {
                 .iter()
                 .any(|it| *it == callee || overridden_methods(self.db, *it).contains(&callee))
         };
-        if !is_recursive || !self.activation.is_relied_on && self.activation.measure.is_none() {
+        if !is_recursive {
             return None;
         }
         let failure = |message| Obligation::new(Code::Termination, span, message).quoting(span);

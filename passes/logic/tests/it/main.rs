@@ -1,5 +1,7 @@
 //! Each rule, with a program that it must prove and a near twin that it must not.
 
+mod incremental;
+
 use std::sync::{Arc, LazyLock};
 
 use jvouch_classfile::{ClassPath, ClassPathOptions, Jdk};
@@ -8,9 +10,10 @@ use jvouch_prove::{Solvers, prove};
 use jvouch_semantics::model::Code;
 use jvouch_semantics::{Database, FileRole, NewFile, Options, file_diagnostics};
 
+static JDK: LazyLock<Arc<ClassPath>> =
+    LazyLock::new(|| Arc::new(ClassPath::open(ClassPathOptions::new(Jdk::discover().unwrap())).unwrap()));
+
 fn with_units<T>(program: &str, inspect: impl FnOnce(Vec<&Lowered>) -> T) -> T {
-    static JDK: LazyLock<Arc<ClassPath>> =
-        LazyLock::new(|| Arc::new(ClassPath::open(ClassPathOptions::new(Jdk::discover().unwrap())).unwrap()));
     let mut db = Database::new(JDK.clone(), Options::default());
     let source = NewFile::source("T.java", format!("import java.util.*; {program}"));
     let files = db.set_files(jvouch_fixture::built_in_specs().chain([source]));

@@ -12,15 +12,37 @@ use jvouch_semantics::{Db, class, field, method};
 use crate::inlining::{is_checked_at_calls, methods_proved_where_made};
 
 mod names;
+mod references;
+mod slices;
 
-pub(crate) use names::{demands, may_be_bound, words_of};
+pub(crate) use names::{demands, words_of};
+pub(crate) use references::{bound_members, initializing_members, is_nest_private, may_be_bound, members_run_by};
+pub(crate) use slices::{Slice, slices_of};
+
+/// What a call asks of code with no spec, leaving aside the code of a callee that is checked at its calls.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum CallBond {
+    Nothing,
+    /// A condition on its operands and on the state in which it starts.
+    Precondition,
+    More,
+}
 
 /// Whether a method that is not specified has anything to prove.
 pub(crate) fn binds_body(db: &dyn Db, id: MethodId, body: &Body) -> bool {
+    binds_exit(db, id) || binds_code(db, id.class, body)
+}
+
+/// Whether the code has more to prove than the preconditions of its calls, and the code of its private callees.
+pub(crate) fn binds_beyond_calls(db: &dyn Db, owner: ClassId, body: &Body) -> bool {
+    has_bond(db, owner, body, &|call| bond_of_call(db, owner, call) == CallBond::More)
+}
+
+/// Whether the method owes something when it returns.
+pub(crate) fn binds_exit(db: &dyn Db, id: MethodId) -> bool {
     let nullness = &contract(db, id).nullness;
     nullness.result && !nullness.result_is_trusted
         || method(db, id).is_constructor() && has_fields_to_set(db, id.class, false)
-        || binds_code(db, id.class, body)
 }
 
 pub(crate) fn has_fields_to_set(db: &dyn Db, owner: ClassId, is_static: bool) -> bool {
@@ -32,12 +54,18 @@ pub(crate) fn has_fields_to_set(db: &dyn Db, owner: ClassId, is_static: bool) ->
 }
 
 pub(crate) fn binds_code(db: &dyn Db, owner: ClassId, body: &Body) -> bool {
+    let binds_call =
+        |call: &Call| bond_of_call(db, owner, call) != CallBond::Nothing || is_checked_at_calls(db, call.method);
+    has_bond(db, owner, body, &binds_call)
+}
+
+fn has_bond(db: &dyn Db, owner: ClassId, body: &Body, binds_call: &dyn Fn(&Call) -> bool) -> bool {
     let mut is_bound = false;
-    walk_deep(&body.block, &mut |stmt| is_bound = is_bound || binds_statement(db, owner, stmt));
+    walk_deep(&body.block, &mut |stmt| is_bound = is_bound || binds_statement(db, owner, stmt, binds_call));
     is_bound
 }
 
-fn binds_statement(db: &dyn Db, owner: ClassId, stmt: &Stmt) -> bool {
+fn binds_statement(db: &dyn Db, owner: ClassId, stmt: &Stmt, binds_call: &dyn Fn(&Call) -> bool) -> bool {
     let reaches_into_invariant =
         |it: &Expr| matches!(it.kind, ExprKind::Field { field, .. } if leads_to_write(db, field, it.span));
     let is_bound = match &stmt.kind {
@@ -56,15 +84,14 @@ fn binds_statement(db: &dyn Db, owner: ClassId, stmt: &Stmt) -> bool {
                 is_specified(db, id)
                     || jvouch_core::body(db, Owner::Method(id)).is_some_and(|it| binds_body(db, id, it))
             };
-            binds_call(db, owner, &new.constructor)
-                || methods_proved_where_made(db, new.class).into_iter().any(is_bound)
+            binds_call(&new.constructor) || methods_proved_where_made(db, new.class).into_iter().any(is_bound)
         }
         StmtKind::InstanceInitializers => {
             let mut bodies =
                 initializers(db, owner, false).into_iter().filter_map(|it| jvouch_core::body(db, it.owner));
-            bodies.any(|it| binds_code(db, owner, it))
+            bodies.any(|it| has_bond(db, owner, it, binds_call))
         }
-        _ => stmt.call().is_some_and(|it| binds_call(db, owner, it)),
+        _ => stmt.call().is_some_and(binds_call),
     };
     is_bound || stmt.operands().into_iter().any(|it| Part::Expr(it).has_expr(&mut |it| reaches_into_invariant(it)))
 }
@@ -74,7 +101,7 @@ fn leads_to_write(db: &dyn Db, id: FieldId, span: Span) -> bool {
     demands(db).has_invariants && !is_in_jdk(db, id.class) && is_written_through(db, id, id.class, span)
 }
 
-fn binds_call(db: &dyn Db, owner: ClassId, call: &Call) -> bool {
+pub(crate) fn bond_of_call(db: &dyn Db, owner: ClassId, call: &Call) -> CallBond {
     let (id, demands) = (call.method, demands(db));
     let overriders =
         call.dispatch.filter(|_| demands.called.contains(&method(db, id).name)).map(|it| implementations(db, id, it));
@@ -82,11 +109,16 @@ fn binds_call(db: &dyn Db, owner: ClassId, call: &Call) -> bool {
         let steps = CallSite::of(call).steps(db, owner);
         steps.iter().flat_map(|it| callbacks(db, it.node)).any(|it| guards_callback(db, *it))
     };
-    let is_demanding = |it: MethodId| asks_of_caller(db, it) || is_written_getter(db, it, call.span);
-    is_demanding(id)
-        || overriders.into_iter().flatten().any(|it| is_demanding(it.1))
+    let targets = || [id].into_iter().chain(overriders.into_iter().flatten().map(|it| it.1));
+    if targets().any(|it| leaves_invariants_to_caller(db, it) || is_written_getter(db, it, call.span))
         || demands.has_guarded_callbacks && may_call_back()
-        || is_checked_at_calls(db, id)
+    {
+        CallBond::More
+    } else if targets().any(|it| asks_of_caller(db, it)) {
+        CallBond::Precondition
+    } else {
+        CallBond::Nothing
+    }
 }
 
 pub(crate) fn asks_of_caller(db: &dyn Db, id: MethodId) -> bool {
@@ -99,14 +131,24 @@ pub(crate) fn asks_of_caller(db: &dyn Db, id: MethodId) -> bool {
         || jvouch_semantics::class_specs(db, id.class).has_jml && !called.built_in;
     called.has_precondition()
         || is_vouched && called.nullness.parameters.contains(&true)
-        || called.is_helper && (!called.is_pure || method(db, id).is_constructor())
+        || leaves_invariants_to_caller(db, id)
+}
+
+fn leaves_invariants_to_caller(db: &dyn Db, id: MethodId) -> bool {
+    let called = contract(db, id);
+    called.is_helper
+        && (!called.is_pure || method(db, id).is_constructor())
+        && (!is_in_jdk(db, id.class) || called.by_user)
+}
+
+/// Whether its result may be something that an invariant reads.
+fn may_give_state(db: &dyn Db, id: MethodId) -> bool {
+    let declared = method(db, id);
+    !declared.is_constructor() && !is_immutable(&declared.result) && has_class_contract(db, id.class)
 }
 
 fn is_written_getter(db: &dyn Db, id: MethodId, span: Span) -> bool {
     let is_held =
         |it: &Object| matches!(it, Object::Path(_, fields) if fields.iter().any(|it| leads_to_write(db, *it, span)));
-    demands(db).has_invariants
-        && has_class_contract(db, id.class)
-        && !is_immutable(&method(db, id).result)
-        && summary(db, Node::Method(id)).returns.iter().any(is_held)
+    demands(db).has_invariants && may_give_state(db, id) && summary(db, Node::Method(id)).returns.iter().any(is_held)
 }

@@ -9,6 +9,8 @@ use rustc_hash::FxHashSet;
 pub(crate) struct Demands {
     /// Of the methods and classes whose callers, and the fields whose users, may have something to prove.
     pub called: FxHashSet<Name>,
+    /// The classes that declare such a field, and the records with such an accessor, which a pattern calls.
+    pub holders: FxHashSet<ClassId>,
     /// Of the methods whose overriders have.
     pub promised: FxHashSet<Name>,
     /// The classes with specs, whose subclasses may inherit some.
@@ -30,11 +32,11 @@ pub(crate) fn demands(db: &dyn Db) -> Demands {
         demands.binds_lambdas |= has_contract && declared.is_interface();
         for member in &declared.methods {
             let called = contract(db, member.id);
-            let may_give_state = has_contract && !member.is_constructor() && !is_immutable(&member.result);
-            if super::asks_of_caller(db, member.id) || may_give_state {
+            if super::asks_of_caller(db, member.id) || super::may_give_state(db, member.id) {
                 // A record pattern calls accessors, and a subclass constructors, by the name of the class.
                 let is_unnamed = member.is_constructor() || !declared.components.is_empty();
                 demands.called.extend([member.name].into_iter().chain(is_unnamed.then_some(declared.name)));
+                demands.holders.extend((!declared.components.is_empty()).then_some(declared.id));
             }
             if called.by_user || called.nullness.result {
                 demands.promised.insert(member.name);
@@ -54,6 +56,7 @@ pub(crate) fn demands(db: &dyn Db) -> Demands {
                     || has_contract && (is_assignable || !is_immutable(&member.ty))
                 {
                     demands.called.insert(member.name);
+                    demands.holders.insert(holder.id);
                 }
             }
         }
@@ -93,9 +96,8 @@ pub(crate) fn words_of(text: &str) -> impl Iterator<Item = Name> {
         .filter_map(Name::from_existing)
 }
 
-/// False if no spec can bind any code of the file, but for the contracts that its members inherit.
-#[salsa::tracked(returns(copy))]
-pub(crate) fn may_be_bound(db: &dyn Db, file: File) -> bool {
+/// False if the file has no specs, and spells nothing that one binds. A compile need not type such a file.
+pub(super) fn may_spell_demand(db: &dyn Db, file: File) -> bool {
     let (demands, text) = (demands(db), file.text(db));
     has_specs(db, file)
         || demands.has_guarded_callbacks

@@ -2,18 +2,24 @@
 
 mod bodies;
 mod inherited;
+mod listing;
+mod sliced;
 mod untyped;
 
-use crate::binding::{binds_body, binds_code, demands, has_fields_to_set, may_be_bound, words_of};
+pub use listing::{touched_units, units};
+pub use sliced::{Sliced, lower_slices};
+
+use crate::binding::{
+    binds_code, binds_exit, demands, has_fields_to_set, initializing_members, may_be_bound, members_run_by, words_of,
+};
 use crate::inlining::{is_checked_at_calls, methods_proved_where_made};
 use crate::walker::Walker;
 use crate::{Lowered, Status};
 use jvouch_contracts::*;
 use jvouch_logic::Logic;
-use jvouch_semantics::model::{ClassId, Flags, MethodId, Nesting, Span};
-use jvouch_semantics::owners;
+use jvouch_semantics::model::{ClassId, MethodId, Span};
 use jvouch_semantics::tree::Owner;
-use jvouch_semantics::{Arith, Db, File, class, class_name_span, classes_in, display, erasure, method, name_span};
+use jvouch_semantics::{Arith, Db, class, class_name_span, display, erasure, method, name_span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Unit {
@@ -38,44 +44,6 @@ struct UnitKey {
     unit: Unit,
 }
 
-#[salsa::tracked(returns(deref))]
-pub fn units(db: &dyn Db, file: File) -> Vec<Unit> {
-    let mut units = Vec::new();
-    for declared in classes_in(db, file).iter().filter_map(|it| class(db, *it)) {
-        let id = declared.id;
-        units.extend((!jvouch_contracts::clauses(db, id).is_empty()).then_some(Unit::Clauses(id)));
-        let has_initializers = |is_static| {
-            owners(db, id).iter().any(|it| it.is_static == is_static && !matches!(it.owner, Owner::Method(_)))
-        };
-        let has_statics = declared.fields.iter().any(|it| it.flags.contains(Flags::STATIC)) || has_initializers(true);
-        units
-            .extend((has_statics || invariants(db, id, true).next().is_some()).then_some(Unit::StaticInitializers(id)));
-        let has_fields = !declared.fields.is_empty() || has_initializers(false) || has_class_contract(db, id);
-        units.extend((declared.nesting == Nesting::Anonymous && has_fields).then_some(Unit::InstanceInitializers(id)));
-        let has_work = |id: &MethodId| {
-            owners(db, id.class).iter().any(|it| it.owner == Owner::Method(*id))
-                || !jvouch_semantics::method_specs(db, *id).cases.is_empty()
-        };
-        units.extend(declared.methods.iter().map(|it| it.id).filter(has_work).map(Unit::Method));
-        units.extend(inherited::inherited_units(db, id));
-    }
-    units
-}
-
-/// False if no unit of the file has anything to prove, or to list as an assumption.
-pub fn is_touched(db: &dyn Db, file: File) -> bool {
-    let options = jvouch_semantics::options(db);
-    let inherits = |id: &ClassId| {
-        supertypes(db, *id).iter().any(|it| demands(db).classes.contains(it))
-            || Unit::StaticInitializers(*id).builds_watched_enum(db)
-            || trust(db, *id, None).is_some()
-    };
-    options.verify == jvouch_semantics::Verify::All
-        || may_be_bound(db, file)
-        || file.text(db).contains("jvouch")
-        || classes_in(db, file).iter().any(inherits)
-}
-
 /// The sources' writes that the invariants of their dependencies cannot follow.
 pub fn exposures_of_dependencies(db: &dyn Db) -> Vec<jvouch_semantics::model::Diagnostic> {
     let bound = specified_dependencies(db).iter().filter(|it| !clauses(db, **it).is_empty());
@@ -89,24 +57,14 @@ pub fn lower(db: &dyn Db, unit: Unit) -> &Lowered {
 #[salsa::tracked]
 fn lower_query(db: &dyn Db, key: UnitKey) -> Lowered {
     let unit = key.unit(db);
-    let (class, span) = (unit.class(), unit.span(db));
-    let mut lowered = Lowered {
-        subject: unit.subject(db),
-        span,
-        status: if unit.is_specified(db) { Status::Specified } else { Status::Unspecified },
-        is_untyped: false,
-        procedure: None,
-        obligations: Vec::new(),
-        shown: Vec::new(),
-        diagnostics: Vec::new(),
-        assumptions: Vec::new(),
-    };
+    let mut lowered = unit.blank(db);
+    let (class, span) = (unit.class(), lowered.span);
     if let Some(trust) = trust(db, class, unit.method()) {
         let why = if trust == Trust::Suppressed { "its proof is suppressed" } else { "its package is excluded" };
         lowered.assumptions.push((span, format!("`{}` keeps every contract: {why}", lowered.subject)));
         return Lowered { status: Status::Trusted, ..lowered };
     }
-    if lowered.status == Status::Unspecified && !unit.may_be_bound(db, span) {
+    if lowered.status == Status::Unspecified && !unit.may_be_bound(db) {
         return lowered;
     }
     if let Some(refusal) = untyped::refusal(db, unit, lowered.status) {
@@ -120,18 +78,14 @@ fn lower_query(db: &dyn Db, key: UnitKey) -> Lowered {
     if lowered.status == Status::Unspecified && !unit.is_bound(db) {
         return lowered;
     }
-    let is_unbounded = arithmetic(db, class, unit.method()).code == Arith::Math;
+    let is_unbounded = unit.is_unbounded(db);
     let proof = Logic::run(db, class, unit.is_starting(db), |logic| Walker::new(logic, is_unbounded).unit(unit, span));
-    (lowered.diagnostics, lowered.assumptions) = (proof.diagnostics, proof.assumptions);
     if let Unit::Clauses(class) = unit {
         lowered.diagnostics.extend(jvouch_escape::exposures(db, class));
     }
+    lowered.take(proof);
     if is_unbounded && lowered.status == Status::Specified && unit.method().is_some() {
         lowered.assumptions.push((span, format!("no integer overflows in `{}`", lowered.subject)));
-    }
-    if lowered.diagnostics.iter().all(|it| it.code.is_warning()) && !proof.obligations.is_empty() {
-        lowered.procedure = Some(jvouch_ir::Procedure { name: lowered.subject.clone(), ..proof.procedure });
-        (lowered.obligations, lowered.shown) = (proof.obligations, proof.shown);
     }
     lowered
 }
@@ -151,16 +105,31 @@ impl Unit {
 
     /// The members whose code it runs itself.
     pub fn members(self, db: &dyn Db) -> Vec<Owner> {
-        let initializers = |is_static| initializers(db, self.class(), is_static).into_iter().map(|it| it.owner);
         match self {
-            Unit::Method(id) if method(db, id).is_constructor() => {
-                [Owner::Method(id)].into_iter().chain(initializers(false)).collect()
-            }
-            Unit::Method(id) => vec![Owner::Method(id)],
-            Unit::StaticInitializers(_) => initializers(true).collect(),
-            Unit::InstanceInitializers(_) => initializers(false).collect(),
+            Unit::Method(id) => members_run_by(db, id).collect(),
+            Unit::StaticInitializers(id) => initializing_members(db, id, true).collect(),
+            Unit::InstanceInitializers(id) => initializing_members(db, id, false).collect(),
             Unit::Clauses(_) | Unit::Inherited { .. } => Vec::new(),
         }
+    }
+
+    /// With nothing to prove yet.
+    fn blank(self, db: &dyn Db) -> Lowered {
+        Lowered {
+            subject: self.subject(db),
+            span: self.span(db),
+            status: if self.is_specified(db) { Status::Specified } else { Status::Unspecified },
+            is_untyped: false,
+            procedure: None,
+            obligations: Vec::new(),
+            shown: Vec::new(),
+            diagnostics: Vec::new(),
+            assumptions: Vec::new(),
+        }
+    }
+
+    fn is_unbounded(self, db: &dyn Db) -> bool {
+        arithmetic(db, self.class(), self.method()).code == Arith::Math
     }
 
     fn span(self, db: &dyn Db) -> Span {
@@ -176,23 +145,28 @@ impl Unit {
         }
     }
 
-    /// A quick answer from names alone, which is false only if [`Self::is_bound`] is.
-    fn may_be_bound(self, db: &dyn Db, span: Span) -> bool {
-        may_be_bound(db, span.anchor.file())
+    /// A quick answer from references alone, which is false only if [`Self::is_bound`] is.
+    fn may_be_bound(self, db: &dyn Db) -> bool {
+        class(db, self.class()).and_then(|it| it.anchor).is_some_and(|it| jvouch_semantics::has_specs(db, it.file()))
+            || self.members(db).into_iter().any(|it| may_be_bound(db, it))
             || self.method().is_some_and(|it| demands(db).promised.contains(&method(db, it).name))
             || self.builds_watched_enum(db)
     }
 
     /// Whether a unit with no spec of its own has anything to prove.
     fn is_bound(self, db: &dyn Db) -> bool {
-        let class = self.class();
-        let mut bodies = self.members(db).into_iter().filter_map(|it| jvouch_core::body(db, it));
+        // A constructor's core runs the initializers, unless it leaves that to another constructor.
+        let members = self.method().map_or_else(|| self.members(db), |id| vec![Owner::Method(id)]);
+        let mut bodies = members.into_iter().map(|it| jvouch_core::body(db, it));
+        self.owes_at_exit(db) || bodies.any(|it| it.is_none_or(|it| binds_code(db, self.class(), it)))
+    }
+
+    fn owes_at_exit(self, db: &dyn Db) -> bool {
         match self {
-            Unit::Method(id) => jvouch_core::body(db, Owner::Method(id)).is_none_or(|it| binds_body(db, id, it)),
+            Unit::Method(id) => binds_exit(db, id),
             _ => {
-                has_fields_to_set(db, class, matches!(self, Unit::StaticInitializers(_)))
+                has_fields_to_set(db, self.class(), matches!(self, Unit::StaticInitializers(_)))
                     || self.builds_watched_enum(db)
-                    || bodies.any(|it| binds_code(db, class, it))
             }
         }
     }

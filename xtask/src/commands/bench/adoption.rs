@@ -17,16 +17,22 @@ const MODULES: [(&str, &str); 3] =
     [("java.xml", "javax.xml"), (COMPILER, "com.sun.tools.javac"), ("java.base", "java.util")];
 const COMPILER: &str = "jdk.compiler";
 
-/// A file of the compiler, and the header of a method in it.
-const POPULAR: (&str, &str) = ("com/sun/tools/javac/util/ListBuffer.java", "public int length() {");
-/// The one that the contract is on, one that most of the module calls, and one that reaches most of the module.
-const EDITED: [(&str, &str); 3] = [
-    POPULAR,
-    ("com/sun/tools/javac/util/ListBuffer.java", "public boolean isEmpty() {"),
+/// It has JML of its own, most of which shifts unbounded integers, and jvouch does not model that.
+const SPECIFIED_BY_THE_JDK: &str = "jdk/internal/math/FDBigInteger.java";
+
+const LIST_BUFFER: &str = "com/sun/tools/javac/util/ListBuffer.java";
+/// The headers of two of its methods. Many files spell the name of the first, and hundreds of methods call the second.
+const LENGTH: &str = "public int length() {";
+const TO_LIST: &str = "public List<A> toList() {";
+/// The method with the contract, one that calls it, one that most of the module calls, and one that reaches most of it.
+const EDITED: [(&str, &str); 4] = [
+    (LIST_BUFFER, LENGTH),
+    ("com/sun/tools/javac/jvm/Gen.java", "void endFinalizerGap(Env<GenContext> env) {"),
+    (LIST_BUFFER, "public boolean isEmpty() {"),
     ("com/sun/tools/javac/comp/Attr.java", "public void visitIdent(JCIdent tree) {"),
 ];
 
-/// A copy of the sources of a module.
+/// A copy of the sources of a module, with no specs.
 struct Module {
     name: &'static str,
     root: Utf8PathBuf,
@@ -37,16 +43,20 @@ impl Module {
         let (original, root) = (jdk::module_sources(&context.jdk, name)?, context.folder.join(name));
         xtask::remove_folder(&root)?;
         for file in xtask::files_below(&original, "java") {
-            xtask::write(&root.join(file.strip_prefix(&original)?), xtask::read(&file)?)?;
+            let mut text = xtask::read(&file)?;
+            if file.ends_with(SPECIFIED_BY_THE_JDK) {
+                text = text.replace("//@", "// //@").replace("/*@", "/* //@");
+            }
+            xtask::write(&root.join(file.strip_prefix(&original)?), text)?;
         }
         Ok(Module { name, root })
     }
 
-    /// The compiler, with a precondition that binds each of hundreds of callers and that all of them meet.
-    fn with_popular_contract(context: &Context) -> Result<Module> {
-        let (module, (file, header)) = (Module::copy(context, COMPILER)?, POPULAR);
+    /// The compiler, with a precondition that binds each caller of a method of `ListBuffer`, and that all of them meet.
+    fn with_popular_contract(context: &Context, header: &str) -> Result<Module> {
+        let module = Module::copy(context, COMPILER)?;
         let specified = format!("//: requires count:neg || !count:neg\n{header}");
-        xtask::write(&module.root.join(file), module.edited(file, header, &specified)?)?;
+        xtask::write(&module.root.join(LIST_BUFFER), module.edited(LIST_BUFFER, header, &specified)?)?;
         Ok(module)
     }
 
@@ -89,13 +99,17 @@ pub fn uncalled_contract(context: &Context, only: &[String]) -> Result<Vec<Row>>
 }
 
 pub fn popular_contract(context: &Context) -> Result<Vec<Row>> {
-    let goals = [Goal::AtMost(5.0), Goal::None];
-    Ok(Module::with_popular_contract(context)?.against_no_proofs(context, "`ListBuffer.length()`", goals)?.into())
+    let mut rows = Vec::new();
+    for (header, name) in [(LENGTH, "`ListBuffer.length()`"), (TO_LIST, "`ListBuffer.toList()`")] {
+        let module = Module::with_popular_contract(context, header)?;
+        rows.extend(module.against_no_proofs(context, name, [Goal::AtMost(5.0), Goal::None])?);
+    }
+    Ok(rows)
 }
 
 /// The goal is for any edit, so the row has the median of the slowest kind.
 pub fn watch(context: &Context) -> Result<Vec<Row>> {
-    let module = Module::with_popular_contract(context)?;
+    let module = Module::with_popular_contract(context, LENGTH)?;
     let mut javac = module.command(context, &context.jdk.tool("javac"), &["-d", "out-javac"]);
     javac.args(xtask::files_below(&module.root, "java"));
     let [cold_javac] = measure::times(context.runs, &mut [javac.into()])?;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use jvouch_contracts::{ElementKind, HeapField};
-use jvouch_effects::{Node, Objects, Traits, summary};
+use jvouch_effects::{Node, Object, Objects, Root, Traits, summary};
 use jvouch_semantics::model::{ClassId, FieldId, Flags, MethodId};
 use jvouch_semantics::{self as semantics, Database};
 
@@ -112,6 +112,12 @@ impl Accesses {
         self.listed.iter().map(|(location, _)| location)
     }
 
+    /// Whether it may hold these contents of a parameter.
+    pub fn includes_parameter(&self, contents: &Location) -> bool {
+        let may_be_one = |it: &Object| matches!(it, Object::Any | Object::Path(Root::Parameter(_), _));
+        self.is_everything || self.listed.iter().any(|it| it.0 == *contents && it.1.iter().any(may_be_one))
+    }
+
     /// Whether it holds locations that it does not list.
     pub fn is_vague(&self) -> bool {
         self.is_everything || self.is_opaque || self.is_wide
@@ -168,8 +174,9 @@ pub(super) fn may_depart(db: &Database, method: MethodId, field: FieldId) -> boo
 }
 
 /// Whether proofs take the array or collection in this field to stay as its class's initializer left it.
-pub(super) fn is_constant_table(db: &Database, field: FieldId) -> bool {
-    Location::contents_of(db, &semantics::field(db, field).ty).is_some() && jvouch_escape::is_never_written(db, field)
+pub(super) fn is_constant_table(db: &Database, field: Member) -> bool {
+    let holds_contents = |&id: &FieldId| Location::contents_of(db, &semantics::field(db, id).ty).is_some();
+    field.as_field(db).filter(holds_contents).is_some_and(|id| jvouch_escape::is_never_written(db, id))
 }
 
 /// Whether its `equals` is not known to be an equivalence that its `hashCode` respects.

@@ -2,7 +2,7 @@
 //!
 //! A proof takes the overriders and lambdas of its own build to be all that a call may run. [`record`] stores, as a
 //! [`Proof`], what that let it assume of each call, and [`overriders`] holds each new one to it. [`subclasses`],
-//! [`tables`] and [`containers`] do the same for the other facts about a whole build.
+//! [`tables`], [`lending`] and [`containers`] do the same for the other facts about a whole build.
 
 mod containers;
 mod declared;
@@ -10,6 +10,7 @@ mod dependents;
 mod footprint;
 mod handover;
 mod hidden;
+mod lending;
 mod overriders;
 mod proof;
 mod record;
@@ -52,6 +53,8 @@ pub(super) fn conflicts(snapshot: &Snapshot, graph: &Graph) -> Result<Vec<Confli
     let mut sources: Vec<_> = graph.digests.sources.all().map(|(class, _)| class).collect();
     sources.sort_unstable();
     found.extend(snapshot.try_map(&sources, |db, class| subclasses::conflicts(graph, db, class))?);
+    let contracts: Vec<_> = compiled.iter().map(|(_, it)| &it.contract).collect();
+    found.extend(snapshot.try_map(&sources, |db, class| lending::conflicts(graph, db, class, &contracts))?);
     found.extend(snapshot.try_map(&[()], |db, ()| containers::conflicts(graph, db, &compiled, &judge.handed))?);
     found.extend(snapshot.try_map(&[()], |db, ()| tables::conflicts(graph, db, &proofs))?);
     Ok(found.into_iter().flatten().collect())

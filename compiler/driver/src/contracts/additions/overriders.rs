@@ -219,7 +219,7 @@ fn overlap(db: &Database, one: &Location, other: &Location) -> bool {
         || other.widened(db) == *one
 }
 
-fn describe(implementer: &Implementer) -> String {
+pub(super) fn describe(implementer: &Implementer) -> String {
     let (holder, name) = (implementer.holder, implementer.of.name);
     let around = display(&holder.class.0, &holder.name);
     match implementer.body {
@@ -231,7 +231,7 @@ fn describe(implementer: &Implementer) -> String {
     }
 }
 
-fn span(db: &Database, implementer: &Implementer) -> Option<Span> {
+pub(super) fn span(db: &Database, implementer: &Implementer) -> Option<Span> {
     let is_source = |class| semantics::class(db, class).is_some_and(|it| it.origin == semantics::model::Origin::Source);
     match implementer.body {
         Body::Method(id) if is_source(id.class) => semantics::name_span(db, Owner::Method(id)),

@@ -119,13 +119,16 @@ pub(crate) fn record(graph: &Graph, db: &Database, obligation: &Obligation) -> O
     let may_meet_views =
         facts.writes_foreign && containers.clone().map(|it| it.1).unique().count() + usize::from(has_arrays) > 1;
     let absent_flags = containers::defaults_relied_on(db, &containers.map(|it| it.0).collect_vec(), may_meet_views);
-    let is_read = |table: &Member| {
-        let contents = Location::Confined(*table).widened(db);
-        facts.known.contains(&contents) || invariants.known.contains(&contents)
-    };
-    let tables = facts.tables.iter().chain(&invariants.tables).copied().filter(is_read).sorted().dedup().collect_vec();
+    let is_known = |contents: &Location| facts.known.contains(contents) || invariants.known.contains(contents);
+    let (confined, mut tables): (Vec<_>, Vec<_>) = (facts.tables.iter().chain(&invariants.tables).copied())
+        .sorted()
+        .dedup()
+        .partition(|&it| facts.known.contains(&Location::Confined(it)));
+    tables.retain(|&it| is_known(&Location::Confined(it).widened(db)) && is_constant_table(db, it));
+    let lends = facts.lends && !obligation.known.is_empty();
+    let may_lend = lends || !confined.is_empty();
     let [known, written, in_invariants] = [facts.known, facts.written, invariants.known].map(Vec::from_iter);
-    (!calls.is_empty() || !absent_flags.is_empty() || !tables.is_empty()).then_some(Proof {
+    (!calls.is_empty() || !absent_flags.is_empty() || !tables.is_empty() || may_lend).then_some(Proof {
         of: member,
         calls,
         known,
@@ -134,6 +137,7 @@ pub(crate) fn record(graph: &Graph, db: &Database, obligation: &Obligation) -> O
         in_invariants,
         absent_flags,
         tables,
+        lends,
     })
 }
 
@@ -196,8 +200,10 @@ struct Facts {
     writes_foreign: bool,
     /// The `equals` and `hashCode` by which a library may find its elements.
     keys: Vec<Member>,
+    /// The static final fields that it reads.
     tables: Vec<Member>,
     has_handlers: bool,
+    lends: bool,
 }
 
 impl Facts {
@@ -250,6 +256,7 @@ impl Facts {
             code.touches.iter().any(|it| it.is_write && !matches!(it.location, Location::Confined(_)));
         self.keys.extend(&code.keys);
         self.has_handlers |= code.has_handlers;
+        self.lends |= code.lends;
     }
 
     fn add_specs(&mut self, member: Member, specs: &Code) {
@@ -266,7 +273,8 @@ impl Facts {
             return;
         }
         self.known.extend(changing_field(db, member));
-        self.tables.extend(member.as_field(db).filter(|&id| is_constant_table(db, id)).map(|_| member));
+        let is_fixed = |id| semantics::field(db, id).flags.contains(Flags::STATIC | Flags::FINAL);
+        self.tables.extend(member.as_field(db).is_some_and(is_fixed).then_some(member));
         graph.targets(db, member).into_iter().for_each(|it| self.add_specs(it, &specs_of(db, it)));
         for &body in &graph.step(db, member, knowledge).bodies {
             let Some(code) = graph.code(db, body) else {

@@ -10,12 +10,13 @@ use crate::contracts::location::Location;
 use crate::contracts::member::*;
 
 /// What a call of a method of the JDK may run. `is_foreign` says that the receiver may be of a user's class.
+/// Each argument comes with whether it is a lambda, which holds no other code.
 pub(super) fn of_call(
     db: &dyn Db,
     id: MethodId,
     receiver: Option<&Type>,
     is_foreign: bool,
-    arguments: &[&Type],
+    arguments: &[(&Type, bool)],
 ) -> Vec<Member> {
     let (method, object) = (semantics::method(db, id), ClassId::named(OBJECT));
     let class_of = |ty: &Type| semantics::erasure(db, ty).class_id();
@@ -34,10 +35,12 @@ pub(super) fn of_call(
     }
     let uses_arguments = |it: &Callable| matches!(it, Callable::Operands | Callable::Contents | Callable::Parameter(_));
     let arguments = if listed.as_ref().is_none_or(|it| it.iter().any(uses_arguments)) { arguments } else { &[] };
-    for (parameter, argument) in method.parameters.iter().zip(arguments).filter(|it| !is_plain(db, it.1.innermost())) {
+    let given = method.parameters.iter().zip(arguments).filter(|(_, it)| !is_plain(db, it.0.innermost()));
+    for (parameter, &(argument, is_lambda)) in given {
         let printed = class_of(argument).filter(|_| Location::contents_of(db, argument).is_none());
         run.extend(printed.into_iter().flat_map(|class| OBJECT_METHODS.map(|name| Member::new(class, name))));
-        run.extend(compared_in(db, argument).into_iter().chain(held_by(db, argument)));
+        run.extend(compared_in(db, argument));
+        run.extend(if is_lambda { Vec::new() } else { held_by(db, argument) });
         run.extend(class_of(&parameter.ty).filter(|&it| it != object).map(|it| Member::new(it, ALL_MEMBERS)));
     }
     if listed.iter().flatten().any(|it| matches!(it, Callable::Variable(_))) {
@@ -61,7 +64,10 @@ fn compared_in(db: &dyn Db, ty: &Type) -> Vec<Member> {
 
 /// What the JDK's objects of this type may wrap, or have been made from.
 fn held_by(db: &dyn Db, ty: &Type) -> Vec<Member> {
-    let Some(class) = ty.class_id().filter(|_| Location::contents_of(db, ty).is_some()) else { return Vec::new() };
+    let may_hold = |it: &ClassId| {
+        Location::contents_of(db, ty).is_some() || is_in_jdk(db, *it) && it.0 != OBJECT && !is_plain(db, ty)
+    };
+    let Some(class) = ty.class_id().filter(may_hold) else { return Vec::new() };
     let mut above = with_supertypes(db, class).filter(|it| it.0 != OBJECT);
     let held = above.find_map(|it| semantics::class_specs(db, it).callable.as_deref());
     held.unwrap_or(&[Callable::Everything]).iter().flat_map(|&it| named_by(db, it)).collect()
@@ -109,7 +115,7 @@ pub(super) fn of_reference(db: &dyn Db, called: Member) -> Vec<Member> {
     let declared = declared.filter(|&class| class == called.class || called.name != CONSTRUCTORS);
     let methods = declared.flat_map(|class| Member { class, ..called }.methods(db));
     let of_method = |it: &Method| {
-        let arguments: Vec<_> = it.parameters.iter().map(|it| &it.ty).collect();
+        let arguments: Vec<_> = it.parameters.iter().map(|it| (&it.ty, false)).collect();
         let receiver = (!it.is_static() && !it.is_constructor()).then(|| Type::class(called.class));
         of_call(db, it.id, receiver.as_ref(), true, &arguments)
     };

@@ -161,7 +161,7 @@ pub(crate) fn only_uses(db: &dyn Db, parent: Part, operand: &Expr) -> bool {
 }
 
 /// Whether a value of the type leads to no code of the user, and to nothing that can change.
-pub(super) fn is_plain(db: &dyn Db, ty: &Type) -> bool {
+pub(crate) fn is_plain(db: &dyn Db, ty: &Type) -> bool {
     let is_closed = |it: &semantics::model::Class| it.flags.contains(Flags::FINAL) && it.type_parameters.is_empty();
     match ty.class_id() {
         Some(id) => {

@@ -7,15 +7,16 @@ use itertools::Itertools;
 use jvouch_classfile::MemberOutline;
 use jvouch_semantics::model::{Class, ClassId, Flags, Name, Nesting};
 use jvouch_semantics::tree::{ClauseKind, SpecSource};
-use jvouch_semantics::{self as semantics, Database};
+use jvouch_semantics::{self as semantics, Database, File};
 
 use rustc_hash::FxHashSet;
 
 use super::implementers::{self, Body, Implementer};
 use super::uses::{self, Access, Code};
-use super::{callbacks, named_in_specs};
+use super::{callbacks, named_in_specs, specs_of};
 use crate::contracts::digests::{Cache, Digests, declaration_digest};
 use crate::contracts::member::*;
+use crate::session::passes::Verdicts;
 use crate::{Result, Snapshot};
 
 /// No proof looks into a longer method of a class that jvouch did not compile.
@@ -47,6 +48,7 @@ pub(crate) struct Step {
 /// The code of the sources, and of the classes on the class path.
 pub(crate) struct Graph<'a> {
     pub digests: &'a Digests<'a>,
+    verdicts: &'a Verdicts,
     /// By the name of what they implement.
     implementers: HashMap<Name, Vec<Implementer>>,
     steps: Cache<(Member, Knowledge), Step>,
@@ -54,7 +56,7 @@ pub(crate) struct Graph<'a> {
 }
 
 impl<'a> Graph<'a> {
-    pub fn new(snapshot: &Snapshot, digests: &'a Digests<'a>) -> Result<Graph<'a>> {
+    pub fn new(snapshot: &'a Snapshot, digests: &'a Digests<'a>) -> Result<Graph<'a>> {
         let of_sources = snapshot.try_map(semantics::source_files(snapshot.db()), |db, &file| {
             uses::code_in(db, file);
             implementers::implementers_in(db, file).clone()
@@ -66,11 +68,33 @@ impl<'a> Graph<'a> {
             classes.flat_map(|class| implementers::of_class(db, class)).chain(unnamed).collect_vec()
         })?;
         let implementers = of_sources.into_iter().chain(compiled).flatten().into_group_map_by(|it| it.of.name);
-        Ok(Graph { digests, implementers, steps: Cache::default(), matches: Cache::default() })
+        Ok(Graph {
+            digests,
+            verdicts: snapshot.verdicts(),
+            implementers,
+            steps: Cache::default(),
+            matches: Cache::default(),
+        })
     }
 
     pub fn code<'db>(&self, db: &'db Database, member: Member) -> Option<&'db Code> {
         uses::code_in(db, self.digests.sources.around(&member.class.0)?.1).get(&member)
+    }
+
+    /// For the members of the file that a spec may bind: the fields that their proofs read, if they know no other code.
+    pub fn sliced_in(&self, db: &Database, file: File) -> HashMap<Member, Option<Vec<Member>>> {
+        let mut all = HashMap::new();
+        for (owner, fields) in self.verdicts.sliced_in(db, file) {
+            let outer = semantics::body_owner(db, owner);
+            for owned in semantics::owners(db, outer.class()).iter().filter(|it| it.owner == outer) {
+                let read = all.entry(uses::member_of(db, outer.class(), owned)).or_insert(Some(Vec::new()));
+                match (read.as_mut(), &fields) {
+                    (Some(read), Some(fields)) => read.extend(fields.iter().map(|&it| Member::field(db, it))),
+                    _ => *read = None,
+                }
+            }
+        }
+        all
     }
 
     /// The lambdas, overriders and definitions in a top-level class of the sources.
@@ -125,6 +149,7 @@ impl<'a> Graph<'a> {
     fn add_target(&self, db: &Database, target: Member, knowledge: Knowledge, step: &mut Step) {
         if has_specs(db, target.class) {
             step.reliances.push((target, Aspect::Contract));
+            step.reliances.extend(hierarchy_of(db, specs_of(db, target).classes));
             for named in named_in_specs(db, target).into_iter().chain([Member::new(target.class, CLASS_CLAUSES)]) {
                 if named.name == CLASS_CLAUSES { &mut step.given } else { &mut step.next }.push((named, knowledge));
             }
@@ -179,7 +204,10 @@ impl<'a> Graph<'a> {
         let knowledge = if means_its_body { knowledge } else { Knowledge::Effects };
         if means_its_body && (has_code || is_implicit) {
             step.reliances.push((member, Aspect::Code));
-            step.bodies.extend((knowledge == Knowledge::Behaviour).then_some(member));
+            if knowledge == Knowledge::Behaviour {
+                step.bodies.push(member);
+                step.reliances.extend(hierarchy_of(db, self.classes_in(db, member)));
+            }
         }
         let (callbacks, named): (Vec<&uses::Use>, Vec<_>) =
             code.iter().flat_map(|it| &it.uses).partition(|it| it.access == Access::Callback);
@@ -197,6 +225,15 @@ impl<'a> Graph<'a> {
                 step.next.extend(local.methods.iter().map(|it| (Member::method(db, it.id), knowledge)));
             }
         }
+    }
+
+    /// Those that the member's code may name.
+    fn classes_in(&self, db: &Database, member: Member) -> Vec<ClassId> {
+        if self.digests.sources.around(&member.class.0).is_some() {
+            return self.code(db, member).map(|it| it.classes.clone()).unwrap_or_default();
+        }
+        let outline = self.digests.outline(db, &member.class.0);
+        outline.iter().flat_map(|it| &it.classes).map(|it| ClassId::named(it)).collect()
     }
 
     /// Whether jvouch has seen the code that the class has now.
@@ -219,8 +256,20 @@ pub(crate) fn declarations(db: &Database, member: Member) -> impl Iterator<Item 
     })
 }
 
+/// What a proof relies on if it knows which objects can be instances of the classes.
+pub(crate) fn hierarchy_of(db: &Database, mut pending: Vec<ClassId>) -> Vec<(Member, Aspect)> {
+    let mut seen = FxHashSet::default();
+    while let Some(id) = pending.pop() {
+        if let Some(class) = semantics::class(db, id).filter(|_| !is_in_jdk(db, id) && seen.insert(id)) {
+            pending.extend(with_supertypes(db, id).chain(class.permitted.iter().copied()));
+        }
+    }
+    let named = seen.into_iter().filter(|&it| is_named(db, it));
+    named.map(|it| (Member::new(it, HIERARCHY), Aspect::Declaration)).collect()
+}
+
 /// The code that gives a final field the value that it keeps. A constant has its value in its declaration.
-fn initializer_of(db: &Database, member: Member) -> Option<Member> {
+pub(crate) fn initializer_of(db: &Database, member: Member) -> Option<Member> {
     let id = member.as_field(db).filter(|&id| semantics::constant_value(db, id).is_none())?;
     let flags = semantics::field(db, id).flags;
     let name = if flags.contains(Flags::STATIC) { CLASS_INITIALIZER } else { CONSTRUCTORS };

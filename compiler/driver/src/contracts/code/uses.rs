@@ -5,6 +5,7 @@ use std::hash::BuildHasher;
 
 use jvouch_semantics::model::{ClassId, MethodId, Name, Type};
 use jvouch_semantics::tree::*;
+use jvouch_semantics::types::Types;
 use jvouch_semantics::{self as semantics, Db, File};
 
 use super::callbacks;
@@ -53,6 +54,10 @@ pub(crate) struct Code {
     pub foreign_calls: Vec<(Member, u64)>,
     /// The `equals` and `hashCode` of what it looks up in a collection, or compares.
     pub keys: Vec<Member>,
+    /// The classes outside the JDK of its values, patterns and handlers.
+    pub classes: Vec<ClassId>,
+    /// It passes an object that only it has to a method of the JDK, on an object which other code may have made.
+    pub lends: bool,
     pub has_spec_statements: bool,
     pub has_handlers: bool,
 }
@@ -140,6 +145,16 @@ impl Collector<'_> {
         self.code.touches.extend(contents.into_iter().map(|location| Touch { location, is_write, end }));
     }
 
+    fn add_classes(&mut self, ty: &Type) {
+        let db = self.db;
+        let classes = ty.is_reference().then(|| Types::new(db).classes_of(ty.innermost()));
+        for class in classes.into_iter().flatten() {
+            if !self.code.classes.contains(&class) && !is_in_jdk(db, class) {
+                self.code.classes.push(class);
+            }
+        }
+    }
+
     /// A call of the method of this name in the receiver's class, which may inherit it.
     fn call_on(&mut self, receiver: &Type, name: Name, end: u32) {
         if let Some(class) = semantics::erasure(self.db, receiver).class_id() {
@@ -149,6 +164,7 @@ impl Collector<'_> {
 
     fn expression(&mut self, expr: &Expr) {
         let (db, end) = (self.db, expr.span.end);
+        self.add_classes(&expr.ty);
         match &expr.kind {
             ExprKind::Field { field, receiver } => {
                 self.push(Member::field(db, *field), Access::Read, end);
@@ -198,7 +214,10 @@ impl Collector<'_> {
         let class_of = |it: &Expr| semantics::erasure(db, &it.ty).class_id();
         let called = foreign.and_then(|it| Some((Member { class: class_of(it)?, ..declared }, identity(it))));
         self.code.foreign_calls.extend(called);
-        let types: Vec<_> = arguments.iter().map(|it| &it.ty).collect();
+        let is_own =
+            |it: &Expr| Location::contents_of(db, &it.ty).is_some() && self.confined.contents(db, it).is_empty();
+        self.code.lends |= foreign.is_some() && arguments.iter().any(is_own);
+        let types: Vec<_> = arguments.iter().map(|it| (&it.ty, matches!(it.kind, ExprKind::Lambda(_)))).collect();
         let may_look_up = has_built_in_promise(db, declared)
             && (receiver.is_none() || Location::contents_of(db, &Type::class(method.class)).is_some());
         for callback in callbacks::of_call(db, method, receiver.map(|it| &it.ty), foreign.is_some(), &types) {
@@ -238,6 +257,7 @@ impl Collector<'_> {
             }
             StmtKind::Try(it) => {
                 self.code.has_handlers |= !it.catches.is_empty() || it.finally.is_some();
+                it.catches.iter().flat_map(|it| &it.types).for_each(|(ty, _)| self.add_classes(ty));
                 for resource in &it.resources {
                     resource.close.into_iter().for_each(|close| self.call(close, Some(&resource.value), &[], end));
                 }
@@ -268,6 +288,7 @@ impl Collector<'_> {
     }
 
     fn pattern(&mut self, pattern: &Pattern) {
+        self.add_classes(&pattern.ty);
         let PatternKind::Record(components) = &pattern.kind else { return };
         for (accessor, component) in components {
             self.push(Member::method(self.db, *accessor), Access::Call, component.span.end);

@@ -1,13 +1,14 @@
 //! What a caller must show of the callee's own contract.
 
 use jvouch_contracts::*;
-use jvouch_core::is_upcast;
+use jvouch_core::{Call, is_upcast};
 use jvouch_ir::Term;
 use jvouch_semantics::model::{ClassId, Code, Type};
 use jvouch_semantics::{class_specs, method};
 
-use super::Invocation;
+use super::{Invocation, Role};
 use crate::emitter::is_null;
+use crate::memory::Snapshot;
 use crate::rules::checks::CLASS_CAST;
 use crate::terms::{Condition, Scope};
 use crate::{Logic, Obligation, non_null};
@@ -15,6 +16,19 @@ use crate::{Logic, Obligation, non_null};
 const NULL_POINTER: &str = "java/lang/NullPointerException";
 
 impl<'db> Logic<'db> {
+    /// Proves all that the call asks of its caller, and ends the path. That of a constructor is a `new`.
+    pub fn prove_last_call(&mut self, call: &Call) {
+        let receiver = call.receiver.as_ref().map(|it| self.operand(it));
+        let arguments: Vec<Term> = call.arguments.iter().map(|it| self.operand(it)).collect();
+        let mut invocation = self.invocation_of(call, receiver, &arguments);
+        if method(self.db, call.method).is_constructor() {
+            let next = self.allocation(&Snapshot::Current);
+            (invocation.role, invocation.receiver) = (Role::New, Some(self.pin("new", &next)));
+        }
+        self.admit(&invocation, false);
+        self.stop();
+    }
+
     /// Proves that no null goes where it may not. Returns whether one goes to a library all the same.
     pub(super) fn prove_arguments(&mut self, invocation: &Invocation<'_>, name: &str) -> Term {
         let (id, exception) = (invocation.call.method, ClassId::named(NULL_POINTER));
