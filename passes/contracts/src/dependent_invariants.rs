@@ -72,6 +72,7 @@ pub fn assumed_on_read(db: &dyn Db, slot: HeapField, receiver: Option<ClassId>) 
 }
 
 /// The fields of `this`, or the static fields, that the invariants and constraints of one class read.
+#[derive(PartialEq)]
 struct Footprint {
     slots: Vec<HeapField>,
     /// A query, undefined model field or state of the object stands in them, which may read any of its fields.
@@ -103,7 +104,15 @@ fn may_be_this(expr: &Expr) -> bool {
     }
 }
 
-fn footprint(db: &dyn Db, class: ClassId, is_static: bool) -> Footprint {
+fn footprint(db: &dyn Db, class: ClassId, is_static: bool) -> &Footprint {
+    #[salsa::tracked]
+    fn both(db: &dyn Db, key: ClassKey) -> [Footprint; 2] {
+        [false, true].map(|is_static| find_footprint(db, key.id(db), is_static))
+    }
+    &both(db, class.key(db))[usize::from(is_static)]
+}
+
+fn find_footprint(db: &dyn Db, class: ClassId, is_static: bool) -> Footprint {
     let mut footprint = Footprint { slots: Vec::new(), is_open: false, class, is_static };
     let (mut pending, mut expanded): (Vec<&Expr>, _) = (binding_clauses(db, class, is_static).collect(), Vec::new());
     while let Some(invariant) = pending.pop() {

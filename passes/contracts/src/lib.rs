@@ -13,6 +13,7 @@ mod heap_field;
 mod library;
 mod method;
 mod nullness;
+mod plain_invariants;
 mod scrutiny;
 mod shapes;
 
@@ -32,5 +33,6 @@ pub use jvouch_core::{claims_type_arguments, is_raw};
 pub use library::*;
 pub use method::{Arithmetic, Contract, ContractCase, arithmetic, contract};
 pub use nullness::is_non_null_field;
+pub use plain_invariants::plain_invariants;
 pub use scrutiny::*;
 pub use shapes::*;

@@ -159,3 +159,19 @@ pub fn unconverted(expr: &Expr) -> &Expr {
         _ => expr,
     }
 }
+
+/// The parameters that a built-in case of a static method requires to be arrays of objects.
+pub fn object_arrays_required(db: &dyn Db, case: &crate::ContractCase) -> Vec<usize> {
+    let tested = |test: &Expr| match &test.kind {
+        ExprKind::InstanceOf { operand, pattern } if pattern.ty.element().is_some_and(|it| !it.is_primitive()) => {
+            if let ExprKind::Local(parameter) = operand.kind {
+                Some(parameter.0 as usize)
+            } else {
+                None
+            }
+        }
+        _ => None,
+    };
+    let is_fixed = case.is_built_in() && method(db, case.owner).is_static();
+    case.requires().filter(|_| is_fixed).flat_map(conjuncts).filter_map(tested).collect()
+}

@@ -132,7 +132,10 @@ impl Collector<'_> {
                 let object = self.expr(target);
                 (!is_result).then(|| self.push(Fact::Write { object, slot: HeapField::AllStates }));
             }
-            if !(case.is_built_in() && case.is_exceptional()) {
+            // A case that depends on the types of the arguments is counted at each call.
+            if !(case.is_built_in() && case.is_exceptional())
+                && jvouch_contracts::object_arrays_required(db, case).is_empty()
+            {
                 self.throws(&case.allowed_exceptions().cloned().collect::<Vec<_>>());
             }
         }

@@ -26,9 +26,11 @@ const TOLERATED_LEMMAS: usize = 30;
 /// What to do about an obligation that is not proved.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum OnFailure {
-    /// Leave it unexamined, since better loop invariants may yet be found.
+    /// Examine it only if its run passes no loop, since better loop invariants may yet be found.
     Note,
     Explain,
+    /// As `Explain`, with little effort at a proof.
+    Refute,
 }
 
 impl Search<'_> {
@@ -56,7 +58,8 @@ impl Search<'_> {
             tasks.retain(|&(at, _)| !self.terms.holds_at_worst(condition.goals[at].path, condition.goals[at].formula));
             self.terms.enter(Path::ROOT);
         }
-        let explains = on_failure == OnFailure::Explain && self.options.counterexamples;
+        let explains = on_failure != OnFailure::Note && self.options.counterexamples;
+        let is_hasty = on_failure == OnFailure::Refute;
         let mut pending = vec![tasks];
         let mut failures: Vec<(usize, Failure)> = Vec::new();
         while let Some(mut group) = pending.pop() {
@@ -65,15 +68,21 @@ impl Search<'_> {
                 continue;
             }
             let goals: Vec<Goal> = group.iter().map(|task| condition.goals[task.0]).collect();
-            let (case, verdict) = match self.ask_about(&goals, assumptions)? {
+            let (case, verdict) = match self.ask_about(&goals, assumptions, is_hasty)? {
                 Answer::Impossible => continue,
-                Answer::Possible(case, found) if explains => {
-                    (case, self.examine((condition, group[case].0), assumptions, Ok(*found))?)
+                Answer::Possible(case, mut found) => {
+                    let place = (condition, group[case].0);
+                    if explains || self.options.counterexamples && !self.passes_a_loop(place, &mut found.0) {
+                        (case, self.examine(place, assumptions, Ok(*found))?)
+                    } else {
+                        (case, Some(Verdict::Undecided(found.1.doubt.unwrap_or(Obstacle::Quantifiers))))
+                    }
                 }
-                Answer::Possible(case, found) => {
-                    (case, Some(Verdict::Undecided(found.1.doubt.unwrap_or(Obstacle::Quantifiers))))
+                Answer::Unknown(..)
+                    if group.len() == 1 && !is_hasty && self.proves_by_branch(&goals[0], assumptions)? =>
+                {
+                    continue;
                 }
-                Answer::Unknown(..) if group.len() == 1 && self.proves_by_branch(&goals[0], assumptions)? => continue,
                 Answer::Unknown(_, obstacle) if group.len() == 1 && explains => {
                     (0, self.examine((condition, group[0].0), assumptions, Err(obstacle))?)
                 }
@@ -94,19 +103,19 @@ impl Search<'_> {
         Ok(failures.into_iter().map(|it| it.1).collect())
     }
 
-    fn ask_about(&mut self, goals: &[Goal], assumptions: &[Id]) -> Result<Answer, Error> {
+    fn ask_about(&mut self, goals: &[Goal], assumptions: &[Id], is_hasty: bool) -> Result<Answer, Error> {
         goals.iter().for_each(|goal| log!(4, "  goal {:?}: {}", goal.owner, self.show(goal.formula)));
         log!(2, " asking for {} goals from {:?} after {:?}", goals.len(), goals[0].owner, self.cost);
         self.shed_lemmas(TOLERATED_LEMMAS);
         let cases: Vec<Id> = goals.iter().map(|goal| self.failing(goal)).collect();
-        let rounds = if goals.len() == 1 { SINGLE_ROUNDS } else { JOINT_ROUNDS };
+        let rounds = if goals.len() == 1 && !is_hasty { SINGLE_ROUNDS } else { JOINT_ROUNDS };
         self.ask(Question {
             assumptions,
             cases: &cases,
             groups: None,
-            reaches: &REACHES,
+            reaches: if is_hasty { &REACHES[..1] } else { &REACHES },
             rounds,
-            insists: goals.len() == 1,
+            insists: goals.len() == 1 && !is_hasty,
         })
     }
 

@@ -11,6 +11,7 @@ use crate::{Counterexample, Obstacle, Value, Verdict};
 
 const CHECKING: Reach = Reach { fuel: 6, breadth: Breadth::Values, most_lemmas: 300 };
 const ROUNDS: u32 = 60;
+const TOLERATED_LEMMAS: usize = 100;
 const READABLE: i128 = 100;
 
 impl Search<'_> {
@@ -24,6 +25,7 @@ impl Search<'_> {
     ) -> Result<Option<Verdict>, Error> {
         self.library.shortened.clear();
         let (mut wishes, mut exact) = (Wishes::default(), None);
+        let tolerated = if found.is_ok() { TOLERATED_LEMMAS } else { 0 };
         let mut obstacle = match found {
             Ok((mut model, findings)) => {
                 self.wish_for_small_sizes(&findings, &mut model, &mut wishes);
@@ -36,15 +38,16 @@ impl Search<'_> {
                 }
                 findings.doubt.unwrap_or(Obstacle::Quantifiers)
             }
-            Err(obstacle) => {
-                self.shed_lemmas(0);
-                obstacle
-            }
+            Err(obstacle) => obstacle,
         };
+        self.shed_lemmas(tolerated);
         let cases = &[self.failing(&condition.goals[at])];
         let question =
             Question { assumptions, cases, groups: None, reaches: &[CHECKING], rounds: ROUNDS, insists: false };
-        match self.ask_wishing(question, wishes)? {
+        self.is_examining = true;
+        let answer = self.ask_wishing(question, wishes);
+        self.is_examining = false;
+        match answer? {
             Answer::Impossible => return Ok(None),
             Answer::Possible(_, mut checked) => match checked.1.doubt {
                 None => return Ok(Some(self.verdict(condition, at, &mut checked.0))),
@@ -78,9 +81,13 @@ impl Search<'_> {
                 trace.push((observation.watch, values.collect()));
             }
         }
+        Verdict::Refuted(Counterexample { trace, safe_rounds: self.passes_a_loop((condition, at), model).then_some(0) })
+    }
+
+    /// Whether the model's run gets to a loop before the goal at `at`.
+    pub fn passes_a_loop(&self, (condition, at): (&Condition, usize), model: &mut Model) -> bool {
         let mut earlier = condition.heads.iter().filter(|it| it.1 <= at);
-        let is_cut = earlier.any(|it| model.truth(&self.terms, self.terms.condition(it.0)) == Some(true));
-        Verdict::Refuted(Counterexample { trace, safe_rounds: is_cut.then_some(0) })
+        earlier.any(|it| model.truth(&self.terms, self.terms.condition(it.0)) == Some(true))
     }
 }
 

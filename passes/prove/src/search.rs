@@ -19,6 +19,9 @@ const QUICK_WORK: u64 = 3_000_000;
 /// The work of finding lemmas and of quick searches: about half a second, and ten times that.
 const WORK_PER_QUESTION: u64 = 25_000_000;
 const WORK_PER_PROCEDURE: u64 = 250_000_000;
+/// What is left for counterexamples when the proofs have used up the rest.
+const WORK_IN_RESERVE: u64 = 50_000_000;
+const PATIENCE: u64 = 5;
 const BRIEFNESS: u64 = 16;
 const MANY_LEMMAS: usize = 100;
 const QUERIES_PER_PROCEDURE: u32 = 1500;
@@ -64,6 +67,9 @@ pub struct Search<'a> {
     prepared: FxHashSet<Id>,
     exhaustions: u32,
     work: u64,
+    pub is_examining: bool,
+    /// Whether some goal is known to fail, so that no guess can get the procedure proved.
+    pub is_failing: bool,
     pub cost: Cost,
     /// Whether the clock stopped a query, so that the verdicts may not be the same next time.
     pub stalled: bool,
@@ -89,6 +95,8 @@ impl<'a> Search<'a> {
             prepared: FxHashSet::default(),
             exhaustions: 0,
             work: 0,
+            is_examining: false,
+            is_failing: false,
             cost: Cost::default(),
             stalled: false,
             transcript: None,
@@ -127,8 +135,13 @@ impl<'a> Search<'a> {
     pub fn is_spent(&self) -> bool {
         let effort = self.options.effort.max(1);
         (self.cost.queries + self.cost.quick_queries / 2) / effort >= QUERIES_PER_PROCEDURE
-            || self.work >= self.budget(WORK_PER_PROCEDURE)
+            || self.work >= self.budget(WORK_PER_PROCEDURE + if self.is_examining { WORK_IN_RESERVE } else { 0 })
             || self.exhaustions / effort >= EXHAUSTIONS_PER_PROCEDURE
+    }
+
+    /// Whether a brief search would add little to what has been spent.
+    pub fn has_been_costly(&self) -> bool {
+        self.work > QUICK_WORK
     }
 
     fn budget(&self, usual: u64) -> u64 {
@@ -194,7 +207,7 @@ impl<'a> Search<'a> {
                     theme = findings.theme.unwrap_or(theme);
                     break;
                 }
-                if widest + 1 == question.reaches.len() {
+                if widest + 1 == question.reaches.len() || findings.is_ground {
                     return Ok(Answer::Possible(case, Box::new((model, findings))));
                 }
                 widest += 1;
@@ -211,7 +224,9 @@ impl<'a> Search<'a> {
         if self.is_spent() {
             return Ok(None);
         }
-        match self.check_quickly(question, QUICK_WORK) {
+        // Starting afresh on many lemmas, the solver seldom beats what the quick search has learnt.
+        let is_patient = question.insists && self.lemmas.len() > MANY_LEMMAS && !self.options.is_brief;
+        match self.check_quickly(question, QUICK_WORK * if is_patient { PATIENCE } else { 1 }) {
             Ok(values) => {
                 self.cost.quick_queries += 1;
                 return Ok(Some(values.map(|it| Model::of(&it, &self.terms)).ok_or(())));
@@ -238,7 +253,8 @@ impl<'a> Search<'a> {
 
     fn is_worth_the_solver(&self, question: &Question) -> bool {
         let is_crowded = !question.insists && self.lemmas.len() > MANY_LEMMAS;
-        self.options.solver_only || !(self.options.is_brief || is_crowded)
+        let is_futile_guess = question.groups.is_some() && self.is_failing;
+        self.options.solver_only || !(self.options.is_brief || is_crowded || is_futile_guess)
     }
 
     /// A model, if one can be had for little work.

@@ -9,11 +9,14 @@ use crate::decide::OnFailure;
 use crate::guess::{Guesses, Tier};
 use crate::log::log;
 use crate::search::{Answer, Question, Search, USUAL_REACH};
+use crate::unroll::{ROUNDS, is_in_doubt};
 use crate::{Failure, Obstacle, Outcome, Verdict};
 
 /// How often a condition is made again without the firm guesses that failed, before none is taken for firm.
 const MOST_REGENERATIONS: u32 = 12;
 const GUESS_ROUNDS: u32 = 12;
+/// A right method seldom has more goals that wait for guesses.
+const FEW_FAILURES: usize = 5;
 
 /// A condition whose guesses are all proved if these selectors are assumed.
 struct Attempt {
@@ -47,10 +50,18 @@ impl Search<'_> {
             });
         }
         let mut open = obligations(procedure, false);
-        let mut is_skimmed = false;
+        let (mut is_skimmed, mut real) = (false, Vec::new());
         for tier in [Tier::Linear, Tier::Quantified] {
             if guesses.has_loops && !is_skimmed && !self.options.report_invariants {
-                let failures = self.decide(&attempt.condition, &attempt.selectors, &open, OnFailure::Note)?;
+                let mut failures = self.decide(&attempt.condition, &attempt.selectors, &open, OnFailure::Note)?;
+                // No guess helps a goal that really fails, and a method with one such goal often has more.
+                let is_failing =
+                    failures.len() > FEW_FAILURES || !failures.iter().all(is_in_doubt) || self.has_been_costly();
+                if tier == Tier::Linear && is_failing && self.options.counterexamples {
+                    self.find_real_runs(&mut failures, &ROUNDS[..1])?;
+                }
+                real.extend(failures.extract_if(.., |it| !is_in_doubt(it)));
+                self.is_failing = !real.is_empty();
                 open = failures.iter().map(|it| it.obligation).collect();
             }
             if !guesses.has_loops || (open.is_empty() && !self.options.report_invariants) {
@@ -64,7 +75,12 @@ impl Search<'_> {
         let Attempt { condition, selectors } = attempt;
         let mut failures = self.decide(&condition, &selectors, &open, OnFailure::Explain)?;
         if guesses.has_loops && self.options.counterexamples {
-            self.find_real_runs(&mut failures)?;
+            self.find_real_runs(&mut failures, &ROUNDS)?;
+        }
+        if !real.is_empty() {
+            failures.append(&mut real);
+            let place = |id| condition.goals.iter().position(|it| it.owner == Owner::Obligation(id));
+            failures.sort_by_cached_key(|it| place(it.obligation));
         }
         // A failed assertion is assumed afterwards, which may be the very contradiction.
         let points = if failures.is_empty() { obligations(procedure, true) } else { Vec::new() };

@@ -10,7 +10,7 @@ use crate::search::Search;
 use crate::{Counterexample, Failure, Options, Verdict};
 
 /// How many rounds of each loop are tried, in turn.
-const ROUNDS: [u32; 2] = [3, 10];
+pub const ROUNDS: [u32; 2] = [2, 8];
 const MOST_STATEMENTS: usize = 3000;
 
 struct Unroller<'a> {
@@ -57,17 +57,17 @@ impl Unroller<'_> {
     }
 }
 
-fn is_in_doubt(failure: &Failure) -> bool {
+pub fn is_in_doubt(failure: &Failure) -> bool {
     !matches!(failure.verdict, Verdict::Refuted(Counterexample { safe_rounds: None, .. }))
 }
 
 impl Search<'_> {
     /// Gives real runs to the failures that have none, or notes how many rounds of each loop have been found safe.
-    pub fn find_real_runs(&mut self, failures: &mut [Failure]) -> Result<(), Error> {
+    pub fn find_real_runs(&mut self, failures: &mut [Failure], limits: &[u32]) -> Result<(), Error> {
         self.conversation = None;
         let mut open: Vec<ObligationId> =
             failures.iter().filter(|it| is_in_doubt(it)).map(|it| it.obligation).collect();
-        for rounds in ROUNDS {
+        for &rounds in limits {
             let mut unroller = Unroller { rounds, open: &open, room: MOST_STATEMENTS };
             let Some(body) = (!open.is_empty()).then(|| unroller.statements(&self.procedure.body)).flatten() else {
                 break;
@@ -75,13 +75,14 @@ impl Search<'_> {
             let unrolled = Procedure { body, ..self.procedure.clone() };
             let is_undecided =
                 |it: &Failure| matches!(it.verdict, Verdict::Undecided(_)) && open.contains(&it.obligation);
-            let is_brief = rounds > ROUNDS[0] || !failures.iter().any(is_undecided);
+            let is_early = limits.len() < ROUNDS.len() && !self.has_been_costly();
+            let is_brief = rounds > ROUNDS[0] || is_early || !failures.iter().any(is_undecided);
             let options = Options { cross_check: false, solver_only: false, is_brief, ..self.options.clone() };
             let mut search = Search::new(&unrolled, self.solvers, &options);
             let condition = generate(&unrolled, &mut search.terms, &mut NoGuesses);
             search.define(&condition.definitions);
             log!(2, " unrolled {rounds} times: {} goals", condition.goals.len());
-            let found = search.decide(&condition, &[], &open, OnFailure::Explain)?;
+            let found = search.decide(&condition, &[], &open, OnFailure::Refute)?;
             self.stalled |= search.stalled;
             self.cost.add(&search.cost);
             for failure in failures.iter_mut().filter(|it| open.contains(&it.obligation)) {

@@ -49,6 +49,9 @@ impl Search<'_> {
                 wishes.add(DEPTHS.map(|it| self.terms.lies_in(depth, Interval::between(-it, it))).into());
             }
         }
+        for &equation in findings.coincidences.iter().filter(|it| self.library.shortened.insert(**it)) {
+            wishes.add(vec![self.terms.not(equation)]);
+        }
         wishes.ladders.len() > before
     }
 

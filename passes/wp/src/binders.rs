@@ -103,6 +103,11 @@ impl Terms {
         if let Some(result) = done.get(&term) {
             return *result;
         }
+        if let (Op::IfThenElse, &[condition, then, otherwise]) = (self.op(term), self.operands(term))
+            && let decided @ (Id::TRUE | Id::FALSE) = self.substitute_levels(condition, levels, done)
+        {
+            return self.substitute_levels(if decided == Id::TRUE { then } else { otherwise }, levels, done);
+        }
         let operands: SmallVec<[Id; 4]> =
             self.children(term).into_iter().map(|it| self.substitute_levels(it, levels, done)).collect();
         let result = self.rebuild(term, &operands);
@@ -120,15 +125,22 @@ impl Terms {
         let named = replacements.iter().filter(|(old, _)| self.operands(*old).is_empty());
         let maps = named.filter_map(|&(old, new)| Some((self.head(old)?, new))).collect();
         let mut done = replacements.iter().copied().collect();
-        terms.iter().map(|term| self.replace_in(*term, &maps, &mut done)).collect()
+        let oldest = replacements.iter().map(|it| it.0).min().unwrap_or(Id::FALSE);
+        terms.iter().map(|term| self.replace_in(*term, (&maps, oldest), &mut done)).collect()
     }
 
-    fn replace_in(&mut self, term: Id, maps: &FxHashMap<Function, Id>, done: &mut FxHashMap<Id, Id>) -> Id {
+    fn replace_in(&mut self, term: Id, replaced: (&FxHashMap<Function, Id>, Id), done: &mut FxHashMap<Id, Id>) -> Id {
+        let (maps, oldest) = replaced;
+        // A term is made after all that it mentions.
+        if term < oldest {
+            let settled = self.settle(term);
+            return self.record(|| Original::Term(term), settled);
+        }
         if let Some(result) = done.get(&term) {
             return *result;
         }
         let operands: SmallVec<[Id; 4]> =
-            self.children(term).into_iter().map(|it| self.replace_in(it, maps, done)).collect();
+            self.children(term).into_iter().map(|it| self.replace_in(it, replaced, done)).collect();
         let head = self.head(term);
         let result = if let Some(map) = head.and_then(|it| maps.get(&self.root(it).0)) {
             operands.iter().fold(*map, |map, key| {
@@ -136,7 +148,7 @@ impl Terms {
                 self.record(|| Original::Operation(ir::Op::Select, vec![map, *key]), entry)
             })
         } else if let Some(&Meaning::Fold(fold, body)) = head.map(|it| self.meaning(it)) {
-            let (index, body) = (self.bound(0, Sort::INT), self.replace_in(body, maps, done));
+            let (index, body) = (self.bound(0, Sort::INT), self.replace_in(body, replaced, done));
             let folded = self.fold(fold, operands[0], operands[1], index, body);
             self.record(|| Original::Fold(fold, [operands[0], operands[1], index, body]), folded)
         } else {

@@ -1,7 +1,9 @@
 //! What the current path says of terms: truth values, ranges and equal terms. Every change can be undone.
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use crate::tags::Tag;
 use crate::{Id, Interval, Linear, Op, Sort, Terms};
 
 /// How far into a formula its truth is looked for.
@@ -16,6 +18,7 @@ enum Undo {
     Alias(Id),
     Range(Id, Interval),
     Relation,
+    Tag(Id),
 }
 
 #[derive(Default)]
@@ -23,6 +26,18 @@ pub(crate) struct Facts {
     trail: Vec<Undo>,
     /// The forms of several terms that have a known bound.
     relations: Vec<(Id, Linear)>,
+    tags: FxHashMap<Id, Vec<Tag>>,
+}
+
+impl Facts {
+    pub fn tags(&self, term: Id) -> &[Tag] {
+        self.tags.get(&term).map_or(&[], |it| it)
+    }
+
+    pub fn add_tag(&mut self, term: Id, tag: Tag) {
+        self.tags.entry(term).or_default().push(tag);
+        self.trail.push(Undo::Tag(term));
+    }
 }
 
 impl Terms {
@@ -38,6 +53,7 @@ impl Terms {
                 Undo::Alias(id) => self.info[id.index()].alias = None,
                 Undo::Range(id, range) => self.info[id.index()].range = range,
                 Undo::Relation => drop(self.facts.relations.pop()),
+                Undo::Tag(id) => drop(self.facts.tags.get_mut(&id).and_then(Vec::pop)),
             }
         }
     }
@@ -200,7 +216,11 @@ impl Terms {
             Op::Is(constant) if value => self.learn_value(operands[0], constant),
             Op::Is(constant) => match self.range(operands[0]) {
                 range if range.low == constant => {
-                    self.learn_range(operands[0], Interval::new(Some(constant + 1), None))
+                    let is_excluded = |value: &i128| {
+                        self.find_comparison(Op::Is(*value), operands[0])
+                            .is_some_and(|it| self.info[it.index()].known == Some(false))
+                    };
+                    self.learn_range(operands[0], Interval::new((constant + 1..).find(|it| !is_excluded(it)), None))
                 }
                 range if range.high == constant => {
                     self.learn_range(operands[0], Interval::new(None, Some(constant - 1)))
@@ -220,13 +240,18 @@ impl Terms {
             }
         }
         if equal && self.entry_sort(self.sort(older)).is_none() {
+            self.tag_like(older, newer);
+            self.tag_like(newer, older);
             self.alias(newer, older);
+        } else if equal && self.is_update(older, newer) {
+            self.alias(older, newer);
         }
         true
     }
 
     fn learn_value(&mut self, form: Id, constant: i128) -> bool {
         let sum = self.linear(form);
+        self.tag_with_value(form, constant);
         if let Some(&(newest, sign)) = sum.parts.last().filter(|part| sum.parts.len() > 1 && part.1.abs() == 1) {
             let rest = self.sum(&Linear { constant: -constant, ..sum.without(newest) });
             let value = self.scaled(-sign, rest);

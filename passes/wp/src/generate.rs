@@ -9,6 +9,7 @@ use crate::{Id, Meaning, Original, Path, Role, Terms};
 
 /// A goal that needs no more case splits than this needs no solver, whose cost grows with all the code before it.
 const MOST_SPLITS: u32 = 2;
+const FEW_UPDATES: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Owner {
@@ -51,6 +52,11 @@ pub struct Condition {
 /// The procedure must be well sorted: see [`jvouch_ir::check`].
 pub fn generate(procedure: &Procedure, terms: &mut Terms, guesser: &mut dyn Guesser) -> Condition {
     terms.enter(Path::ROOT);
+    let mut updates = 0;
+    jvouch_ir::walk(&procedure.body, &mut |it| {
+        updates += usize::from(matches!(it, Statement::Assume(it) if states_update(it, 4)))
+    });
+    terms.has_many_updates = updates > FEW_UPDATES;
     let mut generator = Generator {
         procedure,
         terms,
@@ -67,6 +73,16 @@ pub fn generate(procedure: &Procedure, terms: &mut Terms, guesser: &mut dyn Gues
     generator.statements(&procedure.body);
     generator.terms.enter(Path::ROOT);
     generator.condition
+}
+
+/// Whether the formula equates a map with an update of one, at most this deep in its conjunctions and implications.
+fn states_update(formula: &Term, depth: u32) -> bool {
+    use jvouch_ir::{Node, Op};
+    match formula.node() {
+        Node::Op(Op::Equal, sides) => matches!(sides[1].node(), Node::Op(Op::Store, _)),
+        Node::Op(Op::And | Op::Implies, parts) => depth > 0 && parts.iter().any(|it| states_update(it, depth - 1)),
+        _ => false,
+    }
 }
 
 /// Identifies a statement within its procedure.
@@ -130,7 +146,13 @@ impl Generator<'_> {
             self.terms.record(|| Original::Term(formula), Id::TRUE);
         } else {
             let observed = self.condition.observations.len();
-            self.condition.goals.push(Goal { owner, path: self.terms.path(), formula, observed });
+            let cases = self.terms.open_cases(formula).unwrap_or_else(|| vec![(self.terms.path(), formula)]);
+            self.condition.goals.extend(cases.into_iter().map(|(path, formula)| Goal {
+                owner,
+                path,
+                formula,
+                observed,
+            }));
         }
     }
 

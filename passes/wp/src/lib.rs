@@ -7,6 +7,7 @@
 mod arithmetic;
 mod binders;
 mod bits;
+mod cases;
 mod envelope;
 mod facts;
 mod generate;
@@ -18,6 +19,7 @@ mod maps;
 mod paths;
 mod state;
 mod steps;
+mod tags;
 mod terms;
 mod translate;
 mod value;

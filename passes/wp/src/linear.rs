@@ -181,6 +181,9 @@ impl Terms {
     }
 
     pub(crate) fn equal_integers(&mut self, one: Id, other: Id) -> Id {
+        if self.have_other_tags(one, other) {
+            return Id::FALSE;
+        }
         let difference = self.difference(one, other, 0);
         if difference.parts.is_empty() {
             return self.bool(difference.constant == 0);

@@ -1,8 +1,10 @@
 //! Cuts loops. A rehearsal of the body shows what it leaves alone, and what to guess.
 
+use std::cell::RefCell;
+
 use indexmap::IndexSet;
 use jvouch_ir::{Loop, Statement, Variable};
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::generate::{Generator, Owner, site_of};
 use crate::{Id, Meaning, Op, Sort, Terms};
@@ -35,26 +37,43 @@ pub struct LoopSummary {
     pub has_invariants: bool,
     /// The sites of the statements in the body that make symbols.
     inner_sites: FxHashSet<usize>,
+    variations: RefCell<FxHashMap<Id, u8>>,
     /// On request, the value of each variable at the head.
     pub variables: Vec<(Variable, Id)>,
 }
 
+const CARRIED: u8 = 1;
+const TRANSIENT: u8 = 2;
+
 impl LoopSummary {
     /// Whether the term mentions a symbol that the body makes anew in each round.
     pub fn is_transient(&self, terms: &Terms, term: Id) -> bool {
-        terms.mentions(
-            term,
-            &|it| matches!(terms.meaning(it), Meaning::Forgotten(site, _) if self.inner_sites.contains(site)),
-        )
+        self.variation(terms, term) & TRANSIENT != 0
     }
 
     /// Whether the term mentions a value at the head.
     pub fn is_carried(&self, terms: &Terms, term: Id) -> bool {
-        terms.mentions(term, &|it| matches!(terms.meaning(it), Meaning::Forgotten(site, _) if *site == self.site))
+        self.variation(terms, term) & CARRIED != 0
     }
 
     pub fn varies(&self, terms: &Terms, term: Id) -> bool {
-        self.is_carried(terms, term) || self.is_transient(terms, term)
+        self.variation(terms, term) != 0
+    }
+
+    /// The kinds of symbol that the term reads: as themselves, by their entries or in the body of a fold.
+    fn variation(&self, terms: &Terms, term: Id) -> u8 {
+        if let Some(known) = self.variations.borrow().get(&term) {
+            return *known;
+        }
+        let own = match terms.head(term).map(|it| terms.meaning(terms.root(it).0)) {
+            Some(Meaning::Fold(_, body)) => self.variation(terms, *body),
+            Some(Meaning::Forgotten(site, _)) if *site == self.site => CARRIED,
+            Some(Meaning::Forgotten(site, _)) if self.inner_sites.contains(site) => TRANSIENT,
+            _ => 0,
+        };
+        let all = terms.operands(term).iter().fold(own, |all, it| all | self.variation(terms, *it));
+        self.variations.borrow_mut().insert(term, all);
+        all
     }
 }
 

@@ -49,6 +49,14 @@ impl Terms {
         self.intern(Op::Store, &[map, key, value], self.sort(map))
     }
 
+    /// Whether an equation of the two names an update of a map, in a procedure that has many such.
+    pub(crate) fn is_update(&self, name: Id, update: Id) -> bool {
+        self.has_many_updates
+            && self.head(name).is_some()
+            && self.operands(name).is_empty()
+            && *self.op(update) == Op::Store
+    }
+
     /// Equality of any sort, which for maps is that of all entries. `level` is free for a binder.
     pub fn equal_maps(&mut self, one: Id, other: Id, level: u8) -> Id {
         let same_name = self.equal(one, other);
@@ -58,7 +66,10 @@ impl Terms {
         let key = self.bound(level, Sort::INT);
         let (left, right) = (self.select(one, key), self.select(other, key));
         let agree = self.equal_maps(left, right, level + 1);
-        let all_agree = self.for_all(&[key], &[], agree);
+        // Later reads see through the equation, so those of the earlier map are no reason to look at this one.
+        let named = [(one, other, left), (other, one, right)].into_iter().find(|it| self.is_update(it.0, it.1));
+        let trigger = named.map(|it| self.trigger(&[it.2]));
+        let all_agree = self.for_all(&[key], trigger.as_slice(), agree);
         let (both, one_of) = (self.and(&[same_name, all_agree]), self.or(&[same_name, all_agree]));
         self.either(both, one_of)
     }

@@ -145,6 +145,8 @@ pub struct Terms {
     /// Whether some term stands for more than is known of it, so that a model proves nothing.
     pub inexact: bool,
     pub has_floats: bool,
+    /// Whether the procedure says of so many maps that they update others that reads must see through those equations.
+    pub(crate) has_many_updates: bool,
     /// The closed sums that the procedure multiplies, which multiplying out would hide.
     pub factorings: IndexSet<(Id, Id), FxBuildHasher>,
     /// While this is set, simplification records its steps in it.
@@ -163,6 +165,7 @@ impl Default for Terms {
             reads: FxHashMap::default(),
             inexact: false,
             has_floats: false,
+            has_many_updates: false,
             factorings: IndexSet::default(),
             steps: None,
         };
@@ -182,6 +185,12 @@ impl Terms {
             self.describe(id);
         }
         id
+    }
+
+    /// The comparison with this form, if it has been made.
+    pub(crate) fn find_comparison(&self, op: Op, form: Id) -> Option<Id> {
+        let node = Node { op, operands: smallvec::smallvec![form], sort: Sort::BOOL };
+        self.nodes.get_index_of(&node).map(|index| Id(index as u32))
     }
 
     fn describe(&mut self, id: Id) {
@@ -320,15 +329,5 @@ impl Terms {
             }
         }
         order
-    }
-
-    /// Whether the term reads a function that passes the test, as itself, by its entries or in the body of a fold.
-    pub fn mentions(&self, id: Id, test: &impl Fn(Function) -> bool) -> bool {
-        self.subterms(&[id], |_| true).into_iter().filter_map(|it| self.head(it)).any(|function| {
-            match self.meaning(function) {
-                Meaning::Fold(_, body) => self.mentions(*body, test),
-                _ => test(self.root(function).0),
-            }
-        })
     }
 }

@@ -1,6 +1,7 @@
 //! Generated programs whose contracts all hold. Their specs are comments, so javac compiles the same files.
 
 mod jml;
+pub mod large;
 mod type_like;
 
 use anyhow::Result;

@@ -122,8 +122,9 @@ impl Typer<'_> {
             }
             ("\\result", []) => self.spec_result(word, span),
             ("\\old" | "\\pre", [value]) => self.old(value, span),
-            ("\\old", [value, _]) => {
-                spec(SpecExpr::Unsupported("`\\old` with a label".into()), self.expr(value).ty, span)
+            ("\\old", [value, label]) => {
+                let old = self.old(value, span);
+                self.old_at(old, label)
             }
             ("\\index" | "\\count", []) => self.loop_count(node, word),
             ("\\type", [named]) => {

@@ -8,6 +8,7 @@ mod class_clauses;
 mod contracts;
 mod expressions;
 mod formulas;
+mod labels;
 mod library_names;
 mod locations;
 mod modifiers;

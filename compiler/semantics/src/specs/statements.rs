@@ -9,6 +9,7 @@ use crate::typer::Typer;
 
 impl Typer<'_> {
     pub(crate) fn spec_statement(&mut self, node: &SyntaxNode, statements: &mut Vec<Stmt>) {
+        statements.extend(self.marks_in(node));
         self.statement_contract = super::blocks::simple_case(node);
         let Some(clause) = node.first_child().filter(|_| self.statement_contract.is_none()) else { return };
         if let Some(statement) = self.in_spec(SpecContext::default(), |typer| typer.statement_clause(&clause)) {

@@ -93,6 +93,10 @@ pub enum BuiltIn {
     /// Of a reference or a `\locset`.
     Fresh,
     NewElemsFresh,
+    /// True, and keeps the state at the label that it has the span of.
+    Mark,
+    /// The first operand in the state at the label that the second has the span of.
+    OldAt,
     /// `\invariant_for(o)` and `o.\inv`.
     InvariantFor,
     NonNullElements,

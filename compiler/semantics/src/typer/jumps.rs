@@ -73,7 +73,11 @@ impl Typer<'_> {
         if self.has_bindings && completion::has_jump(node, Kind::BreakStmt) {
             self.env.innermost = before;
         }
-        kind
+        let (Some(mark), span) = (self.mark_of(node), self.span(node)) else { return kind };
+        StmtKind::Block(crate::tree::Block {
+            statements: vec![mark, crate::tree::Stmt { kind, span }],
+            end: span.last_character(),
+        })
     }
 
     fn find_label(&self, label: Name) -> Option<usize> {

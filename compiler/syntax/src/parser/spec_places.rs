@@ -81,7 +81,8 @@ impl<'a> Parser<'a> {
     /// Reads a spec that is a statement, or that has no place before the next statement.
     pub(super) fn spec_statement(&mut self) -> bool {
         if self.in_comment {
-            return self.commented_statement();
+            // In the body of a model method, `split(...)` calls a method.
+            return !(self.at_word("split") && self.nth(1) == LParen) && self.commented_statement();
         }
         if !self.spec_pending() {
             let found = self.at(Ident) && matches!(self.word(), "assume" | "sassert") && self.at_inline_formula(false);

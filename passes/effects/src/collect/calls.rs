@@ -32,6 +32,15 @@ impl Collector<'_> {
             self.push(Fact::Store { slot: HeapField::Elements(ElementKind::Reference), value: Value::Any });
         }
         self.throws(&call.throws);
+        for case in called.cases.iter().filter(|it| called.built_in && !it.is_exceptional()) {
+            let required = jvouch_contracts::object_arrays_required(db, case);
+            let argument = |at: &usize| call.arguments.get(*at).map(|it| &jvouch_contracts::unconverted(it).ty);
+            if !required.is_empty()
+                && !required.iter().filter_map(argument).any(|it| it.element().is_some_and(|it| it.is_primitive()))
+            {
+                self.throws(&case.allowed_exceptions().cloned().collect::<Vec<_>>());
+            }
+        }
         self.invoke(&CallSite::of(call), if declared.is_constructor() { constructed } else { receiver }, arguments)
     }
 

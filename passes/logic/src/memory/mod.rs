@@ -9,6 +9,7 @@ mod heap;
 
 mod region;
 mod sequence;
+mod tables;
 mod types;
 mod values;
 

@@ -92,7 +92,7 @@ impl Memory<'_> {
         }
     }
 
-    fn has_same_contents(&mut self, a: &Term, b: &Term) -> Term {
+    pub(crate) fn has_same_contents(&mut self, a: &Term, b: &Term) -> Term {
         let (length, (bound, index)) = (self.sequence_length(a), self.bound(Sort::Int));
         let same = self.sequence_element(a, &index).equals(&self.sequence_element(b, &index));
         let elements = Term::for_all(vec![bound], index.within(&Term::int(0), &length).implies(&same));

@@ -12,8 +12,7 @@ use super::Memory;
 use super::{HeapVariable, SEQUENCE, Snapshot, sort_of};
 use crate::emitter::{is_null, non_null, null};
 
-/// Of a longer literal, only the length and identity are known.
-const LONGEST_SPELLED_STRING: usize = 40;
+const FEW_CONSTANTS: usize = 12;
 
 pub(crate) fn default_value(sort: &Sort) -> Option<Term> {
     match sort {
@@ -72,11 +71,12 @@ impl Memory<'_> {
             let contents = self.string_contents(&string, &Snapshot::Current);
             facts.push(self.apply("text number", &[&contents], Sort::Int).equals(&number));
             facts.push(self.sequence_length(&contents).equals(&Term::int(text.len())));
-            for (index, unit) in text.iter().enumerate().filter(|_| text.len() <= LONGEST_SPELLED_STRING) {
-                facts.push(self.sequence_element(&contents, &Term::int(index)).equals(&Term::int(*unit)));
-            }
+            let units: Vec<Term> = text.iter().map(|it| Term::int(*it)).collect();
+            self.assume(Term::all(facts));
+            self.assume_entries(&units, |this, index| this.sequence_element(&contents, index));
+        } else {
+            self.assume(Term::all(facts));
         }
-        self.assume(Term::all(facts));
         string
     }
 
@@ -170,6 +170,17 @@ impl Memory<'_> {
 
     fn enum_member(&mut self, id: ClassId, ordinal: &Term) -> Term {
         self.apply(&format!("{} constant", id.0), &[ordinal], Sort::Int)
+    }
+
+    /// Whether a value of an enum's type is this constant, if the enum is large. Numbers are told apart at less cost.
+    pub(crate) fn has_ordinal_of(&mut self, value: &Term, id: FieldId) -> Option<Term> {
+        let constants = enum_constants(self.db, id.class);
+        let is_finished = !(id.class == self.class && self.is_starting);
+        let ordinal =
+            constants.iter().position(|it| *it == id).filter(|_| constants.len() > FEW_CONSTANTS && is_finished)?;
+        let is_constant = self.is_enum_constant(value, &Type::class(id.class));
+        self.assume(non_null(value).implies(&is_constant));
+        Some(non_null(value).and(&self.apply("ordinal", &[value], Sort::Int).equals(&Term::int(ordinal))))
     }
 
     pub(crate) fn enum_constant(&mut self, id: FieldId) -> Term {

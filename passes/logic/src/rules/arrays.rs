@@ -23,9 +23,7 @@ impl Logic<'_> {
     pub fn array_of(&mut self, values: &[Term], ty: &Type) -> Term {
         let values: Vec<Term> = values.iter().map(|it| self.pin_heap(it)).collect();
         let (array, elements) = self.new_array(ty, &Term::int(values.len()));
-        self.assume(Term::all(
-            values.iter().enumerate().map(|(index, it)| elements.select(&Term::int(index)).equals(it)),
-        ));
+        self.assume_entries(&values, |_, index| elements.select(index));
         array
     }
 

@@ -9,6 +9,7 @@ use jvouch_semantics::model::{MethodId, Span};
 use jvouch_semantics::tree::Owner;
 
 use crate::memory::{HeapVariable, Snapshot};
+use crate::terms::{PureCall, Scope};
 
 use crate::{Client, Closure, Code, Emit, Frame, Logic, guarded, non_null, run_closure, sort_of};
 
@@ -98,6 +99,37 @@ pub fn define_function<'db, C: Client<'db>>(
         let is_detached = logic.is_detached(function);
         logic.assume(is_detached);
     }
+}
+
+/// If specs call the pure method that the lambda implements, states that it gives what the lambda's body does.
+pub fn define_pure_method<'db, C: Client<'db>>(
+    client: &mut C,
+    function: &Term,
+    run: impl FnOnce(&mut C, &Variable, Label),
+) {
+    let logic = client.logic();
+    let db = logic.db;
+    let Some(closure) = logic.closure_in(function).cloned() else { return };
+    let (body, &[id]) = (&closure.lambda.body, &closure.lambda.implements[..]) else { return };
+    let is_in_specs = is_source(db, id.class) && contract(db, id).is_pure && standing(db, id).is_relied_on;
+    if !is_in_specs
+        || !closure.is_proved
+        || !jvouch_semantics::method(db, id).result.is_primitive()
+        || body.result.is_void()
+    {
+        return;
+    }
+    logic.vocabulary.applies_functions = true;
+    define_function(client, function, closure, run);
+    let logic = client.logic();
+    let (binders, arguments): (Vec<_>, Vec<Term>) =
+        body.parameters.iter().map(|it| logic.bound(sort_of(&it.ty))).unzip();
+    let scope = Scope { binders: binders.clone(), ..logic.code_scope() };
+    let operands: Vec<Term> = [function.clone()].into_iter().chain(arguments.clone()).collect();
+    let call = PureCall { method: id, receiver: Some((function.clone(), id.class)), arguments, is_super: false };
+    let value = logic.pure_function(&scope, &call, true);
+    let gives = logic.gives(id, &Snapshot::Current, &operands, &Term::bool(false), &value);
+    logic.assume(Term::for_each(binders, &value, gives));
 }
 
 pub(super) fn call_of(method: MethodId, span: Span) -> Call {

@@ -28,7 +28,7 @@ pub use calls::{Application, Applied, Invocation, Role, Target, construct_in_pla
 pub use established::{replay_constructor, replay_initializer};
 pub use exceptions::{Caught, guarded, outside_handlers};
 pub use frames::within;
-pub use functions::define_function;
+pub use functions::{define_function, define_pure_method};
 use jvouch_semantics::Db;
 use jvouch_semantics::model::ClassId;
 pub use lambdas::{prove_anonymous_method, prove_lambda, unmodelled_lambda};

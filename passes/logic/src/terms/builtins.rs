@@ -17,6 +17,8 @@ impl Translator<'_> {
         use BuiltIn::*;
         match (built_in, operands) {
             (Fresh, _) => Term::all(operands.iter().map(|it| self.freshness(scope, it)).collect::<Vec<_>>()),
+            (Mark, []) => self.mark(expr.span),
+            (OldAt, [operand, label]) => self.value_at_mark(scope, operand, label.span),
             (NewElemsFresh, [set]) => {
                 let (now, before) =
                     (self.region(scope, set), self.region(&Scope { is_checked: false, ..scope.before() }, set));

@@ -90,7 +90,9 @@ impl Translator<'_> {
             (Sort::Int, Sort::Int) => {
                 if is_reference(&expr.ty) && !is_reference(from) && !scope.is_symbolic() {
                     let is_allocated = value.less(&self.allocation(&scope.now));
-                    self.learn(scope, &value, is_allocated);
+                    // What a library's pure method takes out of its own contents is a reference.
+                    let is_own = scope.in_pure_method && jvouch_contracts::is_in_jdk(self.db, scope.class);
+                    self.learn(scope, &value, is_allocated.and(&Term::bool(is_own).implies(&null().at_most(&value))));
                 }
                 value
             }

@@ -13,8 +13,10 @@ use jvouch_semantics::{erasure, method, overridden_methods};
 use super::Translator;
 use super::{PureCall, Scope};
 use crate::emitter::{is_null, mentions, non_null, null};
-use crate::memory::{HeapVariable, Region, Snapshot, sort_of};
+use crate::memory::{HeapVariable, Region, SEQUENCE, Snapshot, sort_of};
 use crate::vocabulary::{Map, Set};
+
+const COMPARED_SEQUENCES: usize = 3;
 
 /// Something whose definition a spec makes use of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -49,6 +51,8 @@ pub(crate) struct Symbols {
     wanted: Set<(Symbol, Option<Description>)>,
     /// The names of the functions whose pure methods may make their results.
     pub(super) makers: Set<String>,
+    /// The sequences that pure methods were given.
+    sequences: Set<Term>,
     numbered: usize,
 }
 
@@ -109,9 +113,23 @@ impl Translator<'_> {
         let mut operands: Vec<Term> = applied.this().into_iter().chain(&applied.arguments).cloned().collect();
         if scope.binders.is_empty() {
             operands = operands.into_iter().map(|it| self.storable(it)).collect();
+            operands.iter().filter(|it| *it.sort() == SEQUENCE).for_each(|it| self.compare_with_earlier_arguments(it));
         }
         self.describe_state(scope, symbol);
         self.function_of(symbol, &scope.now, operands)
+    }
+
+    /// A function tells sequences apart by their contents alone.
+    fn compare_with_earlier_arguments(&mut self, sequence: &Term) {
+        if !self.symbols.sequences.insert(sequence.clone()) {
+            return;
+        }
+        let earlier: Vec<Term> =
+            self.symbols.sequences.iter().rev().skip(1).take(COMPARED_SEQUENCES).cloned().collect();
+        for other in earlier {
+            let fact = self.has_same_contents(&other, sequence).implies(&other.equals(sequence));
+            self.assume(fact);
+        }
     }
 
     pub(crate) fn recursive_predicate(&mut self, scope: &Scope, symbol: Symbol, object: &Term) -> Term {

@@ -31,6 +31,8 @@ pub(crate) struct Locals {
     pub updated: Option<Term>,
     /// The rounds that each enclosing loop has completed.
     pub rounds: Vec<Variable>,
+    /// The states at labels.
+    pub marks: crate::vocabulary::Map<Span, super::marks::Mark>,
     /// The pattern variables of specs.
     pub in_specs: Vec<(Anchor, LocalId, Term)>,
 }

@@ -22,6 +22,7 @@ mod library;
 mod limits;
 mod locals;
 mod locations;
+mod marks;
 mod measures;
 mod needs;
 mod origins;

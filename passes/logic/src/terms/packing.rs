@@ -7,6 +7,7 @@
 use std::rc::Rc;
 
 use jvouch_contracts::*;
+use jvouch_effects::{Node, Traits, summary};
 use jvouch_escape::{invariants_through, is_written_through};
 use jvouch_ir::{Sort, Term};
 use jvouch_semantics::model::{ClassId, Code, FieldId, Span, Type};
@@ -15,9 +16,11 @@ use jvouch_semantics::tree::{ClassClauseKind, Expr};
 use super::Kind;
 use super::Translator;
 use crate::emitter::{is_null, null};
-use crate::memory::{Region, Snapshot};
+use crate::memory::{HeapVariable, Region, Snapshot};
 use crate::report::Obligation;
 use crate::terms::{Scope, Symbol};
+
+const FEW_INVARIANTS: usize = 16;
 
 /// A place that may break the invariants of one class, in an object other than `this`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -65,8 +68,33 @@ impl<'db> Translator<'db> {
             return vec![(None, self.recursive_predicate(scope, symbol, object))];
         }
         let inner = self.invariant_scope(scope, owner, is_static, object);
-        let parts = self.expanding(symbol, |this| this.conditions(&inner, invariants(this.db, owner, is_static)));
+        let untouched =
+            if is_static || scope.is_symbolic() { Vec::new() } else { self.untouched_invariants(owner, object) };
+        let clauses = invariants(self.db, owner, is_static).enumerate().filter(|it| untouched.get(it.0) != Some(&true));
+        let parts = self.expanding(symbol, |this| this.conditions(&inner, clauses.map(|it| it.1)));
         parts.into_iter().map(|(expr, meaning)| (Some(expr), meaning)).collect()
+    }
+
+    /// Of a class with many invariants: which hold of `this` throughout the method, and say nothing of what it mentions.
+    /// Leaving those out keeps the cost of a class linear in its size.
+    fn untouched_invariants(&self, owner: ClassId, object: &Term) -> Vec<bool> {
+        let (activation, all) = (&self.activation, plain_invariants(self.db, owner));
+        let holds_on_entry = activation.kind == Kind::Method
+            && !activation.is_helper
+            && !self.is_replaying
+            && activation.this.as_ref() == Some(object)
+            && invariant_owners(self.db, self.class).contains(&owner);
+        let Some(id) = activation.method.filter(|_| holds_on_entry && all.len() > FEW_INVARIANTS) else {
+            return Vec::new();
+        };
+        let effects = summary(self.db, Node::Method(id));
+        let is_untouched = |field: &FieldId| {
+            let field = HeapField::Declared(*field);
+            !effects.traits.intersects(Traits::WRITES_BEYOND_ITS_LIST)
+                && !effects.writes.contains_key(&field)
+                && !self.vocabulary.components.contains(&HeapVariable::Field(field))
+        };
+        all.iter().map(|fields| fields.as_ref().is_some_and(|it| it.iter().all(is_untouched))).collect()
     }
 
     /// What an `accessible \inv` clause lists.

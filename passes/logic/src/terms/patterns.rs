@@ -86,7 +86,10 @@ impl Translator<'_> {
     pub fn is_labelled(&mut self, selector: &Term, ty: &Type, label: &Expr) -> Term {
         let constant = match &label.kind {
             ExprKind::Null => return is_null(selector),
-            ExprKind::Field { field, .. } => self.enum_constant(*field),
+            ExprKind::Field { field, .. } => match self.has_ordinal_of(selector, *field).filter(|_| *ty == label.ty) {
+                Some(is_constant) => return is_constant,
+                None => self.enum_constant(*field),
+            },
             ExprKind::Constant(constant) => self.constant(constant),
             _ => return self.unsupported(label.span, "this case label", Sort::Bool),
         };

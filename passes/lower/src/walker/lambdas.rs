@@ -5,7 +5,8 @@ use jvouch_core::{Lambda, Stmt};
 use jvouch_effects::{CallSite, Node, Step, summary};
 use jvouch_ir::Term;
 use jvouch_logic::{
-    Emit, Invocation, define_function, prove_anonymous_method, prove_for_elements, prove_lambda, run_closure, sort_of,
+    Emit, Invocation, define_function, define_pure_method, prove_anonymous_method, prove_for_elements, prove_lambda,
+    run_closure, sort_of,
 };
 use jvouch_semantics::model::{ClassId, Span};
 use jvouch_semantics::overridden_methods;
@@ -33,6 +34,9 @@ impl<'db> Walker<'_, 'db> {
             }
         } else if !self.logic.is_replay() {
             prove_lambda(self, lambda, &object, span, |this| this.body(&lambda.body, None));
+            if is_plain(&lambda.body) && !lambda.body.has_loop() {
+                define_pure_method(self, &object, |this, result, end| this.body(&lambda.body, Some((result, end))));
+            }
         }
         object
     }

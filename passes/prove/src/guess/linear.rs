@@ -3,7 +3,7 @@
 use jvouch_ir::Width;
 use jvouch_wp::{Id, Interval, Linear, Op, Path};
 
-use super::{Proposer, Quantity, without_wraps};
+use super::{Proposer, Quantity};
 
 const MOST_COMPARISONS: usize = 10;
 
@@ -58,7 +58,7 @@ impl Proposer<'_> {
             {
                 continue;
             }
-            let literal = without_wraps(self.terms, literal);
+            let literal = self.unwrapped.of(self.terms, literal);
             for sum in self.sides(literal) {
                 let is_quantity = |atom: Id| self.quantities.iter().any(|it| it.at_head == atom);
                 let is_plain = sum.parts.iter().all(|it| is_quantity(it.0) || !self.summary.varies(self.terms, it.0));
@@ -152,8 +152,7 @@ impl Proposer<'_> {
                 let total = self.terms.times(rounds, one.change);
                 self.guesses.push(self.terms.equal(moved, total));
             }
-            let is_accumulator =
-                self.terms.subterms(&[one.change], |_| true).iter().filter(|it| **it == one.at_head).count() == 0;
+            let is_accumulator = !self.terms.subterms(&[one.change], |it| it > one.at_head).contains(&one.at_head);
             let rates = match (change.lower(), change.upper()) {
                 (Some(low), Some(high)) => vec![(low, false), (high, true)],
                 _ if is_accumulator => self.element_bounds(),

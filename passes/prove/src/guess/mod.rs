@@ -7,6 +7,7 @@ mod report;
 use jvouch_ir::ObligationId;
 use jvouch_wp::{Condition, GuessKey, Guesser, Id, LoopSummary, Op, Owner, Sort, Terms};
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 const MOST_GUESSES: usize = 160;
 const MOST_QUANTITIES: usize = 6;
@@ -76,9 +77,10 @@ impl Guesser for Guesses {
             .filter(|it| terms.is_quantified(*it) || summary.is_carried(terms, *it))
             .take(MOST_AIMS)
             .collect();
-        aims.iter_mut().for_each(|aim| *aim = without_wraps(terms, *aim));
-        let quantities = quantities(terms, summary);
-        let mut proposer = Proposer { terms, summary, quantities, aims, guesses: summary.suggested.clone() };
+        let mut unwrapped = Unwrapped::default();
+        aims.iter_mut().for_each(|aim| *aim = unwrapped.of(terms, *aim));
+        let quantities = quantities(terms, summary, &mut unwrapped);
+        let mut proposer = Proposer { terms, summary, unwrapped, quantities, aims, guesses: summary.suggested.clone() };
         proposer.counter_ranges();
         if self.tier >= Tier::Linear {
             proposer.relations();
@@ -115,24 +117,30 @@ struct Quantity {
 struct Proposer<'a> {
     terms: &'a mut Terms,
     summary: &'a LoopSummary,
+    unwrapped: Unwrapped,
     quantities: Vec<Quantity>,
     aims: Vec<Id>,
     guesses: Vec<Id>,
 }
 
-/// The term as it would be if no `int` or `long` overflowed.
-fn without_wraps(terms: &mut Terms, term: Id) -> Id {
-    let mut plain = FxHashMap::default();
-    for id in terms.subterms(&[term], |_| true) {
-        let operands: Vec<Id> = terms.operands(id).iter().map(|it| plain[it]).collect();
-        let result = match *terms.op(id) {
+/// Terms as they would be if no `int` or `long` overflowed.
+#[derive(Default)]
+struct Unwrapped(FxHashMap<Id, Id>);
+
+impl Unwrapped {
+    fn of(&mut self, terms: &mut Terms, term: Id) -> Id {
+        if let Some(known) = self.0.get(&term) {
+            return *known;
+        }
+        let operands: SmallVec<[Id; 4]> = terms.children(term).into_iter().map(|it| self.of(terms, it)).collect();
+        let plain = match *terms.op(term) {
             Op::Wrap { low, size } if low < 0 && size >= 1 << 32 => operands[0],
-            _ if operands == terms.operands(id) => id,
-            _ => terms.rebuild(id, &operands),
+            _ if operands[..] == *terms.operands(term) => term,
+            _ => terms.rebuild(term, &operands),
         };
-        plain.insert(id, result);
+        self.0.insert(term, plain);
+        plain
     }
-    plain[&term]
 }
 
 /// The keys, through nested maps, at which a map was written.
@@ -163,7 +171,7 @@ fn entry_at(terms: &mut Terms, map: Id, keys: &[Id]) -> Id {
     keys.iter().fold(map, |map, key| terms.select(map, *key))
 }
 
-fn quantities(terms: &mut Terms, summary: &LoopSummary) -> Vec<Quantity> {
+fn quantities(terms: &mut Terms, summary: &LoopSummary, unwrapped: &mut Unwrapped) -> Vec<Quantity> {
     let mut quantities = Vec::new();
     for carried in &summary.carried {
         let is_map = terms.entry_sort(terms.sort(carried.at_head)).is_some();
@@ -172,9 +180,9 @@ fn quantities(terms: &mut Terms, summary: &LoopSummary) -> Vec<Quantity> {
         for keys in places {
             let [at_head, on_entry, next] =
                 [carried.at_head, carried.on_entry, carried.after_round].map(|it| entry_at(terms, it, &keys));
-            let builds_on_itself = || terms.subterms(&[next], |_| true).contains(&at_head);
+            let builds_on_itself = || terms.subterms(&[next], |it| it > at_head).contains(&at_head);
             if terms.sort(at_head) == Sort::INT && (carried.is_counter || builds_on_itself()) {
-                let next = without_wraps(terms, next);
+                let next = unwrapped.of(terms, next);
                 let change = terms.minus(next, at_head);
                 quantities
                     .push((!carried.is_counter, Quantity { at_head, on_entry, change, step: terms.as_int(change) }));

@@ -3,7 +3,7 @@
 use jvouch_ir::Fold;
 use jvouch_wp::{Id, Meaning, Op, Sort};
 
-use super::{Proposer, Quantity, entry_at, without_wraps, written_keys};
+use super::{Proposer, Quantity, entry_at, written_keys};
 
 impl Proposer<'_> {
     pub(super) fn visited_ranges(&mut self) {
@@ -97,7 +97,7 @@ impl Proposer<'_> {
         let behind = self.terms.not(passed[0]);
 
         for fact in self.summary.round.iter().flat_map(|it| self.terms.conjuncts(*it)).collect::<Vec<_>>() {
-            let fact = without_wraps(self.terms, fact);
+            let fact = self.unwrapped.of(self.terms, fact);
             let general = self.terms.replace(fact, &at_index);
             let is_read = |it: &Id| self.terms.head(*it).is_some() && self.terms.free(*it) & 1 != 0;
             if self.terms.subterms(&[general], |_| true).iter().any(is_read) && !self.is_type_range(general) {
@@ -111,7 +111,7 @@ impl Proposer<'_> {
         for map in maps {
             for keys in written_keys(self.terms, map.after_round).into_iter().take(4) {
                 let written = entry_at(self.terms, map.after_round, &keys);
-                let plain: Vec<Id> = keys.iter().map(|it| without_wraps(self.terms, *it)).collect();
+                let plain: Vec<Id> = keys.iter().map(|it| self.unwrapped.of(self.terms, *it)).collect();
                 let keys = self.terms.replace_all(&plain, &at_index);
                 if keys == plain {
                     continue;
@@ -120,7 +120,7 @@ impl Proposer<'_> {
                     (entry_at(self.terms, map.at_head, &keys), entry_at(self.terms, map.on_entry, &keys));
                 let (untouched, elsewhere) = (self.terms.equal(now, before), self.terms.or(&[ahead, behind]));
                 self.guess_throughout(elsewhere, untouched);
-                for written in [without_wraps(self.terms, written), written] {
+                for written in [self.unwrapped.of(self.terms, written), written] {
                     let value = self.terms.replace(written, &at_index);
                     let value = self.terms.replace(value, &originally);
                     let holds = self.terms.equal(now, value);

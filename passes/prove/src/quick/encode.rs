@@ -14,6 +14,8 @@ type Parts = SmallVec<[(Column, i128); 2]>;
 /// Keeps every sum and negation of a few numbers from overflowing.
 const LARGEST: u128 = 1 << 120;
 
+const BLOCK: usize = 8;
+
 #[derive(Clone, Default)]
 pub struct Sum {
     pub constant: i128,
@@ -86,6 +88,7 @@ pub struct Encoding {
     heads: FxHashMap<(Op, usize, Sort, Sort), usize>,
     conjunctions: FxHashMap<SmallVec<[Literal; 4]>, Literal>,
     sums: FxHashMap<Parts, Column>,
+    blocks: FxHashMap<Parts, Sum>,
     /// For each column, its bounds in order.
     bounds: Vec<Vec<(i128, Literal)>>,
     /// The abstracted terms whose basic lemmas have not been asserted yet.
@@ -94,9 +97,10 @@ pub struct Encoding {
 
 impl Default for Encoding {
     fn default() -> Encoding {
-        let (meanings, applications, operands, heads, conjunctions, sums, bounds, abstracted) = Default::default();
+        let (meanings, applications, operands, heads, conjunctions, sums, blocks, bounds, abstracted) =
+            Default::default();
         let gates = vec![Gate::All(SmallVec::new())];
-        Encoding { gates, meanings, applications, operands, heads, conjunctions, sums, bounds, abstracted }
+        Encoding { gates, meanings, applications, operands, heads, conjunctions, sums, blocks, bounds, abstracted }
     }
 }
 
@@ -298,12 +302,26 @@ impl Quick {
                 let add = |sum: Sum, (operand, factor): (&Id, &i128)| {
                     sum.plus_scaled(*factor, &self.number(terms, *operand)?)
                 };
-                operands.iter().zip(coefficients).try_fold(Sum { constant, parts: Parts::new() }, add)
+                let mut sum = operands.iter().zip(coefficients).try_fold(Sum { constant, parts: Parts::new() }, add)?;
+                while sum.parts.len() > 2 * BLOCK {
+                    let block = self.named(sum.parts.drain(..BLOCK).collect())?;
+                    sum = sum.plus_scaled(1, &block)?;
+                }
+                Ok(sum)
             }
             Op::IfThenElse => {
                 let condition = self.truth(terms, operands[0])?;
                 let (then, otherwise) = (self.operand(terms, operands[1])?, self.operand(terms, operands[2])?);
                 self.defined(|this, value| {
+                    // The bounds of a table's entries then need no search through it.
+                    let range = terms.own_range(id);
+                    let is_table = operands[1..].iter().all(|it| *terms.op(*it) == Op::IfThenElse);
+                    if let Some((low, high)) =
+                        range.lower().zip(range.upper()).filter(|it| is_table && it.1 - it.0 < 1 << 64)
+                    {
+                        let is_within = this.between(value, low, high)?;
+                        this.clauses.add(&[is_within]);
+                    }
                     let value = Operand::Number(value.clone());
                     let (then, otherwise) = (this.equal(&value, &then)?, this.equal(&value, &otherwise)?);
                     Ok(this.choice(condition, then, otherwise))
@@ -317,6 +335,17 @@ impl Quick {
             }
             _ => Err(GaveUp),
         }
+    }
+
+    /// A column for a part of a long sum. Long sums mostly start alike, as the counts of objects made so far do.
+    fn named(&mut self, parts: Parts) -> Result<Sum, GaveUp> {
+        if let Some(known) = self.encoding.blocks.get(&parts) {
+            return Ok(known.clone());
+        }
+        let sum = Sum { constant: 0, parts: parts.clone() };
+        let name = self.defined(|this, name| this.between(&sum.plus_scaled(-1, name)?, 0, 0))?;
+        self.encoding.blocks.insert(parts, name.clone());
+        Ok(name)
     }
 
     /// How many times `size` must be taken from the sum to bring it into `low..low + size`.

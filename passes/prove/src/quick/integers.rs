@@ -30,8 +30,8 @@ impl Quick {
     /// The numbers that matter and are no integers, oldest first.
     pub(super) fn fractional(&mut self) -> Vec<Column> {
         let fractional = |item: &Item| match *item {
-            Item::Number(column) if !self.simplex.value(column).is_integer() => {
-                (!matches!(self.encoding.meanings[column as usize], Meaning::Sum(_))).then_some(column)
+            Item::Number(column) if !matches!(self.encoding.meanings[column as usize], Meaning::Sum(_)) => {
+                (!self.simplex.value(column).is_integer()).then_some(column)
             }
             _ => None,
         };
@@ -45,16 +45,13 @@ impl Quick {
     pub(super) fn patch(&mut self, mut after: Column) {
         while let Some(column) = self.fractional().into_iter().find(|it| *it >= after) {
             after = column + 1;
-            let value = self.simplex.value(column).clone();
+            let value = self.simplex.value(column);
             let entries = self.simplex.entries(column).to_vec();
             self.simplex.work += entries.len() as u64;
             let moves = entries.iter().rev().filter(|it| !it.1.is_integer());
             let mut moves = moves.flat_map(|it| completions(&value, &it.1).into_iter().flatten().map(|by| (it.0, by)));
             let is_settled = |other: Column| other < column && self.agenda.numbers[other as usize];
-            let simplex = &mut self.simplex;
-            if let Some((moved, by)) = moves.find(|&(moved, by)| simplex.may_shift(moved, by, is_settled)) {
-                self.simplex.shift(moved, &Fraction::whole(by));
-            }
+            moves.any(|(moved, by)| self.simplex.try_shift(moved, by, is_settled));
         }
     }
 
@@ -63,8 +60,7 @@ impl Quick {
         let column = *columns.iter().min_by_key(|it| self.simplex.entries(**it).len()).ok_or(GaveUp)?;
         let form = if count.is_multiple_of(PLAIN_SPLITS) { None } else { self.fractional_part(column) };
         let form = form.unwrap_or_else(|| Sum::of(column));
-        let part = |&(column, factor): &(Column, i128)| self.simplex.value(column).times(&Fraction::whole(factor));
-        let value = form.parts.iter().map(part).fold(Fraction::ZERO, |total, it| total.plus(&it));
+        let value = self.simplex.value_of(&form.parts);
         let below = Some(value.floor()).filter(|it| it.unsigned_abs() < 1 << 120).ok_or(GaveUp)?;
         let is_below = self.at_most(&form, below)?;
         self.grow_agenda();

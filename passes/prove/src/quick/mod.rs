@@ -18,8 +18,11 @@ use rustc_hash::FxHashMap;
 use simplex::{Column, Simplex};
 use smallvec::SmallVec;
 
+use crate::log::log;
+
 /// How often one query may split on an integer.
 const MOST_SPLITS: u32 = 300;
+const SMALL_CROWD: u32 = 8;
 /// How far into a formula the current values are followed to choose its likely truth.
 const HINT_DEPTH: u32 = 3;
 
@@ -106,11 +109,13 @@ impl Quick {
         self.restart();
         let assumed = assumed.iter().map(|it| self.formula(terms, *it)).collect::<Result<Vec<_>, _>>()?;
         let goal = self.all(&assumed);
-        let (mut splits, limit) = (0, self.work() + work);
+        let (mut splits, mut restarts, limit) = (0, 0, self.work() + work);
         while self.search(goal, &mut splits, limit)? {
             if !self.add_congruences()? {
+                log!(5, "    {splits} splits, {restarts} restarts, {} columns", self.encoding.meanings.len());
                 return self.model(terms).map(Some);
             }
+            restarts += 1;
         }
         Ok(None)
     }
@@ -327,8 +332,15 @@ impl Quick {
             let point: SmallVec<[i128; 3]> =
                 application.arguments.iter().map(|it| self.value_of(it)).collect::<Result<_, _>>()?;
             let value = self.value_of(&application.result)?;
-            let first = *points.entry((application.head, point)).or_insert((at, value));
-            clashes.extend((first.1 != value).then_some((first.0, at)));
+            let (earlier, crowd) = points.entry((application.head, point)).or_insert(((at, value), 0));
+            if earlier.1 != value {
+                clashes.push((earlier.0, at));
+                *crowd += 1;
+                // In a crowd neighbours are compared, so that all spread out in one go.
+                if *crowd > SMALL_CROWD {
+                    *earlier = (at, value);
+                }
+            }
         }
         self.clauses.work += points.len() as u64;
         for &(one, other) in &clashes {

@@ -1,4 +1,6 @@
 //! Whether bounds on linear forms have a rational solution, by the simplex method.
+//!
+//! Most forms never break a bound. So a basic form is *dormant*: it has no row, and its value comes from its parts.
 
 use smallvec::SmallVec;
 
@@ -12,36 +14,30 @@ pub type Column = u32;
 const FREE_PIVOTS: u32 = 40;
 
 type Bound = Option<(i128, Literal)>;
-
-/// `basic` equals the sum of the entries, which are in the order of their columns and none of which is basic.
-struct Row {
-    basic: Column,
-    entries: Vec<(Column, Fraction)>,
-}
-
-impl Row {
-    fn coefficient(&self, column: Column) -> &Fraction {
-        &self.entries
-            [self.entries.binary_search_by_key(&column, |it| it.0).expect("the rows that use a column have it")]
-        .1
-    }
-}
+/// In the order of their columns, none of which is basic.
+type Entries = Vec<(Column, Fraction)>;
 
 /// The value of one that is not basic lies within its bounds.
+#[derive(Default)]
 struct Variable {
-    value: Fraction,
+    /// None while it is dormant.
+    value: Option<Fraction>,
     /// Lower, then upper.
     bounds: [Bound; 2],
-    row: Option<usize>,
-    /// The rows that have an entry for it.
-    uses: SmallVec<[u32; 4]>,
+    /// For a form, what it is the sum of. None of those is a form.
+    parts: SmallVec<[(Column, i128); 2]>,
+    /// The forms that it is a part of.
+    forms: Vec<Column>,
+    /// For a basic variable that is no form, what it equals.
+    row: Entries,
+    /// The variables whose rows have an entry for it.
+    uses: SmallVec<[Column; 4]>,
     is_suspect: bool,
 }
 
 #[derive(Default)]
 pub struct Simplex {
     variables: Vec<Variable>,
-    rows: Vec<Row>,
     /// Includes every column that breaks a bound.
     suspects: Vec<Column>,
     replaced: Vec<(Column, bool, Bound)>,
@@ -49,64 +45,76 @@ pub struct Simplex {
     pub work: u64,
 }
 
+/// Adds a multiple of `addend`, and says what that cost. `note` hears of each column that comes (true) or goes.
+fn add_to(
+    entries: &mut Entries,
+    factor: &Fraction,
+    addend: &[(Column, Fraction)],
+    mut note: impl FnMut(Column, bool),
+) -> u64 {
+    let mut work = 0;
+    for (column, coefficient) in addend {
+        let change = coefficient.times(factor);
+        work += change.cost();
+        match entries.binary_search_by_key(column, |it| it.0) {
+            Err(at) => {
+                entries.insert(at, (*column, change));
+                note(*column, true);
+            }
+            Ok(at) => {
+                entries[at].1 = entries[at].1.plus(&change);
+                if entries[at].1 == Fraction::ZERO {
+                    entries.remove(at);
+                    note(*column, false);
+                }
+            }
+        }
+    }
+    work
+}
+
 impl Simplex {
     fn at(&mut self, column: Column) -> &mut Variable {
         &mut self.variables[column as usize]
     }
 
-    pub fn value(&self, column: Column) -> &Fraction {
-        &self.variables[column as usize].value
+    pub fn value(&self, column: Column) -> Fraction {
+        let variable = &self.variables[column as usize];
+        variable.value.clone().unwrap_or_else(|| self.value_of(&variable.parts))
     }
 
-    /// What a basic column is the sum of.
+    /// The value of a sum of columns that are no forms.
+    pub fn value_of(&self, parts: &[(Column, i128)]) -> Fraction {
+        let add_whole = |total: i128, &(column, factor): &(Column, i128)| {
+            let value = self.variables[column as usize].value.as_ref()?.as_integer()?;
+            total.checked_add(if factor.abs() == 1 { value * factor } else { value.checked_mul(factor)? })
+        };
+        parts.iter().try_fold(0, add_whole).filter(|it| *it != i128::MIN).map(Fraction::whole).unwrap_or_else(|| {
+            parts.iter().fold(Fraction::ZERO, |total, it| total.plus(&self.value(it.0).times(&Fraction::whole(it.1))))
+        })
+    }
+
+    /// What a basic column that is no form is the sum of.
     pub fn entries(&self, column: Column) -> &[(Column, Fraction)] {
-        self.variables[column as usize].row.map_or(&[], |row| &self.rows[row].entries)
+        &self.variables[column as usize].row
+    }
+
+    fn coefficient(&self, basic: Column, column: Column) -> &Fraction {
+        let row = self.entries(basic);
+        &row[row.binary_search_by_key(&column, |it| it.0).expect("the rows that use a column have it")].1
     }
 
     pub fn add_column(&mut self, start: i128) -> Column {
-        self.variables.push(Variable {
-            value: Fraction::whole(start),
-            bounds: [None; 2],
-            row: None,
-            uses: SmallVec::new(),
-            is_suspect: false,
-        });
+        self.variables.push(Variable { value: Some(Fraction::whole(start)), ..Variable::default() });
         self.variables.len() as Column - 1
     }
 
     /// A column that always equals the sum.
     pub fn add_sum(&mut self, parts: &[(Column, i128)]) -> Column {
-        let (basic, row) = (self.add_column(0), self.rows.len());
-        self.rows.push(Row { basic, entries: Vec::new() });
-        self.at(basic).row = Some(row);
-        for &(column, factor) in parts {
-            let factor = &Fraction::whole(factor);
-            self.at(basic).value = self.value(basic).plus(&self.value(column).times(factor));
-            match self.at(column).row {
-                Some(defining) => self.add_to_row(row, factor, &self.rows[defining].entries.clone()),
-                None => self.add_to_row(row, factor, &[(column, Fraction::whole(1))]),
-            }
-        }
-        basic
-    }
-
-    fn add_to_row(&mut self, row: usize, factor: &Fraction, addend: &[(Column, Fraction)]) {
-        let entries = &mut self.rows[row].entries;
-        for (column, coefficient) in addend {
-            let (change, uses) = (coefficient.times(factor), &mut self.variables[*column as usize].uses);
-            self.work += change.cost();
-            match entries.binary_search_by_key(column, |it| it.0) {
-                Err(at) => {
-                    entries.insert(at, (*column, change));
-                    uses.push(row as u32);
-                }
-                Ok(at) if entries[at].1 == change.negated() => {
-                    entries.remove(at);
-                    uses.iter().position(|it| *it == row as u32).map(|at| uses.swap_remove(at));
-                }
-                Ok(at) => entries[at].1 = entries[at].1.plus(&change),
-            }
-        }
+        let form = self.variables.len() as Column;
+        self.variables.push(Variable { parts: parts.into(), ..Variable::default() });
+        parts.iter().for_each(|part| self.at(part.0).forms.push(form));
+        form
     }
 
     pub fn open_level(&mut self) {
@@ -122,14 +130,15 @@ impl Simplex {
     }
 
     fn suspect(&mut self, column: Column) {
-        if !std::mem::replace(&mut self.at(column).is_suspect, true) {
+        let variable = &mut self.variables[column as usize];
+        if variable.bounds.iter().any(Option::is_some) && !std::mem::replace(&mut variable.is_suspect, true) {
             self.suspects.push(column);
         }
     }
 
     /// Adds a bound, or returns the clause that says that it contradicts the opposite one.
     pub fn restrict(&mut self, column: Column, is_upper: bool, bound: i128, reason: Literal) -> Option<Vec<Literal>> {
-        let (side, bounds) = (usize::from(is_upper), self.at(column).bounds);
+        let (side, bounds) = (usize::from(is_upper), &self.variables[column as usize].bounds);
         let is_tighter = |other: i128| if is_upper { bound < other } else { bound > other };
         if bounds[side].is_some_and(|it| !is_tighter(it.0)) {
             return None;
@@ -139,106 +148,151 @@ impl Simplex {
         }
         self.replaced.push((column, is_upper, bounds[side]));
         self.at(column).bounds[side] = Some((bound, reason));
-        if self.broken_side(column).is_some() {
-            if self.at(column).row.is_some() {
-                self.suspect(column);
-            } else {
-                self.shift(column, &Fraction::whole(bound).plus(&self.value(column).negated()));
-            }
+        if self.at(column).value.is_none() || !self.at(column).row.is_empty() {
+            self.suspect(column);
+        } else if self.broken_side(column).is_some() {
+            self.shift(column, &Fraction::whole(bound).plus(&self.value(column).negated()));
         }
         None
     }
 
     /// The bound that the column's value breaks, with whether it is the upper one.
     fn broken_side(&self, column: Column) -> Option<(bool, i128, Literal)> {
-        let Variable { value, bounds: [lower, upper], .. } = &self.variables[column as usize];
+        let [lower, upper] = &self.variables[column as usize].bounds;
+        let value = (lower.is_some() || upper.is_some()).then(|| self.value(column))?;
         let below = lower.filter(|it| value.is_below(it.0)).map(|it| (false, it.0, it.1));
         below.or_else(|| upper.filter(|it| value.is_above(it.0)).map(|it| (true, it.0, it.1)))
     }
 
     /// Moves a column that is not basic, and the basic ones with it.
     pub fn shift(&mut self, column: Column, by: &Fraction) {
-        self.at(column).value = self.value(column).plus(by);
+        self.add_to_value(column, by);
         for at in 0..self.at(column).uses.len() {
-            let row = &self.rows[self.variables[column as usize].uses[at] as usize];
-            let (basic, change) = (row.basic, row.coefficient(column).times(by));
-            self.at(basic).value = self.value(basic).plus(&change);
+            let basic = self.at(column).uses[at];
+            self.add_to_value(basic, &self.coefficient(basic, column).times(by));
             self.suspect(basic);
-            self.work += self.value(basic).cost();
         }
     }
 
-    /// Whether that would keep all bounds, and keep an integer each column that passes the test and is one.
-    pub fn may_shift(&mut self, column: Column, by: i128, is_settled: impl Fn(Column) -> bool) -> bool {
-        let (by, mut work) = (Fraction::whole(by), 0);
-        let mut allows = |moved: Column, change: &Fraction| {
-            let Variable { value, bounds: [lower, upper], .. } = &self.variables[moved as usize];
-            let next = value.plus(change);
-            work += next.cost();
-            lower.is_none_or(|it| !next.is_below(it.0))
-                && upper.is_none_or(|it| !next.is_above(it.0))
-                && (next.is_integer() || !value.is_integer() || !is_settled(moved))
-        };
-        let mut rows = self.variables[column as usize].uses.iter().map(|it| &self.rows[*it as usize]);
-        let is_allowed = allows(column, &by) && rows.all(|row| allows(row.basic, &row.coefficient(column).times(&by)));
-        self.work += work;
-        is_allowed
+    fn add_to_value(&mut self, column: Column, change: &Fraction) {
+        let value = self.value(column).plus(change);
+        self.work += value.cost() + self.at(column).forms.len() as u64 / 2;
+        self.at(column).value = Some(value);
+        for at in 0..self.at(column).forms.len() {
+            let form = self.at(column).forms[at];
+            self.suspect(form);
+        }
+    }
+
+    /// Moves a column if that keeps all bounds, and keeps an integer each column that passes the test and is one.
+    pub fn try_shift(&mut self, column: Column, by: i128, is_settled: impl Fn(Column) -> bool) -> bool {
+        self.work += 1 + self.at(column).uses.len() as u64;
+        let (by, Variable { bounds: [lower, upper], uses, .. }) =
+            (Fraction::whole(by), &self.variables[column as usize]);
+        let next = self.value(column).plus(&by);
+        let spoils = |basic: &Column| is_settled(*basic) && !self.coefficient(*basic, column).times(&by).is_integer();
+        if lower.is_some_and(|it| next.is_below(it.0))
+            || upper.is_some_and(|it| next.is_above(it.0))
+            || uses.iter().any(spoils)
+        {
+            return false;
+        }
+        self.shift(column, &by);
+        let is_kept = self.first_broken().is_none();
+        if !is_kept {
+            self.shift(column, &by.negated());
+        }
+        is_kept
+    }
+
+    fn first_broken(&mut self) -> Option<Column> {
+        let mut suspects = std::mem::take(&mut self.suspects);
+        self.work += suspects.len() as u64;
+        suspects.retain(|it| {
+            self.at(*it).is_suspect = self.broken_side(*it).is_some();
+            self.at(*it).is_suspect
+        });
+        self.suspects = suspects;
+        self.suspects.iter().min().copied()
+    }
+
+    /// What a basic column equals.
+    fn row_of(&mut self, basic: Column) -> Entries {
+        let mut row = self.entries(basic).to_vec();
+        for &(part, factor) in &self.variables[basic as usize].parts {
+            let itself = [(part, Fraction::whole(1))];
+            let addend = if self.entries(part).is_empty() { &itself } else { self.entries(part) };
+            self.work += add_to(&mut row, &Fraction::whole(factor), addend, |_, _| {});
+        }
+        row
     }
 
     /// Finds values within all bounds, or returns a clause that says why there are none.
     pub fn check(&mut self, work_limit: u64) -> Result<Option<Vec<Literal>>, GaveUp> {
         for pivots in 0.. {
-            let mut suspects = std::mem::take(&mut self.suspects);
-            suspects.retain(|it| {
-                self.at(*it).is_suspect = self.broken_side(*it).is_some();
-                self.at(*it).is_suspect
-            });
-            self.suspects = suspects;
-            let Some((basic, broken)) = self.suspects.iter().min().and_then(|it| Some((*it, self.broken_side(*it)?)))
+            let Some((basic, (is_above, target, reason))) =
+                self.first_broken().and_then(|it| Some((it, self.broken_side(it)?)))
             else {
                 break;
             };
-            let row = self.variables[basic as usize].row.filter(|_| self.work <= work_limit).ok_or(GaveUp)?;
-            let (is_above, target, reason) = broken;
+            if self.work > work_limit {
+                return Err(GaveUp);
+            }
+            let row = self.row_of(basic);
             // The bound that keeps an entry from moving the basic column the right way, if it sits on it.
             let blocker = |(column, coefficient): &(Column, Fraction)| {
                 let variable = &self.variables[*column as usize];
                 variable.bounds[usize::from(coefficient.is_positive() != is_above)]
-                    .filter(|it| variable.value == Fraction::whole(it.0))
+                    .filter(|it| variable.value == Some(Fraction::whole(it.0)))
             };
-            let entries = &self.rows[row].entries;
-            self.work += entries.len() as u64;
             let cost = |it: &&(Column, Fraction)| {
-                (pivots < FREE_PIVOTS).then(|| (!it.1.is_unit(), self.variables[it.0 as usize].uses.len()))
+                let variable = &self.variables[it.0 as usize];
+                (pivots < FREE_PIVOTS).then(|| (!it.1.is_unit(), variable.uses.len() + variable.forms.len()))
             };
-            let Some((entering, coefficient)) =
-                entries.iter().filter(|it| blocker(it).is_none()).min_by_key(cost).cloned()
+            let Some((entering, coefficient)) = row.iter().filter(|it| blocker(it).is_none()).min_by_key(cost).cloned()
             else {
-                return Ok(Some(entries.iter().filter_map(blocker).map(|it| !it.1).chain([!reason]).collect()));
+                return Ok(Some(row.iter().filter_map(blocker).map(|it| !it.1).chain([!reason]).collect()));
             };
             let distance = Fraction::whole(target).plus(&self.value(basic).negated());
             self.shift(entering, &distance.times(&coefficient.inverse()));
-            self.pivot(row, entering, coefficient);
+            self.at(basic).value = Some(Fraction::whole(target));
+            self.pivot(basic, row, entering, &coefficient);
         }
         Ok(None)
     }
 
-    /// Makes `entering` the basic column of the row.
-    fn pivot(&mut self, row: usize, entering: Column, coefficient: Fraction) {
-        let (leaving, scale) =
-            (std::mem::replace(&mut self.rows[row].basic, entering), coefficient.inverse().negated());
-        self.add_to_row(row, &Fraction::whole(-1), &[(entering, coefficient), (leaving, Fraction::whole(1))]);
-        for entry in &mut self.rows[row].entries {
-            entry.1 = entry.1.times(&scale);
+    /// Makes `entering` basic in place of `leaving`, which equals the row.
+    fn pivot(&mut self, leaving: Column, mut row: Entries, entering: Column, coefficient: &Fraction) {
+        for (column, _) in std::mem::take(&mut self.at(leaving).row) {
+            self.note_use(column, leaving, false);
         }
-        (self.at(leaving).row, self.at(entering).row) = (None, Some(row));
-        self.suspect(entering);
-        let solved = self.rows[row].entries.clone();
+        row.retain(|it| it.0 != entering);
+        row.insert(row.partition_point(|it| it.0 < leaving), (leaving, Fraction::whole(-1)));
+        let scale = coefficient.inverse().negated();
+        row.iter_mut().for_each(|it| it.1 = it.1.times(&scale));
+        self.work += row.len() as u64;
         for other in std::mem::take(&mut self.at(entering).uses) {
-            let entries = &mut self.rows[other as usize].entries;
+            let mut entries = std::mem::take(&mut self.at(other).row);
             let at = entries.binary_search_by_key(&entering, |it| it.0).expect("the rows that use a column have it");
             let factor = entries.remove(at).1;
-            self.add_to_row(other as usize, &factor, &solved);
+            self.work += add_to(&mut entries, &factor, &row, |column, is_used| self.note_use(column, other, is_used));
+            self.at(other).row = entries;
+        }
+        if self.at(entering).parts.is_empty() {
+            row.iter().for_each(|it| self.note_use(it.0, entering, true));
+            self.at(entering).row = row;
+        } else {
+            self.at(entering).value = None;
+        }
+        self.suspect(entering);
+    }
+
+    fn note_use(&mut self, column: Column, user: Column, is_used: bool) {
+        let uses = &mut self.at(column).uses;
+        if is_used {
+            uses.push(user);
+        } else if let Some(at) = uses.iter().position(|it| *it == user) {
+            uses.swap_remove(at);
         }
     }
 }

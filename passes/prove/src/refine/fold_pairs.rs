@@ -3,13 +3,12 @@
 use jvouch_ir::Fold;
 use jvouch_wp::{Id, Meaning, Sort};
 
-use super::folds::{CUT, Folded, STEP};
+use super::folds::{CUT, FEW_FOLDS, Folded, STEP};
 use super::{Breadth, Origin, Round};
 use crate::Obstacle;
 
-/// Among more folds than this, only those that count the same value are compared.
-const FEW_FOLDS: usize = 12;
 const MOST_EXCEPTIONS: usize = 4;
+const MOST_SINGLE_CUTS: usize = 3;
 
 impl Round<'_> {
     /// Whether the two count the same values in the model.
@@ -31,12 +30,17 @@ impl Round<'_> {
             if one.fold != other.fold || !(is_aligned || is_wide) || at > FEW_FOLDS && !self.are_kin(one, other) {
                 continue;
             }
+            let have_values = [one, other].iter().all(|it| self.model.integer(self.terms, it.term).is_some());
+            if !have_values && self.folds.len() > FEW_FOLDS {
+                continue;
+            }
             let index = self.terms.bound(0, Sort::INT);
             if is_aligned && one.body != other.body {
                 laws.extend(self.aligned_laws(one, other, is_wide));
             }
             let lengths = [one, other].map(|it| self.terms.minus(it.to, it.from));
-            if !is_wide || !self.same(lengths[0], lengths[1]) || !self.are_kin(one, other) {
+            let is_as_long = lengths[0] == lengths[1] || self.is_thorough() && self.same(lengths[0], lengths[1]);
+            if !is_wide || !is_as_long || !self.are_kin(one, other) {
                 continue;
             }
             let distance = self.terms.minus(index, one.from);
@@ -69,6 +73,9 @@ impl Round<'_> {
                 break;
             };
             exceptions.push(key);
+        }
+        if !self.is_thorough() {
+            return laws;
         }
         let is_greater = self.model.integer(self.terms, one.term) > self.model.integer(self.terms, other.term);
         let (small, large) = if is_greater { (one, other) } else { (other, one) };
@@ -128,18 +135,26 @@ impl Round<'_> {
             cuts.retain(|it| from < it.0 && it.0 < to);
             cuts.sort_unstable();
             cuts.dedup_by_key(|it| it.0);
-            if cuts.is_empty() {
-                continue;
+            let cuts: Vec<Id> = cuts.into_iter().map(|it| it.1).collect();
+            self.cut(folded, &cuts, origin);
+            // A copy of a whole range may span several of those pieces.
+            if (2..=MOST_SINGLE_CUTS).contains(&cuts.len()) && self.reach.fuel > 2 {
+                cuts.iter().for_each(|it| self.cut(folded, &[*it], origin));
             }
-            let points: Vec<Id> =
-                [folded.from].into_iter().chain(cuts.iter().map(|it| it.1)).chain([folded.to]).collect();
-            let order: Vec<Id> = points.windows(2).map(|it| self.terms.at_most(it[0], it[1])).collect();
-            let parts: Vec<Id> = points.windows(2).map(|it| self.over(folded, it[0], it[1])).collect();
-            let is_ordered = self.terms.and(&order);
-            let law = self.splits(folded, is_ordered, &parts);
-            self.findings.laws.push(law);
-            let origin = self.step(CUT, origin);
-            self.conclude(Id::TRUE, law, origin, Obstacle::Recursion);
         }
+    }
+
+    fn cut(&mut self, folded: Folded, cuts: &[Id], origin: Origin) {
+        if cuts.is_empty() {
+            return;
+        }
+        let points = [&[folded.from], cuts, &[folded.to]].concat();
+        let order: Vec<Id> = points.windows(2).map(|it| self.terms.at_most(it[0], it[1])).collect();
+        let parts: Vec<Id> = points.windows(2).map(|it| self.over(folded, it[0], it[1])).collect();
+        let is_ordered = self.terms.and(&order);
+        let law = self.splits(folded, is_ordered, &parts);
+        self.findings.laws.push(law);
+        let origin = self.step(CUT, origin);
+        self.conclude(Id::TRUE, law, origin, Obstacle::Recursion);
     }
 }

@@ -13,6 +13,7 @@ pub(super) const STEP: Id = Id::FALSE;
 pub(super) const CUT: Id = Id::ZERO;
 /// A range that is known to be no longer than this is unfolded to its end.
 const SHORT: i128 = 12;
+pub(super) const FEW_FOLDS: usize = 12;
 
 #[derive(Clone, Copy)]
 pub(super) struct Folded {
@@ -41,7 +42,9 @@ impl Round<'_> {
             self.findings.lengths.extend(is_given.then_some(length));
             let is_checking = self.reach.breadth == Breadth::Values;
             let mut laws = self.base_laws(folded, length);
-            if is_given && self.reach.breadth == Breadth::Edges {
+            // Laws with quantifiers wait until the fold has a value that they can contradict.
+            let has_value = self.model.integer(self.terms, folded.term).is_some();
+            if is_given && has_value && self.reach.breadth == Breadth::Edges {
                 laws.extend(self.bound_laws(folded, length));
             }
             let simpler = if is_checking { None } else { self.specialised(folded).or_else(|| self.unstored(folded)) };
@@ -54,7 +57,11 @@ impl Round<'_> {
             if is_checking && known.is_some_and(|it| it <= 0) || simpler.is_some() {
                 continue;
             }
-            let fuel = if is_checking || !self.has_fuel(CUT, origin, 1) { 1 } else { self.reach.fuel };
+            let fuel = match self.has_fuel(CUT, origin, 1) {
+                false => u32::from(self.is_thorough()),
+                true if is_checking || self.folds.len() > FEW_FOLDS => 1,
+                true => self.reach.fuel,
+            };
             if known.is_some_and(|it| it <= SHORT) || self.has_fuel(folded.body, origin, fuel) {
                 let (laws, origin) = (self.step_laws(folded, is_given), self.step(STEP, origin));
                 self.apply_laws(laws, folded.body, origin);
@@ -65,6 +72,11 @@ impl Round<'_> {
         if !new.is_empty() && self.reach.breadth == Breadth::Edges {
             self.cut_ranges();
         }
+    }
+
+    /// Whether to try the laws that seldom help, and that would swamp a goal with many folds.
+    pub(super) fn is_thorough(&self) -> bool {
+        self.reach.fuel > 2 || self.folds.len() <= FEW_FOLDS
     }
 
     fn apply_laws(&mut self, laws: Vec<Id>, cause: Id, origin: Origin) {
@@ -122,8 +134,8 @@ impl Round<'_> {
         }
         let (range, mut laws) = (self.terms.own_range(folded.body), Vec::new());
         let has_element = self.terms.less(Id::ZERO, length);
-        for (bound, sign) in [(range.lower(), 1), (range.upper(), -1)].into_iter().filter(|_| folded.fold == Fold::Sum)
-        {
+        let sides = if folded.fold != Fold::Sum { 0 } else { 1 + usize::from(self.is_thorough()) };
+        for (bound, sign) in [(range.lower(), 1), (range.upper(), -1)].into_iter().take(sides) {
             let least = bound.filter(|it| it.abs() < 1 << 30).unwrap_or(0);
             let excesses =
                 [self.terms.offset(folded.body, -least), self.terms.plus_scaled(folded.term, -least, length)];

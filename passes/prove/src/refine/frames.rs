@@ -54,9 +54,14 @@ impl Round<'_> {
             return true;
         }
         let classes = other.iter().chain(parameters).map(|it| self.role_of(*it)).collect();
-        let has_counterpart = self.congruent.contains_key(&(function, classes));
-        let may_create = (is_awaited && self.model.is_real) || self.reach.breadth >= Breadth::Edges;
-        let is_worthwhile = has_counterpart || (may_create && self.has_fuel(law, origin, 1));
+        let counterpart = self.congruent.get(&(function, classes)).copied();
+        // A model can give an application that does not occur whatever value the frame asks for.
+        let may_create = (is_awaited && self.model.is_real) || self.reach.breadth == Breadth::Edges;
+        let is_worthwhile = counterpart.is_some() || (may_create && self.has_fuel(law, origin, 1));
+        if self.reach.breadth == Breadth::Values && counterpart.is_some_and(|it| self.role_of(it) == self.role_of(term))
+        {
+            return true;
+        }
         if !is_worthwhile {
             return false;
         }

@@ -83,11 +83,15 @@ pub struct Findings {
     pub work: u64,
     /// Why the model may be no real one even if there are no lemmas.
     pub doubt: Option<Obstacle>,
+    /// Whether no quantifier, fold or state is relevant, so that a wider reach would find the same.
+    pub is_ground: bool,
     /// What the lemmas are mostly about.
     pub theme: Option<Obstacle>,
     /// Terms that are best small in a model that is to be checked: the lengths of ranges, and recursion's arguments.
     pub lengths: Vec<Id>,
     pub depths: Vec<Id>,
+    /// Equations that are best false in such a model.
+    pub coincidences: Vec<Id>,
 }
 
 /// How a term came to be relevant: an index into [`Round::origins`].
@@ -174,6 +178,7 @@ pub fn refine(terms: &mut Terms, model: &mut Model, library: &mut Library, roots
     if round.model.is_real {
         round.correct_operators();
     }
+    round.findings.is_ground = round.active.is_empty() && round.folds.is_empty();
     round.findings.work += (round.matches * 200 + round.congruent.len() * 100) as u64;
     round.findings
 }

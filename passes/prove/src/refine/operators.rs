@@ -30,6 +30,7 @@ pub(super) enum Claim {
 use Claim::{AtMost, Equal, Holds, Less};
 
 const ZERO: Id = Id::ZERO;
+const LARGE_FACTOR: i128 = 1 << 20;
 
 impl<'a> Laws<'a> {
     pub(super) fn new(terms: &'a mut Terms) -> Self {
@@ -165,6 +166,14 @@ impl<'a> Laws<'a> {
     }
 }
 
+/// Whether the term wraps a large multiple around, as a hash does. Its exact law makes every later query hard.
+pub(super) fn is_scrambling(terms: &Terms, term: Id) -> bool {
+    let is_large = |it: &(Id, i128)| it.1.abs() >= LARGE_FACTOR;
+    matches!(terms.op(term), Op::Wrap { low, .. } if *low < 0)
+        && crate::smt::is_abstracted(terms.op(term))
+        && terms.linear(terms.operands(term)[0]).parts.iter().any(is_large)
+}
+
 /// What the solver is told of an abstracted term as soon as it meets it.
 pub fn basic_lemmas(terms: &mut Terms, term: Id) -> Vec<Id> {
     let (op, operands) = (terms.op(term).clone(), terms.children(term));
@@ -184,7 +193,7 @@ pub fn basic_lemmas(terms: &mut Terms, term: Id) -> Vec<Id> {
 }
 
 impl Round<'_> {
-    fn is_wrong(&mut self, term: Id) -> bool {
+    pub(super) fn is_wrong(&mut self, term: Id) -> bool {
         let exact = self.model.exact(self.terms, term);
         exact.is_none() || exact != self.model.value(self.terms, term)
     }
@@ -207,6 +216,7 @@ impl Round<'_> {
                 }
                 Op::Product => _ = products.insert(term),
                 Op::Bits(..) => bits.push(term),
+                Op::Wrap { .. } if is_scrambling(self.terms, term) => bits.push(term),
                 _ => {
                     if self.is_wrong(term) {
                         self.correct(term);
@@ -244,7 +254,7 @@ impl Round<'_> {
     }
 
     /// Corrects a wrap, a quotient or an operation on floats.
-    fn correct(&mut self, term: Id) {
+    pub(super) fn correct(&mut self, term: Id) {
         let (op, operands) = (self.terms.op(term).clone(), self.terms.children(term));
         let obstacle = if matches!(op, Op::Floating(_)) { Obstacle::Floats } else { Obstacle::Nonlinear };
         self.doubt(obstacle);

@@ -33,7 +33,7 @@ pub struct Shape {
     pub is_local: bool,
     /// For each variable that the body of a fold mentions, the maps that such bodies read.
     pub tallied: Vec<Option<Vec<Function>>>,
-    /// A variable that is passed to folds or definitions, which only test it for equality.
+    /// In a formula that is not local, a variable that is only tested for equality, by folds and definitions too.
     pub compared: Option<usize>,
 }
 
@@ -139,13 +139,10 @@ impl Shape {
         let is_local = recursive & levels == 0
             && subterms.iter().all(|it| orders.contains(it) || uses_variables_locally(terms, *it, levels));
         let tallied: Vec<_> = binder.variables.iter().map(|it| tallied_reads(terms, &subterms, *it)).collect();
-        let is_compared = |at: &usize| {
-            let variable = binder.variables[*at];
-            (tallied[*at].is_some() || terms.free(variable) & recursive != 0)
-                && is_only_compared(terms, binder.body, variable, definitions, &mut Vec::new())
-        };
-        let compared = (0..tallied.len()).filter(|_| !has_written_triggers).find(is_compared);
         let is_local = is_local && tallied.iter().all(Option::is_none);
+        let is_compared = |it: &Id| is_only_compared(terms, binder.body, *it, definitions, &mut Vec::new());
+        let compared =
+            if is_local || has_written_triggers { None } else { binder.variables.iter().position(is_compared) };
         Shape {
             binder,
             triggers,

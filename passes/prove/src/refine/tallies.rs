@@ -19,7 +19,7 @@ pub fn tallied_reads(terms: &Terms, subterms: &[Id], variable: Id) -> Option<Vec
     (!bodies.is_empty() && terms.sort(variable) == Sort::INT).then(|| reads.collect())
 }
 
-/// Whether the formula only tests the variable for equality, and for the range of its type.
+/// Whether the formula only tests the variable for equality and for the range of its type, or uses it as a key.
 /// `assumed` are the parameters of definitions that are being looked into.
 pub fn is_only_compared(
     terms: &Terms,
@@ -33,11 +33,15 @@ pub fn is_only_compared(
         _ if operand != variable => !is_side(operand) || matches!(terms.op(user), Op::Is(_)),
         Op::Sum(..) => terms.linear(user).coefficient(variable).abs() == 1,
         Op::AtMost(bound) => bound >= i8::MAX.into() || bound < i8::MIN.into(),
-        Op::Is(_) => true,
+        Op::Is(_) | Op::ForAll(_) => true,
+        Op::Wrap { size, .. } => size >= 1 << 32,
         Op::Apply(function) if assumed.contains(&(function, at)) => true,
         Op::Apply(function) => {
             assumed.push((function, at));
-            let axiom = definitions.get(&function).and_then(|it| terms.binder(it.axiom));
+            let Some(defined) = definitions.get(&terms.root(function).0) else {
+                return !matches!(terms.meaning(function), Meaning::Fold(..));
+            };
+            let axiom = terms.binder(defined.axiom);
             axiom
                 .filter(|it| it.variables.len() == terms.operands(user).len())
                 .is_some_and(|it| is_only_compared(terms, it.body, it.variables[at], definitions, assumed))
@@ -95,8 +99,13 @@ impl Round<'_> {
             let Op::Is(constant) = *self.terms.op(atom) else { continue };
             let sum = Linear { constant: -constant, ..self.terms.linear(self.terms.operands(atom)[0]) };
             let Some(comparand) = root_of(self.terms, &sum, outsider) else { continue };
+            // What is computed from it, as by boxing and unboxing, is no other value.
+            if self.terms.subterms(&[comparand], |_| true).contains(&outsider) {
+                continue;
+            }
             if holds {
                 self.doubt(Obstacle::Quantifiers);
+                self.findings.coincidences.push(atom);
             }
             let class = self.class(comparand);
             if !classes.contains(&class) {

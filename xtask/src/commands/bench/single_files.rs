@@ -2,6 +2,7 @@
 
 use anyhow::{Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
+use xtask::workload::large::Large;
 
 use super::Context;
 use super::measure::{self, Job};
@@ -53,6 +54,24 @@ pub fn chain_of_ifs(context: &Context, length: usize) -> Result<Utf8PathBuf> {
     Ok(file)
 }
 
+/// Each kind of large class and its wrong twin, against javac and against a tenth of the size.
+fn large_classes(context: &Context) -> Result<Vec<Row>> {
+    let mut rows = Vec::new();
+    for ((kind, size, what), is_wrong) in Large::ALL.into_iter().flat_map(|it| [(it, false), (it, true)]) {
+        let jobs = |size: usize| {
+            let file = context.folder.join(format!("large-{}-{size}-{is_wrong}/Large.java", kind as u8));
+            xtask::write(&file, kind.source(size, is_wrong))?;
+            beside_javac(context, &file, is_wrong.into())
+        };
+        let ([full, javac], [tenth, _]) = (jobs(size)?, jobs(size / 10)?);
+        let [full, javac, tenth] = measure::times(context.runs, &mut [full, javac, tenth])?;
+        let figure = format!("{size} {what} ({}): `check`", if is_wrong { "rejected" } else { "proved" });
+        rows.push(Row::times(format!("{figure}, against javac"), [full, javac], Goal::AtMost(1.0)));
+        rows.push(Row::times(format!("{figure}, against a tenth as many"), [full, tenth], Goal::AtMost(15.0)));
+    }
+    Ok(rows)
+}
+
 pub fn condition_size(context: &Context) -> Result<Vec<Row>> {
     let size = |length| -> Result<Amount> {
         let mut check = context.check(&chain_of_ifs(context, length)?);
@@ -65,7 +84,9 @@ pub fn condition_size(context: &Context) -> Result<Vec<Row>> {
         let symbols = commands.flat_map(|line| line.split(['(', ')', ' '])).filter(|word| !word.is_empty());
         Ok(Amount::Count(symbols.count()))
     };
-    Ok(vec![Row::new("Symbols sent to the solver for 30 `if`s, against 10", [size(30)?, size(10)?], Goal::AtMost(3.3))])
+    let chain =
+        Row::new("Symbols sent to the solver for 30 `if`s, against 10", [size(30)?, size(10)?], Goal::AtMost(3.3));
+    Ok([chain].into_iter().chain(large_classes(context)?).collect())
 }
 
 pub fn runtime_checks(context: &Context) -> Result<Vec<Row>> {

@@ -104,7 +104,17 @@ impl Logic<'_> {
 
     pub(crate) fn inferred_throws(&self, callee: &Callee) -> Vec<ClassId> {
         let steps = callee.steps.iter().filter(|it| it.carry.contains(Carry::THROWS));
-        steps.flat_map(|it| summary(self.db, it.node).throws.iter().copied()).collect()
+        let mut classes = Vec::new();
+        for step in steps {
+            classes.extend(&summary(self.db, step.node).throws);
+            // A summary leaves out the cases that depend on the types of the arguments.
+            let Node::Method(id) = step.node else { continue };
+            let cases = contract(self.db, id).cases.iter().filter(|it| !it.is_exceptional());
+            for case in cases.filter(|it| !object_arrays_required(self.db, it).is_empty()) {
+                classes.extend(case.allowed_exceptions().filter_map(|it| class_of(self.db, it)));
+            }
+        }
+        classes
     }
 
     /// Whether the callee may make instances of the build's classes.

@@ -136,7 +136,8 @@ impl<'db> Logic<'db> {
         if role == Role::New {
             self.allocate();
         }
-        let may_allocate = writes || is_reference(&method(self.db, id).result) || role != Role::Plain;
+        let is_empty = role == Role::Delegation && id.class.0 == OBJECT;
+        let may_allocate = writes || is_reference(&method(self.db, id).result) || role != Role::Plain && !is_empty;
         if may_allocate || self.vocabulary.ranges_over_objects && self.may_leave_objects(&admitted.callee) {
             self.allocate_some();
         }

@@ -14,9 +14,10 @@ use jvouch_wp::{Id, Interval, Op, Sort, Value};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::Round;
-use super::operators::Laws;
+use super::operators::{Laws, is_scrambling};
 use crate::Obstacle;
 use crate::log::log;
+use crate::smt::is_abstracted;
 
 const MOST_COMPARISONS: usize = 200;
 const MOST_GATES: usize = 40_000;
@@ -36,16 +37,21 @@ impl Round<'_> {
         literals.retain(|it| cone.add(self.terms, self.model, &bounds, *it));
         let (operations, beyond): (Vec<Id>, Vec<Id>) =
             operations.iter().partition(|it| cone.add(self.terms, self.model, &bounds, **it));
-        beyond.into_iter().take(MOST_DESCRIBED).for_each(|it| self.describe_bits(it));
+        beyond.into_iter().for_each(|it| self.describe_bits(it));
 
         let mut values = cone.evaluate(self.terms, |it| self.model.integer(self.terms, it));
         let broken: Vec<Id> =
             literals.iter().copied().filter(|it| values.get(it) != Some(&Value::Bool(true))).collect();
         if !broken.is_empty() {
             let mut suspects = cone.below(self.terms, &broken);
-            suspects.retain(|it| matches!(self.terms.op(*it), Op::Bits(..)));
+            suspects.retain(|it| operations.contains(it));
             if suspects.len() <= MOST_DESCRIBED {
-                suspects.into_iter().for_each(|it| self.describe_bits(it));
+                suspects.iter().for_each(|it| self.describe_bits(*it));
+                if !suspects.iter().any(|it| matches!(self.terms.op(*it), Op::Bits(..)))
+                    && !self.findings.lemmas.is_empty()
+                {
+                    return;
+                }
             }
             let near = self.connected(&cone, broken, &literals);
             let Some(leaves) = self.solve_bits(&cone, &near) else { return };
@@ -56,6 +62,9 @@ impl Round<'_> {
     }
 
     fn describe_bits(&mut self, term: Id) {
+        if is_scrambling(self.terms, term) && self.is_wrong(term) {
+            return self.correct(term);
+        }
         let mut laws = Laws::new(self.terms);
         laws.bits(term);
         laws.laws.into_iter().for_each(|law| self.propose_law(law, Obstacle::Bits));
@@ -147,9 +156,9 @@ impl Round<'_> {
             match cone.part(term) {
                 Part::Leaf(_) => self.pin(term, value),
                 Part::Choice { literal, .. } => self.findings.pins.push(literal),
-                Part::Operator if matches!(self.terms.op(term), Op::Bits(..)) => {
+                Part::Operator if is_abstracted(self.terms.op(term)) => {
                     let mut laws = Laws::new(self.terms);
-                    laws.point(term, &[values[&operands[0]], values[&operands[1]]], Some(value));
+                    laws.point(term, &operands.iter().map(|it| values[it]).collect::<Vec<_>>(), Some(value));
                     laws.laws.into_iter().for_each(|law| self.propose_law(law, Obstacle::Bits));
                 }
                 Part::Operator => {}
