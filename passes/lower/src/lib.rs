@@ -8,6 +8,7 @@ mod report;
 mod unit;
 mod walker;
 
+pub use binding::Reading;
 pub use jvouch_logic::{Obligation, Shown, Subject, ValueKind};
 pub use report::{Lowered, Status};
 pub use unit::{Sliced, Unit, exposures_of_dependencies, lower, lower_slices, touched_units, units};

@@ -10,7 +10,7 @@ use std::time::Instant;
 
 use jvouch_diagnostics::{Diagnostic, Severity};
 use jvouch_ir::Procedure;
-use jvouch_lower::{Lowered, Sliced, Unit};
+use jvouch_lower::{Lowered, Reading, Sliced, Unit};
 use jvouch_prove::{Cost, Error, Outcome, Solvers};
 use jvouch_semantics::model::{ClassId, FieldId};
 use jvouch_semantics::tree::Owner;
@@ -26,7 +26,7 @@ use crate::{Report, Status};
 /// How much of a unit a proof is about.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Extent {
-    Slices,
+    Slices(Reading),
     Whole,
 }
 
@@ -41,13 +41,15 @@ impl Verdicts {
 
     /// Each unit of the file that a spec may bind, by one of its members. If slices have proved it, the fields that they read.
     pub(crate) fn sliced_in(&self, db: &Database, file: File) -> Vec<(Owner, Option<Vec<FieldId>>)> {
-        let is_proved = |(unit, Sliced { lowered, .. }): &(Unit, &Sliced)| {
-            let verdict = self.lock().get(&(*unit, Extent::Slices)).cloned();
+        let is_proved = |(unit, Sliced { lowered, .. }): &(Unit, &Sliced), reading| {
+            let verdict = self.lock().get(&(*unit, Extent::Slices(reading))).cloned();
             let proves = |it: &Procedure| verdict.is_some_and(|known| known.0 == *it && known.1.failures.is_empty());
             lowered.diagnostics.is_empty() && lowered.procedure.as_ref().is_none_or(proves)
         };
         let of_unit = |&unit: &Unit| {
-            let parts = jvouch_lower::lower_slices(db, unit).filter(|it| it.iter().all(is_proved));
+            let parts = Reading::CHEAPEST_FIRST.into_iter().find_map(|reading| {
+                jvouch_lower::lower_slices(db, unit, reading).filter(|all| all.iter().all(|it| is_proved(it, reading)))
+            });
             Some((*unit.members(db).first()?, parts.map(|it| it[0].1.fields.clone())))
         };
         jvouch_lower::touched_units(db, file).iter().filter_map(of_unit).collect()
@@ -79,7 +81,8 @@ impl Check<'_> {
         self.report.diagnostics.extend(exposed.into_iter().flatten());
         if self.request.only.is_none() {
             let mut verdicts = self.snapshot.shared.verdicts.lock();
-            let keys = units.iter().flat_map(|&(_, unit)| [(unit, Extent::Slices), (unit, Extent::Whole)]);
+            let extents = || Reading::CHEAPEST_FIRST.map(Extent::Slices).into_iter().chain([Extent::Whole]);
+            let keys = units.iter().flat_map(|&(_, unit)| extents().map(move |it| (unit, it)));
             *verdicts = keys.filter_map(|key| verdicts.remove_entry(&key)).collect();
         }
         Ok(())
@@ -99,18 +102,20 @@ struct Prover<'a> {
 
 impl Prover<'_> {
     fn unit(&self, db: &Database, unit: Unit) -> Result<Report, Cancelled> {
-        match self.by_slices(db, unit)? {
-            Some(report) => Ok(report),
-            None => self.report(db, (unit, Extent::Whole), jvouch_lower::lower(db, unit)),
+        for reading in Reading::CHEAPEST_FIRST {
+            if let Some(report) = self.by_slices(db, unit, reading)? {
+                return Ok(report);
+            }
         }
+        self.report(db, (unit, Extent::Whole), jvouch_lower::lower(db, unit))
     }
 
-    /// None if only the whole unit can give the verdict. A dump shows the whole.
-    fn by_slices(&self, db: &Database, unit: Unit) -> Result<Option<Report>, Cancelled> {
-        let parts = self.shared.options.run.dump.is_none().then(|| jvouch_lower::lower_slices(db, unit));
+    /// None if these slices do not prove the unit. A dump shows the whole.
+    fn by_slices(&self, db: &Database, unit: Unit, reading: Reading) -> Result<Option<Report>, Cancelled> {
+        let parts = self.shared.options.run.dump.is_none().then(|| jvouch_lower::lower_slices(db, unit, reading));
         let mut own = None;
         for (part, sliced) in parts.into_iter().flatten().flatten() {
-            let report = self.report(db, (part, Extent::Slices), &sliced.lowered)?;
+            let report = self.report(db, (part, Extent::Slices(reading)), &sliced.lowered)?;
             if report.fault != Status::Accepted {
                 return Ok(Some(report));
             }

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use jvouch_lower::{lower, lower_slices, touched_units};
+use jvouch_lower::{Reading, lower, lower_slices, touched_units};
 use jvouch_semantics::{Database, FileRole, NewFile, Options, file_diagnostics};
 
 const FILES: [&str; 3] = [
@@ -37,7 +37,7 @@ fn runs(edits: &[(&str, &str)]) -> [usize; 5] {
         let files = db.set_files(specs.iter().cloned().chain(sources));
         for file in files.into_iter().filter(|it| it.role(&db) == FileRole::Source) {
             assert_eq!(file_diagnostics(&db, file), []);
-            let whole = touched_units(&db, file).iter().filter(|it| lower_slices(&db, **it).is_none());
+            let whole = touched_units(&db, file).iter().filter(|it| lower_slices(&db, **it, Reading::Locals).is_none());
             whole.for_each(|it| _ = lower(&db, *it));
         }
     }

@@ -17,6 +17,7 @@ mod slices;
 
 pub(crate) use names::{demands, words_of};
 pub(crate) use references::{bound_members, initializing_members, is_nest_private, may_be_bound, members_run_by};
+pub use slices::Reading;
 pub(crate) use slices::{Slice, slices_of};
 
 /// What a call asks of code with no spec, leaving aside the code of a callee that is checked at its calls.

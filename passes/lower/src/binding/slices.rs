@@ -14,6 +14,18 @@ use rustc_hash::FxHashSet;
 /// A longer slice seldom proves more.
 const MOST_KEPT: usize = 32;
 
+/// What the slices of a proof may read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Reading {
+    /// An operand that reads the heap has any value. To learn which threads share a field, all its users are read.
+    Locals,
+    Heap,
+}
+
+impl Reading {
+    pub const CHEAPEST_FIRST: [Reading; 2] = [Reading::Locals, Reading::Heap];
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Slice {
     /// It declares each variable that it or the call reads.
@@ -50,9 +62,11 @@ enum Step<'a> {
 }
 
 /// The slices of the wanted calls, those in lambdas too.
-pub(crate) fn slices_of(body: &Body, is_wanted: &dyn Fn(&Call) -> bool) -> Vec<Slice> {
+pub(crate) fn slices_of(body: &Body, reading: Reading, is_wanted: &dyn Fn(&Call) -> bool) -> Vec<Slice> {
     let mut slices = Vec::new();
-    visit(&body.block, &mut Vec::new(), &mut |call, path| slices.extend(is_wanted(call).then(|| slice(call, path))));
+    visit(&body.block, &mut Vec::new(), &mut |call, path| {
+        slices.extend(is_wanted(call).then(|| slice(call.clone(), path, reading)))
+    });
     slices
 }
 
@@ -79,8 +93,14 @@ fn visit<'a>(block: &'a [Stmt], path: &mut Vec<Step<'a>>, found: &mut dyn FnMut(
     path.truncate(start);
 }
 
-fn slice(call: &Call, path: &[Step]) -> Slice {
-    let mut slicer = Slicer::default();
+fn slice(mut call: Call, path: &[Step], reading: Reading) -> Slice {
+    let mut slicer = Slicer { has_dropped_write: reading == Reading::Locals, ..Slicer::default() };
+    for (operand, index) in call.receiver.iter_mut().chain(&mut call.arguments).zip(0..) {
+        if !slicer.is_lasting(operand) {
+            operand.kind = ExprKind::Local(LocalId(u32::MAX - index));
+        }
+    }
+    call.receiver.iter().for_each(|it| slicer.keep(StmtKind::Check(Check::NonNull(it.clone())), it.span));
     call.operands().into_iter().for_each(|it| slicer.want(it));
     for step in path.iter().rev() {
         match *step {
@@ -93,7 +113,7 @@ fn slice(call: &Call, path: &[Step]) -> Slice {
     }
     let declarations = slicer.wanted.into_iter().map(|(id, ty)| declaration(id, ty, call.span));
     let block = declarations.chain(slicer.kept.into_iter().rev()).collect();
-    Slice { before: Body { parameters: Vec::new(), result: Type::Void, block, end: call.span }, call: call.clone() }
+    Slice { before: Body { parameters: Vec::new(), result: Type::Void, block, end: call.span }, call }
 }
 
 fn declaration(id: LocalId, ty: Type, span: Span) -> Stmt {

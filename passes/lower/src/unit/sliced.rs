@@ -15,7 +15,7 @@ use crate::binding::{
 };
 use crate::inlining::is_checked_at_calls;
 use crate::walker::Walker;
-use crate::{Lowered, Status};
+use crate::{Lowered, Reading, Status};
 
 #[derive(PartialEq, Eq)]
 pub struct Sliced {
@@ -27,11 +27,11 @@ pub struct Sliced {
 }
 
 /// Proofs that together make that of the whole unit needless, the unit's own first. None if there are no such.
-pub fn lower_slices(db: &dyn Db, unit: Unit) -> Option<Vec<(Unit, &Sliced)>> {
+pub fn lower_slices(db: &dyn Db, unit: Unit, reading: Reading) -> Option<Vec<(Unit, &Sliced)>> {
     let (mut found, mut seen, mut next) = (Vec::new(), vec![unit], 0);
     while let Some(&part) = seen.get(next) {
         next += 1;
-        match sliced(db, UnitKey::new(db, part)) {
+        match sliced(db, UnitKey::new(db, part), reading) {
             Some(sliced) => {
                 found.push((part, sliced));
                 let callees = sliced.callees.iter().map(|it| Unit::Method(*it));
@@ -64,12 +64,12 @@ fn sliceable_bodies(db: &dyn Db, unit: Unit) -> Option<Vec<&Body>> {
 }
 
 #[salsa::tracked]
-fn sliced(db: &dyn Db, key: UnitKey) -> Option<Sliced> {
+fn sliced(db: &dyn Db, key: UnitKey, reading: Reading) -> Option<Sliced> {
     let (unit, mut callees, mut slices) = (key.unit(db), Vec::new(), Vec::new());
     let class = unit.class();
     for code in sliceable_bodies(db, unit)? {
         walk_deep(&code.block, &mut |it| callees.extend(it.call().map(|it| it.method)));
-        slices.extend(slices_of(code, &|call| bond_of_call(db, class, call) == CallBond::Precondition));
+        slices.extend(slices_of(code, reading, &|call| bond_of_call(db, class, call) == CallBond::Precondition));
     }
     callees.retain(|&id| {
         is_nest_private(db, id) && !contract(db, id).by_user && members_run_by(db, id).any(|it| may_be_bound(db, it))
