@@ -34,6 +34,7 @@ public final class Audit {
     }
 
     public static void main(String[] arguments) throws Exception {
+        Watchdog.start();
         System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", "trace");
         System.setOut(new PrintStream(OutputStream.nullOutputStream()));
         System.setErr(System.out);

@@ -83,7 +83,7 @@ record Member(String name, Class<?> owner, java.lang.reflect.Member target, Set<
 
     Object invoke(Object self, Object[] arguments) throws ReflectiveOperationException {
         if (target instanceof Method method) {
-            return method.invoke(self, arguments);
+            return Watchdog.invoke(method, self, arguments);
         }
         return target instanceof Field field ? field.get(null) : ((Constructor<?>) target).newInstance(arguments);
     }

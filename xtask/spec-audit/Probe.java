@@ -29,8 +29,13 @@ public final class Probe implements Comparable<Object> {
     }
 
     public static void ran(Object object, String method) {
-        if (depth == 0) {
+        if (depth == 0 && Thread.currentThread() == Watchdog.AUDITOR) {
             RUNS.add(new Run(object, method));
+            // A call that does not end is dropped, like one that fills the heap.
+            if (RUNS.size() > 100_000) {
+                RUNS.clear();
+                throw new OutOfMemoryError();
+            }
         }
     }
 

@@ -107,6 +107,7 @@ fn gets_out(graph: &Graph, made: Node, is_followed: bool) -> bool {
                     }
                     Some(to)
                 }
+                StepKind::View { to, from, is_writable: true } if from == node && is_followed => Some(to),
                 StepKind::Capture { from: value, .. }
                 | StepKind::Store { value, .. }
                 | StepKind::Fill { value, .. }

@@ -33,6 +33,8 @@ pub(crate) struct Vocabulary {
     pub keys: Set<Type>,
     /// Whether a callee may change what some object equals.
     pub changes_keys: bool,
+    /// Whether that may happen after a key has been used, by a write of its own too.
+    pub changes_used_keys: bool,
     /// Whether a built-in spec asks if the keys of a collection can change, and if they can be compared with a value.
     pub asks_of_keys: bool,
     pub asks_of_order: bool,
@@ -44,6 +46,8 @@ pub(crate) struct Vocabulary {
     pub is_interrupted: bool,
     /// The fields with guarded objects that it reads of another holder than `this`.
     pub other_holders: Set<FieldId>,
+    /// The state of the objects whose monitors it takes as their client.
+    pub monitored: Set<jvouch_contracts::HeapField>,
     pub unpack_sites: Set<UnpackSite>,
     /// The classes whose constructors, and the static fields whose initializers, say something of a final field it reads.
     pub constructed: Set<ClassId>,

@@ -1,14 +1,15 @@
 //! The locks that a member holds when it starts, and those that its lambdas do.
 
 use jvouch_contracts::*;
-use jvouch_core::{Body, Call, Stmt, StmtKind, Value, walk, walk_deep};
+use jvouch_core::{Body, Call, Operands, Stmt, StmtKind, Value, walk, walk_deep};
 use jvouch_semantics::model::{ClassId, Flags, MethodId};
-use jvouch_semantics::tree::{Callable, ClauseKind, Expr, ExprKind, Owner};
+use jvouch_semantics::tree::{Callable, ClauseKind, Expr, ExprKind, LocalId, Owner};
 use jvouch_semantics::{Db, File, method, overridden_methods};
 use rustc_hash::FxHashMap;
 
-use crate::forks::forks_in;
+use crate::forks::{forks_in, is_function};
 use crate::held::HeldLocks;
+use crate::helpers::{lock_at_call, service};
 use crate::index::{file_of, may_lock, members_in};
 use crate::locks::{Lock, LockKind, lock_in};
 use crate::paths::{Locals, Root};
@@ -119,20 +120,43 @@ fn meet_at_calls(
     });
 }
 
-/// For all the statements of a member. A lambda holds the locks around it if a library runs it before they are released.
+/// For all the statements of a member. A lambda holds the locks of the call that runs it.
 pub(crate) fn locks_of<'db>(db: &'db dyn Db, owner: Owner, body: &'db Body, on_entry: &[Lock]) -> HeldLocks<'db> {
     let (mut held, forks) = (HeldLocks::of(db, owner.class(), body, on_entry), forks_in(db, body));
-    let mut calls: Vec<&Call> = Vec::new();
-    walk_deep(&body.block, &mut |stmt| calls.extend(stmt.call()));
+    let mut calls: Vec<(&Stmt, &Call)> = Vec::new();
+    walk_deep(&body.block, &mut |stmt| calls.extend(stmt.call().map(|it| (stmt, it))));
     walk_deep(&body.block, &mut |stmt: &'db Stmt| {
         let StmtKind::Let(variable, Value::Lambda(lambda)) = &stmt.kind else { return };
-        let taker = calls.iter().find(|it| it.arguments.iter().any(|it| it.kind == ExprKind::Local(variable.id)));
         let is_task = forks.iter().any(|it| it.runs(lambda));
-        let around =
-            if !is_task && taker.is_some_and(|it| runs_at_once(db, it)) { held.before(stmt) } else { Vec::new() };
-        held.enter(&lambda.body, &around);
+        let around = if is_task { None } else { locks_at_run(db, &held, &calls, variable.id) };
+        held.enter(&lambda.body, &around.unwrap_or_default());
     });
     held
+}
+
+/// The locks under which the function or the stream in the variable is run.
+fn locks_at_run(db: &dyn Db, held: &HeldLocks<'_>, calls: &[(&Stmt, &Call)], id: LocalId) -> Option<Vec<Lock>> {
+    let is_it = |it: &Expr| held.locals.value(it).is_some_and(|it| it.0 == id);
+    let mut takers = calls.iter().filter(|it| it.1.operands().into_iter().any(is_it));
+    let (Some(&(stmt, call)), None) = (takers.next(), takers.next()) else { return None };
+    let position = call.arguments.iter().position(is_it);
+    if let Some((_, inner)) =
+        service(db, call.method).and_then(|it| it.applied.iter().find(|it| Some(it.0) == position))
+    {
+        let inner = inner.iter().map(|it| lock_at_call(db, &held.locals, call, it));
+        return Some(held.before(stmt).into_iter().chain(inner).collect());
+    }
+    if position.is_none() && jvouch_contracts::is_function_method(db, call.method) {
+        return Some(held.before(stmt));
+    }
+    runs_at_once(db, call).then_some(())?;
+    let declared = &method(db, call.method).result;
+    let is_lazy = declared.class_id().is_some_and(|it| jvouch_contracts::element_test(db, it).is_some())
+        || is_function(db, declared);
+    match &stmt.kind {
+        StmtKind::Let(result, _) if is_lazy => locks_at_run(db, held, calls, result.id),
+        _ => Some(held.before(stmt)),
+    }
 }
 
 /// Whether the call runs its functions itself, or builds a stream or a comparator for the call that does.

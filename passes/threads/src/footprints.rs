@@ -57,6 +57,11 @@ impl<'db> Footprint<'_, 'db> {
                     self.accesses.split_off(start).into_iter().filter(|it| !it.object.as_ref().is_some_and(is_own));
                 self.accesses.extend(kept.collect::<Vec<_>>());
             }
+            Task::Any(class) => {
+                for id in entry_points(self.db, class) {
+                    self.effects(Node::Overriders(id, class), None, &[], span, &[]);
+                }
+            }
             Task::Object(object) => {
                 let made = if let Some((_, Value::New(new))) = self.held.locals.value(object) {
                     Some(new.class)
@@ -64,7 +69,7 @@ impl<'db> Footprint<'_, 'db> {
                     None
                 };
                 let Some(known) = made.or(class_of(self.db, &object.ty)) else { return };
-                for id in entry_points(self.db, object) {
+                for id in entry_points(self.db, known) {
                     let node = match made.and_then(|it| implementation(self.db, it, id)) {
                         Some(own) if !is_source(self.db, own.class) => continue,
                         Some(own) => Node::Method(own),
@@ -193,7 +198,7 @@ impl<'db> Footprint<'_, 'db> {
         let is_plain = match access.state {
             state if state.is_final(db) => false,
             HeapField::Declared(id) if is_seen(db, id.class) => {
-                matches!(field_locking(db, id.key(db)).of_field, None | Some(Guard::Foreign))
+                matches!(field_locking(db, id.key(db)).of_field, None | Some(Guard::Foreign(_)))
             }
             // Of a library's state, only that of an object with a name is judged.
             HeapField::Declared(id) => {

@@ -2,10 +2,11 @@
 
 use jvouch_contracts::*;
 use jvouch_core::{Body, Call, Lambda, Operands, Stmt, StmtKind, Value, walk, walk_deep};
-use jvouch_semantics::model::{MethodId, Span};
+use jvouch_semantics::model::{ClassId, MethodId, Span};
 use jvouch_semantics::tree::{Expr, ExprKind, LocalId, Owner, Part};
 use jvouch_semantics::{Db, MethodKey, method};
 
+use crate::parallel::{chain_of, is_parallel};
 use crate::paths::{Locals, uncast};
 
 #[derive(Clone, Copy)]
@@ -13,6 +14,8 @@ pub(crate) enum Task<'db> {
     Lambda(&'db Lambda),
     /// An object whose methods another thread calls.
     Object(&'db Expr),
+    /// Any instance of the class.
+    Any(ClassId),
 }
 
 pub(crate) struct Fork<'db> {
@@ -20,6 +23,8 @@ pub(crate) struct Fork<'db> {
     pub tasks: Vec<Task<'db>>,
     /// The variable with the thread or the future.
     handle: Option<LocalId>,
+    /// The variables that each run of a task is given a number of its own in.
+    pub counters: Vec<LocalId>,
     /// Whether the tasks run beside each other, and have all ended when the last call on their stream returns.
     pub is_parallel: bool,
 }
@@ -44,24 +49,34 @@ impl<'db> Fork<'db> {
     }
 }
 
-fn is_function(db: &dyn Db, ty: &jvouch_semantics::model::Type) -> bool {
+pub(crate) fn is_function(db: &dyn Db, ty: &jvouch_semantics::model::Type) -> bool {
     let declared = ty.class_id().and_then(|it| jvouch_semantics::class(db, it));
     declared.is_some_and(|it| it.is_interface() && !holds_elements(db, it.id))
+}
+
+/// Whether a value of the type may be code for another thread: a function, a thread or the like.
+fn is_task(db: &dyn Db, ty: &jvouch_semantics::model::Type) -> bool {
+    is_function(db, ty) || ty.class_id().is_some_and(|it| jvouch_contracts::is_task_class(db, it))
 }
 
 fn tasks_of<'db>(
     db: &dyn Db,
     locals: &Locals<'db>,
     call: &'db Call,
-    is_wanted: impl Fn(usize) -> bool,
+    is_wanted: &dyn Fn(usize) -> bool,
 ) -> Vec<Task<'db>> {
     let operands = call.arguments.iter().zip(&method(db, call.method).parameters).enumerate();
-    let functions = operands.filter(|(at, it)| is_wanted(*at) && is_function(db, &it.1.ty)).map(|it| it.1.0);
+    let functions = operands.filter(|(at, it)| is_wanted(*at) && is_task(db, &it.1.ty)).map(|it| it.1.0);
     let task = |operand: &'db Expr| match locals.value(operand) {
-        Some((_, Value::Lambda(lambda))) => Task::Lambda(lambda),
-        _ => Task::Object(operand),
+        Some((_, Value::Lambda(lambda))) => vec![Task::Lambda(lambda)],
+        // A library's own task runs those that it was made from.
+        Some((_, Value::New(new))) if is_in_jdk(db, new.class) => tasks_of(db, locals, &new.constructor, &|_| true),
+        Some((_, Value::Call(made))) if is_in_jdk(db, made.method.class) && made.receiver.is_none() => {
+            tasks_of(db, locals, made, &|_| true)
+        }
+        _ => vec![Task::Object(operand)],
     };
-    functions.map(task).collect()
+    functions.flat_map(task).collect()
 }
 
 pub(crate) fn forks_in<'db>(db: &'db dyn Db, body: &'db Body) -> Vec<Fork<'db>> {
@@ -71,25 +86,24 @@ pub(crate) fn forks_in<'db>(db: &'db dyn Db, body: &'db Body) -> Vec<Fork<'db>> 
     let origin = |call: &Call| call.receiver.as_ref().and_then(|it| locals.value(it));
     let mut forks = Vec::new();
     for &(stmt, call) in &calls {
-        let own = || tasks_of(db, &locals, call, |_| true);
+        let own = || tasks_of(db, &locals, call, &|_| true);
         let (tasks, handle) = match operation(db, call.method) {
             Some(Operation::Fork) if call.arguments.is_empty() => {
                 let mut tasks: Vec<Task> = call.receiver.iter().map(Task::Object).collect();
                 if let Some((_, Value::New(new))) = origin(call).filter(|it| is_plain_thread(db, it.1)) {
-                    tasks = tasks_of(db, &locals, &new.constructor, |_| true);
+                    tasks = tasks_of(db, &locals, &new.constructor, &|_| true);
                 }
                 (tasks, origin(call).map(|it| it.0))
             }
-            // A collection of tasks may hold any function of its element type that the body makes.
-            Some(Operation::Fork) if class_of(db, &call.arguments[0].ty).is_some_and(|it| holds_elements(db, it)) => {
-                let (element, mut tasks) =
-                    (call.arguments[0].ty.as_class().and_then(|it| it.arguments().first()), Vec::new());
-                walk_deep(&body.block, &mut |it| {
-                    let fits = matches!(&it.kind, StmtKind::Let(made, _) if element.is_some_and(|it| class_of(db, it) == made.ty.class_id()));
-                    tasks.extend(it.lambda().filter(|_| fits).map(Task::Lambda));
-                });
-                forks.push(Fork { stmt, tasks, handle: None, is_parallel: true });
-                continue;
+            Some(Operation::Fork | Operation::Prepare) if element_task(db, call).is_some() => {
+                let tasks = element_task(db, call).map(|it| tasks_among(db, body, &locals, it)).unwrap_or_default();
+                // Only a fork with a spec is known to wait for them all.
+                let is_parallel = operation(db, call.method) == Some(Operation::Fork);
+                forks.push(Fork { stmt, tasks: tasks.clone(), handle: None, counters: Vec::new(), is_parallel: true });
+                if is_parallel {
+                    continue;
+                }
+                (tasks, None)
             }
             Some(Operation::Fork) => (own(), result(stmt)),
             // A thread that is started under another name may run from here on.
@@ -100,18 +114,34 @@ pub(crate) fn forks_in<'db>(db: &'db dyn Db, body: &'db Body) -> Vec<Fork<'db>> 
                 };
                 (if calls.iter().any(|it| starts(it.1)) { Vec::new() } else { own() }, None)
             }
-            Some(Operation::Parallel) => {
-                let tasks =
-                    chain_of(&locals, &calls, stmt).into_iter().flat_map(|it| tasks_of(db, &locals, it, |_| true));
-                forks.push(Fork { stmt, tasks: tasks.collect(), handle: None, is_parallel: true });
+            _ if is_parallel(db, call) => {
+                let chain = chain_of(&locals, &calls.iter().map(|it| it.1).collect::<Vec<_>>(), call);
+                let tasks = |it: &&'db Call| tasks_of(db, &locals, it, &|_| true);
+                let counted = chain.iter().filter(|it| crate::parallel::counts(db, &locals, it)).flat_map(tasks);
+                let first =
+                    |it: Task| if let Task::Lambda(it) = it { Some(it.body.parameters.first()?.id) } else { None };
+                let counters = counted.filter_map(first).collect();
+                forks.push(Fork {
+                    stmt,
+                    tasks: chain.iter().flat_map(tasks).collect(),
+                    handle: None,
+                    counters,
+                    is_parallel: true,
+                });
                 continue;
             }
             _ if is_source(db, call.method.class) && call.arguments.iter().any(|it| is_function(db, &it.ty)) => {
-                (tasks_of(db, &locals, call, |at| forked_parameters(db, call.method.key(db)).contains(&at)), None)
+                (tasks_of(db, &locals, call, &|at| forked_parameters(db, call.method.key(db)).contains(&at)), None)
             }
             _ => continue,
         };
-        forks.extend((!tasks.is_empty()).then_some(Fork { stmt, tasks, handle, is_parallel: false }));
+        forks.extend((!tasks.is_empty()).then_some(Fork {
+            stmt,
+            tasks,
+            handle,
+            counters: Vec::new(),
+            is_parallel: false,
+        }));
     }
     forks
 }
@@ -120,22 +150,36 @@ fn is_plain_thread(db: &dyn Db, made: &Value) -> bool {
     matches!(made, Value::New(new) if is_in_jdk(db, new.class))
 }
 
-/// The calls on the stream that the statement makes parallel, before and after it, and those that make their collectors.
-fn chain_of<'db>(locals: &Locals<'db>, calls: &[(&'db Stmt, &'db Call)], parallel: &'db Stmt) -> Vec<&'db Call> {
-    let maker =
-        |operand: &Expr| if let Some((_, Value::Call(call))) = locals.value(operand) { Some(&**call) } else { None };
-    let mut chain: Vec<&Call> = std::iter::successors(parallel.call(), |it| maker(it.receiver.as_ref()?)).collect();
-    let first = chain.len();
-    for &(_, call) in calls {
-        let is_next = call
-            .receiver
-            .as_ref()
-            .and_then(maker)
-            .is_some_and(|made| chain[..1].iter().chain(&chain[first..]).any(|it| std::ptr::eq(*it, made)));
-        chain.extend(is_next.then_some(call));
-    }
-    let collectors: Vec<&Call> = chain.iter().flat_map(|it| &it.arguments).filter_map(maker).collect();
-    [chain, collectors].concat()
+/// The class of the tasks, if the call is given a collection of them.
+fn element_task(db: &dyn Db, call: &Call) -> Option<ClassId> {
+    element_class(db, &call.arguments.first()?.ty)
+}
+
+fn element_class(db: &dyn Db, ty: &jvouch_semantics::model::Type) -> Option<ClassId> {
+    class_of(db, ty).filter(|it| holds_elements(db, *it))?;
+    class_of(db, ty.as_class()?.arguments().first()?)
+}
+
+/// A collection of tasks may hold any value of its element type that the body has, or that another collection holds.
+fn tasks_among<'db>(db: &dyn Db, body: &'db Body, locals: &Locals<'db>, element: ClassId) -> Vec<Task<'db>> {
+    let (mut tasks, mut is_open) = (Vec::new(), false);
+    let fits = |it: ClassId| jvouch_contracts::extends(db, it, element);
+    walk_deep(&body.block, &mut |stmt| {
+        for operand in stmt.operands() {
+            match locals.value(operand).map(|it| it.1) {
+                _ if !class_of(db, &operand.ty).is_some_and(fits) => {}
+                Some(Value::Lambda(lambda)) => tasks.push(Task::Lambda(lambda)),
+                _ => tasks.push(Task::Object(operand)),
+            }
+            let is_made_here = match locals.value(operand) {
+                Some((_, Value::Call(call))) => is_in_jdk(db, call.method.class),
+                value => matches!(value, Some((_, Value::New(_)))),
+            };
+            is_open |= !is_made_here && element_class(db, &operand.ty).is_some_and(fits);
+        }
+    });
+    tasks.extend(is_open.then_some(Task::Any(element)));
+    tasks
 }
 
 /// The parameters of a method that it hands to another thread.
@@ -167,9 +211,13 @@ pub(crate) fn window<'db>(db: &'db dyn Db, body: &'db Body, fork: &Fork<'db>) ->
     }
     let (locals, way) = (Locals::of(body), way_to(&body.block, fork.stmt).unwrap_or_default());
     let handle = fork.handle.filter(|it| is_only_joined(db, body, &locals, *it));
+    let latch = match fork.tasks[..] {
+        [Task::Lambda(task)] => crate::latches::latch_of(db, body, &locals, task),
+        _ => None,
+    };
     let is_join = |call: &Call| {
         let receiver = call.receiver.as_ref().and_then(|it| locals.value(it)).map(|it| it.0);
-        operation(db, call.method) == Some(Operation::Join) && handle.is_some() && receiver == handle
+        operation(db, call.method) == Some(Operation::Join) && receiver.is_some() && [handle, latch].contains(&receiver)
     };
     for (depth, &(block, index)) in way.iter().enumerate().rev() {
         // A handler or a `finally` around the fork may run before the join does.
@@ -278,8 +326,19 @@ fn is_only_joined(db: &dyn Db, body: &Body, locals: &Locals<'_>, handle: LocalId
 }
 
 /// The methods that another thread may call on a task that is no lambda.
-pub(crate) fn entry_points(db: &dyn Db, task: &Expr) -> Vec<MethodId> {
-    let above = class_of(db, &task.ty).into_iter().flat_map(|it| supertypes(db, it)).filter(|it| !is_source(db, **it));
+pub(crate) fn entry_points(db: &dyn Db, task: ClassId) -> Vec<MethodId> {
+    let above = supertypes(db, task).iter().filter(|it| !is_source(db, **it));
     let methods = above.filter_map(|it| jvouch_semantics::class(db, *it)).flat_map(|it| &it.methods);
-    methods.map(|it| it.id).filter(|it| is_function_method(db, *it)).collect()
+    let is_hook = |it: &jvouch_semantics::model::Method| {
+        it.flags.contains(jvouch_semantics::model::Flags::ABSTRACT) && jvouch_contracts::is_task_class(db, it.id.class)
+    };
+    methods.filter(|it| is_function_method(db, it.id) || is_hook(it)).map(|it| it.id).collect()
+}
+
+/// Whether the statement stands in a lambda that the variable is declared outside of.
+pub(crate) fn captures(body: &Body, stmt: &Stmt, id: LocalId) -> bool {
+    let mut is_own = false;
+    let block = way_to(&body.block, stmt).and_then(|it| it.first().map(|it| it.0)).unwrap_or_default();
+    walk(block, &mut |it| is_own |= matches!(&it.kind, StmtKind::Let(variable, _) if variable.id == id));
+    !is_own
 }

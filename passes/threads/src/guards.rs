@@ -2,15 +2,16 @@
 
 use itertools::Itertools;
 use jvouch_contracts::*;
-use jvouch_effects::{Node, Traits, summary};
-use jvouch_semantics::model::{Anchor, ClassId, Code, Diagnostic, FieldId, Flags, Method, SpecType, Type};
+use jvouch_effects::{Node, Object, Traits, summary};
+use jvouch_semantics::model::{Anchor, ClassId, Diagnostic, FieldId, Flags, Method, MethodId, SpecType, Type};
 use jvouch_semantics::tree::Owner;
-use jvouch_semantics::{Db, FieldKey, class, field};
+use jvouch_semantics::{Db, FieldKey, class, field, method};
 
 use crate::entry::is_guarded_by;
 use crate::index::{file_of, is_volatile, may_lock, users};
 use crate::locks::{Lock, LockKind, whole_of};
 use crate::paths::{Path, Root};
+use crate::races::{leak, race};
 use crate::uses::{Touched, Use, uses_in};
 
 /// What keeps other threads from changing some state.
@@ -18,9 +19,25 @@ use crate::uses::{Touched, Use, uses_in};
 pub enum Guard {
     /// Its path starts at the holder of the field, or is static. Either half of a read-write lock will do.
     Lock(Lock),
-    /// A lock that the holder does not lead to, such as that of the list which a node lies in.
-    Foreign,
+    /// The lock of an object that has the holder to itself, such as the list which a node lies in. Each class of owner has one.
+    Foreign(Vec<Lock>),
     Nothing,
+}
+
+impl Guard {
+    pub(crate) fn locks(&self) -> &[Lock] {
+        match self {
+            Guard::Lock(lock) => std::slice::from_ref(lock),
+            Guard::Foreign(locks) => locks,
+            Guard::Nothing => &[],
+        }
+    }
+
+    pub(crate) fn is_held_at(&self, access: &Use) -> bool {
+        let held = if matches!(self, Guard::Foreign(_)) { &access.owners_locks } else { &access.locks };
+        let suffices = |it: &&Lock| !(access.is_write && it.kind == LockKind::Shared);
+        held.iter().filter(suffices).any(|it| self.locks().iter().any(|own| same_lock(it, own)))
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -39,19 +56,55 @@ pub(crate) struct Locking {
 
 #[salsa::tracked(returns(deref))]
 fn all_uses(db: &dyn Db, key: FieldKey) -> Vec<Use> {
-    users(db, key.id(db)).iter().flat_map(|it| uses_in(db, key.id(db), *it)).collect()
+    let id = key.id(db);
+    let is_field = |it: &Object| matches!(it, Object::Path(_, way) if way[..] == [id]);
+    let is_getter = |it: &MethodId| {
+        !is_immutable(&field(db, id).ty)
+            && method(db, *it).flags.contains(Flags::PRIVATE)
+            && summary(db, Node::Method(*it)).returns.iter().any(is_field)
+    };
+    let methods = users(db, id).iter().filter_map(|it| if let Owner::Method(id) = it { Some(*id) } else { None });
+    let through_getters = methods.filter(is_getter).flat_map(|it| jvouch_escape::callers_of(db, it));
+    users(db, id).iter().copied().chain(through_getters).unique().flat_map(|it| uses_in(db, id, it)).collect()
+}
+
+/// Whether a member other than this one writes the state after construction.
+pub(crate) fn is_written_elsewhere(db: &dyn Db, id: FieldId, touched: Touched, member: Owner) -> bool {
+    all_uses(db, id.key(db)).iter().any(|it| it.is_write && it.touched == touched && it.member != member)
 }
 
 fn may_be_locked(db: &dyn Db, id: FieldId) -> bool {
-    #[salsa::tracked(returns(copy))]
-    fn has_locks(db: &dyn Db) -> bool {
-        jvouch_semantics::source_files(db).iter().any(|it| may_lock(db, *it))
-    }
-    if !has_locks(db) {
-        return false;
-    }
-    let files = users(db, id).iter().map(|it| it.class()).chain([id.class]).dedup().filter_map(|it| file_of(db, it));
-    files.into_iter().any(|it| may_lock(db, it))
+    let classes = || users(db, id).iter().map(|it| it.class()).chain(relatives(db, id.class)).dedup();
+    crate::index::has_locks(db) && classes().filter_map(|it| file_of(db, it)).any(|it| may_lock(db, it))
+}
+
+/// The classes whose methods may run on an instance of this one.
+fn relatives(db: &dyn Db, id: ClassId) -> impl Iterator<Item = ClassId> {
+    supertypes(db, id).iter().copied().chain(jvouch_contracts::own_subtypes(db, id)).filter(|it| is_source(db, *it))
+}
+
+/// The lock that an object holds while it calls a method of its own that writes the field, such as a setter.
+fn lock_around_writer(db: &dyn Db, id: FieldId) -> Option<Lock> {
+    let locking = relatives(db, id.class).filter(|it| file_of(db, *it).is_some_and(|it| may_lock(db, it)));
+    locking.flat_map(|it| jvouch_semantics::owners(db, it)).find_map(|member| {
+        let (class, body) = (member.owner.class(), jvouch_core::body(db, member.owner)?);
+        let (held, mut found) = (crate::HeldLocks::of(db, class, body, &[]), None);
+        let writes = |step: &jvouch_effects::Step| {
+            let written = summary(db, step.node).writes.get(&HeapField::Declared(id));
+            written.is_some_and(|it| it.iter().any(|it| *it == Object::root(jvouch_effects::Root::This)))
+        };
+        jvouch_core::walk(&body.block, &mut |stmt| {
+            let own = stmt.call().filter(|it| it.receiver.as_ref().is_some_and(jvouch_contracts::is_this));
+            let named = |it: Lock| {
+                Some(Lock { path: it.path.seen_from(Some(&Path::at(Root::This(class))), Root::Holder)?, ..it })
+            };
+            let lock = held.before(stmt).into_iter().find_map(named);
+            found = found.take().or(lock.filter(|_| {
+                own.is_some_and(|it| jvouch_effects::CallSite::of(it).steps(db, class).iter().any(writes))
+            }));
+        });
+        found
+    })
 }
 
 /// Whether any code writes the field after construction.
@@ -72,30 +125,20 @@ pub(crate) fn field_locking(db: &dyn Db, key: FieldKey) -> Locking {
         return locking;
     }
     let uses = all_uses(db, key).iter().filter(|it| it.touched == Touched::Field).collect_vec();
-    let is_written = uses.iter().any(|it| it.is_write);
     let name = format!("`{}`", field(db, id).name);
-    match choose(db, id, &uses).filter(|_| is_written) {
-        Some(lock) => {
-            let (writes, reads): (Vec<&Use>, Vec<&Use>) =
-                uses.iter().filter(|it| !holds(it, &lock)).partition(|it| it.is_write);
-            let race = |it: &Use| race(db, &name, &lock, it, &uses);
-            if !is_volatile(db, id) {
-                (locking.unguarded_write, locking.unguarded_reads) =
-                    (writes.first().map(|it| race(it)), reads.into_iter().map(race).collect());
-            }
-            locking.of_field = Some(if writes.is_empty() { Guard::Lock(lock) } else { Guard::Nothing });
-        }
-        None if !is_volatile(db, id) && uses.iter().any(|it| it.is_write && it.holds_any_lock) => {
-            // Two objects have two locks, and one static field.
-            let is_static = HeapField::Declared(id).is_static(db);
-            let write = uses.iter().find(|it| is_static && it.is_write && it.holds_any_lock);
-            let message =
-                format!("the static field {name} is written here under a lock that differs from object to object");
-            locking.unguarded_write = write.map(|it| Diagnostic::new(Code::Race, it.span, message));
-            locking.of_field = Some(if is_static { Guard::Nothing } else { Guard::Foreign })
-        }
-        None => {}
+    let guard = || choose(db, id, &uses).or_else(|| lock_around_writer(db, id).map(Guard::Lock));
+    let Some(guard) = uses.iter().any(|it| it.is_write).then(guard).flatten() else { return locking };
+    let lacking = uses
+        .iter()
+        .filter(|it| !guard.is_held_at(it))
+        .sorted_by_key(|it| guard == Guard::Nothing && !it.holds_any_lock);
+    let (writes, reads): (Vec<&Use>, Vec<&Use>) = lacking.partition(|it| it.is_write || guard == Guard::Nothing);
+    if !is_volatile(db, id) {
+        let race = |it: &Use| race(db, &name, &guard, it, &uses);
+        (locking.unguarded_write, locking.unguarded_reads) =
+            (writes.first().map(|it| race(it)), reads.into_iter().map(race).collect());
     }
+    locking.of_field = Some(if writes.is_empty() { guard } else { Guard::Nothing });
     locking
 }
 
@@ -110,7 +153,7 @@ pub(crate) fn locking(db: &dyn Db, key: FieldKey) -> Locking {
     // State with a guard of its own is judged there.
     let is_plain = |state: HeapField| match state {
         HeapField::Declared(it) if is_seen(db, it.class) => {
-            matches!(field_locking(db, it.key(db)).of_field, None | Some(Guard::Foreign))
+            matches!(field_locking(db, it.key(db)).of_field, None | Some(Guard::Foreign(_)))
         }
         HeapField::Declared(it) => owner_field_of(db, state).is_some() || is_concurrent || holds_text(db, it),
         other => matches!(other, HeapField::Elements(_) | HeapField::State(_)),
@@ -125,23 +168,33 @@ pub(crate) fn locking(db: &dyn Db, key: FieldKey) -> Locking {
     let written = written.sorted().dedup().collect_vec();
     let conflicts = |it: &&Use| match it.touched {
         Touched::Content(None) => written.iter().any(|it| matches!(it, Touched::Content(_))),
+        // A field with a guard of its own is judged at each of its uses.
+        Touched::Content(Some(HeapField::Declared(own))) | Touched::Beyond(Some(HeapField::Declared(own)))
+            if it.lets_out && is_seen(db, own.class) && field_locking(db, own.key(db)).of_field.is_some() =>
+        {
+            false
+        }
         touched => written.contains(&touched),
     };
     let uses = all.iter().filter(conflicts).collect_vec();
-    let Some(lock) = choose(db, id, &uses) else { return locking };
-    let lacking = uses.iter().find(|it| !holds(it, &lock) && (it.is_write || it.is_specified && !is_concurrent));
+    let Some(guard) = choose(db, id, &uses) else { return locking };
+    let is_judged = |it: &Use| it.is_write || !is_concurrent && (it.is_specified || it.lets_out);
+    let lacking = uses
+        .iter()
+        .filter(|it| !guard.is_held_at(it) && is_judged(it))
+        .min_by_key(|it| guard == Guard::Nothing && !it.holds_any_lock);
     let (name, is_library) = (
         format!("the object in `{}`", field(db, id).name),
         class_of(db, &field(db, id).ty).is_none_or(|it| !is_seen(db, it)),
     );
-    let gets_out = is_library && !jvouch_escape::is_kept_in(db, id);
+    let gets_out = is_library && (!jvouch_escape::is_kept_in(db, id) || !is_concurrent && is_shown(db, id));
     if is_concurrent {
-        locking.of_content = Some(if lacking.is_none() && !gets_out { Guard::Lock(lock) } else { Guard::Nothing });
+        locking.of_content = Some(if lacking.is_none() && !gets_out { guard } else { Guard::Nothing });
         return locking;
     }
     locking.content_race = lacking
-        .map(|it| race(db, &name, &lock, it, &uses))
-        .or_else(|| gets_out.then(|| leak(db, id, &lock, &uses)).flatten());
+        .map(|it| race(db, &name, &guard, it, &uses))
+        .or_else(|| gets_out.then(|| leak(db, id, &guard, &uses)).flatten());
     for touched in written {
         match touched {
             Touched::Content(state) => locking.content.extend(state),
@@ -149,7 +202,7 @@ pub(crate) fn locking(db: &dyn Db, key: FieldKey) -> Locking {
             Touched::Field => {}
         }
     }
-    locking.of_content = Some(Guard::Lock(lock));
+    locking.of_content = Some(guard);
     locking
 }
 
@@ -163,23 +216,29 @@ fn same_lock(first: &Lock, second: &Lock) -> bool {
     first.path == second.path && (first.kind == LockKind::Monitor) == (second.kind == LockKind::Monitor)
 }
 
-fn holds(access: &Use, guard: &Lock) -> bool {
-    access.locks.iter().any(|it| same_lock(it, guard) && !(access.is_write && it.kind == LockKind::Shared))
-}
-
-/// The annotated lock, or else the one that most writes hold, or else most reads.
-fn choose(db: &dyn Db, id: FieldId, uses: &[&Use]) -> Option<Lock> {
-    let declared = field(db, id);
+/// The annotated lock, or else the one that most writes hold, or else most reads. None if the state is not used under a lock.
+fn choose(db: &dyn Db, id: FieldId, uses: &[&Use]) -> Option<Guard> {
+    let (declared, is_static) = (field(db, id), HeapField::Declared(id).is_static(db));
     let anchor = declared.anchor.filter(|_| !uses.is_empty() && declared.annotations.iter().any(is_guarded_by));
-    let score = |lock: &&Lock| {
-        let holding = || uses.iter().filter(|it| it.locks.iter().any(|it| same_lock(it, lock)));
+    let score = |guard: &Guard| {
+        let holding = || uses.iter().filter(|it| guard.is_held_at(&Use { is_write: false, ..(**it).clone() }));
         (holding().filter(|it| it.is_write).count(), holding().count())
     };
-    let is_named = |it: &&Lock| {
-        !it.path.fields.is_empty() || it.path.root != Root::Holder || !declared.flags.contains(Flags::STATIC)
+    let own = uses.iter().flat_map(|it| &it.locks).unique().cloned().map(Guard::Lock);
+    let of_owners = uses.iter().filter(|it| it.is_write && !is_static).flat_map(|it| &it.owners_locks).unique();
+    let best = |guards: Vec<Guard>| guards.into_iter().rev().max_by_key(score);
+    // To read another object's field does not make one's own lock its guard.
+    let is_locked = uses.iter().any(|it| it.holds_any_lock && (it.is_write || is_static));
+    let annotated = anchor.and_then(|it| annotated_lock(db, id.class, it, Root::Holder)).map(Guard::Lock);
+    let inferred = || {
+        best(own.collect()).or_else(|| {
+            let ranked = of_owners.sorted_by_key(|it| std::cmp::Reverse(score(&Guard::Foreign(vec![(*it).clone()]))));
+            Some(ranked.unique_by(|it| it.path.root).cloned().collect_vec())
+                .filter(|it| !it.is_empty())
+                .map(Guard::Foreign)
+        })
     };
-    let most_held = || uses.iter().flat_map(|it| &it.locks).filter(is_named).rev().max_by_key(score).cloned();
-    anchor.and_then(|it| annotated_lock(db, id.class, it, Root::Holder)).or_else(most_held)
+    annotated.or_else(inferred).or(is_locked.then_some(Guard::Nothing))
 }
 
 /// The lock that the `@GuardedBy` on a member of the class names, with `this` as `root`.
@@ -231,33 +290,7 @@ fn compiled_guard(db: &dyn Db, id: FieldId) -> Option<Guard> {
     writers.iter().any(synchronizes).then_some(if is_monitor { Guard::Lock(own) } else { Guard::Nothing })
 }
 
-fn describe(db: &dyn Db, lock: &Lock) -> String {
-    match (lock.path.root, &lock.path.fields[..]) {
-        (Root::Class(id), []) => format!("{}.class", class(db, id).map_or(id.0, |it| it.name)),
-        (_, []) => "this".to_owned(),
-        (_, fields) => fields.iter().map(|it| field(db, *it).name).join("."),
-    }
-}
-
-fn race(db: &dyn Db, name: &str, lock: &Lock, access: &Use, uses: &[&Use]) -> Diagnostic {
-    let verb = |it: &Use| if it.is_write { "written" } else { "read" };
-    let is_reader = access.locks.iter().any(|it| same_lock(it, lock));
-    let lack = if is_reader { "with only the read lock of" } else { "without the lock of" };
-    let message = format!("{name} is {} here {lack} `{}`, which guards it", verb(access), describe(db, lock));
-    let rivals = uses.iter().filter(|it| it.span != access.span && (it.is_write || access.is_write));
-    let rival = rivals.max_by_key(|it| (holds(it, lock), it.is_write));
-    let labels =
-        rival.map(|it| (it.span, format!("it may be {} here by another thread", verb(it)))).into_iter().collect();
-    Diagnostic { labels, ..Diagnostic::new(Code::Race, access.span, message) }
-}
-
-fn leak(db: &dyn Db, id: FieldId, lock: &Lock, uses: &[&Use]) -> Option<Diagnostic> {
-    let (name, write) = (field(db, id).name, uses.iter().find(|it| it.is_write)?);
-    let message =
-        format!("other code may reach the object in `{name}`, and use it without the lock of `{}`", describe(db, lock));
-    Some(Diagnostic {
-        labels: vec![(write.span, "it is written under that lock here".to_owned())],
-        notes: vec!["copy the object on its way in or out".to_owned()],
-        ..Diagnostic::new(Code::Race, jvouch_semantics::name_span(db, Owner::Field(id)).unwrap_or(write.span), message)
-    })
+/// Whether an unmodifiable view of the field's object is made, through which others may read it.
+fn is_shown(db: &dyn Db, id: FieldId) -> bool {
+    jvouch_escape::is_confined(db, id) && !jvouch_escape::is_unshared(db, id)
 }

@@ -8,8 +8,9 @@ use jvouch_semantics::tree::{BinaryOp, Expr, ExprKind, LocalId, UnaryOp};
 use jvouch_semantics::{Db, method};
 use rustc_hash::FxHashMap;
 
+use crate::helpers::{lock_at_call, service};
 use crate::locks::{Lock, LockKind, lock_of_call};
-use crate::paths::{Locals, Path, Root};
+use crate::paths::{Locals, Root};
 
 /// A lock that is held, if the variable with the result of `tryLock` is true.
 #[derive(Clone, PartialEq, Eq)]
@@ -19,6 +20,12 @@ struct Hold {
     is_tested: bool,
 }
 
+impl Hold {
+    fn is_sure(&self) -> bool {
+        self.condition.is_none() || self.is_tested
+    }
+}
+
 /// None where no run gets.
 type State = Option<Vec<Hold>>;
 
@@ -26,13 +33,19 @@ fn meet(first: State, second: State) -> State {
     let (Some(mut first), Some(mut second)) = (first.clone(), second.clone()) else { return first.or(second) };
     first.retain_mut(|hold| {
         let twin = second.iter().position(|it| (&it.lock, it.condition) == (&hold.lock, hold.condition));
-        twin.map(|at| hold.is_tested &= second.remove(at).is_tested).is_some()
+        if let Some(at) = twin {
+            hold.is_tested &= second.remove(at).is_tested;
+            return true;
+        }
+        let other = second.iter().position(|it| it.lock == hold.lock && it.is_sure() && hold.is_sure());
+        hold.condition = None;
+        other.map(|at| second.remove(at)).is_some()
     });
     Some(first)
 }
 
 fn sure(state: &State) -> Vec<Lock> {
-    state.iter().flatten().filter(|it| it.condition.is_none() || it.is_tested).map(|it| it.lock.clone()).collect()
+    state.iter().flatten().filter(|it| it.is_sure()).map(|it| it.lock.clone()).collect()
 }
 
 #[derive(Clone, Copy)]
@@ -40,7 +53,7 @@ enum Enclosing<'db> {
     Block(Label),
     /// A `finally` block, and how many `try` statements are around its own.
     Cleanup(&'db Block, usize),
-    Monitor(bool),
+    Monitor,
 }
 
 pub struct HeldLocks<'db> {
@@ -53,13 +66,16 @@ pub struct HeldLocks<'db> {
     exits: FxHashMap<Label, State>,
     /// For each enclosing `try`: what is held wherever it may throw.
     on_throw: Vec<State>,
+    /// What is held wherever the body returns.
+    on_return: State,
 }
 
 impl<'db> HeldLocks<'db> {
     /// For the statements of a body of the class, outside its lambdas.
     pub fn of(db: &'db dyn Db, class: ClassId, body: &'db Body, on_entry: &[Lock]) -> HeldLocks<'db> {
         let (states, enclosing, exits, on_throw) = Default::default();
-        let mut held = HeldLocks { db, class, locals: Locals::of(body), states, enclosing, exits, on_throw };
+        let mut held =
+            HeldLocks { db, class, locals: Locals::of(body), states, enclosing, exits, on_throw, on_return: None };
         held.enter(body, on_entry);
         held
     }
@@ -67,7 +83,12 @@ impl<'db> HeldLocks<'db> {
     /// Adds the statements of a lambda.
     pub(crate) fn enter(&mut self, body: &'db Body, on_entry: &[Lock]) {
         let holds = on_entry.iter().map(|it| Hold { lock: it.clone(), condition: None, is_tested: false });
-        self.block(&body.block, Some(holds.collect()));
+        let end = self.block(&body.block, Some(holds.collect()));
+        self.on_return = meet(self.on_return.take(), end);
+    }
+
+    pub(crate) fn at_exit(&self) -> Vec<Lock> {
+        sure(&self.on_return)
     }
 
     pub fn before(&self, stmt: &Stmt) -> Vec<Lock> {
@@ -127,13 +148,12 @@ impl<'db> HeldLocks<'db> {
                 }
             },
             StmtKind::Monitor { lock, body } => {
-                let lock = self.locals.path(self.db, lock).map(|path| Lock { path, kind: LockKind::Monitor });
-                let around = Enclosing::Monitor(lock.is_some());
-                state.iter_mut().for_each(|it| {
-                    it.extend(lock.clone().map(|lock| Hold { lock, condition: None, is_tested: false }))
-                });
-                let end = self.inside(around, body, state);
-                self.leave(around, end)
+                let path = self.locals.path(self.db, lock);
+                let lock =
+                    path.map_or(Lock::nameless(LockKind::Monitor), |path| Lock { path, kind: LockKind::Monitor });
+                state.iter_mut().for_each(|it| it.push(Hold { lock: lock.clone(), condition: None, is_tested: false }));
+                let end = self.inside(Enclosing::Monitor, body, state);
+                self.leave(Enclosing::Monitor, end)
             }
             StmtKind::Catch { body, handlers } => {
                 self.on_throw.push(state.clone());
@@ -155,7 +175,7 @@ impl<'db> HeldLocks<'db> {
             StmtKind::Assign(id, _) => {
                 // A monitor stays on the list under a name that matches nothing, so that its end still finds it.
                 let renamed = state.iter_mut().flatten().filter(|it| it.lock.path.root == Root::Local(*id));
-                renamed.for_each(|it| it.lock.path = Path::at(Root::Holder));
+                renamed.for_each(|it| it.lock = Lock::nameless(it.lock.kind));
                 state
             }
             _ => match stmt.call() {
@@ -167,11 +187,17 @@ impl<'db> HeldLocks<'db> {
 
     fn call(&self, stmt: &Stmt, call: &Call, mut holds: Vec<Hold>) -> Vec<Hold> {
         let (db, is_monitor) = (self.db, |it: &Hold| it.lock.kind == LockKind::Monitor);
-        let lock = || lock_of_call(db, &self.locals, call);
+        let lock = || lock_of_call(db, &self.locals, call).or(Some(Lock::nameless(LockKind::Exclusive)));
         let releases = |it: &jvouch_effects::Step| summary(db, it.node).traits.contains(Traits::RELEASES);
         match (operation(db, call.method), &stmt.kind) {
             (Some(Operation::Acquire), StmtKind::Let(result, _)) => {
                 holds.extend(lock().map(|lock| Hold { lock, condition: Some(result.id), is_tested: false }))
+            }
+            (Some(Operation::Test), StmtKind::Let(result, _)) => {
+                let lock = lock().filter(|lock| !holds.iter().any(|it| it.lock == *lock));
+                // The end of a `synchronized` takes the last monitor off the list, so a tested one is left out.
+                let lock = lock.filter(|it| it.kind != LockKind::Monitor);
+                holds.extend(lock.map(|lock| Hold { lock, condition: Some(result.id), is_tested: false }))
             }
             (Some(Operation::Acquire), _) if method(db, call.method).result.is_void() => {
                 holds.extend(lock().map(|lock| Hold { lock, condition: None, is_tested: false }))
@@ -188,6 +214,9 @@ impl<'db> HeldLocks<'db> {
             }
             _ => {}
         }
+        let taken = service(db, call.method).into_iter().flat_map(|it| &it.taken);
+        let taken = taken.map(|it| lock_at_call(db, &self.locals, call, it));
+        holds.extend(taken.map(|lock| Hold { lock, condition: None, is_tested: false }));
         holds
     }
 
@@ -221,6 +250,8 @@ impl<'db> HeldLocks<'db> {
         if let Some(label) = target {
             let earlier = self.exits.remove(&label).flatten();
             self.exits.insert(label, meet(earlier, state));
+        } else {
+            self.on_return = meet(self.on_return.take(), state);
         }
     }
 
@@ -231,7 +262,7 @@ impl<'db> HeldLocks<'db> {
                 state = self.block(cleanup, state);
                 self.on_throw.extend(inner);
             }
-            Enclosing::Monitor(true) => state.iter_mut().for_each(|holds| {
+            Enclosing::Monitor => state.iter_mut().for_each(|holds| {
                 let last = holds.iter().rposition(|it| it.lock.kind == LockKind::Monitor);
                 last.into_iter().for_each(|at| _ = holds.remove(at));
             }),

@@ -31,13 +31,30 @@ pub(crate) fn is_constructing(db: &dyn Db, owner: Owner, id: FieldId) -> bool {
 /// The members of the file that call a method of the JDK which takes a lock, runs a task or the like.
 #[salsa::tracked(returns(deref))]
 pub(crate) fn operating_members(db: &dyn Db, file: File) -> Vec<Owner> {
-    let operates = |it: &Owner| uses(db, body_owner(db, *it)).calls.iter().any(|it| operation(db, *it).is_some());
+    let operates = |it: &Owner| {
+        uses(db, body_owner(db, *it))
+            .calls
+            .iter()
+            .any(|it| operation(db, *it).is_some_and(|it| it != jvouch_contracts::Operation::Count))
+    };
     members_in(db, file).filter(operates).collect()
 }
 
-/// False if no code of the file takes a lock.
+/// False if no code of the file runs under a lock that it or a helper takes.
 #[salsa::tracked(returns(copy))]
 pub(crate) fn may_lock(db: &dyn Db, file: File) -> bool {
+    let is_served =
+        |it: Owner| uses(db, body_owner(db, it)).calls.iter().any(|it| crate::helpers::service(db, *it).is_some());
+    locks_itself(db, file) || has_locks(db) && members_in(db, file).any(is_served)
+}
+
+#[salsa::tracked(returns(copy))]
+pub(crate) fn has_locks(db: &dyn Db) -> bool {
+    jvouch_semantics::source_files(db).iter().any(|it| locks_itself(db, *it))
+}
+
+#[salsa::tracked(returns(copy))]
+pub(crate) fn locks_itself(db: &dyn Db, file: File) -> bool {
     // A Unicode escape may spell any word.
     ["synchronized", "GuardedBy", "\\u"].iter().any(|it| file.text(db).contains(it))
         || !operating_members(db, file).is_empty()

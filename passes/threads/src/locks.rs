@@ -24,12 +24,24 @@ pub struct Lock {
     pub kind: LockKind,
 }
 
+impl Lock {
+    /// One that no path leads to, and that so guards nothing.
+    pub(crate) fn nameless(kind: LockKind) -> Lock {
+        Lock { path: Path::at(Root::Holder), kind }
+    }
+}
+
 /// The lock that a call of a lock, a condition or a monitor's method is about.
 pub fn lock_of_call(db: &dyn Db, locals: &Locals<'_>, call: &Call) -> Option<Lock> {
     let receiver = call.receiver.as_ref()?;
-    match call.method.class.0 == OBJECT {
-        true => Some(Lock { path: locals.path(db, receiver)?, kind: LockKind::Monitor }),
-        false => lock_in(db, locals, receiver, true),
+    let parameters = call.arguments.iter().zip(&jvouch_semantics::method(db, call.method).parameters);
+    let argument = parameters
+        .into_iter()
+        .find(|it| it.1.ty.is_class(jvouch_semantics::model::ClassId::named(OBJECT)))
+        .map(|it| it.0);
+    match argument.or((call.method.class.0 == OBJECT).then_some(receiver)) {
+        Some(monitor) => Some(Lock { path: locals.path(db, monitor)?, kind: LockKind::Monitor }),
+        None => lock_in(db, locals, receiver, true),
     }
 }
 
@@ -66,6 +78,10 @@ fn lock_given_to(db: &dyn Db, id: FieldId) -> Option<Lock> {
         walk(&body.block, &mut |stmt| {
             given.extend(written_into(stmt, id).map(|it| lock_in(db, &locals, checked(db, &locals, it), false)))
         });
+    }
+    // The read half of a lock that has no name here is known by its own field.
+    if given.iter().flatten().any(|it| it.kind == LockKind::Shared && matches!(it.path.root, Root::Local(_))) {
+        return Some(Lock { path: Path { root: Root::This(id.class), fields: vec![id] }, kind: LockKind::Shared });
     }
     let first = given.first()?.clone().filter(|it| !matches!(it.path.root, Root::Local(_)))?;
     given.iter().all(|it| it.as_ref() == Some(&first)).then_some(first)

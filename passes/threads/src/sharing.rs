@@ -21,6 +21,8 @@ pub struct Sharing {
     /// What is written under that guard: of the object, and of those that are reached from it.
     pub content: Vec<HeapField>,
     pub beyond: Vec<HeapField>,
+    /// Whether no write makes the field null.
+    pub keeps_object: bool,
     /// A write that any use of the field may race with.
     pub race: Option<Diagnostic>,
     /// The same for the state of its object.
@@ -54,10 +56,27 @@ fn sharing_query(db: &dyn Db, key: FieldKey) -> Option<Sharing> {
         is_concurrent: crate::concurrent_class_in(db, id).is_some(),
         of_field: if race.is_some() { Some(Guard::Nothing) } else { locking.of_field },
         of_content: locking.of_content,
+        keeps_object: is_volatile(db, id) && is_only_given_objects(db, id),
         content: locking.content,
         beyond: locking.beyond,
         race,
         content_race,
         unguarded_reads: locking.unguarded_reads,
     })
+}
+
+fn is_only_given_objects(db: &dyn Db, id: FieldId) -> bool {
+    let is_closed = jvouch_contracts::is_source(db, id.class) && field(db, id).flags.contains(Flags::PRIVATE);
+    let users = crate::index::users(db, id).iter().filter(|it| !crate::index::is_constructing(db, **it, id));
+    is_closed
+        && !field(db, id).ty.is_primitive()
+        && users.into_iter().all(|it| {
+            let Some(body) = jvouch_core::body(db, *it) else { return false };
+            let (locals, mut is_kept) = (crate::Locals::of(body), true);
+            let is_new = |it| locals.value(it).is_some_and(|it| locals.is_new(crate::Root::Local(it.0)));
+            jvouch_core::walk_deep(&body.block, &mut |stmt| {
+                is_kept &= crate::paths::written_into(stmt, id).is_none_or(is_new)
+            });
+            is_kept
+        })
 }

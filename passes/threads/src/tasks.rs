@@ -2,8 +2,8 @@
 
 use jvouch_contracts::*;
 use jvouch_core::{Body, StmtKind, Value, walk};
-use jvouch_semantics::model::{Code, Diagnostic, FieldId, Span};
-use jvouch_semantics::tree::Owner;
+use jvouch_semantics::model::{Code, Constant, Diagnostic, FieldId, Span};
+use jvouch_semantics::tree::{BinaryOp, Expr, ExprKind, LocalId, Owner};
 use jvouch_semantics::{Db, OwnerKey, field, source_files};
 
 use crate::entry::{held_on_entry, locks_of};
@@ -14,6 +14,7 @@ use crate::index::{is_trusted, operating_members};
 use crate::locks::LockKind;
 use crate::paths::Root;
 use crate::publication::publications;
+use crate::uses::Touched;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TaskRace {
@@ -48,7 +49,7 @@ pub(crate) fn all_task_races(db: &dyn Db) -> Vec<TaskRace> {
     while let Some(&owner) = members.get(next) {
         next += 1;
         if let Owner::Method(id) = owner
-            && !forked_parameters(db, id.key(db)).is_empty()
+            && (!forked_parameters(db, id.key(db)).is_empty() || crate::parallel::gives_parallel_stream(db, id))
         {
             let callers: Vec<Owner> = jvouch_escape::callers_of(db, id).filter(|it| !members.contains(it)).collect();
             members.extend(callers);
@@ -140,7 +141,8 @@ impl<'db> Search<'_, 'db> {
     }
 
     fn conflict(&self, first: &Access, second: &Access) -> bool {
-        let excludes = |it: &crate::Lock| it.kind != LockKind::Shared && second.locks.contains(it);
+        let excludes =
+            |it: &crate::Lock| it.kind != LockKind::Shared && it.path.root != Root::Holder && second.locks.contains(it);
         let are_apart = matches!((first.index, second.index), (Index::Constant(a), Index::Constant(b)) if a != b);
         first.state == second.state
             && (first.is_write || second.is_write)
@@ -178,9 +180,21 @@ impl<'db> Search<'_, 'db> {
     /// Whether each run of the task uses the element at its own index, as `i -> squares[i] = i * i` does.
     fn has_own_cell(&self, access: &Access, fork: &Fork<'_>, window: &Window<'_>) -> bool {
         let Index::Variable(index) = access.index else { return false };
-        let is_parameter =
-            |it: &Task| matches!(it, Task::Lambda(it) if it.body.parameters.iter().any(|it| it.id == index));
-        fork.is_parallel && fork.tasks.iter().any(is_parameter) || is_declared_in(window, Root::Local(index))
+        fork.counters.contains(&index) || is_declared_in(window, Root::Local(index)) && self.copies_counter(index)
+    }
+
+    /// Whether the variable is a copy of one that only ever moves by a step, as the `i` of `for (…; i++)` does.
+    fn copies_counter(&self, id: LocalId) -> bool {
+        let Some(Value::Operand(Expr { kind: ExprKind::Local(counter), .. })) = self.held.locals.sources(id).0 else {
+            return false;
+        };
+        let [Expr { kind: ExprKind::Binary(BinaryOp::Add | BinaryOp::Subtract, old, step), .. }] =
+            self.held.locals.sources(*counter).1
+        else {
+            return false;
+        };
+        old.kind == ExprKind::Local(*counter)
+            && matches!(step.kind, ExprKind::Constant(Constant::Integer(it)) if it != 0)
     }
 
     fn is_own_part(&self, access: &Access) -> bool {
@@ -194,14 +208,22 @@ impl<'db> Search<'_, 'db> {
             _ if access.is_write => true,
             HeapField::Declared(id) if is_source(db, id.class) => {
                 !dependent_invariants(db, access.state, None).is_empty() && crate::guards::is_written(db, id)
+                    || crate::guards::is_written_elsewhere(db, id, Touched::Field, self.owner)
             }
-            _ => false,
+            state => {
+                let holder =
+                    access.object.as_ref().and_then(|it| it.fields.last()).filter(|it| is_source(db, it.class));
+                holder.is_some_and(|it| {
+                    crate::guards::is_written_elsewhere(db, *it, Touched::Content(Some(state)), self.owner)
+                })
+            }
         };
         let root = access
             .object
             .as_ref()
             .map(|it| it.root)
-            .filter(|it| self.held.locals.is_new(*it) && self.is_own_part(access));
+            .filter(|it| self.held.locals.is_new(*it) && self.is_own_part(access))
+            .filter(|it| !matches!(it, Root::Local(id) if crate::forks::captures(self.body, fork.stmt, *id)));
         let hands_over = |stmt: &&jvouch_core::Stmt| {
             let is_prepared = matches!(&stmt.kind, StmtKind::Let(_, Value::New(it)) if operation(db, it.constructor.method) == Some(Operation::Prepare));
             is_prepared

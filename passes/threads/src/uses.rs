@@ -3,15 +3,16 @@
 use jvouch_contracts::*;
 use jvouch_core::{Body, Call, Operands, Stmt, StmtKind, Value, walk, walk_deep};
 use jvouch_effects::{Binding, CallSite, Object, Root as EffectRoot, Traits, summary};
-use jvouch_semantics::Db;
-use jvouch_semantics::model::{FieldId, Span};
-use jvouch_semantics::tree::{Expr, ExprKind, LocalId, Owner, Part};
+use jvouch_semantics::model::{ClassId, FieldId, Flags, MethodId, Parameter, Span};
+use jvouch_semantics::tree::{Expr, ExprKind, Owner, Part};
+use jvouch_semantics::{Db, body_owner, class, method};
 
 use crate::entry::{held_on_entry, is_part_of_construction, locks_of};
 use crate::held::HeldLocks;
 use crate::index::{is_constructing, is_trusted};
+use crate::inside::{Depth, Inside, Tracer};
 use crate::locks::Lock;
-use crate::paths::{Path, Root, uncast};
+use crate::paths::{Path, Root};
 use crate::publication::publications;
 
 /// What a use touches.
@@ -31,14 +32,13 @@ pub(crate) struct Use {
     pub span: Span,
     /// Those that the field's holder leads to, and the static ones.
     pub locks: Vec<Lock>,
+    /// Those of an object that has the holder to itself, as a list has its nodes.
+    pub owners_locks: Vec<Lock>,
     pub holds_any_lock: bool,
+    /// Whether it is no use yet, but gives the object to code that holds no lock.
+    pub lets_out: bool,
+    pub member: Owner,
     pub is_specified: bool,
-}
-
-/// An operand that is, or was reached from, the object in the field of a holder.
-struct Inside {
-    holder: Option<Path>,
-    is_content: bool,
 }
 
 struct Scan<'db> {
@@ -79,6 +79,11 @@ impl<'db> Scan<'db> {
                 false,
                 array.span,
             ),
+            (StmtKind::Return(Some(value)), _)
+                if self.is_called_from_outside() && self.body.has(|it| std::ptr::eq(it, stmt)) =>
+            {
+                self.let_out(stmt, value)
+            }
             (_, Some(call)) => self.call(stmt, call),
             _ => {}
         }
@@ -104,8 +109,7 @@ impl<'db> Scan<'db> {
     fn call(&mut self, stmt: &Stmt, call: &Call) {
         let receiver = call.receiver.iter().map(|it| (EffectRoot::This, it));
         let operands = receiver.chain(call.arguments.iter().zip(0..).map(|(it, at)| (EffectRoot::Parameter(at), it)));
-        for (root, operand) in operands.filter(|it| !self.inside(it.1, &mut Vec::new()).is_empty()).collect::<Vec<_>>()
-        {
+        for (root, operand) in operands.filter(|it| !self.inside(it.1).is_empty()).collect::<Vec<_>>() {
             let steps = CallSite::of(call).steps(self.db, self.owner.class());
             for effects in steps.iter().filter(|it| it.binding == Binding::Call).map(|it| summary(self.db, it.node)) {
                 for (is_write, touched) in [(true, &effects.writes), (false, &effects.reads)] {
@@ -154,54 +158,39 @@ impl<'db> Scan<'db> {
         is_write: bool,
         span: Span,
     ) {
-        for Inside { holder, is_content } in self.inside(object, &mut Vec::new()) {
-            let touched = if is_content && !is_further { Touched::Content(state) } else { Touched::Beyond(state) };
+        for Inside { holder, depth } in self.inside(object) {
+            let touched = match depth {
+                Depth::Content if !is_further => Touched::Content(state),
+                // A cursor's own position is not shared.
+                Depth::Cursor => match state.filter(|it| jvouch_contracts::owner_field_of(self.db, *it).is_some()) {
+                    None if is_write => continue,
+                    shown => Touched::Content(shown),
+                },
+                _ => Touched::Beyond(state),
+            };
             self.record(stmt, holder.as_ref(), touched, is_write, span);
         }
     }
 
-    fn inside(&self, operand: &Expr, seen: &mut Vec<LocalId>) -> Vec<Inside> {
-        let further =
-            |all: Vec<Inside>| all.into_iter().map(|it| Inside { is_content: false, ..it }).collect::<Vec<_>>();
-        match &uncast(operand).kind {
-            _ if is_immutable(&operand.ty) => Vec::new(),
-            ExprKind::Field { receiver, field } if *field == self.id => {
-                vec![Inside { holder: self.held.locals.holder(self.db, receiver.as_deref()), is_content: true }]
-            }
-            ExprKind::Field { receiver: Some(object), .. } | ExprKind::Element { array: object, .. } => {
-                further(self.inside(object, seen))
-            }
-            ExprKind::Conditional { then, otherwise, .. } => {
-                [then, otherwise].into_iter().flat_map(|it| self.inside(it, seen)).collect()
-            }
-            ExprKind::Local(id) if !seen.contains(id) => {
-                seen.push(*id);
-                let (first, later) = self.held.locals.sources(*id);
-                let mut found: Vec<Inside> = later.iter().flat_map(|it| self.inside(it, seen)).collect();
-                match first {
-                    Some(Value::Operand(value)) => found.extend(self.inside(value, seen)),
-                    Some(Value::Call(call)) if !self.makes_its_result(call) => {
-                        let from = call.receiver.iter().flat_map(|it| self.inside(it, seen)).collect();
-                        let is_view = contract(self.db, call.method).built_in
-                            && !shared_by_result(self.db, call.method).is_empty();
-                        found.extend(if is_view { from } else { further(from) });
-                    }
-                    _ => {}
-                }
-                found
-            }
-            _ => Vec::new(),
-        }
+    fn inside(&self, operand: &Expr) -> Vec<Inside> {
+        Tracer { db: self.db, id: self.id, locals: &self.held.locals, seen: Vec::new() }.inside(operand)
     }
 
-    /// Whether the result is a new array or collection. A new iterator or stream still leads to the elements.
-    fn makes_its_result(&self, call: &Call) -> bool {
-        let result = &jvouch_semantics::method(self.db, call.method).result;
-        let is_copy = result.class_id().map_or(result.element().is_some(), |it| holds_elements(self.db, it));
-        let returns = &summary(self.db, jvouch_effects::Node::Method(call.method)).returns;
-        match contract(self.db, call.method).built_in {
-            true => is_copy && shared_by_result(self.db, call.method).is_empty(),
-            false => returns.iter().all(|it| *it == Object::Fresh),
+    /// Notes what a caller may read of a part of the field's object. That of a field with a guard is judged there.
+    fn let_out(&mut self, stmt: &Stmt, value: &Expr) {
+        let start = self.uses.len();
+        for Inside { holder, depth } in self.inside(value) {
+            let states = heap_fields_of(self.db, &value.ty).into_iter().map(Some);
+            let touched: Vec<Touched> = match depth {
+                Depth::Content => states.map(Touched::Content).collect(),
+                Depth::Cursor => vec![Touched::Content(None)],
+                Depth::Beyond => states.map(Touched::Beyond).collect(),
+                Depth::Removed => Vec::new(),
+            };
+            touched.into_iter().for_each(|it| self.record(stmt, holder.as_ref(), it, false, value.span));
+        }
+        for it in &mut self.uses[start..] {
+            (it.locks, it.owners_locks, it.holds_any_lock, it.lets_out) = (Vec::new(), Vec::new(), false, true);
         }
     }
 
@@ -219,6 +208,9 @@ impl<'db> Scan<'db> {
             is_write,
             span,
             locks: locks.collect(),
+            owners_locks: held.iter().filter_map(|it| self.as_owners_lock(it, holder)).collect(),
+            lets_out: false,
+            member: self.owner,
             holds_any_lock: !held.is_empty(),
             is_specified,
         });
@@ -231,7 +223,9 @@ impl<'db> Scan<'db> {
         match holder.root {
             _ if !holder.fields.is_empty() => false,
             Root::This(class) if class == self.owner.class() => {
-                is_constructing(db, self.owner, self.id) || is_part_of_construction(db, self.owner)
+                let forks = |it: &&Stmt| it.call().is_some_and(|it| operation(db, it.method) == Some(Operation::Fork));
+                (is_constructing(db, self.owner, self.id) || is_part_of_construction(db, self.owner))
+                    && !order[..position].iter().any(forks)
             }
             Root::Statics => is_constructing(db, self.owner, self.id),
             root if self.held.locals.is_new(root) => {
@@ -255,4 +249,43 @@ impl<'db> Scan<'db> {
             repeats && !makes
         })
     }
+
+    fn is_called_from_outside(&self) -> bool {
+        matches!(self.owner, Owner::Method(id) if !method(self.db, id).flags.contains(Flags::PRIVATE))
+    }
+
+    /// The lock under a name that its subclasses share, if no other object's lock stands for it at the same holder.
+    fn as_owners_lock(&self, lock: &Lock, holder: Option<&Path>) -> Option<Lock> {
+        let (db, Root::This(owner)) = (self.db, lock.path.root) else { return None };
+        let is_owned = match holder.map(|it| it.root) {
+            // An instance has one enclosing instance.
+            Some(Root::This(inner)) if inner != owner => {
+                jvouch_contracts::enclosing_classes(db, inner).any(|it| it == owner)
+            }
+            Some(Root::Statics) => false,
+            Some(Root::Local(id))
+                if self.is_called_from_outside() && self.body.parameters.iter().any(|it| it.id == id) =>
+            {
+                false
+            }
+            _ => makes_its_own(db, owner, self.id.class),
+        };
+        let top = supertypes(db, owner)
+            .iter()
+            .rfind(|it| is_source(db, **it) && class(db, **it).is_some_and(|it| !it.is_interface()));
+        let root = Root::This(lock.path.fields.first().map(|it| it.class).or(top.copied())?);
+        is_owned.then(|| Lock { path: Path { root, ..lock.path.clone() }, kind: lock.kind })
+    }
+}
+
+/// Whether the owner's class makes instances of the part, and is given none.
+fn makes_its_own(db: &dyn Db, owner: ClassId, part: ClassId) -> bool {
+    let members = crate::index::file_of(db, owner).into_iter().flat_map(|it| crate::index::members_in(db, it));
+    let makes = |it: &MethodId| method(db, *it).is_constructor() && extends(db, it.class, part);
+    let takes = |it: &Parameter| {
+        it.ty.any(&mut |it| it.class_id().is_some_and(|it| is_source(db, it) && extends(db, part, it)))
+    };
+    let open = class(db, owner).into_iter().flat_map(|it| &it.methods).filter(|it| !it.flags.contains(Flags::PRIVATE));
+    members.into_iter().any(|it| jvouch_semantics::uses(db, body_owner(db, it)).calls.iter().any(makes))
+        && !open.flat_map(|it| &it.parameters).any(takes)
 }

@@ -31,9 +31,15 @@ pub enum Operation {
     Join,
     /// Makes its stream run all its functions on several threads.
     Parallel,
+    /// Counts its receiver down, so that a [`Self::Join`] of that may return.
+    Signal,
+    /// Gives a stream of distinct numbers.
+    Count,
 }
 
-const MARKERS: [(&str, Operation); 12] = [
+const MARKERS: [(&str, Operation); 14] = [
+    ("countsDown", Operation::Signal),
+    ("givesDistinctNumbers", Operation::Count),
     ("acquires", Operation::Acquire),
     ("releases", Operation::Release),
     ("waits", Operation::Wait),
@@ -63,7 +69,13 @@ pub fn operation(db: &dyn Db, id: MethodId) -> Option<Operation> {
                 true
             });
         }
-        found
+        // With no spec, a class that starts threads may give any function to one.
+        let (id, mut above) = (key.id(db), supertypes(db, key.id(db).class).iter());
+        let takes_code = |it: &jvouch_semantics::model::Parameter| {
+            it.ty.any(&mut |it| it.class_id().is_some_and(|it| is_task_class(db, it) || has_function_method(db, it)))
+        };
+        let is_unknown = !contract(db, id).built_in && above.any(|it| has_flag(db, *it, "startsThreads"));
+        found.or((is_unknown && method(db, id).parameters.iter().any(takes_code)).then_some(Operation::Prepare))
     }
     is_in_jdk(db, id.class).then(|| operation_query(db, id.key(db))).flatten()
 }
@@ -97,4 +109,19 @@ pub fn is_atomic(db: &dyn Db, id: MethodId) -> bool {
 
 fn is_iterable(id: MethodId) -> bool {
     id.class.0 == crate::ITERABLE
+}
+
+/// Whether the spec of the JDK's class, or of the one that it is nested in, has the flag.
+fn has_flag(db: &dyn Db, id: ClassId, flag: &str) -> bool {
+    is_in_jdk(db, id) && ghost_field(db, id.0.split('$').next().unwrap_or_default(), flag).is_some()
+}
+
+fn has_function_method(db: &dyn Db, id: ClassId) -> bool {
+    let mut methods = jvouch_semantics::class(db, id).into_iter().flat_map(|it| &it.methods);
+    id.0 != crate::ITERABLE && methods.any(|it| crate::is_function_method(db, it.id))
+}
+
+/// Whether an instance is code for another thread, though no lambda can stand for it.
+pub fn is_task_class(db: &dyn Db, id: ClassId) -> bool {
+    supertypes(db, id).iter().any(|it| is_in_jdk(db, *it) && ghost_field(db, &it.0, "isTask").is_some())
 }

@@ -103,7 +103,13 @@ impl<'db> Logic<'db> {
         if let Some(what) = unmodelled_lambda(self.db, ty) {
             self.unsupported(span, what, Sort::Int);
         }
-        let closure = Closure { lambda, frame: self.lambda_frame(lambda), span, is_proved: true };
+        let closure = Closure {
+            lambda,
+            frame: self.lambda_frame(lambda),
+            span,
+            is_proved: true,
+            is_in_specified_code: self.frame.is_specified && !self.is_replaying,
+        };
         self.origins.insert(object.clone(), Origin::Lambda(closure));
         object
     }

@@ -1,5 +1,6 @@
 //! Locks: taking one gives other threads a turn, and releasing it shows them what it guards.
 
+use jvouch_contracts::HeapField;
 use jvouch_ir::Term;
 use jvouch_semantics::model::{ClassId, Code, Span};
 use jvouch_threads::LockKind;
@@ -17,6 +18,21 @@ impl Logic<'_> {
     /// States which locks the code holds from here on, as `jvouch_threads` has found them.
     pub fn hold(&mut self, locks: Vec<HeldLock>) {
         self.activation.steps.held = locks;
+    }
+
+    /// Says that code takes the monitor of an object of this type, which is not its own.
+    pub fn note_monitor_type(&mut self, ty: &jvouch_semantics::model::Type) {
+        if ty.class_id().is_none_or(|it| it.0 != jvouch_contracts::OBJECT) {
+            let states = jvouch_contracts::heap_fields_of(self.db, ty).into_iter();
+            self.vocabulary
+                .monitored
+                .extend(states.filter(|it| matches!(it, HeapField::Declared(_) | HeapField::Elements(_))));
+        }
+    }
+
+    /// Others who lock the object may change it whenever this thread does not.
+    pub fn note_monitored(&mut self, object: Term) {
+        self.activation.steps.monitored.push(object);
     }
 
     /// Just before the lock is held.

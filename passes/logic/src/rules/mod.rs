@@ -34,7 +34,7 @@ use jvouch_semantics::model::ClassId;
 pub use lambdas::{prove_anonymous_method, prove_lambda, unmodelled_lambda};
 pub use loops::repeat;
 pub use tasks::fork;
-pub use visits::{Folded, prove_for_elements, visit_elements};
+pub use visits::{Folded, Source, prove_for_elements, visit_elements};
 
 use crate::memory::{HeapVariable, Memory, Snapshot};
 use crate::vocabulary::Vocabulary;

@@ -25,7 +25,8 @@ pub fn fork<'db, C: Client<'db>>(
         let walk = |client: &mut C| {
             let (call, gives) = (call_of(closure.lambda.implements[0], lambda), !closure.lambda.body.result.is_void());
             let inner = client.logic().invocation_of(&call, Some(task.function.clone()), &[]);
-            let value = run_closure(client, &inner, closure, run);
+            // A fault ends the task, and not the code that forks it.
+            let value = run_closure(client, &inner, Closure { is_in_specified_code: false, ..closure }, run);
             (gives && *value.sort() == task.result.sort).then(|| client.out().set(&task.result, value));
         };
         guarded(client, Vec::new(), walk, |client| client.out().set(&task.has_result, Term::bool(true)), |_, _, _| {});

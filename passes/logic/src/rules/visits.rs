@@ -3,23 +3,30 @@
 use jvouch_contracts::{element_test, is_reference, nullary_method};
 use jvouch_core::{FIRST_TEMPORARY, Lambda, Loop, LoopKind};
 use jvouch_ir::{Label, Sort, Term, Variable};
-use jvouch_semantics::model::{ClassId, Flags, MethodId, SpecType, Type};
+use jvouch_semantics::model::{ClassId, Code, Flags, MethodId, Span, SpecType, Type};
 use jvouch_semantics::tree::{self, LocalId};
 use jvouch_semantics::{class, method};
 
 use super::functions::call_of;
+use crate::memory::HeapVariable;
 use crate::terms::PureCall;
 use crate::{Applied, Client, Closure, Invocation, Logic, guarded, non_null, repeat, run_closure};
 
 /// What a fold has gathered when its loop ends.
 pub struct Folded(Term, Type);
 
-/// Proves a lambda for all elements that the operand of a library method may give it, in the present state.
+/// The class of what gives a lambda its elements, and all that is written meanwhile.
+pub struct Source {
+    pub class: ClassId,
+    pub written: jvouch_effects::Summary,
+}
+
+/// Proves a lambda for all elements that the operand of a library method may give it.
 pub fn prove_for_elements<'db, C: Client<'db>>(
     client: &mut C,
     function: &Term,
     (source, source_method): (&Term, MethodId),
-    known: ClassId,
+    Source { class: known, written }: Source,
     run: impl FnOnce(&mut C, &Variable, Label),
 ) {
     let logic = client.logic();
@@ -29,6 +36,7 @@ pub fn prove_for_elements<'db, C: Client<'db>>(
         let (elements, are_given) = logic.any_elements(source, known, &closure.lambda.body.parameters);
         let is_void = logic.voids_contract(source_method, source, known, false);
         logic.assume(non_null(source).and(&is_void.or(&are_given)));
+        logic.forget(&written);
         let call = call_of(closure.lambda.implements[0], closure.span);
         let invocation = logic.invocation_of(&call, Some(function.clone()), &elements);
         // What it throws leaves at the call that runs it.
@@ -91,7 +99,21 @@ pub fn visit_elements<'db, C: Client<'db>>(
             so_far.iter().for_each(|_| client.logic().assign_local(gathered.id, value.clone(), span));
         })
     });
-    client.logic().close_scope(scope);
+    let logic = client.logic();
+    logic.close_scope(scope);
+    if jvouch_contracts::holds_elements(logic.db, known)
+        && jvouch_contracts::concurrent_class(logic.db, known).is_none()
+        && logic.throw_matters()
+    {
+        let [_, stamp] = logic.visit_state(source, known);
+        let changed = vec![ClassId::named("java/util/ConcurrentModificationException")];
+        logic.throw_unless(
+            &stamp.equals(&start[1]),
+            changed,
+            span,
+            "the function may change what is walked".to_owned(),
+        );
+    }
     invocation.applied.push(Applied::of_lambda(span, lambda));
     so_far.filter(|_| is_counted && is_reference(&gathered.ty)).map(|it| Folded(it, gathered.ty))
 }
@@ -152,5 +174,28 @@ impl Logic<'_> {
     pub(crate) fn visit_state(&mut self, source: &Term, known: ClassId) -> [Term; 2] {
         let methods = ["visitCount", "visitStamp"].map(|it| nullary_method(self.db, known, it));
         methods.map(|it| self.ask(it, source, known, Vec::new()).unwrap_or(Term::int(-1)))
+    }
+
+    /// Other runs of the functions of a chain of calls may have written this.
+    fn forget(&mut self, written: &jvouch_effects::Summary) {
+        let is_any = written.traits.contains(jvouch_effects::Traits::WRITES_ANYTHING)
+            || written.traits.contains(jvouch_effects::Traits::WRITES_WIDELY);
+        let is_opaque = written.traits.contains(jvouch_effects::Traits::OPAQUE);
+        let db = self.db;
+        let is_written = |it: &jvouch_contracts::HeapField| {
+            !it.is_final(db) && (is_any || written.writes.contains_key(it) || is_opaque && it.is_open_to_libraries(db))
+        };
+        for state in self.known_fields().into_iter().filter(is_written) {
+            let variable = self.heap_variable(HeapVariable::Field(state));
+            self.emit(jvouch_ir::Statement::Havoc(variable));
+        }
+        if !written.writes_nothing() {
+            self.advance_version();
+        }
+    }
+
+    /// For a use of a library that no run may make. The message quotes the code at `quoted`.
+    pub fn reject_misuse(&mut self, span: Span, message: &'static str, quoted: Span) {
+        self.check(Term::bool(false), crate::Obligation::new(Code::Precondition, span, message).quoting(quoted));
     }
 }

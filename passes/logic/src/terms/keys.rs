@@ -58,9 +58,14 @@ pub(crate) fn decides_equality(db: &dyn Db, written: HeapField) -> bool {
 
 /// Whether a value of the type may come to equal other objects with no write to its own fields.
 fn is_deep(db: &dyn Db, ty: &Type, seen: &mut Vec<ClassId>) -> bool {
-    let Some(id) = class_of(db, ty).filter(|it| equals_of(db, *it).is_some_and(|it| it.class.0 != OBJECT)) else {
-        return false;
-    };
+    let Some(id) = class_of(db, ty) else { return false };
+    if equals_of(db, id).is_none_or(|it| it.class.0 == OBJECT) {
+        let below =
+            own_subtypes(db, id).filter(|it| is_seen(db, id) && *it != id && !seen.contains(it)).collect::<Vec<_>>();
+        return below
+            .into_iter()
+            .any(|it| equals_of(db, it).is_some_and(|it| it.class.0 != OBJECT) && is_deep(db, &Type::class(it), seen));
+    }
     if is_immutable(ty) || is_seen(db, id) && seen.contains(&id) {
         return false;
     }
@@ -75,7 +80,18 @@ fn is_deep(db: &dyn Db, ty: &Type, seen: &mut Vec<ClassId>) -> bool {
     let mut may_change = |part: &Type| match class_of(db, part) {
         _ if part.is_class(ClassId::named(OBJECT)) => true,
 
-        Some(part_class) => equality_fields(db, part_class).is_none_or(|it| !it.is_empty()) || is_deep(db, part, seen),
+        // Any class of a library may implement its interface.
+        Some(part_class)
+            if !is_seen(db, part_class)
+                && !is_immutable(part)
+                && class(db, part_class).is_some_and(|it| it.is_interface()) =>
+        {
+            true
+        }
+        Some(part_class) => {
+            let mut classes = own_subtypes(db, part_class).chain([part_class]);
+            classes.any(|it| equality_fields(db, it).is_none_or(|it| !it.is_empty())) || is_deep(db, part, seen)
+        }
         None => part.element().is_some(),
     };
     equality_fields(db, id).is_none() || held.chain(arguments).any(&mut may_change)
@@ -102,14 +118,26 @@ impl Translator<'_> {
                 first.filter(|it| !is_immutable(it) && !it.any(&mut |it| matches!(it, Type::Captured(_))))
         {
             self.vocabulary.keys.insert(first.clone());
+self.locals.has_used_keys = true;
         }
+    }
+
+    /// Where code may change what some object equals.
+    pub(crate) fn note_change_of_key(&mut self, is_changed: impl FnOnce() -> bool) {
+        let may_be_used = self.locals.has_used_keys || !self.locals.rounds.is_empty() && !self.vocabulary.keys.is_empty();
+        self.vocabulary.changes_used_keys = self.vocabulary.changes_used_keys || may_be_used && is_changed();
     }
 
     /// What can change and decides which objects an instance of the class equals.
     fn state_behind_equality(&mut self, id: ClassId, object: &Term, snapshot: &Snapshot) -> Vec<Term> {
         let below = descendants(self.db, id).iter().filter(|_| is_seen(self.db, id));
         let fields = [&id].into_iter().chain(below).flat_map(|it| equality_fields(self.db, *it).unwrap_or_default());
-        fields.collect::<Vec<_>>().into_iter().map(|it| self.load(it, object, snapshot)).collect()
+        // A look-up also depends on the keys that were stored, so a write to any of them may change its answer.
+        let state = |this: &mut Self, it| match this.vocabulary.changes_used_keys && is_seen(this.db, id) {
+            true => this.heap_value(HeapVariable::Field(it), snapshot),
+            false => this.load(it, object, snapshot),
+        };
+        fields.collect::<Vec<_>>().into_iter().map(|it| state(self, it)).collect()
     }
 
     /// The values that alone decide which objects a string, a box, an enum constant or a record of such equals.

@@ -14,6 +14,8 @@ pub struct Closure<'db> {
     pub span: Span,
     /// Whether it has a proof of its own. If not, it is checked where it runs.
     pub is_proved: bool,
+    /// Whether it stands in specified code, which must then not fail in a call of it either.
+    pub(crate) is_in_specified_code: bool,
 }
 
 /// What a thread or a future runs, and how far that has come.

@@ -25,9 +25,13 @@ fn key_type(db: &dyn Db, ty: &Type) -> Option<Type> {
 fn is_self_comparable(db: &dyn Db, ty: &Type) -> bool {
     let comparable = Types::new(db).as_super(ty, ClassId::named("java/lang/Comparable"));
     let other = comparable.as_ref().and_then(|it| it.arguments().first());
-    other
-        .map(|it| it.as_wildcard().and_then(|it| it.bound()).unwrap_or(it))
-        .is_some_and(|it| !it.is_wildcard() && is_subtype(db, ty, it))
+    // The implementations of a library's interface need not take each other, as the paths of two file systems show.
+    let is_open =
+        ty.class_id().is_some_and(|it| is_in_jdk(db, it) && class(db, it).is_some_and(|it| it.is_interface()));
+    let taken = other.map(|it| {
+        if let Some(jvouch_semantics::model::Wildcard::Super(bound)) = it.as_wildcard() { bound } else { it }
+    });
+    !is_open && taken.is_some_and(|it| !it.is_wildcard() && is_subtype(db, ty, it))
 }
 
 impl Translator<'_> {
@@ -37,7 +41,7 @@ impl Translator<'_> {
         self.apply("has fixed keys", &[collection], Sort::Bool)
     }
 
-    /// That the value can be compared with each key of the collection.
+    /// That the value can be compared with each key of the collection. The collection itself stands for any of its keys.
     pub(crate) fn is_comparable_in(&mut self, collection: &Term, value: &Term) -> Term {
         self.vocabulary.asks_of_order = true;
         self.apply("is comparable in", &[collection, value], Sort::Bool)
@@ -59,6 +63,10 @@ impl Translator<'_> {
                 && class_of(db, &key).filter(is_class).is_some_and(|it| super::keys::has_fixed_keys(db, it))
             {
                 let fact = self.has_fixed_keys(collection);
+                self.learn(scope, &fact.clone(), fact);
+            }
+            if self.vocabulary.asks_of_order && is_self_comparable(db, &key) {
+                let fact = self.is_comparable_in(collection, collection);
                 self.learn(scope, &fact.clone(), fact);
             }
             let value = operands.get(1).filter(|it| index == 0 && is_reference(it.1) && is_subtype(db, it.1, &key));

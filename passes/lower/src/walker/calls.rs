@@ -10,7 +10,6 @@ use jvouch_semantics::model::{MethodId, Span, Type};
 use jvouch_semantics::tree::ExprKind;
 
 use super::Walker;
-
 use crate::inlining::{Inlinable, inlinable, is_checked_at_calls};
 
 /// How deep calls are inlined, and how many statements of callees one unit takes in.
@@ -40,7 +39,10 @@ impl<'db> Walker<'_, 'db> {
             return result;
         }
         if !contract(self.db, invocation.call.method).built_in {
-            return self.invoke_targets(invocation);
+            let call = invocation.call;
+            let result = self.invoke_targets(invocation);
+            self.after_user_call(call);
+            return result;
         }
         self.library_call(invocation, |this, mut invocation| {
             this.apply_functions(&mut invocation);

@@ -1,7 +1,7 @@
 //! Locks, tasks, and the new objects that other threads cannot reach yet.
 
 use jvouch_contracts::{Operation, implementations, is_in_jdk, operation};
-use jvouch_core::{Block, Body, Stmt, StmtKind, Value, walk};
+use jvouch_core::{Block, Body, Operands, Stmt, StmtKind, Value, walk};
 use jvouch_effects::{Node, Traits, summary};
 use jvouch_ir::Term;
 use jvouch_logic::{HeldLock, Invocation, Task, fork, guarded};
@@ -44,7 +44,7 @@ impl<'db> Walker<'_, 'db> {
         owner.filter(|_| self.is_specified).into_iter().for_each(|it| self.logic.report_task_races(it));
         let synchronizes = |it: &Stmt| {
             matches!(it.kind, StmtKind::Monitor { .. })
-                || it.call().is_some_and(|it| operation(db, it.method).is_some())
+                || it.call().is_some_and(|it| operation(db, it.method).is_some_and(|it| it != Operation::Count))
         };
         let is_wanted = self.logic.has_shared_state() || !on_entry.is_empty() || body.has(synchronizes);
         let table = is_wanted.then(|| HeldLocks::of(db, class, body, &on_entry));
@@ -72,7 +72,10 @@ impl<'db> Walker<'_, 'db> {
         let Some(table) = &self.run.threads.table else { return };
         let (before, next) = (table.before(stmt), table.after(stmt));
         self.hold(&before);
-        self.run.threads.next = next;
+        self.run.threads.next = next.clone();
+        if stmt.call().is_some_and(|it| operation(self.db, it.method).is_none()) && before != next {
+            self.call_helper(&before, &next, stmt.span);
+        }
         let (db, class) = (self.db, self.logic.frame().class);
         // A later round of a loop comes after all its statements.
         let is_published = |names: &mut Vec<LocalId>| {
@@ -96,6 +99,23 @@ impl<'db> Walker<'_, 'db> {
         }
     }
 
+    pub(super) fn after_user_call(&mut self, call: &jvouch_core::Call) {
+        if self.logic.has_shared_state() && !call.receiver.as_ref().is_some_and(jvouch_contracts::is_this) {
+            self.logic.publish_user_step(call);
+        }
+    }
+
+    /// Before a call that takes or releases locks for its caller.
+    fn call_helper(&mut self, before: &[Lock], after: &[Lock], span: Span) {
+        let kept: Vec<Lock> = before.iter().filter(|it| after.contains(it)).cloned().collect();
+        self.hold(&kept);
+        for lock in before.iter().chain(after).filter(|it| !kept.contains(it)) {
+            let Some(held) = self.logic.lock_in_code(lock) else { continue };
+            if before.contains(lock) { self.logic.release(&held, span) } else { self.logic.acquire(&held, span) }
+        }
+        self.hold(before);
+    }
+
     /// After `variable` has been given the new object.
     pub(super) fn note_new_object(&mut self, variable: &Variable, object: &Term, new: &jvouch_core::New) {
         let is_kept = || {
@@ -110,7 +130,9 @@ impl<'db> Walker<'_, 'db> {
         }
         let function = new.constructor.arguments.iter().find(|it| !jvouch_contracts::is_immutable(&it.ty));
         if let Some(function) = function.filter(|_| {
-            operation(self.db, new.constructor.method) == Some(Operation::Prepare) && is_in_jdk(self.db, new.class)
+            operation(self.db, new.constructor.method) == Some(Operation::Prepare)
+                && is_in_jdk(self.db, new.class)
+                && jvouch_contracts::contract(self.db, new.constructor.method).built_in
         }) {
             let function = self.logic.operand(function);
             let task = self.logic.new_task(&function);
@@ -119,12 +141,19 @@ impl<'db> Walker<'_, 'db> {
     }
 
     pub(super) fn monitor(&mut self, lock: &Expr, body: &'db Block, span: Span) {
+        let is_client = !matches!(lock.kind, ExprKind::This(_) | ExprKind::ClassLiteral(_) | ExprKind::Field { .. });
+        if is_client {
+            self.logic.note_monitor_type(&lock.ty);
+        }
         if !self.logic.has_shared_state() {
             return self.block(body);
         }
         let object = self.logic.operand(lock);
         let is_fixed = self.run.threads.table.as_ref().is_some_and(|it| it.locals.is_fixed(self.db, lock));
         let object = if is_fixed { self.lock_object(lock).unwrap_or(object) } else { self.logic.pin("lock", &object) };
+        if is_client {
+            self.logic.note_monitored(object.clone());
+        }
         let (held, outer) = (HeldLock { object, kind: LockKind::Monitor }, self.logic.held_locks().to_vec());
         self.logic.acquire(&held, lock.span);
         let (index, end) = (self.run.threads.monitors.len(), Span { start: span.end.saturating_sub(1), ..span });
@@ -221,12 +250,32 @@ impl<'db> Walker<'_, 'db> {
         };
         let closure = self.logic.closure_in(&task.function)?.clone();
         let (lambda, traits) = (closure.lambda, summary(db, Node::Lambda(owner, closure.span)).traits);
-        let is_simple =
-            lambda.body.parameters.is_empty() && is_plain(&lambda.body) && !traits.contains(Traits::SYNCHRONIZES);
+        let locals = &self.run.threads.table.as_ref()?.locals;
+        let is_step = |it: &Stmt| {
+            it.call().is_some_and(|it| {
+                it.operands().into_iter().any(|it| {
+                    !jvouch_contracts::is_immutable(&it.ty) && jvouch_threads::may_be_concurrent(db, locals, it)
+                })
+            })
+        };
+        let is_simple = lambda.body.parameters.is_empty()
+            && is_plain(&lambda.body)
+            && !traits.contains(Traits::SYNCHRONIZES)
+            && !lambda.body.has(is_step);
         if !is_simple || self.logic.must_end() || !is_joined_once(db, owner, call) {
             return None;
         }
         fork(self, invocation, &task, closure, |this, result, end| this.body(&lambda.body, Some((result, end))));
+        if let Some(latch) = jvouch_threads::last_signal(db, lambda).and_then(|it| it.receiver.as_ref()) {
+            let is_opened_by_it = self
+                .run
+                .threads
+                .table
+                .as_ref()
+                .is_some_and(|it| jvouch_threads::opens_latch(db, owner, &it.locals, lambda));
+            let latch = self.logic.operand(latch);
+            is_opened_by_it.then(|| self.logic.name_task(&latch, task.clone()));
+        }
         Some(task)
     }
 }

@@ -46,7 +46,12 @@ pub fn search(jvouch: &Utf8Path, numbers: Range<u64>, batch: usize) -> Result<Re
             let texts: Vec<_> = programs.iter().map(Program::source).collect();
             let sources: Vec<_> =
                 programs.iter().zip(&texts).map(|(it, text)| Source { number: it.number, text }).collect();
-            for ((program, is_broken), verdict) in programs.iter().zip(broken).zip(prover.check(&sources)?) {
+            for (index, mut verdict) in prover.check(&sources)?.into_iter().enumerate() {
+                let (program, is_broken) = (&programs[index], &broken[index]);
+                // A race may be blamed on a task of another program, which might run this one's code.
+                if *is_broken && verdict == Verdict::Accepted {
+                    verdict = prover.check(&sources[index..=index])?.remove(0);
+                }
                 report.record(program, *is_broken, verdict);
             }
         }

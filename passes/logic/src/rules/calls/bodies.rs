@@ -60,6 +60,14 @@ pub fn run_closure<'db, C: Client<'db>>(
         is_reference(&parameter.ty).then(|| logic.erased_cast(argument, &parameter.ty, false, span));
     }
 
+    // Its own proof, for any call, has passed over the faults that depend on the call.
+    if closure.is_proved && closure.is_in_specified_code && !closure.frame.is_specified {
+        let (was_replaying, scapegoat) = (std::mem::take(&mut logic.is_replaying), logic.scapegoat.take());
+        let result =
+            enter_body(client, invocation, body, Frame { is_specified: true, ..closure.frame }, Checking::InPlace, run);
+        (client.logic().is_replaying, client.logic().scapegoat) = (was_replaying, scapegoat);
+        return result;
+    }
     let checking = if closure.is_proved { Checking::Replayed(span) } else { Checking::InPlace };
     enter_body(client, invocation, body, closure.frame, checking, run)
 }

@@ -61,7 +61,8 @@ impl Logic<'_> {
                 || effects.writes.keys().any(|it| crate::terms::decides_equality(db, *it))
         };
         let is_built_in = contract(db, id).built_in;
-        self.vocabulary.changes_keys |=
-            callee.steps.iter().any(|it| !(is_built_in && it.obeys_frame) && changes_keys(it));
+        let is_changed = callee.steps.iter().any(|it| !(is_built_in && it.obeys_frame) && changes_keys(it));
+        self.vocabulary.changes_keys |= is_changed;
+        self.note_change_of_key(|| is_changed);
     }
 }

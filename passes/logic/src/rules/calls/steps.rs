@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use jvouch_contracts::*;
-use jvouch_effects::{Node, Traits, summary};
+use jvouch_effects::{CallSite, Node, Traits, summary};
 use jvouch_ir::Term;
 use jvouch_semantics::method;
 use jvouch_semantics::model::Span;
@@ -18,6 +18,8 @@ use crate::{Emit, Logic};
 /// A call of a library on a concurrent object, once it has started.
 pub struct LibraryStep {
     is_step: Term,
+    /// Whether other threads may read the object, though they may not write it.
+    is_seen: Term,
     before: Snapshot,
 }
 
@@ -28,7 +30,7 @@ impl Logic<'_> {
         invocation: &Invocation<'_>,
         may_be_concurrent: &dyn Fn(&Expr) -> bool,
     ) -> Option<LibraryStep> {
-        let (call, mut ways) = (invocation.call, Vec::new());
+        let (call, mut ways): (_, Vec<[Term; 2]>) = (invocation.call, Vec::new());
         let receiver = invocation.receiver.iter().zip(&call.receiver).filter(|_| invocation.role == Role::Plain);
         let parameters = method(self.db, call.method).parameters.iter();
         // An element is only compared or stored.
@@ -36,21 +38,39 @@ impl Logic<'_> {
             invocation.arguments.iter().zip(&call.arguments).zip(parameters).filter(|it| !it.1.ty.is_variable());
         for (object, operand) in receiver.chain(arguments.map(|it| it.0)).filter(|it| !is_immutable(&it.1.ty)) {
             if may_be_concurrent(operand) {
-                ways.push(self.is_shared_object(object, &operand.ty));
+                ways.push(self.exposure(object, &operand.ty));
             } else {
                 self.note_plain_collection(object);
             }
         }
-        let is_step = Some(Term::any(ways)).filter(|it| it.as_bool() != Some(false))?;
-        let is_step = self.pin("is a step", &is_step);
+        let [is_seen, is_step] = [0, 1].map(|at| Term::any(ways.iter().map(|it| it[at].clone())));
+        let is_seen = Some(is_seen).filter(|it| it.as_bool() != Some(false))?;
+        let (is_seen, is_step) = (self.pin("is seen", &is_seen), self.pin("is a step", &is_step));
         self.take_step(&is_step, call.span);
-        Some(LibraryStep { is_step, before: Snapshot::Saved(self.save_shared()) })
+        Some(LibraryStep { is_step, is_seen, before: Snapshot::Saved(self.save_shared()) })
     }
 
-    pub fn finish_library_step(&mut self, LibraryStep { is_step, before }: LibraryStep, invocation: &Invocation<'_>) {
+    pub fn finish_library_step(
+        &mut self,
+        LibraryStep { is_step, is_seen, before }: LibraryStep,
+        invocation: &Invocation<'_>,
+    ) {
         let (db, id, span) = (self.db, invocation.call.method, invocation.call.span);
         if !summary(db, Node::Method(id)).writes_nothing() {
-            self.when(is_step.clone(), |this| this.publish_write(&before, span));
+            // A map holds off only those who use the same key, so what its function has read of it may be out of date.
+            let functions = CallSite::of(invocation.call)
+                .steps(db, self.frame.class)
+                .into_iter()
+                .filter(|it| matches!(it.node, Node::Lambda(..)));
+            let is_shared = |it: &HeapField| self.shared.variables.contains(it) && it.is_open_to_libraries(db);
+            let reads_collection = functions.map(|it| summary(db, it.node)).any(|it| {
+                it.reads.keys().any(|it| is_shared(it) && jvouch_contracts::owner_field_of(db, *it).is_some())
+            });
+            if reads_collection && is_atomic(db, id) {
+                let now = Snapshot::Saved(self.save_shared());
+                self.when(is_step.clone(), |this| this.havoc_shared(&now));
+            }
+            self.when(is_seen, |this| this.publish_write(&before, span));
         }
         self.commit(&is_step);
         // An iterator or a stream reads its source later, and so does not see one state of it.
@@ -93,6 +113,17 @@ impl Logic<'_> {
             self.when(is_step, |this| this.interfere(span))
         }
         before
+    }
+
+    /// Once a call on another object has returned. The callee's proof knows nothing of the invariants of its callers.
+    pub fn publish_user_step(&mut self, call: &jvouch_core::Call) {
+        let steps = CallSite::of(call).steps(self.db, self.frame.class);
+        let effects =
+            steps.iter().map(|it| summary(self.db, it.node)).filter(|it| it.traits.contains(Traits::SYNCHRONIZES));
+        let written: Vec<HeapField> = effects.flat_map(|it| it.writes.keys().copied()).collect();
+        if !written.is_empty() {
+            self.publish_call(&written, call.span);
+        }
     }
 
     /// Reports the races of the member's tasks on arrays and collections that no field holds, if the unit reads such.

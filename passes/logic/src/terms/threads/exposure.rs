@@ -24,7 +24,15 @@ impl Translator<'_> {
             Root::Class(class) => self.class_literal(&Type::class(class)),
             Root::Local(id) => self.local(id, &Type::object()),
             Root::This(class) => {
-                let (this, from, scope) = (self.frame.this.clone()?, self.frame.class, self.code_scope());
+                let leads_there = |from| {
+                    extends(self.db, from, class)
+                        || jvouch_contracts::enclosing_classes(self.db, from).any(|it| it == class)
+                };
+                let (this, from) = match leads_there(self.frame.class) {
+                    true => (self.frame.this.clone()?, self.frame.class),
+                    false => (self.activation.this.clone().filter(|_| leads_there(self.class))?, self.class),
+                };
+                let scope = self.code_scope();
                 if extends(self.db, from, class) { this } else { self.outer_instance(this, from, class, &scope)? }
             }
         };
@@ -61,7 +69,12 @@ impl Translator<'_> {
             Guard::Lock(lock) => {
                 self.lock_at(lock, Some(holder)).map_or(Term::bool(false), |it| self.holds(&it.object, it.kind))
             }
-            Guard::Foreign => Term::bool(!self.activation.steps.held.is_empty()),
+            // It covers the parts of `this`, and not those of another owner.
+            Guard::Foreign(_) if !self.vocabulary.other_holders.is_empty() => Term::bool(false),
+            Guard::Foreign(locks) => {
+                let own: Vec<HeldLock> = locks.iter().filter_map(|it| self.lock_at(it, None)).collect();
+                Term::any(own.iter().map(|it| self.holds(&it.object, it.kind)))
+            }
             Guard::Nothing => Term::bool(false),
         })
     }
@@ -122,6 +135,10 @@ impl Translator<'_> {
             None => object.clone(),
         };
         let [is_kept, is_exposed] = self.place_in_guarded_fields(state, &owner, then);
+        for locked in self.activation.steps.monitored.iter().filter(|_| self.shared.monitored.contains(&state)) {
+            let is_free = self.holds(locked, LockKind::Monitor).or(&self.is_private(locked)).not();
+            ways.push(locked.equals(object).or(&locked.equals(&owner)).and(&is_free));
+        }
         let is_concurrent = match is_collection_state(self.db, state) {
             true => self.may_be_concurrent_collection(object, &owner),
             false => Term::bool(is_atomic_state(self.db, state)),
@@ -169,15 +186,21 @@ impl Translator<'_> {
 
     /// Whether the value of this type is an atomic or a concurrent collection that another thread may change now.
     pub(crate) fn is_shared_object(&mut self, object: &Term, ty: &Type) -> Term {
+        let [_, is_written] = self.exposure(object, ty);
+        is_written
+    }
+
+    /// Whether it is one that another thread may read, and whether that may write it too.
+    pub(crate) fn exposure(&mut self, object: &Term, ty: &Type) -> [Term; 2] {
         let Some(known) = class_of(self.db, ty).filter(|it| self.has_shared_state() && it.0 != OBJECT) else {
-            return Term::bool(false);
+            return [false; 2].map(Term::bool);
         };
         let db = self.db;
         let is_its_own = |it: &&HeapField| {
             matches!(it, HeapField::Declared(id) if extends(db, known, id.class) || known.0 == ITERABLE)
                 && (is_atomic_state(db, **it) || is_collection_state(db, **it) && !self.shared.classes.is_empty())
         };
-        let Some(&state) = self.shared.variables.iter().find(is_its_own) else { return Term::bool(false) };
+        let Some(&state) = self.shared.variables.iter().find(is_its_own) else { return [false; 2].map(Term::bool) };
         let owner = match owner_field_of(db, state).filter(|it| self.may_share(*it)) {
             Some(owner_field) => self.owner_of(owner_field, object),
             None => object.clone(),
@@ -188,7 +211,8 @@ impl Translator<'_> {
             self.may_be_concurrent_collection(object, &owner)
         };
         let [is_kept, _] = self.place_in_guarded_fields(HeapField::Hidden, &owner, &Snapshot::Current);
-        is_concurrent.and(&is_kept.or(&self.is_private(&owner)).not())
+        let is_seen = is_concurrent.and(&self.is_private(&owner).not());
+        [is_seen.clone(), is_seen.and(&is_kept.not())]
     }
 
     /// Whether the user's code that a call runs uses shared state which is not kept from other threads.

@@ -164,7 +164,7 @@ impl Translator<'_> {
         self.show_interference(span);
     }
 
-    fn havoc_shared(&mut self, before: &Snapshot) {
+    pub(crate) fn havoc_shared(&mut self, before: &Snapshot) {
         for state in self.shared.variables.clone() {
             let variable = self.heap_variable(HeapVariable::Field(state));
             self.emit(Statement::Havoc(variable));
@@ -186,6 +186,13 @@ impl Translator<'_> {
             };
             let is_kept = self.may_change(state, &object, before).not();
             let (now, then) = (self.load(state, &object, &Snapshot::Current), self.load(state, &object, before));
+            if matches!(state, HeapField::Declared(id) if self.shared.of_field(id).is_some_and(|it| it.keeps_object)) {
+                let stays = then.differs(&null()).implies(&now.differs(&null()));
+                self.assume(match bound.clone() {
+                    Some(bound) => Term::for_each(vec![bound], &now, object.less(&first_new).implies(&stays)),
+                    None => stays,
+                });
+            }
             match bound {
                 _ if is_kept.as_bool() == Some(false) => {}
                 Some(bound) => self.assume(Term::for_each(

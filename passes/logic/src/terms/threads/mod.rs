@@ -24,6 +24,8 @@ pub(crate) struct SharedState<'db> {
     pub classes: Vec<ClassId>,
     /// The heap variables that another thread may change.
     pub variables: Vec<HeapField>,
+    /// Those of them that nothing guards but the monitor which clients take of their object.
+    pub monitored: Vec<HeapField>,
 }
 
 /// A lock that this thread holds.
@@ -45,6 +47,8 @@ pub(crate) struct Steps {
     /// Whether any code so far may have set `is_committed`.
     pub may_be_committed: bool,
     pub held: Vec<HeldLock>,
+    /// The objects whose monitors the code has taken as their client.
+    pub monitored: Vec<Term>,
     /// The new objects that no other thread can reach yet.
     pub unpublished: Vec<Term>,
     /// The parameters that code outside the class may have passed. None is an object that a field keeps to itself.
@@ -70,6 +74,12 @@ impl<'db> SharedState<'db> {
             classes.sort();
             classes.dedup();
         }
+        let is_monitored = |state: &&HeapField| {
+            let is_guarded =
+                matches!(state, HeapField::Declared(id) if sharing(db, *id).is_some_and(|it| it.of_field.is_some()));
+            vocabulary.monitored.contains(*state) && !is_guarded
+        };
+        let monitored: Vec<HeapField> = known.iter().filter(is_monitored).copied().collect();
         let is_shared = |state: &HeapField| {
             let is_guarded = |(id, it): &(FieldId, &Sharing)| {
                 *state == HeapField::Declared(*id) && it.of_field.is_some()
@@ -78,11 +88,12 @@ impl<'db> SharedState<'db> {
             };
             !state.is_final(db)
                 && (fields.iter().any(is_guarded)
+                    || monitored.contains(state)
                     || is_atomic_state(db, *state)
                     || !classes.is_empty() && is_collection_state(db, *state))
         };
         let variables = known.iter().copied().filter(is_shared).collect();
-        SharedState { fields, classes, variables }
+        SharedState { fields, classes, variables, monitored }
     }
 
     pub(crate) fn of_field(&self, id: FieldId) -> Option<&'db Sharing> {

@@ -3,7 +3,7 @@
 use jvouch_contracts::*;
 use jvouch_ir::Term;
 use jvouch_semantics::model::{Code, FieldId, Span};
-use jvouch_threads::{Guard, Sharing};
+use jvouch_threads::{Guard, LockKind, Sharing};
 
 use super::HeldLock;
 use super::interference::Bound;
@@ -52,18 +52,74 @@ impl<'db> Translator<'db> {
         );
     }
 
-    /// When the lock is no longer held. The code that is replayed has shown this in its own proof.
+    /// Replayed code has shown this in its own proof, but only of the clauses that it knows.
+    fn unless_shown(&mut self, publish: impl FnOnce(&mut Self)) {
+        let is_foreign = self.activation.span.is_some() && self.frame.class != self.class;
+        if self.has_shared_state() && (!self.is_replaying || is_foreign) {
+            let was_replaying = std::mem::take(&mut self.is_replaying);
+            publish(self);
+            self.is_replaying = was_replaying;
+        }
+    }
+
+    /// When the lock is no longer held.
     pub(crate) fn publish_guarded(&mut self, lock: &HeldLock, blame: Span) {
-        let is_released = self.holds(&lock.object, lock.kind).not();
-        if !self.has_shared_state() || self.is_replaying || is_released.as_bool() == Some(false) {
+        self.unless_shown(|this| this.prove_guarded(lock, blame));
+    }
+
+    /// After a write to a volatile field, an atomic or a concurrent collection. `before` is the state just before it.
+    pub(crate) fn publish_write(&mut self, before: &Snapshot, blame: Span) {
+        self.unless_shown(|this| this.prove_written(before, blame));
+    }
+
+    /// After a call in which another object has taken steps that write this state.
+    pub(crate) fn publish_call(&mut self, written: &[HeapField], blame: Span) {
+        self.unless_shown(|this| {
+            for bound in this.bound_objects(false) {
+                for (clause, meaning) in
+                    this.invariant_parts(&this.code_scope(), bound.owner, bound.is_static, &bound.object)
+                {
+                    let is_seen = |it: &HeapField| {
+                        (match it {
+                            HeapField::Declared(id) => {
+                                id.class != bound.owner
+                                    && this
+                                        .shared
+                                        .of_field(*id)
+                                        .is_some_and(|it| !matches!(it.of_field, None | Some(Guard::Foreign(_))))
+                            }
+                            _ => false,
+                        }) || super::is_atomic_state(this.db, *it)
+                    };
+                    if written.iter().any(|it| is_seen(it) && this.reads(&meaning, *it)) {
+                        let message =
+                            "the invariant `{}` may not hold after this call, whose writes other threads can see"
+                                .to_owned();
+                        this.prove_for_others(meaning, &bound, clause.map_or(blame, |it| it.span), blame, message);
+                    }
+                }
+            }
+        });
+    }
+
+    fn prove_guarded(&mut self, lock: &HeldLock, blame: Span) {
+        // To keep the read lock is to let other readers in.
+        let others =
+            self.activation.steps.held.iter().filter(|it| it.kind != LockKind::Shared || lock.kind == LockKind::Shared);
+        let is_released = Term::any(others.map(|it| it.is_same(&lock.object, lock.kind))).not();
+        if is_released.as_bool() == Some(false) {
             return;
         }
         let since = Snapshot::Saved(self.activation.steps.since.clone());
         for bound in self.bound_objects(false) {
             let invariants = self.invariant_parts(&self.code_scope(), bound.owner, bound.is_static, &bound.object);
             let invariants = invariants.into_iter().map(|it| ("invariant", it.0.map_or(blame, |it| it.span), it.1));
-            let is_own = bound.is_static || self.activation.this.as_ref() == Some(&bound.object);
-            let constraints = if is_own { self.constraints_of(&bound, &since) } else { Vec::new() };
+            let existed = if bound.is_static { Term::bool(true) } else { bound.object.less(&self.allocation(&since)) };
+            let constraints = self
+                .constraints_of(&bound, &since)
+                .into_iter()
+                .map(|it| (it.0, existed.implies(&it.1)))
+                .collect::<Vec<_>>();
             for (word, clause, meaning) in invariants
                 .chain(constraints.into_iter().map(|it| ("`constraint` clause", it.0.span, it.1)))
                 .collect::<Vec<_>>()
@@ -75,11 +131,7 @@ impl<'db> Translator<'db> {
         }
     }
 
-    /// After a write to a volatile field, an atomic or a concurrent collection. `before` is the state just before it.
-    pub(crate) fn publish_write(&mut self, before: &Snapshot, blame: Span) {
-        if !self.has_shared_state() || self.is_replaying {
-            return;
-        }
+    fn prove_written(&mut self, before: &Snapshot, blame: Span) {
         for bound in self.bound_objects(false) {
             let invariants = self.invariant_parts(&self.code_scope(), bound.owner, bound.is_static, &bound.object);
             let is_seen = |this: &Self, meaning: &Term| {
@@ -117,9 +169,12 @@ impl<'db> Translator<'db> {
         })
     }
 
-    /// A locked region starts here, if the lock guards state of `this` or of its class.
+    /// A locked region starts here, if no other lock is held, or the lock guards state of `this` or of its class.
     pub(crate) fn restart_region(&mut self, lock: &HeldLock, is_taken: &Term) {
-        let (this, mut ways) = (self.activation.this.clone().unwrap_or_else(null), Vec::new());
+        let (this, mut ways) = (
+            self.activation.this.clone().unwrap_or_else(null),
+            vec![Term::bool(self.activation.steps.held.is_empty())],
+        );
         let has_constraint = !history_clauses(self.db, self.class, false, self.activation.this.is_some()).is_empty();
         for (_, sharing) in self.shared.fields.clone().into_iter().filter(|_| has_constraint) {
             for guard in [&sharing.of_field, &sharing.of_content].into_iter().flatten() {

@@ -10,9 +10,11 @@ use crate::non_null;
 use crate::terms::{Scope, Translator};
 
 impl Translator<'_> {
-    /// Whether the code under way is the user's, and is checked in full.
+    /// Whether the code under way is checked in full, or is replayed for code that is.
     fn relies_on_reads(&self, scope: &Scope) -> bool {
-        !scope.is_operand || self.frame.is_specified
+        let is_for_specified = self.activation.span.is_some()
+            && self.activation.method.is_some_and(|it| jvouch_contracts::is_specified(self.db, it));
+        !scope.is_operand || self.frame.is_specified || self.is_replaying && is_for_specified
     }
 
     /// After any read of a field: reports the races that the proof now relies on not to happen.
@@ -45,7 +47,10 @@ impl Translator<'_> {
     pub(crate) fn before_shared_read(&mut self, id: FieldId, object: &Term, span: Span) -> Option<Term> {
         let (sharing, ty) = (self.shared.of_field(id)?, &field(self.db, id).ty);
         let unguarded = sharing.unguarded_reads.iter().find(|it| it.span == span);
-        if let Some(race) = unguarded.filter(|_| self.frame.is_specified)
+        // Any caller takes the invariants of the object for granted.
+        let has_invariant =
+            ty.class_id().is_some_and(|it| jvouch_contracts::binding_clauses(self.db, it, false).next().is_some());
+        if let Some(race) = unguarded.filter(|_| self.frame.is_specified || has_invariant)
             && (!is_immutable(ty) || !dependent_invariants(self.db, HeapField::Declared(id), None).is_empty())
         {
             self.report(race.clone());

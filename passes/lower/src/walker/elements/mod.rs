@@ -1,10 +1,12 @@
 //! The lambdas that a library gives only the elements of one collection or stream.
 
+mod misuse;
+
 use jvouch_contracts::{class_of, contract, element_test, holds_elements, implementations, is_in_jdk, is_raw};
 use jvouch_core::{Call, Lambda, Stmt, StmtKind, Value};
 use jvouch_effects::{CallSite, Node, Step, Summary, Traits, class_start, summary};
 use jvouch_ir::Sort;
-use jvouch_logic::{Folded, Invocation, sort_of, visit_elements};
+use jvouch_logic::{Folded, Invocation, Source, sort_of, visit_elements};
 use jvouch_semantics::model::{ClassId, Flags, GenericOwner, MethodId, Span, Type, TypeVariable, Wildcard};
 use jvouch_semantics::tree::{Callable, ClauseKind, Expr, ExprKind, Variable};
 use jvouch_semantics::{Db, method};
@@ -42,15 +44,15 @@ fn source_for<'a>(db: &dyn Db, call: &'a Call, input: Option<&Type>) -> Option<&
 }
 
 impl<'db> Walker<'_, 'db> {
-    /// The operand whose elements the lambda is given, with the method and the operand's class, if that happens before
-    /// anything is written. The lambda may get there inside a comparator or a collector, and down a chain of calls.
+    /// The operand whose elements the lambda is given, with the method and the operand's class, if that happens in the
+    /// same chain of calls. The lambda may get there inside a comparator or a collector, and down a chain of calls.
     pub(super) fn source_of_elements(
         &self,
         lambda: &Lambda,
         variable: &Variable,
         later: &'db [Stmt],
         span: Span,
-    ) -> Option<(&'db Expr, MethodId, ClassId)> {
+    ) -> Option<(&'db Expr, MethodId, Source)> {
         let (db, parameters, mut carrier) = (self.db, &lambda.body.parameters[..], variable.id);
         let compares = matches!(parameters, [a, b] if a.ty == b.ty && !a.ty.is_primitive())
             && lambda.body.result.is_primitive()
@@ -72,7 +74,8 @@ impl<'db> Walker<'_, 'db> {
             if let Some(source) = parameter.and_then(|_| source_for(db, call, input)) {
                 let known = class_of(db, &source.ty).filter(|it| is_in_jdk(db, *it) && !is_raw(db, &source.ty))?;
                 let fits = parameters[0].ty.is_primitive() == source.ty.as_class()?.arguments().is_empty();
-                return (fits && self.ends_quietly(&later[index..], span)).then_some((source, call.method, known));
+                let written = self.writes_of_chain(&later[index..], span).filter(|_| fits)?;
+                return Some((source, call.method, Source { class: known, written }));
             }
             let steps = CallSite::of(call).steps(db, self.logic.frame().class);
             let runs_it = steps.iter().any(|it| matches!(it.node, Node::Lambda(_, at) if at == span));
@@ -94,7 +97,9 @@ impl<'db> Walker<'_, 'db> {
         let (db, class) = (self.db, self.logic.frame().class);
         match &stmt.kind {
             StmtKind::Check(_) | StmtKind::Let(_, Value::Lambda(_) | Value::Box(_)) => true,
-            StmtKind::Let(variable, Value::Operand(_)) => variable.flags.contains(Flags::IMPLICIT),
+            StmtKind::Let(variable, Value::Operand(value)) => {
+                variable.flags.contains(Flags::IMPLICIT) || !matches!(value.kind, ExprKind::Local(_))
+            }
             StmtKind::Initialize(used) => {
                 class_start(db, class, *used).map(|it| summary(db, it.node)).is_none_or(|it| {
                     it.writes.keys().all(|it| it.is_final(db)) && !it.traits.intersects(Traits::WRITES_BEYOND_ITS_LIST)
@@ -104,17 +109,13 @@ impl<'db> Walker<'_, 'db> {
         }
     }
 
-    /// Whether the chain of calls that starts the statements runs to its end, before anything is written that the
-    /// lambda at `lambda` could see.
-    fn ends_quietly(&self, statements: &[Stmt], lambda: Span) -> bool {
-        let (db, class, mut stream) = (self.db, self.logic.frame().class, None);
+    /// What may be written before the lambda at `lambda` last runs, if the chain of calls that starts the statements runs to its end.
+    fn writes_of_chain(&self, statements: &[Stmt], lambda: Span) -> Option<Summary> {
+        let (db, class, mut stream, mut written) = (self.db, self.logic.frame().class, None, Summary::default());
         for stmt in statements {
             let Some(call) = stmt.call() else {
-                if self.is_quiet(stmt) {
-                    continue;
-                } else {
-                    return false;
-                };
+                self.is_quiet(stmt).then_some(())?;
+                continue;
             };
             let (called, steps) = (contract(db, call.method), CallSite::of(call).steps(db, class));
             let own = steps
@@ -122,19 +123,15 @@ impl<'db> Walker<'_, 'db> {
                 .find(|it| matches!(it.node, Node::Lambda(_, at) if at == lambda))
                 .map(|it| summary(db, it.node));
             // `removeIf` and its like write between two calls of the lambda.
-            let is_unseen = |written: &Summary| {
-                stream.is_none()
-                    && own.is_some_and(|own| {
-                        !own.traits.contains(Traits::READS_ANYTHING)
-                            && own.reads.keys().all(|it| it.is_final(db) || !it.is_open_to_libraries(db))
-                    })
-                    && !written.traits.intersects(Traits::WRITES_BEYOND_ITS_LIST)
-            };
-            let is_quiet = |(index, step): (usize, &Step)| {
-                summary(db, step.node).writes_nothing() || index == 0 && is_unseen(summary(db, step.node))
-            };
-            if !called.built_in || !steps.iter().enumerate().all(is_quiet) {
-                return false;
+            let is_unseen = stream.is_none()
+                && own.is_some_and(|own| {
+                    !own.traits.contains(Traits::READS_ANYTHING)
+                        && own.reads.keys().all(|it| it.is_final(db) || !it.is_open_to_libraries(db))
+                });
+            called.built_in.then_some(())?;
+            for (index, effects) in steps.iter().map(|it| summary(db, it.node)).enumerate() {
+                written.traits |= effects.traits;
+                written.writes.extend(effects.writes.clone().into_iter().filter(|_| index > 0 || !is_unseen));
             }
             if stream
                 .is_some_and(|it| call.receiver.as_ref().is_none_or(|receiver| receiver.kind != ExprKind::Local(it)))
@@ -144,18 +141,32 @@ impl<'db> Walker<'_, 'db> {
             let is_later = |it: &ClauseKind| matches!(it, ClauseKind::Calls(items) if items.contains(&Callable::Later));
             match &stmt.kind {
                 _ if !called.cases.iter().flat_map(|it| it.kinds()).any(is_later) => {
-                    let result = method(db, call.method).result.class_id();
-                    return result.is_none_or(|it| {
-                        element_test(db, it).is_none()
-                            && !jvouch_semantics::class(db, it).is_some_and(|it| it.is_interface())
-                            || holds_elements(db, it)
-                    });
+                    let is_lazy = |it: ClassId| {
+                        (element_test(db, it).is_some()
+                            || jvouch_semantics::class(db, it).is_some_and(|it| it.is_interface()))
+                            && !holds_elements(db, it)
+                    };
+                    return (!method(db, call.method).result.class_id().is_some_and(is_lazy)).then_some(written);
                 }
                 StmtKind::Let(result, _) => stream = Some(result.id),
-                _ => return false,
+                _ => return None,
             }
         }
-        false
+        None
+    }
+
+    fn reject_misuse(&mut self, call: &Call) {
+        let (db, frame) = (self.db, self.logic.frame());
+        let own = frame.method.filter(|_| frame.is_specified && misuse::is_on_stream(db, call));
+        let Some(body) = own.and_then(|it| jvouch_core::body(db, jvouch_semantics::tree::Owner::Method(it))) else {
+            return;
+        };
+        if misuse::is_reuse(db, body, call) {
+            self.logic.reject_misuse(call.span, "`{}` is called on a stream that may have been used", call.span);
+        }
+        if let Some(source) = misuse::written_source(db, body, call) {
+            self.logic.reject_misuse(call.span, "this function changes `{}` while a stream reads it", source);
+        }
     }
 
     /// Whether the call does nothing but give each element of its receiver to the lambda, or fold them with it.
@@ -192,6 +203,7 @@ impl<'db> Walker<'_, 'db> {
 
     /// Runs such a method as a loop, if its lambda was left to be checked there.
     pub(super) fn visit(&mut self, invocation: &mut Invocation<'_>) -> Option<Folded> {
+        self.reject_misuse(invocation.call);
         let closure = invocation.arguments.last().and_then(|it| self.logic.closure_in(it));
         let closure = closure.filter(|it| !it.is_proved && self.visits(invocation.call, it.lambda, it.span))?.clone();
         let lambda = closure.lambda;

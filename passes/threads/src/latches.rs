@@ -1,0 +1,58 @@
+//! Latches that open only when certain tasks have ended.
+
+use jvouch_contracts::{Operation, operation};
+use jvouch_core::{Body, Call, Lambda, Operands, Stmt, StmtKind, Value, walk, walk_deep};
+use jvouch_semantics::Db;
+use jvouch_semantics::model::Constant;
+use jvouch_semantics::tree::{Expr, ExprKind, LocalId, Owner, Part};
+
+use crate::paths::Locals;
+
+/// The call by which the task counts a latch down, if that is the last thing that it does.
+pub fn last_signal<'db>(db: &dyn Db, task: &'db Lambda) -> Option<&'db Call> {
+    let last = task.body.block.iter().rfind(|it| !matches!(it.kind, StmtKind::Return(None)))?;
+    let last = if let StmtKind::Finally(it) = &last.kind { it.cleanup.last()? } else { last };
+    last.call().filter(|it| operation(db, it.method) == Some(Operation::Signal))
+}
+
+pub fn opens_latch(db: &dyn Db, owner: Owner, locals: &Locals<'_>, task: &Lambda) -> bool {
+    jvouch_core::body(db, owner).is_some_and(|it| latch_of(db, it, locals, task).is_some())
+}
+
+/// The variable with a new latch that cannot open before this task has ended.
+///
+/// Its count must be the number of the tasks that end by counting it down. Each runs once, and other code only waits.
+pub(crate) fn latch_of(db: &dyn Db, body: &Body, locals: &Locals<'_>, task: &Lambda) -> Option<LocalId> {
+    let (latch, Value::New(new)) = locals.value(last_signal(db, task)?.receiver.as_ref()?)? else { return None };
+    let [Expr { kind: ExprKind::Constant(Constant::Integer(count)), .. }] = new.constructor.arguments[..] else {
+        return None;
+    };
+    let is_it = |it: &Expr| locals.value(it).is_some_and(|it| it.0 == latch);
+    let (mut signals, mut is_safe) = (Vec::new(), true);
+    walk(&body.block, &mut |stmt| {
+        let StmtKind::Let(made, Value::Lambda(lambda)) = &stmt.kind else { return };
+        let signal = last_signal(db, lambda).filter(|it| it.receiver.as_ref().is_some_and(is_it));
+        is_safe &= signal.is_none() || made.id.0 >= jvouch_core::FIRST_TEMPORARY && !is_in_loop(body, stmt);
+        signals.extend(signal.map(|it| it.span));
+    });
+    walk_deep(&body.block, &mut |stmt| {
+        let is_known = match (&stmt.kind, stmt.call()) {
+            (StmtKind::Check(_), _) => true,
+            (StmtKind::Let(_, Value::Operand(copied)), _) => is_it(copied),
+            (_, Some(call)) => operation(db, call.method) == Some(Operation::Join) || signals.contains(&call.span),
+            _ => false,
+        };
+        is_safe &= is_known || !stmt.operands().into_iter().any(|it| Part::Expr(it).has_expr(&mut |it| is_it(it)));
+    });
+    (is_safe && signals.len() as i64 == count).then_some(latch)
+}
+
+fn is_in_loop(body: &Body, stmt: &Stmt) -> bool {
+    body.has(|around| {
+        let mut is_inside = false;
+        if let StmtKind::Loop(it) = &around.kind {
+            walk(&it.body, &mut |it| is_inside |= std::ptr::eq(it, stmt));
+        }
+        is_inside
+    })
+}
