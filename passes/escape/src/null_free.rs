@@ -92,7 +92,7 @@ impl<'db> Member<'db> {
             .as_class()
             .is_some_and(|it| it.arguments().iter().any(|it| class_of(db, it) == Some(class)));
         let is_copy =
-            holds_elements(db, class) && !declared.is_variable() && shared_by_result(db, call.method).is_empty();
+            holds_elements(db, class) && (declared.is_variable() || shared_by_result(db, call.method).is_empty());
         !is_copy && (!declared.is_variable() || !is_element)
     }
 

@@ -17,8 +17,11 @@ impl Logic<'_> {
                 let scope = self.operand_scope();
                 let (object, class) = self.receiver(&scope, receiver.as_deref(), field.class);
                 let (db, own) = (self.db, self.frame.method);
-                let is_first = self.frame.this.as_ref() == Some(&object) && own.is_none_or(|it| jvouch_semantics::method(db, it).is_constructor());
-                self.note_change_of_key(|| !is_first && crate::terms::decides_equality(db, HeapField::Declared(*field)));
+                let is_first = self.frame.this.as_ref() == Some(&object)
+                    && own.is_none_or(|it| jvouch_semantics::method(db, it).is_constructor());
+                self.note_change_of_key(|| {
+                    !is_first && crate::terms::decides_equality(db, HeapField::Declared(*field))
+                });
                 let value = self.operand(value);
                 let value = self.pin_heap(&value);
                 self.write_shared_field(*field, &object, class, value.clone(), place.span);

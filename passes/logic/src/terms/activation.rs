@@ -1,14 +1,13 @@
 //! The run that is being proved, and the body that is being translated for it.
 
-use jvouch_escape::confined_locals;
-use jvouch_semantics::tree::Owner;
 use std::rc::Rc;
 
 use jvouch_contracts::{Arithmetic, Contract, ContractCase, arithmetic};
+use jvouch_escape::confined_locals;
 use jvouch_ir::{Term, Variable};
 use jvouch_semantics::Db;
 use jvouch_semantics::model::{ClassId, MethodId, Span, Type};
-use jvouch_semantics::tree::LocalId;
+use jvouch_semantics::tree::{LocalId, Owner};
 use rustc_hash::FxHashMap;
 
 use super::locals::Local;
@@ -27,6 +26,8 @@ pub enum Kind {
 
 /// One run of a method, constructor, lambda or initializer, and what it has promised.
 pub struct Activation<'db> {
+    /// Whether its code so far has given an object to a library as a key.
+    pub has_used_keys: bool,
     pub kind: Kind,
     pub span: Option<Span>,
     /// The method that it is, or is inside.
@@ -102,6 +103,7 @@ impl Activation<'_> {
             method: None,
             contracts: Vec::new(),
             is_helper: false,
+            has_used_keys: false,
             is_unguarded: false,
             is_relied_on: false,
             result: Type::Void,

@@ -118,13 +118,14 @@ impl Translator<'_> {
                 first.filter(|it| !is_immutable(it) && !it.any(&mut |it| matches!(it, Type::Captured(_))))
         {
             self.vocabulary.keys.insert(first.clone());
-self.locals.has_used_keys = true;
+            self.activation.has_used_keys = true;
         }
     }
 
     /// Where code may change what some object equals.
     pub(crate) fn note_change_of_key(&mut self, is_changed: impl FnOnce() -> bool) {
-        let may_be_used = self.locals.has_used_keys || !self.locals.rounds.is_empty() && !self.vocabulary.keys.is_empty();
+        let may_be_used =
+            self.activation.has_used_keys || !self.locals.rounds.is_empty() && !self.vocabulary.keys.is_empty();
         self.vocabulary.changes_used_keys = self.vocabulary.changes_used_keys || may_be_used && is_changed();
     }
 

@@ -25,8 +25,6 @@ pub(crate) struct Local {
 
 #[derive(Default)]
 pub(crate) struct Locals {
-    /// Whether the code so far has given an object to a library as a key.
-    pub has_used_keys: bool,
     /// The variables that loops may have invariants about.
     pub in_scope: Vec<Local>,
     /// The target of the `set x += e` under way.
