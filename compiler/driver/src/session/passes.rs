@@ -30,12 +30,14 @@ enum Extent {
     Whole,
 }
 
+type Verdict = Arc<(Procedure, Outcome)>;
+
 /// The last outcome of each method, which stands for as long as its procedure does.
 #[derive(Default)]
-pub(crate) struct Verdicts(Mutex<HashMap<(Unit, Extent), Arc<(Procedure, Outcome)>>>);
+pub(crate) struct Verdicts(Mutex<HashMap<(Unit, Extent), Verdict>>);
 
 impl Verdicts {
-    fn lock(&self) -> MutexGuard<'_, HashMap<(Unit, Extent), Arc<(Procedure, Outcome)>>> {
+    fn lock(&self) -> MutexGuard<'_, HashMap<(Unit, Extent), Verdict>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
