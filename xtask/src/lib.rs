@@ -7,6 +7,7 @@ pub mod jdk;
 pub mod layouts;
 pub mod lombok;
 pub mod maven;
+pub mod null_away;
 pub mod spec_audit;
 pub mod stability;
 pub mod watcher;

@@ -55,6 +55,8 @@ pub fn infer(
 ) -> Result<std::result::Result<Vec<Edit>, Report>> {
     let sidecars = inference.sidecars.as_deref();
     options.require_sources()?;
+    // Errors of null safety alone say nothing about a guess.
+    options.project.verify.take_if(|it| *it == crate::options::Verify::Null);
     if options.verify() != crate::options::Verify::Specified {
         return Err(Error::usage("infer works under --verify=specified alone"));
     }

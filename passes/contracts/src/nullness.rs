@@ -1,10 +1,9 @@
 //! Which fields, parameters and results are never null.
 
+use jvouch_nullness::{Slot, is_enforced, is_marked, is_non_null_variable};
 use jvouch_semantics::model::{ClassId, FieldId, Flags, MethodId, Origin, Type};
 use jvouch_semantics::tree::{SpecModifiers, SpecSource};
-use jvouch_semantics::{
-    Db, Declaration, FieldKey, class, class_specs, field, has_specs, method, method_specs, options,
-};
+use jvouch_semantics::{Db, Declaration, FieldKey, class, class_specs, field, method, method_specs};
 
 use crate::dependencies::ships_specs;
 use crate::{enclosing_classes, is_in_jdk, is_reference};
@@ -25,7 +24,8 @@ pub fn is_non_null_field(db: &dyn Db, id: FieldId) -> bool {
         let written = class_specs(db, id.class).field_modifiers.get(id.index as usize).copied().unwrap_or_default();
         let declarations = jvouch_semantics::field_declarations(db, id);
         let is_unlisted = is_in_jdk(db, id.class) && declarations.is_empty();
-        let stated = declared_non_null(db, id.class, &declarations, &declared.ty, written, SpecModifiers::empty());
+        let stated =
+            declared_non_null(db, Slot::Field(id), &declarations, &declared.ty, written, SpecModifiers::empty());
         declared.flags.contains(Flags::ENUM_CONSTANT) || !is_unlisted && stated == Some(true)
     }
     non_null_field_query(db, id.key(db))
@@ -71,12 +71,13 @@ fn stated(db: &dyn Db, id: MethodId, parameter: Option<usize>) -> Option<bool> {
         parameter.map_or(crate::accessed_component(db, id), |it| crate::implicitly_assigned(db, id).get(it).copied());
     let of_component =
         component.and_then(|it| class_specs(db, id.class).field_modifiers.get(it.index as usize).copied());
-    declared_non_null(db, id.class, &declarations, ty, written | of_component.unwrap_or_default(), specs.modifiers)
+    let slot = parameter.map_or(Slot::Result(id), |it| Slot::Parameter(id, it as u32));
+    declared_non_null(db, slot, &declarations, ty, written | of_component.unwrap_or_default(), specs.modifiers)
 }
 
 fn declared_non_null(
     db: &dyn Db,
-    owner: ClassId,
+    slot: Slot,
     declarations: &[Declaration],
     ty: &Type,
     written: SpecModifiers,
@@ -86,18 +87,21 @@ fn declared_non_null(
     if !is_reference(ty) {
         return None;
     }
-    // Annotations alone ask for no proof, so nothing may rest on those of a source file that has no specs.
-    let source_file = class(db, owner).and_then(|it| it.anchor).map(|anchor| anchor.file());
-    if source_file.is_some_and(|file| !has_specs(db, file)) && options(db).verify != jvouch_semantics::Verify::All {
+    // Annotations alone ask for no proof, so those of a file with no specs count only where a proof rests on them.
+    let (owner, method) = slot.place();
+    if crate::is_source(db, owner) && !is_enforced(db, slot) {
         return None;
     }
     if written.intersects(M::NULLABLE | M::NON_NULL) {
         return Some(!written.contains(M::NULLABLE));
     }
+    if is_marked(db, owner, method) {
+        // Under JSpecify, a type variable is as nullable as its bounds let its argument be.
+        return if let Type::Variable(it) = ty { is_non_null_variable(db, *it).then_some(true) } else { Some(true) };
+    }
     let has_jml = class_specs(db, owner).has_jml;
     let mut scopes = [member].into_iter().chain(enclosing_classes(db, owner).map(|it| class_specs(db, it).modifiers));
     match scopes.find(|it| it.intersects(M::NULLABLE_BY_DEFAULT | M::NON_NULL_BY_DEFAULT)) {
-        // Under JSpecify, a type variable is as nullable as its argument.
         Some(scope) if !has_jml && matches!(ty, Type::Variable(_)) && scope.contains(M::NON_NULL_BY_DEFAULT) => None,
         Some(scope) => Some(scope.contains(M::NON_NULL_BY_DEFAULT)),
         None if !has_jml || is_left_out(db, owner, declarations) => None,

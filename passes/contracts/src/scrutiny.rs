@@ -89,8 +89,10 @@ pub fn returns_object(db: &dyn Db, id: MethodId) -> bool {
         });
         makes_it
     };
-    nullness.result
-        && (!nullness.result_is_trusted || !crate::is_seen(db, id.class) || is_specified(db, id) || makes_it())
+    match crate::is_seen(db, id.class) {
+        true => nullness.result && (!nullness.result_is_trusted || is_specified(db, id) || makes_it()),
+        false => nullness.result || !contract(db, id).built_in && jvouch_nullness::never_returns_null(db, id),
+    }
 }
 
 pub fn has_spec_statements(block: &Block) -> bool {

@@ -1,5 +1,7 @@
 //! The emission of statements, and the supply of variables, labels and functions.
 
+pub(crate) mod notes;
+
 use std::sync::Arc;
 
 use jvouch_ir::*;
@@ -25,6 +27,7 @@ pub struct Emitter {
     pub(crate) statements: Vec<Statement>,
     /// The objects whose built-in invariants have been assumed since anything last changed, each with its state.
     pub(crate) described: Vec<(Term, ClassId, usize)>,
+    pub(crate) notes: notes::Notes,
     functions: FxHashMap<String, Arc<Function>>,
     names: u32,
 }
@@ -196,7 +199,7 @@ impl Emitter {
     pub fn prove(&mut self, goal: Term, obligation: Obligation) {
         if self.is_replaying {
             self.assume(goal);
-        } else if goal.as_bool() != Some(true) {
+        } else if goal.as_bool() != Some(true) && self.notes.subject.is_none() {
             let id = self.obligation(obligation);
             self.emit(Statement::Assert(id, goal));
         }
@@ -211,6 +214,13 @@ impl Emitter {
 
     /// Like [`Self::check`], for what the unit demands of the code that it replays too.
     pub(crate) fn check_for_caller(&mut self, goal: Term, obligation: Obligation) {
+        if self.notes.subject.is_none() {
+            self.check_in_any_proof(goal, obligation);
+        }
+    }
+
+    /// Even in a proof that leaves all but the needs of null to the unit's own proof.
+    pub(crate) fn check_in_any_proof(&mut self, goal: Term, obligation: Obligation) {
         if goal.as_bool() != Some(true) {
             let id = self.obligation(obligation);
             self.emit(Statement::Check(id, goal));

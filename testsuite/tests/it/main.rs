@@ -20,6 +20,7 @@ mod later_additions;
 mod limits;
 mod lombok;
 mod look_up;
+mod null_safety;
 mod project;
 mod report_page;
 mod runtime_checks;

@@ -12,6 +12,7 @@ mod infer;
 mod integrations;
 mod layouts;
 mod lombok;
+mod null_faults;
 mod parity;
 mod round_trip;
 mod stability;
@@ -32,6 +33,7 @@ pub enum Command {
     Integrations(integrations::Integrations),
     Layouts(layouts::Layouts),
     Lombok(lombok::Lombok),
+    NullFaults(null_faults::NullFaults),
     Parity(parity::Parity),
     RoundTrip(round_trip::RoundTrip),
     Stability(stability::Stability),
@@ -52,6 +54,7 @@ impl Command {
             Command::Integrations(command) => command.run(),
             Command::Layouts(command) => command.run(),
             Command::Lombok(command) => command.run(),
+            Command::NullFaults(command) => command.run(),
             Command::Parity(command) => command.run(),
             Command::RoundTrip(command) => command.run(),
             Command::Stability(command) => command.run(),

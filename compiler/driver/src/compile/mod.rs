@@ -93,7 +93,7 @@ fn involves_specs(options: &Options, inputs: &Inputs, libraries: &Libraries) -> 
     let parse_options = ParseOptions { spec_comments: options.reads_specs() };
     let has_specs = |input: &&inputs::Input| erase::parse_if_specified(input.text.as_str(), parse_options).is_some();
     !inputs.sources.is_empty()
-        && (options.verify() == Verify::All
+        && (matches!(options.verify(), Verify::All | Verify::Null)
             || !inputs.sidecars.is_empty()
             || !inputs.with_unread_sidecar.is_empty()
             || !libraries.contracts.is_empty()

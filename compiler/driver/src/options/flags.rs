@@ -14,6 +14,8 @@ pub enum Verify {
     Specified,
     /// All code, as if it had specs
     All,
+    /// The default, and null safety in all other @NullMarked code
+    Null,
     /// Nothing
     None,
 }

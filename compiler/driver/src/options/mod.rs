@@ -76,7 +76,7 @@ impl Options {
             },
             nullable_by_default: project.nullable_by_default,
             verify: match self.verify() {
-                Verify::Specified => semantics::Verify::Specified,
+                Verify::Specified | Verify::Null => semantics::Verify::Specified,
                 Verify::All => semantics::Verify::All,
                 Verify::None => semantics::Verify::None,
             },

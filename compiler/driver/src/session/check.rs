@@ -1,5 +1,7 @@
 //! One check of a snapshot: load, type, prove, and then apply the project's policy to what was found.
 
+mod nulls;
+
 use std::cmp::Reverse;
 
 use jvouch_diagnostics::Diagnostic;
@@ -64,7 +66,7 @@ impl Snapshot {
             FileRole::SourcePath(_) | FileRole::BuiltInSidecar(_) => false,
         };
         match self.options().verify() {
-            Verify::Specified => semantics::all_files(&self.db).iter().any(holds_specs),
+            Verify::Specified | Verify::Null => semantics::all_files(&self.db).iter().any(holds_specs),
             Verify::All => true,
             Verify::None => false,
         }
@@ -79,13 +81,18 @@ impl Check<'_> {
         sources.sort_by_key(|file| Reverse(file.text(db).len()));
         self.for_files("parsing", &sources, |db, file| semantics::load(db, file))?;
         let is_listed = self.snapshot.options().run.lists_methods && self.snapshot.options().verify() != Verify::None;
-        let proves = self.request.depth != Depth::Types && (is_listed || self.snapshot.has_obligations());
+        let (has_specs, checks_nulls) =
+            (self.snapshot.has_obligations(), self.snapshot.options().verify() == Verify::Null);
+        let proves = self.request.depth != Depth::Types && (is_listed || has_specs || checks_nulls);
         let sidecars = semantics::all_files(db).iter().filter(|file| matches!(file.role(db), FileRole::Sidecar(_)));
         let reported = self.request.only.map_or_else(|| sources.iter().chain(sidecars).copied().collect(), Vec::from);
         self.find_static_faults(&reported, proves)?;
         if proves {
             let proved: Vec<_> = reported.into_iter().filter(|file| file.role(db) == FileRole::Source).collect();
-            self.prove(&proved)?;
+            if is_listed || has_specs {
+                self.prove(&proved)?;
+            }
+            self.check_nulls(&proved, has_specs)?;
             self.drop_proofs_of_unparsed(&proved);
         }
         self.apply_policy();

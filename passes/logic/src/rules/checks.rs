@@ -1,5 +1,7 @@
 //! The tests that the JVM makes, and the claims about generic types that it does not test.
 
+mod nullness;
+
 use jvouch_contracts::has_unchecked_casts;
 use jvouch_core::{Check, Unchecked};
 use jvouch_ir::Term;

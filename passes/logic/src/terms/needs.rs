@@ -118,6 +118,7 @@ impl Translator<'_> {
                 && !flags.intersects(Flags::MODEL | Flags::ENUM_CONSTANT)
                 && !(is_static && constant_value(self.db, *id).is_some())
                 && is_non_null_field(self.db, *id)
+                && jvouch_nullness::injection(self.db, *id).is_none()
         };
         let count = class(self.db, owner).map_or(0, |it| it.fields.len() as u32);
         (0..count).map(|index| FieldId { class: owner, index }).filter(is_due).collect()

@@ -9,7 +9,7 @@ use super::Unit;
 use crate::walker::Walker;
 
 impl Walker<'_, '_> {
-    pub(super) fn unit(&mut self, unit: Unit, span: Span) {
+    pub(crate) fn unit(&mut self, unit: Unit, span: Span) {
         let (db, is_specified) = (self.db, unit.is_specified(self.db));
         self.is_specified = is_specified;
         self.replay_what_was_established();

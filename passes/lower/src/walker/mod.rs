@@ -5,6 +5,7 @@ mod creation;
 mod elements;
 mod jumps;
 mod lambdas;
+mod needs;
 mod threads;
 mod uses;
 
@@ -94,7 +95,9 @@ impl<'a, 'db> Walker<'a, 'db> {
                 self.logic.let_this_escape(true);
             }
             self.before_statement(stmt);
+            self.before_notes(stmt);
             self.statement(stmt, &block[index + 1..]);
+            self.logic.apply_notes(stmt, true);
         }
     }
 

@@ -143,3 +143,24 @@ fn inferred_clauses_are_accepted_or_stay_declined() {
     );
     assert_eq!(suggested(&mut desk), "");
 }
+
+#[test]
+fn a_null_error_is_mended_by_an_annotation_or_a_check() {
+    let marked = (
+        "src/org/jspecify/annotations/NullMarked.java",
+        "package org.jspecify.annotations; public @interface NullMarked {}",
+    );
+    let nullable = (
+        "src/org/jspecify/annotations/Nullable.java",
+        "package org.jspecify.annotations; public @interface Nullable {}",
+    );
+    let text = "import org.jspecify.annotations.NullMarked;\n@NullMarked\nclass A {\n    String find() { return null; }\n    \
+                void use() {\n        String home = System.getenv(\"HOME\");\n        home.trim();\n    }\n    \
+                int size() { return System.getenv(\"PATH\").length(); }\n}\n";
+    let settings = ("jvouch.toml", "verify = 'null'\n[editor]\nsources = ['src']");
+    let mut desk = Desk::new(&[("src/A.java", text), marked, nullable, settings]);
+    desk.act(&["src/A.java"], "return |null", "Make `find` `@Nullable`");
+    desk.act(&["src/A.java"], "home.trim", "Check that `home` is not null");
+    desk.act(&["src/A.java"], "return |System", "Wrap in `Objects.requireNonNull`");
+    desk.project.jvouch("check src").accepted();
+}

@@ -88,6 +88,8 @@ enum Name {
     Key,
     /// The Checker Framework, from Maven Central
     Checker,
+    /// --verify=null on real libraries, against javac with NullAway
+    NullAway,
 }
 
 /// What all benchmarks share.
@@ -135,6 +137,7 @@ impl Bench {
             Name::Dafny => peers::dafny(context),
             Name::Key => peers::key(context),
             Name::Checker => peers::checker_framework(context),
+            Name::NullAway => peers::null_away(context),
             Name::FrontEnd => real_code::front_end(context),
             Name::NoSpecs => real_code::no_specs(context),
             Name::FirstContract => real_code::first_contract(context),

@@ -72,3 +72,23 @@ pub fn checker_framework(context: &Context) -> Result<Vec<Row>> {
     let name = format!("{} nullness methods: `check`, against the Checker Framework", context.methods);
     compare(&name, context, &sources, checker, 1.0)
 }
+
+/// Libraries that are checked with NullAway, where jvouch may have errors of its own to report.
+pub fn null_away(context: &Context) -> Result<Vec<Row>> {
+    let mut rows = Vec::new();
+    for coordinates in xtask::null_away::LIBRARIES {
+        let library = xtask::null_away::Library::resolve(coordinates)?;
+        let check = || library.jvouch(&context.jvouch, &context.jdk);
+        let status = check().output()?.status.code().filter(|it| *it == 1).unwrap_or(0);
+        let javac = library.null_away(&context.jdk, &context.folder.join("out-null-away"))?;
+        let mut jobs = [Job::ending_with(status, check()), javac.into()];
+        let figure = |what| format!("{}: {what}, against javac with NullAway", library.name);
+        rows.push(Row::times(
+            figure("`check --verify=null`"),
+            measure::times(context.runs, &mut jobs)?,
+            Goal::AtMost(0.25),
+        ));
+        rows.push(Row::memory(figure("memory"), measure::peaks(&mut jobs)?, Goal::AtMost(1.0)));
+    }
+    Ok(rows)
+}

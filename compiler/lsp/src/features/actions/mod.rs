@@ -3,6 +3,7 @@
 mod inferred;
 mod layout;
 mod moving;
+mod nulls;
 mod precondition;
 
 use itertools::Itertools;
@@ -34,6 +35,7 @@ pub fn actions(context: &Context, parameters: lsp::CodeActionParams) -> Vec<Code
         let is_asked = |at: &&Location| at.source == code.source && lines.contains(&protocol::range(at).start.line);
         let Some(blamed) = found.location.as_ref().filter(is_asked) else { continue };
         let fixes = respelling(found, blamed).into_iter().chain(precondition::add(code, found, blamed));
+        let fixes = fixes.chain(nulls::mend(code, found, blamed));
         offers.extend(fixes.map(|fix| offer(CodeActionKind::QUICKFIX, Some(found), fix)));
     }
     let moved = moving::move_contract(context, code.offset(parameters.range.start));

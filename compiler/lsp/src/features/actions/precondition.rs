@@ -44,7 +44,7 @@ pub fn add(code: &Code, found: &Diagnostic, blamed: &Location) -> Vec<Action> {
     conditions.into_iter().flatten().filter_map(offer).collect()
 }
 
-fn text_range(location: &Location) -> TextRange {
+pub(super) fn text_range(location: &Location) -> TextRange {
     TextRange::new(TextSize::new(location.range.start as u32), TextSize::new(location.range.end as u32))
 }
 
