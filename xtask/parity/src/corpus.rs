@@ -26,6 +26,8 @@ pub const DEFAULT: [&str; 9] = [
 pub struct Corpus {
     name: String,
     jdk: Jdk,
+    pub release: Option<u32>,
+    is_module: bool,
     pub root: Utf8PathBuf,
     /// Relative to `root`.
     pub files: Vec<Utf8PathBuf>,
@@ -34,20 +36,34 @@ pub struct Corpus {
 }
 
 impl Corpus {
-    pub fn open(description: &str) -> Result<Corpus> {
+    pub fn open(description: &str, release: Option<u32>) -> Result<Corpus> {
         let jdk = jdk::find(25)?;
         let name = description.split('+').next().unwrap_or_default().to_owned();
+        let is_module = !name.contains([':', '/', '-']);
         let (root, jars) = match name.contains(':') {
+            _ if let Some((count, seed)) = name.strip_prefix("random-").and_then(|it| it.split_once('-')) => {
+                let folder = xtask::fresh_folder(&name)?;
+                crate::programs::write(&folder, count.parse()?, seed.parse()?)?;
+                (folder, Vec::new())
+            }
+            _ if name.contains('/') => (Utf8PathBuf::from(&name), Vec::new()),
             true => (maven::sources(&name)?, description.split('+').map(maven::jar).collect::<Result<_>>()?),
             false => (jdk::module_sources(&jdk, &name)?, Vec::new()),
         };
         let all = xtask::files_below(&root, "java").into_iter();
         let relative = all.filter_map(|path| Some(path.strip_prefix(&root).ok()?.to_owned()));
         // A library is read from the class path, and for one release.
-        let is_read = |path: &Utf8PathBuf| {
-            jars.is_empty() || !(path.ends_with("module-info.java") || path.starts_with("META-INF"))
-        };
-        Ok(Corpus { files: relative.filter(is_read).collect(), name, jdk, root, jars })
+        let is_read =
+            |path: &Utf8PathBuf| is_module || !(path.ends_with("module-info.java") || path.starts_with("META-INF"));
+        Ok(Corpus {
+            files: relative.filter(is_read).collect(),
+            name,
+            jdk,
+            release: release.filter(|_| !is_module),
+            is_module,
+            root,
+            jars,
+        })
     }
 
     pub fn title(&self) -> &str {
@@ -56,19 +72,29 @@ impl Corpus {
 
     /// A name for cached answers, which depend on the version of javac too.
     pub fn cache_name(&self, question: &str) -> String {
-        format!("{}-{question}-javac-{}", self.name, self.jdk.version)
+        let release = self.release.map(|it| format!("-for-{it}")).unwrap_or_default();
+        // The files of a folder may change.
+        let texts =
+            self.files.iter().filter(|_| !self.is_module && self.jars.is_empty()).filter_map(|it| self.read(it).ok());
+        let digest =
+            texts.reduce(|all, text| all + &text).map(|it| format!("-{:.8}", blake3::hash(it.as_bytes()).to_hex()));
+        format!("{}{}-{question}{release}-javac-{}", self.name, digest.unwrap_or_default(), self.jdk.version)
     }
 
     fn module(&self) -> Option<&str> {
-        self.jars.is_empty().then_some(&self.name)
+        self.is_module.then_some(&self.name)
     }
 
     /// A database with no files, for sources that lie under `root`.
     pub fn empty_database(&self, root: &Utf8Path) -> Result<Database> {
         let mut options = ClassPathOptions::new(self.jdk.clone());
         options.class_path = self.jars.clone();
+        options.release = self.release;
         options.patches.extend(self.module().map(|module| (module.to_owned(), root.to_owned())));
-        Ok(Database::new(Arc::new(ClassPath::open(options)?), Options { read_specs: false, ..Options::default() }))
+        Ok(Database::new(
+            Arc::new(ClassPath::open(options)?),
+            Options { read_specs: false, release: self.release, ..Options::default() },
+        ))
     }
 
     pub fn database(&self) -> Result<Database> {
@@ -80,6 +106,43 @@ impl Corpus {
 
     pub fn read(&self, file: &Utf8Path) -> Result<String> {
         Ok(std::fs::read_to_string(self.root.join(file))?)
+    }
+
+    /// Has javac compile all the files.
+    pub fn compile(&self, flags: &[&str], output: &Utf8Path) -> Result<()> {
+        let list = output.join("sources");
+        xtask::write(&list, self.files.iter().map(|it| format!("{}\n", self.root.join(it))).collect::<String>())?;
+        let mut javac = Command::new(self.jdk.tool("javac"));
+        javac
+            .args(["-J-XX:+UseSerialGC", "-J-XX:TieredStopAtLevel=1", "-proc:none", "-d", output.as_str()])
+            .args(flags);
+        match self.module() {
+            Some(module) => javac.arg(format!("--patch-module={module}={}", self.root)),
+            None => javac.arg("--class-path").arg(std::env::join_paths(&self.jars)?),
+        };
+        javac.args(self.release.map(|it| format!("--release={it}")));
+        xtask::run(javac.arg(format!("@{list}"))).map(drop)
+    }
+
+    /// The classes in a folder that the JVM refuses, each with its reason.
+    pub fn verify(&self, classes: &Utf8Path) -> Result<Vec<String>> {
+        let mut java = Command::new(self.jdk.tool("java"));
+        java.args([
+            "-XX:+UseSerialGC",
+            "-XX:TieredStopAtLevel=1",
+            "-XX:+UnlockDiagnosticVMOptions",
+            "-XX:+BytecodeVerificationLocal",
+        ]);
+        match self.module() {
+            // No JVM starts on a java.base that joins its strings by `invokedynamic`, even one from javac.
+            Some("java.base") => java.arg("-Dunlinked=true"),
+            Some(module) => java.arg(format!("--patch-module={module}={classes}")).args(["--add-modules", module]),
+            None => java
+                .arg("--class-path")
+                .arg(std::env::join_paths([classes].into_iter().chain(self.jars.iter().map(AsRef::as_ref)))?),
+        };
+        let output = xtask::run(java.arg(xtask::root().join("xtask/parity/Verify.java")).arg(classes))?;
+        Ok(output.lines().map(str::to_owned).collect())
     }
 
     /// Runs `Oracle.java`, which explains the arguments.

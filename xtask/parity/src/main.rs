@@ -1,10 +1,13 @@
-//! Compares the type checker with javac 25 on real code: its verdict, what each use resolves to, and seeded mutants.
+//! Compares the compiler with javac 25 on real code: its verdict, what each use resolves to, seeded mutants, and class files.
 //!
 //! javac's answers are kept under `target/corpus`, so only the first run starts a JVM.
 
+mod classes;
 mod corpus;
+mod listing;
 mod mutants;
 mod mutation;
+mod programs;
 mod uses;
 
 use std::process::ExitCode;
@@ -23,12 +26,24 @@ const REQUIRED_SHARE: f64 = 0.99;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask parity")]
 struct Arguments {
-    /// Modules of JDK 25, or Maven's group:artifact:version followed by +coordinates for each dependency
+    /// Modules of JDK 25, folders, random-METHODS-SEED, or Maven's group:artifact:version followed by +coordinates for each dependency
     #[arg(default_values = corpus::DEFAULT)]
     corpora: Vec<String>,
     /// What to compare
-    #[arg(long, value_delimiter = ',', default_value = "verdicts,uses,mutants")]
+    #[arg(long, value_delimiter = ',', default_value = "verdicts,uses,mutants,classes")]
     only: Vec<Comparison>,
+    /// The release to compile libraries for
+    #[arg(long)]
+    release: Option<u32>,
+    /// Compare the class files that javac writes by default, and not those of `-g -parameters`
+    #[arg(long)]
+    plain: bool,
+    /// Count the methods whose line numbers differ, and do not fail for them
+    #[arg(long)]
+    any_lines: bool,
+    /// Load our class files into a JVM that verifies them
+    #[arg(long)]
+    verify: bool,
     /// The number of mutants of each corpus
     #[arg(long, default_value_t = 160)]
     mutants: usize,
@@ -44,6 +59,7 @@ enum Comparison {
     Verdicts,
     Uses,
     Mutants,
+    Classes,
 }
 
 fn main() -> Result<ExitCode> {
@@ -58,7 +74,7 @@ fn compare(arguments: &Arguments) -> Result<bool> {
     let mut differences = 0;
     let mut total = mutants::Tally::default();
     for name in &arguments.corpora {
-        let corpus = Corpus::open(name)?;
+        let corpus = Corpus::open(name, arguments.release)?;
         println!("{}", corpus.title());
         if wants(Comparison::Verdicts) || wants(Comparison::Uses) {
             let db = corpus.database()?;
@@ -80,6 +96,21 @@ fn compare(arguments: &Arguments) -> Result<bool> {
                 differences += disagreements.len();
             }
         }
+        if wants(Comparison::Classes) {
+            let db = corpus.database()?;
+            for_each_source(&db, |db, file| load(db, file));
+            let (mut outcome, folder) = classes::compare(&corpus, &db, !arguments.plain)?;
+            if arguments.any_lines {
+                println!("  {} methods have other line numbers", outcome.excuse_lines());
+            }
+            differences += outcome.report(arguments.show);
+            if arguments.verify {
+                let faults = corpus.verify(&folder)?;
+                println!("  {} classes fail the JVM's verifier", faults.len());
+                show(&faults);
+                differences += faults.len();
+            }
+        }
         if wants(Comparison::Mutants) {
             let (tally, disagreements) = mutants::compare(&corpus, arguments.mutants, arguments.seed)?;
             println!("  {tally}");
@@ -91,7 +122,7 @@ fn compare(arguments: &Arguments) -> Result<bool> {
         println!("in all: {total}");
     }
     let is_close = total.on_same_line as f64 >= REQUIRED_SHARE * total.rejected as f64;
-    Ok(differences == 0 && is_close && total.accepted_too == total.accepted)
+    Ok(differences == 0 && is_close && total.compiled_wrongly == 0 && total.accepted_too == total.accepted)
 }
 
 fn for_each_source<T: Send>(db: &Database, job: impl Fn(&Database, File) -> T + Sync) -> Vec<T> {

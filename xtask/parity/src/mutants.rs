@@ -1,4 +1,4 @@
-//! The verdicts on files with one token changed, each compiled alone against the rest of its corpus in class files.
+//! The verdicts on files with one change, each compiled alone against the rest of its corpus in class files.
 
 use std::fmt::{self, Write};
 
@@ -18,13 +18,15 @@ pub struct Tally {
     pub on_same_line: usize,
     /// Of those on the same line, the ones where we also blame a line that javac does not.
     with_more_lines: usize,
+    /// Those that javac rejects and that the code generator compiles.
+    pub compiled_wrongly: usize,
     pub accepted: usize,
     pub accepted_too: usize,
 }
 
 /// The counts, and a line for each mutant on which the two disagree.
 pub fn compare(corpus: &Corpus, count: usize, seed: u64) -> Result<(Tally, Vec<String>)> {
-    let name = corpus.cache_name(&format!("{count}-mutants-{seed}"));
+    let name = corpus.cache_name(&format!("{count}-wide-mutants-{seed}"));
     let folder = xtask::cached_folder(&name, |folder| generate(corpus, count, seed, folder))?;
     let read = |name: &str| std::fs::read_to_string(folder.join(name));
     let mut db = corpus.empty_database(&folder)?;
@@ -42,7 +44,11 @@ pub fn compare(corpus: &Corpus, count: usize, seed: u64) -> Result<(Tally, Vec<S
         let extra = ours.iter().find(|error| !lines.contains(&error.0));
         let agrees = lines.first().map_or(ours.is_empty(), |first| ours.iter().any(|error| error.0 == *first));
         tally.count(lines.is_empty(), agrees, extra.is_some());
-        if !agrees {
+        let is_compiled = || jvouch_codegen::compile(&db, file, &crate::classes::settings(corpus, false)).is_ok();
+        if !lines.is_empty() && ours.is_empty() && is_compiled() {
+            tally.compiled_wrongly += 1;
+            disagreements.insert(0, format!("compiled: {}", describe(None)));
+        } else if !agrees {
             disagreements.push(describe(ours.first()));
         } else if extra.is_some() {
             cascades.push(format!("one more line in {}", describe(extra)));
@@ -95,6 +101,7 @@ impl std::ops::AddAssign for Tally {
         self.rejected += other.rejected;
         self.on_same_line += other.on_same_line;
         self.with_more_lines += other.with_more_lines;
+        self.compiled_wrongly += other.compiled_wrongly;
         self.accepted += other.accepted;
         self.accepted_too += other.accepted_too;
     }
@@ -102,10 +109,11 @@ impl std::ops::AddAssign for Tally {
 
 impl fmt::Display for Tally {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Tally { rejected, on_same_line, with_more_lines, accepted, accepted_too } = self;
+        let Tally { rejected, on_same_line, with_more_lines, compiled_wrongly, accepted, accepted_too } = self;
         write!(
             formatter,
             "{on_same_line} of {rejected} rejected mutants on javac's first line ({with_more_lines} on other lines too), \
+             {compiled_wrongly} compiled, \
              {accepted_too} of {accepted} accepted ones accepted"
         )
     }

@@ -1,7 +1,9 @@
-//! Random changes to one token of a file.
+//! Random changes to a file: to one token, or to a type, a modifier, a call, a lambda or a declaration.
+
+use std::ops::Range;
 
 use fastrand::Rng;
-use jvouch_syntax::{ParseOptions, SyntaxKind, SyntaxToken};
+use jvouch_syntax::{NodeExt, ParseOptions, SyntaxKind, SyntaxNode, SyntaxToken};
 
 /// Tokens that may stand for each other in the grammar.
 const GROUPS: [&[&str]; 8] = [
@@ -18,9 +20,13 @@ const VALUES: &[&str] = GROUPS[3];
 /// How far from an identifier another is looked for to replace it, in tokens.
 const REACH: usize = 60;
 
-/// The text with one token deleted or replaced, and a description of that.
+/// The changed text, and a description of the change.
 pub fn mutate(text: &str, random: &mut Rng) -> Option<(String, String)> {
     let root = jvouch_syntax::parse(text, ParseOptions { spec_comments: false }).root();
+    if random.bool() {
+        let (range, replacement) = reshape(&root, random).filter(|(range, new)| text[range.clone()] != *new)?;
+        return Some(replaced(text, range, &replacement));
+    }
     let all = root.descendants_with_tokens().filter_map(|element| element.into_token());
     let is_import = |token: &SyntaxToken| token.parent_ancestors().any(|node| node.kind() == SyntaxKind::ImportDecl);
     let tokens: Vec<_> = all.filter(|token| !token.kind().is_trivia()).collect();
@@ -32,12 +38,65 @@ pub fn mutate(text: &str, random: &mut Rng) -> Option<(String, String)> {
     let token = &tokens[index];
     let near = &tokens[index.saturating_sub(REACH)..tokens.len().min(index + REACH)];
     let replacement = replacement(token, near, random).filter(|it| it != token.text())?;
-    let range = std::ops::Range::<usize>::from(token.text_range());
-    let description = format!("line {}, `{}` to `{replacement}`", crate::line_at(text, range.start), token.text());
-    Some((
+    Some(replaced(text, token.text_range().into(), &replacement))
+}
+
+fn replaced(text: &str, range: Range<usize>, replacement: &str) -> (String, String) {
+    let description =
+        format!("line {}, `{:.60}` to `{replacement:.60}`", crate::line_at(text, range.start), &text[range.clone()]);
+    (
         format!("{} {replacement} {}", &text[..range.start], &text[range.end..]),
         description.replace(['\t', '\n', '\r'], " "),
-    ))
+    )
+}
+
+/// A node of the file, and what is to stand in its place.
+fn reshape(root: &SyntaxNode, random: &mut Rng) -> Option<(Range<usize>, String)> {
+    use SyntaxKind::*;
+    let change = random.u8(..10);
+    let mut pick =
+        |test: &dyn Fn(&SyntaxNode) -> bool| random.choice(root.descendants().filter(test).collect::<Vec<_>>());
+    let is_type = |it: &SyntaxNode| it.kind().is_type() && it.parent().is_some_and(|it| it.kind() != ClassType);
+    let is_argument = |it: &SyntaxNode| it.parent().is_some_and(|it| it.kind() == Args);
+    let is_function = |it: &SyntaxNode| matches!(it.kind(), LambdaExpr | MethodRef);
+    let is_declaration = |it: &SyntaxNode| {
+        it.kind().is_type_decl() || matches!(it.kind(), MethodDecl | ConstructorDecl | FieldDecl | LocalDecl | Param)
+    };
+    let (node, new) = match change {
+        0 | 1 => (pick(&is_type)?, pick(&is_type)?.to_string()),
+        2 => (pick(&is_argument)?, pick(&is_argument)?.to_string()),
+        3 => (pick(&is_function)?, pick(&is_function)?.to_string()),
+        4 => (
+            pick(&|it| matches!(it.kind(), Args | Params | TypeArgs))?,
+            pick(&|it| matches!(it.kind(), Args | Params))?.to_string(),
+        ),
+        5 => (
+            pick(&|it| {
+                is_declaration(it)
+                    || it.kind().is_stmt()
+                    || matches!(it.kind(), Throws | TypeParams | Extends | Implements)
+            })?,
+            String::new(),
+        ),
+        // An overload that differs in the type of one parameter.
+        6 => {
+            let (parameter, other) = (pick(&|it| it.kind() == Param && it.ty().is_some())?, pick(&is_type)?);
+            let method = parameter.ancestors().nth(2)?;
+            let overload =
+                method.to_string().replacen(&parameter.to_string(), &format!("{other} {}", parameter.name()?), 1);
+            (method.clone(), format!("{method} {overload}"))
+        }
+        7 => (pick(&|it| it.kind() == Modifiers)?, pick(&|it| it.kind() == Modifiers)?.to_string()),
+        8 => {
+            let (value, ty) = (pick(&is_argument)?, pick(&is_type)?);
+            (value.clone(), format!("({ty}) ({value})"))
+        }
+        _ => {
+            let declaration = pick(&is_declaration)?;
+            (declaration.clone(), format!("{} {declaration}", random.choice(GROUPS[0])?))
+        }
+    };
+    Some((node.text_range().into(), new))
 }
 
 fn group_of(token: &SyntaxToken) -> Option<&'static [&'static str]> {

@@ -8,7 +8,7 @@ use crate::db::Db;
 use crate::declared::{annotation_nodes, annotation_rules, name_of, own_annotations};
 use crate::model::*;
 use crate::names::{Resolver, Scope};
-use crate::tree::ExprKind;
+use crate::tree::{Expr, ExprKind};
 use crate::types::KNOWN;
 
 /// Checks the annotations that stand directly in a type node.
@@ -26,6 +26,20 @@ pub(crate) fn check_dimension_annotations(db: &dyn Db, scope: &Scope, new: &Synt
     for nodes in dimensions.map(|dimension| own_annotations(&dimension)).filter(|nodes| !nodes.is_empty()) {
         Checker::new(db, errors).annotations(scope, &nodes, &["TYPE_USE"]);
     }
+}
+
+/// Types the value of an annotation's element. The annotations of a member class see the members around it.
+pub fn type_element_value(
+    db: &dyn Db,
+    scope: &Scope,
+    value: &SyntaxNode,
+    expected: &Type,
+    errors: &mut Vec<Diagnostic>,
+) -> Expr {
+    let member = scope.class.filter(|_| scope.in_header).and_then(|class| crate::class(db, class));
+    let outer = member.filter(|class| class.nesting == Nesting::Member).and_then(|class| class.outer);
+    let scope = &outer.map_or_else(|| scope.clone(), |outer| Scope::in_class(db, outer, scope.anchor, false));
+    crate::type_expression(db, scope, value, expected, errors)
 }
 
 impl Checker<'_, '_> {
@@ -125,8 +139,9 @@ impl Checker<'_, '_> {
             }
             "java/lang/SafeVarargs" if declaration.has(SyntaxKind::Params) => {
                 let method = self.types.method(scope.method?);
-                let is_fixed =
-                    method.is_constructor() || method.flags.intersects(Flags::STATIC | Flags::FINAL | Flags::PRIVATE);
+                let is_fixed = method.is_constructor()
+                    || method.flags.intersects(Flags::STATIC | Flags::FINAL)
+                    || (method.flags.contains(Flags::PRIVATE) && crate::source_level(self.db) > 8);
                 let message =
                     "invalid @SafeVarargs: the method must have variable arity, and be static, final or private";
                 let is_valid = is_fixed && method.flags.contains(Flags::VARARGS);
@@ -234,12 +249,12 @@ impl Checker<'_, '_> {
     /// None if the value has an error, or cannot be judged.
     fn typed_value(&mut self, scope: &Scope, value: &SyntaxNode, expected: &Type) -> Option<ValueKind> {
         if self.may_use_local_constant(scope, value) {
+            crate::sight(self.db, |it| {
+                it.doubts.push((scope.span(value.text_range()), "an annotation that names a local constant"))
+            });
             return None;
         }
-        let member = scope.class.filter(|_| scope.in_header).map(|class| self.types.class(class));
-        let outer = member.filter(|class| class.nesting == Nesting::Member).and_then(|class| class.outer);
-        let scope = &outer.map_or_else(|| scope.clone(), |outer| Scope::in_class(self.db, outer, scope.anchor, false));
-        let typed = crate::type_expression(self.db, scope, value, expected, self.errors);
+        let typed = type_element_value(self.db, scope, value, expected, self.errors);
         match typed.kind {
             _ if typed.ty.is_error() => None,
             ExprKind::Constant(_) => Some(ValueKind::Constant),

@@ -41,10 +41,38 @@ fn is_spec(node: &SyntaxNode) -> bool {
     node.has(SpecWord) || node.has_spec_modifier("ghost") || node.has_spec_modifier("model")
 }
 
+/// A constant does not count.
+fn is_static_in_inner_class(node: &SyntaxNode) -> bool {
+    let is_static = match node.kind() {
+        EnumDecl | InterfaceDecl | AnnotationDecl => true,
+        ClassDecl | MethodDecl | Initializer => node.has_modifier(StaticKw),
+        FieldDecl if node.has_modifier(StaticKw) => {
+            let is_constant = |it: SyntaxNode| it.expr().is_some_and(|value| value.may_be_constant());
+            let has_constants =
+                |ty: SyntaxNode| ty.kind() == PrimitiveType || ty.name().is_some_and(|it| it == "String");
+            !(node.has_modifier(FinalKw)
+                && node.ty().is_some_and(has_constants)
+                && node.children_of(Declarator).all(is_constant))
+        }
+        _ => false,
+    };
+    let is_inner = |class: SyntaxNode| match class.kind() {
+        ClassDecl if class.has_modifier(StaticKw) => false,
+        ClassDecl => {
+            let around = class.ancestors().nth(2).map(|it| it.kind());
+            class.parent().is_some_and(|it| it.kind() != SourceFile)
+                && !matches!(around, Some(InterfaceDecl | AnnotationDecl))
+        }
+        kind => !kind.is_type_decl(),
+    };
+    is_static && node.parent().filter(|it| it.kind() == ClassBody).and_then(|it| it.parent()).is_some_and(is_inner)
+}
+
 fn feature_of(node: &SyntaxNode) -> Option<Feature> {
     let parent = || node.parent().map(|parent| parent.kind());
     let owner = || node.parent().filter(|body| body.kind() == ClassBody)?.parent().map(|owner| owner.kind());
     let (name, release, preview) = match node.kind() {
+        _ if is_static_in_inner_class(node) => ("static members of inner classes", 16, 16),
         ModuleDecl => ("modules", 9, 9),
         MethodDecl if owner() == Some(InterfaceDecl) && node.has_modifier(PrivateKw) => {
             ("private interface methods", 9, 9)
@@ -64,6 +92,10 @@ fn feature_of(node: &SyntaxNode) -> Option<Feature> {
         TypePattern if parent() == Some(CaseLabels) => ("patterns in switch", 21, 17),
         Literal if node.has(NullKw) && parent() == Some(CaseLabels) => ("null cases", 21, 17),
         RecordPattern => ("record patterns", 21, 19),
+        Declarator | Param | TypePattern if node.name().is_some_and(|it| it == "_") => ("unnamed variables", 22, 21),
+        Literal if node.first_token().is_some_and(|it| it.text().replace("\\\\", "").contains("\\s")) => {
+            ("\\s escapes", 15, 13)
+        }
         AnyPattern => ("unnamed patterns", 22, 21),
         ImportDecl if node.has(ModuleKw) => ("module imports", 25, 23),
         MethodDecl | FieldDecl if parent() == Some(SourceFile) => ("compact source files", 25, 21),

@@ -14,6 +14,7 @@ mod records;
 
 use jvouch_syntax::{NodeExt, Parse, SyntaxError, SyntaxKind, SyntaxNode};
 
+pub use annotations::type_element_value;
 pub(crate) use annotations::{check_dimension_annotations, check_type_annotations};
 pub(crate) use generics::check_type_arguments;
 
@@ -71,6 +72,11 @@ fn classes_with_specs(db: &dyn Db, file: File) -> &[ClassId] {
 /// The errors of a file's syntax, and of its declarations outside all code.
 #[salsa::tracked(returns(deref))]
 pub fn declaration_diagnostics(db: &dyn Db, file: File) -> Vec<Diagnostic> {
+    check_declarations(db, file)
+}
+
+/// Like [`declaration_diagnostics`], but never cached.
+pub fn check_declarations(db: &dyn Db, file: File) -> Vec<Diagnostic> {
     let syntax_errors = &parse(db, file).errors;
     let is_sidecar = file.role(db).is_sidecar();
     let mut errors: Vec<_> = (independent_errors(parse(db, file)).into_iter())

@@ -48,7 +48,8 @@ impl File {
         self.content(db).as_str()
     }
 
-    pub(crate) fn anchor(self, item: u32) -> Anchor {
+    /// Item 0 is the whole file.
+    pub fn anchor(self, item: u32) -> Anchor {
         Anchor { file: self.as_id().index(), item, nested: 0 }
     }
 }

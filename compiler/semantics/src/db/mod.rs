@@ -3,6 +3,7 @@
 mod files;
 mod keys;
 mod options;
+mod sightings;
 
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -15,6 +16,7 @@ use salsa::{Durability, Setter};
 pub use files::*;
 pub use keys::*;
 pub use options::*;
+pub use sightings::*;
 
 use crate::Processors;
 use crate::declared::LocalSites;
@@ -32,6 +34,7 @@ pub struct Tables {
     inputs: Option<Inputs>,
     /// Spares this handle the lock of salsa's interner.
     class_keys: RefCell<FxHashMap<ClassId, ClassKey>>,
+    sightings: RefCell<Option<Sightings>>,
     pub(crate) local_sites: Arc<LocalSites>,
 }
 

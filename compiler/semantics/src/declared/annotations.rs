@@ -14,7 +14,7 @@ use crate::names::{Resolver, Scope};
 
 /// What the annotations on an annotation interface say.
 #[derive(Debug, Default, PartialEq, Eq)]
-pub(crate) struct AnnotationRules {
+pub struct AnnotationRules {
     /// The constants of `@Target`, if it has one.
     pub targets: Option<Vec<Name>>,
     /// The value of `@Repeatable`.
@@ -27,7 +27,7 @@ const TARGET: &str = "java/lang/annotation/Target";
 const REPEATABLE: &str = "java/lang/annotation/Repeatable";
 const RETENTION: &str = "java/lang/annotation/Retention";
 
-pub(crate) fn annotation_rules(db: &dyn Db, id: ClassId) -> &AnnotationRules {
+pub fn annotation_rules(db: &dyn Db, id: ClassId) -> &AnnotationRules {
     #[salsa::tracked]
     fn rules(db: &dyn Db, key: ClassKey) -> AnnotationRules {
         let id = key.id(db);
@@ -85,17 +85,17 @@ fn compiled_rules(db: &dyn Db, id: ClassId) -> AnnotationRules {
 }
 
 /// The annotations among a declaration's modifiers, and after a method's type parameters.
-pub(crate) fn annotation_nodes(declaration: &SyntaxNode) -> Vec<ast::Annotation> {
+pub fn annotation_nodes(declaration: &SyntaxNode) -> Vec<ast::Annotation> {
     let among_modifiers = modifiers_node(declaration).into_iter().flat_map(|it| it.annotations());
     among_modifiers.chain(ast::Callable::of(declaration).into_iter().flat_map(|it| it.annotations())).collect()
 }
 
 /// Those that stand directly in a type, a dimension or a parameter.
-pub(crate) fn own_annotations(node: &SyntaxNode) -> Vec<ast::Annotation> {
+pub fn own_annotations(node: &SyntaxNode) -> Vec<ast::Annotation> {
     if node.has(SyntaxKind::Annotation) { node.children().filter_map(AstNode::cast).collect() } else { Vec::new() }
 }
 
-pub(crate) fn annotation_class(db: &dyn Db, scope: &Scope, annotation: &ast::Annotation) -> Option<ClassId> {
+pub fn annotation_class(db: &dyn Db, scope: &Scope, annotation: &ast::Annotation) -> Option<ClassId> {
     Resolver::quiet(db, scope).named_class(&annotation.path()?)
 }
 

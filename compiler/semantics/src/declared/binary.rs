@@ -31,6 +31,7 @@ pub(super) fn header(db: &dyn Db, id: ClassId) -> Loaded {
     };
     let access = inner.map_or(file.flags, |inner| inner.flags);
     let mut flags = flags(access, CLASS_FLAGS);
+    flags.set(Flags::DEPRECATED, file.deprecated);
     flags.set(Flags::SEALED, !file.permitted_subclasses.is_empty());
     let signature = file.signature.clone().unwrap_or_else(|| erased_signature(file));
     let members = file.member_classes().filter(|member| !member.flags.contains(compiled::Flags::SYNTHETIC));
@@ -164,7 +165,7 @@ impl<'a> Signatures<'a> {
         let is_final = field.flags.contains(compiled::Flags::FINAL);
         Field {
             name: Name::from(&field.name),
-            flags: flags(field.flags, FIELD_FLAGS),
+            flags: flags(field.flags, FIELD_FLAGS) | if field.deprecated { Flags::DEPRECATED } else { Flags::empty() },
             constant: field.constant.as_ref().filter(|_| is_final).map(|value| constant(value, &ty)),
             ty,
             annotations: annotations(&field.annotations, &field.type_annotations),
@@ -177,6 +178,7 @@ impl<'a> Signatures<'a> {
         let signature = method.signature.as_ref().unwrap_or(&method.descriptor);
         let types = Signatures { method: Some((id, &signature.type_parameters)), ..self };
         let mut flags = flags(method.flags, METHOD_FLAGS);
+        flags.set(Flags::DEPRECATED, method.deprecated);
         flags.set(Flags::HAS_DEFAULT, method.annotation_default.is_some());
         let is_default = header.is_interface() && !flags.intersects(Flags::ABSTRACT | Flags::STATIC | Flags::PRIVATE);
         flags.set(Flags::DEFAULT, is_default);

@@ -36,6 +36,14 @@ pub(crate) fn uncaught(types: &Types, block: &Block) -> Vec<Type> {
     flow.thrown.into_iter().map(|(ty, _)| ty).filter(|ty| types.is_checked_exception(ty)).unique().collect()
 }
 
+/// The checked exceptions that the initializers of an anonymous class throw, in the order of the text.
+pub fn thrown_by_initializers(types: &Types, body: &Body, class: ClassId) -> Vec<Type> {
+    let (reassigned, errors) = (&FxHashSet::default(), &mut Errors::default());
+    let mut flow = Flow { types, body, reassigned, errors, thrown: Vec::new(), rethrown: Vec::new() };
+    members_of(body, class).filter(|it| !matches!(it.owner, Owner::Method(_))).for_each(|it| flow.member(it));
+    flow.thrown.into_iter().map(|(ty, _)| ty).filter(|ty| types.is_checked_exception(ty)).collect()
+}
+
 struct Flow<'a, 'db> {
     types: &'a Types<'db>,
     body: &'a Body,

@@ -92,7 +92,7 @@ pub(super) fn report_unassigned(types: &Types, fields: &[FieldId], state: &State
 }
 
 /// The static final fields that a class, other than a local one, leaves unassigned.
-pub(crate) fn class_diagnostics(db: &dyn Db, class: ClassId) -> Vec<Diagnostic> {
+pub fn class_diagnostics(db: &dyn Db, class: ClassId) -> Vec<Diagnostic> {
     let (types, mut errors) = (Types::new(db), Errors::default());
     if let Some((_, state)) = initializer_states(db, class.key(db))[1].last() {
         report_unassigned(&types, &blank_finals(&types, class, true), state, &mut errors);

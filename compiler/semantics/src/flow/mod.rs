@@ -12,8 +12,9 @@ use crate::model::{ClassId, Code, Constant, Diagnostic, Flags, Span};
 use crate::tree::{Body, Expr, ExprKind, MemberCode, Owner};
 use crate::types::Types;
 
+pub use exceptions::thrown_by_initializers;
 pub(crate) use exceptions::uncaught;
-pub(crate) use final_fields::class_diagnostics;
+pub use final_fields::class_diagnostics;
 
 /// The faults of flow in a member and the classes inside it. One with other Java errors has none, to avoid a cascade.
 pub(crate) fn diagnostics(types: &Types, body: &Body) -> Vec<Diagnostic> {

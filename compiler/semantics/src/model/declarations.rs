@@ -35,6 +35,8 @@ bitflags::bitflags! {
         const BROKEN_SUPERTYPE = 1 << 21;
         /// A class that an annotation processor changes in an unknown way. It counts as having a broken supertype.
         const UNMODELLED = 1 << 22;
+        /// Its class file has the `Deprecated` attribute.
+        const DEPRECATED = 1 << 30;
     }
 }
 

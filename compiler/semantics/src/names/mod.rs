@@ -12,7 +12,8 @@ pub(crate) use finder::{Finder, Found};
 pub(crate) use hierarchy::{cycle_through, hierarchy, supertypes};
 pub(crate) use imports::import_targets;
 pub use imports::{has_broken_static_import, package_exists, single_static_imports, static_imports_on_demand};
-pub(crate) use modules::{file_module, module, module_import_fault, package_fault};
+pub use modules::{file_module, module};
+pub(crate) use modules::{module_import_fault, package_fault};
 pub use resolve::*;
 pub use scope::Scope;
 

@@ -39,7 +39,7 @@ fn source_modules(db: &dyn Db) -> impl Iterator<Item = (File, &ModuleDescriptor)
     module_files(db).iter().filter_map(|&file| Some((file, module_declared_in(db, file).as_ref()?)))
 }
 
-pub(crate) fn module<'db>(db: &'db dyn Db, name: &str) -> Option<&'db ModuleDescriptor> {
+pub fn module<'db>(db: &'db dyn Db, name: &str) -> Option<&'db ModuleDescriptor> {
     source_modules(db)
         .map(|(_, module)| module)
         .find(|module| module.name == name)
@@ -48,7 +48,7 @@ pub(crate) fn module<'db>(db: &'db dyn Db, name: &str) -> Option<&'db ModuleDesc
 
 /// None is the unnamed module.
 #[salsa::tracked(returns(copy))]
-pub(crate) fn file_module(db: &dyn Db, file: File) -> Option<Name> {
+pub fn file_module(db: &dyn Db, file: File) -> Option<Name> {
     let absolute = |path: &camino::Utf8Path| camino::absolute_utf8(path).unwrap_or_else(|_| path.to_owned());
     let declared = source_modules(db).filter_map(|(file, module)| Some((&module.name, file.path(db).parent()?)));
     let patched = class_path(db).options().patches.iter().map(|(module, folder)| (module, folder.as_path()));

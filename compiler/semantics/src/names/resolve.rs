@@ -304,7 +304,12 @@ impl<'a> Resolver<'a> {
         match found {
             Found::Nothing => None,
             Found::Variable(variable) => Some(Meaning::Type(Type::Variable(variable))),
-            Found::Class(class) => Some(self.class_meaning(header(db, class)?, qualifier)),
+            Found::Class(class) => {
+                if self.errors.is_some() {
+                    crate::sight(db, |it| it.classes.push((span, class)));
+                }
+                Some(self.class_meaning(header(db, class)?, qualifier))
+            }
             // It may yet be a package.
             Found::Unknown | Found::Inaccessible(_) if qualifier.is_none() && starts_package(db, name) => None,
             Found::Unknown => Some(Meaning::Type(Type::Error)),

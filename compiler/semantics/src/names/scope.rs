@@ -57,7 +57,8 @@ impl Scope {
         Scope { class: member.outer, ..Scope::in_file(anchor) }
     }
 
-    pub(crate) fn in_header(class: ClassId, anchor: Anchor) -> Scope {
+    /// Before the body of the class.
+    pub fn in_header(class: ClassId, anchor: Anchor) -> Scope {
         Scope { class: Some(class), in_header: true, ..Scope::in_file(anchor) }
     }
 

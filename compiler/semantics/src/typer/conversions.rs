@@ -122,7 +122,9 @@ impl Typer<'_> {
             _ if operand.ty.is_reference() && target.is_reference() => {
                 converted(Conversion::Cast, operand, self.types.capture(target))
             }
-            _ if is_same && target.is_numeric() => converted(Conversion::Numeric, operand, target),
+            _ if is_same && (target.is_numeric() || self.spelling.is_some()) => {
+                converted(Conversion::Numeric, operand, target)
+            }
             _ if is_same => return operand,
             _ => match self.coerce(operand, &target) {
                 boxed if target.is_reference() && boxed.ty != target => {

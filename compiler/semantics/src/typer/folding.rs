@@ -32,7 +32,8 @@ fn floating(value: f64, ty: Primitive) -> Constant {
     }
 }
 
-pub(super) fn convert(value: &Constant, to: Primitive) -> Constant {
+/// The constant as a value of another numeric type.
+pub fn convert(value: &Constant, to: Primitive) -> Constant {
     match (value, as_double(value), to) {
         (Constant::Integer(value), _, Primitive::Float) => Constant::Float((*value as f32).to_bits()),
         (Constant::Integer(value), _, Primitive::Double) => floating(*value as f64, to),
@@ -119,7 +120,7 @@ fn integral(op: BinaryOp, left: i64, right: i64, ty: Primitive) -> Option<Consta
 }
 
 /// Appends what string conversion makes of a constant of this type.
-pub(super) fn append_text(text: &mut Vec<u16>, value: &Constant, ty: &Type) {
+pub fn append_text(text: &mut Vec<u16>, value: &Constant, ty: &Type) {
     let spelled = match value {
         Constant::String(units) => return text.extend_from_slice(units),
         Constant::Integer(unit) if ty.as_primitive() == Some(Primitive::Char) => return text.push(*unit as u16),

@@ -14,7 +14,7 @@ impl Typer<'_> {
             && self.has_bindings
             && !completion::has_jump(node, Kind::BreakStmt)
         {
-            self.introduce_bindings(condition, false);
+            self.introduce_bindings_after(condition, false);
         }
         StmtKind::Loop(Box::new(typed))
     }

@@ -16,11 +16,17 @@ pub(super) struct LocalClasses {
 }
 
 pub(super) fn type_body(db: &dyn Db, owner: Owner) -> Body {
+    type_body_spelled(db, owner, &mut None)
+}
+
+pub(super) fn type_body_spelled(db: &dyn Db, owner: Owner, spelling: &mut Option<Spelling>) -> Body {
     let Some(syntax) = crate::member_syntax(db, owner) else {
         return Body::default();
     };
     let mut typer = Typer::new(db, syntax.scope.clone());
+    typer.spelling = spelling.take();
     let own = typer.member(owner, &syntax);
+    *spelling = typer.spelling.take();
     typer.members.insert(0, own);
     typer.diagnostics.sort_by_key(|it| it.span);
     let classes = typer.local_classes.declared.keys().copied().collect();

@@ -25,6 +25,7 @@ mod queries;
 mod references;
 mod reporting;
 mod selections;
+mod spelling;
 mod statements;
 mod switches;
 mod uses;
@@ -34,9 +35,11 @@ use std::cell::Cell;
 use jvouch_syntax::{NodeExt, SyntaxKind as Kind, SyntaxNode};
 
 pub(crate) use environment::Env;
+pub use folding::{append_text, convert as convert_constant};
 pub(crate) use names::Meaning;
 use operands::{Context, Deferred, Fit, LateCheck, Mismatch, Operand};
 pub use queries::*;
+pub use spelling::{Qualifier, Spelling};
 pub use uses::Uses;
 
 use crate::model::*;
@@ -65,6 +68,8 @@ pub(crate) struct Typer<'db> {
     is_probing: Cell<bool>,
     members: Vec<MemberCode>,
     local_classes: members::LocalClasses,
+    /// Kept only for the code generator.
+    spelling: Option<Spelling>,
 }
 
 impl<'db> Typer<'db> {
@@ -85,6 +90,7 @@ impl<'db> Typer<'db> {
             is_probing: Cell::new(false),
             members: Vec::new(),
             local_classes: members::LocalClasses::default(),
+            spelling: None,
         };
         typer.enter_enclosing_classes();
         typer

@@ -206,6 +206,7 @@ impl Typer<'_> {
         if usage == Usage::Read
             && let Some(constant) = self.field_constant(id)
         {
+            self.spell(|it| it.constants.push((span, id)));
             return Expr::new(ExprKind::Constant(constant), self.types.field(id).ty.clone(), span);
         }
         self.check_enum_initialization(id, span);

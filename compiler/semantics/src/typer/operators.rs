@@ -80,7 +80,9 @@ impl Typer<'_> {
             );
         };
         let (left, right) = (self.coerce(left, &left_type), self.coerce(right, &right_type));
-        let constants = left.constant().zip(right.constant()).filter(|_| !self.is_in_spec());
+        // To javac, `1L >>> 2L` is no constant expression.
+        let is_foldable = !(op == BinaryOp::ShiftRightUnsigned && left_type == Type::LONG && right_type == Type::LONG);
+        let constants = left.constant().zip(right.constant()).filter(|_| is_foldable && !self.is_in_spec());
         let folded = constants.and_then(|(left, right)| folding::binary(op, left, right, &left_type));
         let kind = folded.map_or_else(|| ExprKind::Binary(op, Box::new(left), Box::new(right)), ExprKind::Constant);
         Expr::new(kind, if is_comparison(op) { Type::BOOLEAN } else { left_type }, span)

@@ -19,6 +19,9 @@ impl Typer<'_> {
             None => {
                 let (ty, span) = (self.child_type(node), node.ty().map_or(span, |it| self.span(&it)));
                 self.check_test(&operand.ty, &ty, span, operand.span);
+                if !ty.has_error() && !self.types.is_reifiable(&ty) {
+                    self.require_level(16, span, "tests for types with arguments");
+                }
                 Pattern { kind: PatternKind::Type { binding: None, total: false }, ty, span }
             }
         };
@@ -146,6 +149,16 @@ impl Typer<'_> {
             bindings(condition, value, &mut variables);
             variables.into_iter().for_each(|it| self.bring_into_scope(it));
         }
+    }
+
+    /// Like [`Typer::introduce_bindings`], for the statements that follow the one with this condition.
+    pub(super) fn introduce_bindings_after(&mut self, condition: &Expr, value: bool) {
+        self.introduce_bindings(condition, value);
+        self.spell(|spelling| {
+            let mut variables = Vec::new();
+            bindings(condition, value, &mut variables);
+            spelling.outliving.extend(variables.iter().map(|it| it.id));
+        });
     }
 
     pub(super) fn introduce_pattern(&mut self, pattern: &Pattern) {

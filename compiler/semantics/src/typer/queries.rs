@@ -19,6 +19,22 @@ pub fn body_diagnostics(db: &dyn Db, owner: Owner) -> &[Diagnostic] {
     &checked_body(db, owner.key(db)).0
 }
 
+/// Like [`body`], with the errors of [`body_diagnostics`]. Nothing is cached, so the tree is freed once it is compiled.
+pub fn body_to_compile(db: &dyn Db, owner: Owner) -> (Body, Spelling) {
+    let mut spelling = Some(Spelling::default());
+    let mut body = members::type_body_spelled(db, owner, &mut spelling);
+    add_flow_diagnostics(&Types::new(db), &mut body);
+    let mut spelling = spelling.unwrap_or_default();
+    spelling.constants.sort();
+    (body, spelling)
+}
+
+fn add_flow_diagnostics(types: &Types, body: &mut Body) {
+    body.diagnostics.extend(delegation::diagnostics(types.db, body));
+    let of_flow = crate::flow::diagnostics(types, body);
+    body.diagnostics.extend(of_flow);
+}
+
 /// What [`body`] uses.
 pub fn uses(db: &dyn Db, owner: Owner) -> &Uses {
     &checked_body(db, owner.key(db)).1
@@ -67,10 +83,8 @@ fn typed_body(db: &dyn Db, key: OwnerKey) -> Body {
 #[salsa::tracked]
 fn checked_body(db: &dyn Db, key: OwnerKey) -> (Vec<Diagnostic>, Uses) {
     let mut body = members::type_body(db, key.id(db));
-    body.diagnostics.extend(delegation::diagnostics(db, &body));
     let types = Types::new(db);
-    let of_flow = crate::flow::diagnostics(&types, &body);
-    body.diagnostics.extend(of_flow);
+    add_flow_diagnostics(&types, &mut body);
     let uses = Uses::of(&types, &body);
     (body.diagnostics, uses)
 }

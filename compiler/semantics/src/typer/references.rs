@@ -87,6 +87,9 @@ impl<'db> Typer<'db> {
         if is_raw && matches!(form, Form::Constructor(_)) && !type_arguments.is_empty() {
             self.error(span, "a reference to a raw class's constructor cannot have type arguments");
         }
+        if matches!(form, Form::Unbound) {
+            self.spell_type(name_span, &site);
+        }
         let (env, late_check) = (self.env.clone(), Cell::default());
         Some(PendingReference { env, span, name_span, form, site, type_arguments, candidates, is_exact, late_check })
     }

@@ -23,6 +23,7 @@ impl Typer<'_> {
             if self.types.field(id).flags.contains(Flags::ENUM_CONSTANT) {
                 self.check_forward_reference(id, span);
             }
+            self.spell_type(span, ty);
             return Meaning::Value(match self.types.field(id).flags.contains(Flags::STATIC) {
                 true => self.named_field(None, id, span, usage),
                 false => self
@@ -101,6 +102,7 @@ impl Typer<'_> {
         let ty = self.as_used(self.types.field_type(&site, id), usage);
         if self.types.field(id).flags.contains(Flags::STATIC) {
             self.check_enum_initialization(id, span);
+            self.spell_needless_receiver(span, &receiver);
             return after(receiver, Expr::new(ExprKind::Field { receiver: None, field: id }, ty, span));
         }
         Expr::new(ExprKind::Field { receiver: Some(Box::new(receiver)), field: id }, ty, span)

@@ -133,7 +133,7 @@ impl Typer<'_> {
             let [then_completes, otherwise_completes] =
                 [first, second].map(|it| it.is_none_or(|it| self.can_complete(&it, self.env.scope.anchor)));
             if then_completes != otherwise_completes {
-                self.introduce_bindings(&condition, then_completes);
+                self.introduce_bindings_after(&condition, then_completes);
             }
         }
         StmtKind::If { condition, then, otherwise }

@@ -48,8 +48,10 @@ impl Parser<'_> {
     pub(super) fn skip_type_args(&self, mut n: usize) -> Option<usize> {
         let mut depth = 0;
         for _ in 0..MAX_TYPE_TOKENS {
+            let may_be_wildcard = depth > 0 && matches!(self.nth(n - 1), Lt | Comma);
             n = self.skip_annotations(n);
             match self.nth(n) {
+                Question if !may_be_wildcard => return None,
                 Lt => depth += 1,
                 Gt if depth <= 1 => return Some(n + 1),
                 Gt => depth -= 1,

@@ -40,6 +40,9 @@ impl<'db> Typer<'db> {
         };
         let (type_arguments, arguments) = (self.type_arguments(node), self.arguments(node));
         let Some((qualifier, site, candidates)) = search else { return self.discard_all(arguments, span) };
+        if matches!(qualifier, Qualifier::Type) {
+            self.spell_type(name_span, &site);
+        }
         if candidates.is_empty() {
             self.report_missing_method(&qualifier, &site, name, &arguments, name_span);
             return self.discard_all(arguments, span);

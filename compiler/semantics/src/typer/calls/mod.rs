@@ -198,6 +198,15 @@ impl Typer<'_> {
         applicable.is_unchecked |= arguments.iter().any(gave_raw);
         let method = self.types.method(applicable.method);
         let arguments = self.finish_arguments(&applicable, arguments, span);
+        match &callee {
+            Callee::Constructor { .. } => self.spell_parameters(span, &applicable),
+            Callee::Method { receiver, name_span, .. } => {
+                self.spell_parameters(*name_span, &applicable);
+                if let Some(receiver) = receiver.as_ref().filter(|_| method.is_static()) {
+                    self.spell_needless_receiver(*name_span, receiver);
+                }
+            }
+        }
         let throws = self.thrown_by(&applicable);
         let result = self.types.resolved(&result);
         match callee {
