@@ -30,9 +30,9 @@ impl Check {
                 super::clean_up_on_signals();
                 jvouch_driver::replay(&session, &mut report)?;
             }
+            self.report.inspect(|folder| session.write_page(&mut report, folder));
             // The process is about to end, which frees a large database far sooner than dropping it would.
             std::mem::forget(session);
-            self.report.inspect(|folder| report.write_page(folder));
             Ok(report)
         })
     }

@@ -4,7 +4,7 @@ use jvouch_contracts::*;
 use jvouch_effects::summary;
 use jvouch_ir::Term;
 use jvouch_semantics::model::{ClassId, Code, MethodId, Type};
-use jvouch_semantics::tree::{Behavior, Owner};
+use jvouch_semantics::tree::{Behavior, Owner, SpecSource};
 use jvouch_semantics::{erasure, method};
 
 use super::{Admitted, Invocation, Role};
@@ -135,6 +135,11 @@ impl Logic<'_> {
 
     pub(super) fn normal_return(&mut self, invocation: &Invocation<'_>, admitted: &Admitted<'_>) -> Term {
         let (id, called) = (invocation.call.method, contract(self.db, invocation.call.method));
+        let is_trusted = |it: &ContractCase| it.spec.source == SpecSource::Sidecar && !is_source(self.db, id.class);
+        if called.cases.iter().any(is_trusted) {
+            let what = format!("the compiled method `{}` keeps the contract in its sidecar", admitted.name);
+            self.trust(invocation.call.span, what);
+        }
         let is_kept = self.keeps_built_in_cases(invocation, admitted);
         let result = match (&invocation.receiver, &method(self.db, id).result) {
             (Some(object), _) if invocation.role != Role::Plain => object.clone(),
