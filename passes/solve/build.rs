@@ -1,93 +1,22 @@
-//! Obtains cvc5: the libraries and licences in its makers' Python wheel, fetched by pip and kept once per user.
+//! Tells the crate where cvc5 lies, and obtains it first if the user names none.
 
-use std::error::Error;
-use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::{env, fs, io};
-
-const VERSION: &str = "1.4.2";
-
-/// Operating system, architecture, the wheel's platform tag and its SHA-256 digest.
-const WHEELS: [(&str, &str, &str, &str); 4] = [
-    ("linux", "x86_64", "manylinux2014_x86_64", "fad09688fd0ee6ef6e8ce81fbf7e2ebaab466bd1b4bd6fefe0dd24ca772d089f"),
-    ("linux", "aarch64", "manylinux2014_aarch64", "900375f5cd4771a7276f1e9f2fcd06899fae5a959e5abfba5d7c5b804f9da597"),
-    ("macos", "x86_64", "macosx_10_13_x86_64", "35d28a657f7c91c17836187645cd660ef4c85f9d5bb25c3d290a587478e12511"),
-    ("macos", "aarch64", "macosx_11_0_arm64", "6dded9cb06c8c87e21cf9a60d5c0590954cfb34178890beb5cce7922c91e2c0a"),
-];
-
-type Result<T> = std::result::Result<T, Box<dyn Error>>;
+use std::env;
+use std::path::Path;
 
 fn main() {
     println!("cargo:rerun-if-env-changed=JVOUCH_CVC5_DIR");
+    let [system, processor, output] =
+        ["CARGO_CFG_TARGET_OS", "CARGO_CFG_TARGET_ARCH", "OUT_DIR"].map(|name| env::var(name).unwrap_or_default());
+    let obtain = || jvouch_wheel::obtain(&system, &processor, Path::new(&output));
     match env::var_os("JVOUCH_CVC5_DIR").map_or_else(obtain, |own| Ok(own.into())) {
         Ok(directory) => {
             println!("cargo:rerun-if-changed={}", directory.display());
             println!("cargo:rustc-env=BUILT_WITH_CVC5_DIR={}", directory.display());
         }
         Err(error) => println!(
-            "cargo::error=cannot obtain cvc5 {VERSION}: {error}. Install Python's pip, or set JVOUCH_CVC5_DIR to a \
-             folder that holds the shared libraries libcvc5 and libcvc5parser"
+            "cargo::error=cannot obtain cvc5 {}: {error}. Install Python's pip, or set JVOUCH_CVC5_DIR to a folder \
+             that holds the shared libraries libcvc5 and libcvc5parser",
+            jvouch_wheel::VERSION
         ),
     }
-}
-
-fn obtain() -> Result<PathBuf> {
-    let target = (env::var("CARGO_CFG_TARGET_OS")?, env::var("CARGO_CFG_TARGET_ARCH")?);
-    let (.., platform, digest) =
-        WHEELS.iter().find(|it| (it.0, it.1) == (&target.0, &target.1)).ok_or("it has no wheel for this platform")?;
-    let home = data_directory()?;
-    let directory = home.join(format!("cvc5-{VERSION}-{platform}"));
-    if !directory.is_dir() {
-        let staging = tempfile::tempdir_in(&home)?;
-        let unpacked = staging.path().join("unpacked");
-        unpack(&download(staging.path(), platform, digest)?, &unpacked)?;
-        // Another build may have got there first.
-        fs::rename(&unpacked, &directory).or_else(|error| if directory.is_dir() { Ok(()) } else { Err(error) })?;
-    }
-    Ok(directory)
-}
-
-/// A place that outlives the build folder, so that an installed `jvouch` still finds its solver.
-fn data_directory() -> Result<PathBuf> {
-    let shared = env::var_os("XDG_DATA_HOME").map(PathBuf::from).filter(|it| it.is_absolute());
-    let shared = shared.or_else(|| Some(env::home_dir()?.join(".local/share"))).map(|it| it.join("jvouch"));
-    match shared.filter(|it| fs::create_dir_all(it).is_ok()) {
-        Some(directory) => Ok(directory),
-        None => Ok(env::var("OUT_DIR")?.into()),
-    }
-}
-
-/// pip knows the user's index and proxy, and refuses a file with another digest.
-fn download(into: &Path, platform: &str, digest: &str) -> Result<PathBuf> {
-    let requirements = into.join("requirements.txt");
-    fs::write(&requirements, format!("cvc5=={VERSION} --hash=sha256:{digest}\n"))?;
-    let output = Command::new("python3")
-        .args(["-m", "pip", "download", "--quiet", "--no-deps", "--require-hashes", "--only-binary=:all:"])
-        .args(["--python-version=3.11", "--implementation=cp", "--platform", platform, "--requirement"])
-        .arg(&requirements)
-        .arg("--dest")
-        .arg(into)
-        .output()
-        .map_err(|error| format!("python3: {error}"))?;
-    if !output.status.success() {
-        return Err(String::from_utf8_lossy(&output.stderr).replace('\n', " ").into());
-    }
-    let mut files = fs::read_dir(into)?.flatten().map(|entry| entry.path());
-    Ok(files.find(|path| path.extension().is_some_and(|it| it == "whl")).ok_or("pip left no wheel")?)
-}
-
-fn unpack(wheel: &Path, into: &Path) -> Result<()> {
-    fs::create_dir_all(into.join("licenses"))?;
-    let mut archive = zip::ZipArchive::new(fs::File::open(wheel)?)?;
-    for index in 0..archive.len() {
-        let mut entry = archive.by_index(index)?;
-        let Some((folder, name)) = entry.name().rsplit_once('/').filter(|_| entry.is_file()) else { continue };
-        let destination = match folder {
-            "cvc5.libs" | "cvc5/.dylibs" => into.join(name),
-            _ if folder.ends_with("/licenses") => into.join("licenses").join(name),
-            _ => continue,
-        };
-        io::copy(&mut entry, &mut fs::File::create(destination)?)?;
-    }
-    Ok(())
 }

@@ -2,8 +2,12 @@
 
 mod commands;
 
+use std::process::ExitCode;
+
 use clap::Parser;
 
-fn main() -> anyhow::Result<()> {
-    commands::Command::parse().run()
+fn main() -> ExitCode {
+    let Err(error) = commands::Command::parse().run() else { return ExitCode::SUCCESS };
+    eprintln!("error: {error:#}");
+    ExitCode::FAILURE
 }

@@ -2,6 +2,7 @@
 
 mod commands;
 mod progress;
+mod stand_in;
 
 use std::process::ExitCode;
 
@@ -33,6 +34,9 @@ struct Cli {
 
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
+    if let Some(status) = stand_in::act_if_called() {
+        return status;
+    }
     jvouch_driver::quiet_panics();
     // The main thread's stack is too small for deeply nested code.
     let thread = std::thread::Builder::new().stack_size(jvouch_driver::STACK_BYTES);
@@ -44,7 +48,12 @@ pub fn main() -> ExitCode {
 }
 
 fn run() -> Result<Status> {
-    let arguments = std::env::args_os().skip(1).map(|argument| {
+    // No shell of Windows expands `*.java`, so javac does that itself.
+    #[cfg(not(windows))]
+    use std::env::args_os;
+    #[cfg(windows)]
+    use wild::args_os;
+    let arguments = args_os().skip(1).map(|argument| {
         argument.into_string().map_err(|argument| Error::usage(format!("{} is not UTF-8", argument.display())))
     });
     let cli = parse(arguments.collect::<Result<_>>()?)?;

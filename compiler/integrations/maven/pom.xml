@@ -33,6 +33,15 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <!-- `cargo xtask dist` writes the digests of the compiler's archives there. -->
+      <resource>
+        <directory>../released</directory>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>

@@ -3,14 +3,16 @@
 
 const vscode = require("vscode");
 const { LanguageClient } = require("vscode-languageclient/node");
+const { executable } = require("./executable");
 
 let client;
+let extensionFolder;
 // Restarts take turns, so that no two servers run at once.
 let restarting = Promise.resolve();
 
 async function start() {
   const settings = vscode.workspace.getConfiguration("jvouch");
-  const command = settings.get("executable");
+  const command = executable(settings.get("executable"), extensionFolder);
   const javaHome = settings.get("javaHome");
   const env = javaHome ? { ...process.env, JAVA_HOME: javaHome } : process.env;
   client = new LanguageClient(
@@ -40,6 +42,7 @@ function restart() {
 }
 
 function activate(context) {
+  extensionFolder = context.extensionPath;
   context.subscriptions.push(
     vscode.commands.registerCommand("jvouch.restart", restart),
     vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration("jvouch") && restart()),

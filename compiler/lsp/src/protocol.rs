@@ -13,9 +13,23 @@ pub fn path(uri: &lsp::Uri) -> Option<Utf8PathBuf> {
 }
 
 pub fn uri(path: &Utf8Path) -> Option<lsp::Uri> {
+    spelled(&Url::from_file_path(path).ok()?)
+}
+
+/// Escapes the document URIs of a message. Some editors leave spaces, brackets or accents as they are.
+pub fn mend_uris(parameters: &mut serde_json::Value) {
+    if let Some(serde_json::Value::String(text)) = parameters.pointer_mut("/textDocument/uri")
+        && text.parse::<lsp::Uri>().is_err()
+        && let Some(mended) = Url::parse(text).ok().as_ref().and_then(spelled)
+    {
+        *text = mended.as_str().to_owned();
+    }
+}
+
+fn spelled(url: &Url) -> Option<lsp::Uri> {
     // A URL may hold these in its path, and a URI may not.
     const NOT_IN_URIS: &AsciiSet = &AsciiSet::EMPTY.add(b'[').add(b']').add(b'^').add(b'|');
-    utf8_percent_encode(Url::from_file_path(path).ok()?.as_str(), NOT_IN_URIS).to_string().parse().ok()
+    utf8_percent_encode(url.as_str(), NOT_IN_URIS).to_string().parse().ok()
 }
 
 pub fn position(source: &Source, offset: usize) -> lsp::Position {
@@ -77,5 +91,13 @@ mod tests {
         assert_eq!((path("untitled:/C.java"), path("file://elsewhere/C.java")), (None, None));
         let odd = "/a b/[é]^|%41#?\\{}`.java";
         assert_eq!(path(super::uri(odd.into()).unwrap().as_str()).as_deref(), Some(odd));
+    }
+
+    #[test]
+    fn a_uri_with_nothing_escaped_is_mended() {
+        let mut parameters = serde_json::json!({ "textDocument": { "uri": "file:/my café/[a]/C.java" } });
+        super::mend_uris(&mut parameters);
+        let mended = parameters["textDocument"]["uri"].as_str().unwrap().parse().unwrap();
+        assert_eq!(super::path(&mended).unwrap(), "/my café/[a]/C.java");
     }
 }

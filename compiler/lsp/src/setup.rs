@@ -54,7 +54,11 @@ impl Setup {
         if !settings.class_path.is_empty() {
             javac.extend([
                 "--class-path".into(),
-                settings.class_path.iter().map(resolved).collect::<Vec<_>>().join(":"),
+                settings.class_path.iter().map(resolved).collect::<Vec<_>>().join(if cfg!(windows) {
+                    ";"
+                } else {
+                    ":"
+                }),
             ]);
         }
         javac.extend(settings.sources.iter().map(resolved));

@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 use std::thread::JoinHandle;
 
 use crossbeam_channel::unbounded;
-use lsp_server::{Connection, Message};
+use lsp_server::{Connection, Message, Notification, Request};
 
 /// The thread ends when the connection has been dropped and all is written.
 pub fn stdio() -> (Connection, JoinHandle<()>) {
@@ -13,7 +13,14 @@ pub fn stdio() -> (Connection, JoinHandle<()>) {
         let mut input = std::io::stdin().lock();
         loop {
             match Message::read(&mut input) {
-                Ok(Some(message)) => _ = incoming.send(message),
+                Ok(Some(mut message)) => {
+                    if let Message::Request(Request { params, .. })
+                    | Message::Notification(Notification { params, .. }) = &mut message
+                    {
+                        crate::protocol::mend_uris(params);
+                    }
+                    let _ = incoming.send(message);
+                }
                 Err(error) if error.kind() == ErrorKind::InvalidData => eprintln!("jvouch: ignored a message: {error}"),
                 Ok(None) | Err(_) => return,
             }

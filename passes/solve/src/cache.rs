@@ -25,7 +25,8 @@ impl Cache {
     /// `JVOUCH_CACHE_DIR`, else `jvouch` in the user's cache folder.
     pub fn default_directory() -> Option<Utf8PathBuf> {
         let variable = |name| env::var(name).ok().filter(|it| !it.is_empty()).map(Utf8PathBuf::from);
-        let shared = || variable("XDG_CACHE_HOME").or_else(|| Some(variable("HOME")?.join(".cache")));
+        let usual = || if cfg!(windows) { variable("LOCALAPPDATA") } else { Some(variable("HOME")?.join(".cache")) };
+        let shared = || variable("XDG_CACHE_HOME").or_else(usual);
         variable("JVOUCH_CACHE_DIR").or_else(|| Some(shared()?.join("jvouch")))
     }
 

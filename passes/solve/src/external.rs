@@ -1,14 +1,11 @@
 //! A solver other than the built-in cvc5: any command that reads SMT-LIB on its standard input.
 
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
-use std::os::fd::OwnedFd;
-use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
-use std::process::{Child, Command, Stdio};
+use std::process::Command;
 use std::str::FromStr;
 
+use crate::process::Process;
 use crate::protocol::{PRINTED, REFUSED};
-use crate::worker;
 
 /// With its default solver of arithmetic, z3 4.8 stops counting steps on nonlinear goals.
 const Z3: &str = "z3 -in smt.arith.solver=2";
@@ -39,19 +36,9 @@ impl FromStr for Solver {
     }
 }
 
-pub fn spawn(program: &str, arguments: &[String]) -> io::Result<(Child, UnixStream)> {
-    let (ours, theirs) = UnixStream::pair()?;
-    let mut command = Command::new(program);
-    command.args(arguments).stdin(OwnedFd::from(theirs.try_clone()?)).stdout(OwnedFd::from(theirs));
-    // SAFETY: setting limits only makes system calls, which is allowed between fork and exec.
-    unsafe {
-        command.pre_exec(|| {
-            worker::limit_resources();
-            Ok(())
-        });
-    }
-    let child = command.stderr(Stdio::null()).spawn();
-    Ok((child.map_err(|error| io::Error::other(format!("{program}: {error}")))?, ours))
+pub fn spawn(program: &str, arguments: &[String]) -> io::Result<Process> {
+    let started = Process::start_command(Command::new(program).args(arguments));
+    started.map_err(|error| io::Error::other(format!("{program}: {error}")))
 }
 
 pub fn send(mut stream: impl Write, script: &str) -> io::Result<()> {

@@ -7,6 +7,9 @@ mod cache;
 mod external;
 mod library;
 mod pool;
+#[cfg_attr(unix, path = "process/unix.rs")]
+#[cfg_attr(windows, path = "process/windows.rs")]
+mod process;
 mod protocol;
 #[cfg(test)]
 mod tests;

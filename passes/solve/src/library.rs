@@ -4,14 +4,37 @@ use std::ffi::{CStr, CString, c_char};
 use std::{env, ptr};
 
 use camino::{Utf8Path, Utf8PathBuf};
-use cvc5_sys::parser::{self, Command, InputParser, SymbolManager};
-use cvc5_sys::{InputLanguage, Solver, TermManager};
 use libloading::Library;
+use types::{Command, InputLanguage, InputParser, Solver, SymbolManager, TermManager};
+
+/// The types of cvc5's header. cvc5-sys builds only beside that header or with `DOCS_RS` set, which `cargo install`
+/// cannot ask for, so only the tests use its bindings.
+#[cfg(not(test))]
+mod types {
+    use std::ffi::c_void;
+
+    pub type TermManager = c_void;
+    pub type Solver = c_void;
+    pub type SymbolManager = c_void;
+    pub type InputParser = c_void;
+    pub type Command = *mut c_void;
+
+    #[repr(u32)]
+    pub enum InputLanguage {
+        SmtLib26 = 0,
+    }
+}
+
+#[cfg(test)]
+mod types {
+    pub use cvc5_sys::parser::{Command, InputParser, SymbolManager};
+    pub use cvc5_sys::{InputLanguage, Solver, TermManager};
+}
 
 /// The folder of cvc5's libraries: `JVOUCH_CVC5_DIR`, else `lib/cvc5` beside the executable's folder, else the build's.
 pub fn library_directory() -> Utf8PathBuf {
     let shipped = || {
-        let executable = Utf8PathBuf::try_from(env::current_exe().ok()?.canonicalize().ok()?).ok()?;
+        let executable = Utf8PathBuf::try_from(dunce::canonicalize(env::current_exe().ok()?).ok()?).ok()?;
         Some(executable.parent()?.parent()?.join("lib/cvc5")).filter(|it| it.is_dir())
     };
     let own = env::var("JVOUCH_CVC5_DIR").ok().map(Utf8PathBuf::from);
@@ -25,31 +48,34 @@ pub fn library_identity() -> String {
 }
 
 fn shared_libraries(directory: &Utf8Path, prefix: &str) -> Vec<Utf8PathBuf> {
-    let wanted = |name: &str| name.starts_with(prefix) && (name.contains(".so") || name.ends_with(".dylib"));
+    let is_library = |name: &str| name.contains(".so") || name.ends_with(".dylib") || name.ends_with(".dll");
+    let wanted = |name: &str| name.starts_with(prefix) && is_library(name);
     let entries = directory.read_dir_utf8().into_iter().flatten().flatten();
     let mut paths: Vec<_> = entries.filter(|it| wanted(it.file_name())).map(|it| it.into_path()).collect();
     paths.sort();
     paths
 }
 
-/// Declares the functions that are looked up at run time. The compiler checks each type against cvc5-sys's binding.
+/// Declares the functions that are looked up at run time. A test build checks each type against cvc5-sys's binding.
 macro_rules! api {
     ($($name:ident = $binding:path: fn($($parameter:ty),*) $(-> $result:ty)?;)*) => {
         pub struct Api {
             $($name: unsafe extern "C" fn($($parameter),*) $(-> $result)?,)*
-            _library: Library,
+            _libraries: [Library; 2],
         }
 
-        $(const _: unsafe extern "C" fn($($parameter),*) $(-> $result)? = $binding;)*
+        $(#[cfg(test)] const _: unsafe extern "C" fn($($parameter),*) $(-> $result)? = $binding;)*
 
         impl Api {
-            fn open(path: &Utf8Path) -> Result<Api, libloading::Error> {
-                // SAFETY: the types are those of cvc5's header, and the library stays loaded as long as the pointers.
+            fn of(solver: Library, parser: Library) -> Result<Api, libloading::Error> {
+                // SAFETY: the types are those of cvc5's header, and the libraries stay loaded as long as the pointers.
                 unsafe {
-                    let library = Library::new(path)?;
                     Ok(Api {
-                        $($name: *library.get(concat!("cvc5_", stringify!($name)).as_bytes())?,)*
-                        _library: library,
+                        $($name: {
+                            let name = concat!("cvc5_", stringify!($name)).as_bytes();
+                            *parser.get(name).or_else(|_| solver.get(name))?
+                        },)*
+                        _libraries: [solver, parser],
                     })
                 }
             }
@@ -64,24 +90,45 @@ api! {
     delete = cvc5_sys::delete: fn(*mut Solver);
     has_error = cvc5_sys::has_error: fn() -> bool;
     get_error_message = cvc5_sys::get_error_message: fn() -> *const c_char;
-    symbol_manager_new = parser::symbol_manager_new: fn(*mut TermManager) -> *mut SymbolManager;
-    symbol_manager_delete = parser::symbol_manager_delete: fn(*mut SymbolManager);
-    parser_new = parser::parser_new: fn(*mut Solver, *mut SymbolManager) -> *mut InputParser;
-    parser_delete = parser::parser_delete: fn(*mut InputParser);
-    parser_set_str_input = parser::parser_set_str_input: fn(*mut InputParser, InputLanguage, *const c_char, *const c_char);
-    parser_next_command = parser::parser_next_command: fn(*mut InputParser, *mut *const c_char) -> Command;
-    cmd_invoke = parser::cmd_invoke: fn(Command, *mut Solver, *mut SymbolManager) -> *const c_char;
+    symbol_manager_new = cvc5_sys::parser::symbol_manager_new: fn(*mut TermManager) -> *mut SymbolManager;
+    symbol_manager_delete = cvc5_sys::parser::symbol_manager_delete: fn(*mut SymbolManager);
+    parser_new = cvc5_sys::parser::parser_new: fn(*mut Solver, *mut SymbolManager) -> *mut InputParser;
+    parser_delete = cvc5_sys::parser::parser_delete: fn(*mut InputParser);
+    parser_set_str_input = cvc5_sys::parser::parser_set_str_input: fn(*mut InputParser, InputLanguage, *const c_char, *const c_char);
+    parser_next_command = cvc5_sys::parser::parser_next_command: fn(*mut InputParser, *mut *const c_char) -> Command;
+    cmd_invoke = cvc5_sys::parser::cmd_invoke: fn(Command, *mut Solver, *mut SymbolManager) -> *const c_char;
 }
 
 impl Api {
     pub fn load() -> Result<Api, String> {
         let directory = library_directory();
-        // The parser's library brings in the solver's.
-        let Some(path) = shared_libraries(&directory, "libcvc5parser").pop() else {
-            return Err(format!("{directory} holds no libcvc5parser; set JVOUCH_CVC5_DIR to cvc5's library folder"));
+        let (parsers, solvers): (Vec<_>, Vec<_>) = shared_libraries(&directory, "libcvc5")
+            .into_iter()
+            .filter(|path| !path.file_name().is_some_and(|name| name.starts_with("libcvc5jni")))
+            .partition(|path| path.file_name().is_some_and(|name| name.starts_with("libcvc5parser")));
+        let (Some(solver), Some(parser)) = (solvers.last(), parsers.last()) else {
+            return Err(format!(
+                "{directory} lacks libcvc5 or libcvc5parser; set JVOUCH_CVC5_DIR to cvc5's library folder"
+            ));
         };
-        Api::open(&path).map_err(|error| error.to_string())
+        let opened = || Api::of(open(solver)?, open(parser)?);
+        opened().map_err(|error| format!("{directory}: {error}"))
     }
+}
+
+#[cfg(not(windows))]
+fn open(path: &Utf8Path) -> Result<Library, libloading::Error> {
+    // SAFETY: cvc5's initializers ask nothing of the caller.
+    unsafe { Library::new(path) }
+}
+
+/// Windows seeks what a library needs beside it only if it is asked to, and is given a whole path with backslashes.
+#[cfg(windows)]
+fn open(path: &Utf8Path) -> Result<Library, libloading::Error> {
+    use libloading::os::windows::{LOAD_WITH_ALTERED_SEARCH_PATH, Library};
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    // SAFETY: cvc5's initializers ask nothing of the caller.
+    unsafe { Library::load_with_flags(path, LOAD_WITH_ALTERED_SEARCH_PATH) }.map(Into::into)
 }
 
 /// A solver that has seen nothing, and reads SMT-LIB.

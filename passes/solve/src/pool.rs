@@ -1,18 +1,17 @@
 //! The pool of workers, which start when they are first needed.
 
 use std::io::{self, ErrorKind, Read};
-use std::os::unix::net::UnixStream;
-use std::process::Child;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
+use crate::process::{Process, Stream};
 use crate::protocol::{self, FORGET, PRINTED, RUN, UNAVAILABLE};
 use crate::{Error, Solver, external, library, worker};
 
-const CANCEL_POLL: Duration = Duration::from_millis(10);
+pub(crate) const CANCEL_POLL: Duration = Duration::from_millis(10);
 /// Budgets count the solver's steps. This only ends a solver that has stopped counting them.
-const STALL_LIMIT: Duration = Duration::from_secs(60);
+pub(crate) const STALL_LIMIT: Duration = Duration::from_secs(60);
 
 /// Stops the proofs that were given a clone of it.
 #[derive(Clone, Debug, Default)]
@@ -28,28 +27,20 @@ impl Cancel {
     }
 }
 
-struct Worker {
-    child: Child,
-    stream: UnixStream,
-}
+struct Worker(Process);
 
 impl Worker {
     fn start(solver: &Solver) -> Result<Worker, Error> {
-        let unavailable = |error: io::Error| Error::Unavailable(error.to_string());
         let spawned = match solver {
             Solver::Cvc5 => worker::spawn(),
             Solver::Command { program, arguments } => external::spawn(program, arguments),
         };
-        let (child, stream) = spawned.map_err(unavailable)?;
-        let worker = Worker { child, stream };
-        worker.stream.set_read_timeout(Some(CANCEL_POLL)).map_err(unavailable)?;
-        worker.stream.set_write_timeout(Some(STALL_LIMIT)).map_err(unavailable)?;
-        Ok(worker)
+        spawned.map(Worker).map_err(|error| Error::Unavailable(error.to_string()))
     }
 
     fn stop(&mut self) -> String {
-        let _already_dead = self.child.kill();
-        self.child.wait().map_or_else(|error| error.to_string(), |status| status.to_string())
+        let _already_dead = self.0.child.kill();
+        self.0.child.wait().map_or_else(|error| error.to_string(), |status| status.to_string())
     }
 }
 
@@ -137,12 +128,12 @@ impl Session<'_> {
         }
         let mut worker = self.worker.take().ok_or_else(|| Error::Died("in an earlier query".into()))?;
         let was_idle = std::mem::take(&mut self.was_idle);
-        let answer = Answer { stream: &worker.stream, cancel: &self.cancel, since: Instant::now() };
+        let answer = Answer { stream: &worker.0.stream, cancel: &self.cancel, since: Instant::now() };
         let is_ours = self.pool.solver == Solver::Cvc5;
         let reply = if is_ours {
-            protocol::send(&worker.stream, RUN, script).and_then(|()| protocol::receive(answer))
+            protocol::send(&worker.0.stream, RUN, script).and_then(|()| protocol::receive(answer))
         } else {
-            external::send(&worker.stream, script).and_then(|()| external::receive(answer))
+            external::send(&worker.0.stream, script).and_then(|()| external::receive(answer))
         };
         match reply {
             Ok((PRINTED, printed)) => {
@@ -171,8 +162,8 @@ impl Session<'_> {
 impl Drop for Session<'_> {
     fn drop(&mut self) {
         let reusable = self.worker.take().filter(|worker| match self.pool.solver {
-            Solver::Cvc5 => protocol::send(&worker.stream, FORGET, "").is_ok(),
-            Solver::Command { .. } => external::forget(&worker.stream).is_ok(),
+            Solver::Cvc5 => protocol::send(&worker.0.stream, FORGET, "").is_ok(),
+            Solver::Command { .. } => external::forget(&worker.0.stream).is_ok(),
         });
         let mut workers = self.pool.lock();
         workers.idle.extend(reusable);
@@ -183,7 +174,7 @@ impl Drop for Session<'_> {
 
 /// Reads from a worker for as long as its answer is wanted.
 struct Answer<'a> {
-    stream: &'a UnixStream,
+    stream: &'a Stream,
     cancel: &'a Cancel,
     since: Instant,
 }

@@ -8,6 +8,7 @@ mod explain;
 mod fingerprint;
 mod infer;
 mod lsp;
+mod stand_in;
 mod test;
 mod watch;
 
@@ -24,6 +25,7 @@ pub enum Command {
     Erase(erase::Erase),
     Explain(explain::Explain),
     Fingerprint(fingerprint::Fingerprint),
+    StandIn(stand_in::StandIn),
     Completions(completions::Completions),
 }
 
@@ -38,6 +40,7 @@ impl Command {
             Command::Erase(command) => command.run(),
             Command::Explain(command) => command.run(),
             Command::Fingerprint(command) => command.run(),
+            Command::StandIn(command) => command.run(),
             Command::Completions(command) => command.run(),
         }
     }
@@ -67,6 +70,8 @@ fn print(bytes: impl AsRef<[u8]>) -> Result<Status> {
 
 /// Lets an interrupt remove the staging folders before it ends the process.
 fn clean_up_on_signals() {
+    #[cfg(windows)]
+    let _already_set = ctrlc::set_handler(|| jvouch_driver::Scratch::remove_all_and_exit(130));
     #[cfg(unix)]
     {
         use signal_hook::consts::{SIGINT, SIGTERM};

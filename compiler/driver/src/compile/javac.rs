@@ -8,7 +8,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use super::class_archive::ClassArchive;
 use super::scratch::Scratch;
 use crate::options::{Format, JavacArguments, argument_files};
-use crate::{Error, Options, Result, Status};
+use crate::{Encoding, Error, Options, Result, Status};
 
 /// Up to this much source, javac ends before the JVM's optimising compiler has paid for itself.
 const QUICK_START_LIMIT: usize = 100 << 20;
@@ -67,7 +67,7 @@ impl Running {
 impl Finished {
     /// Reads the output that was captured in a folder.
     pub(super) fn read(status: Status, folder: &Utf8Path) -> Finished {
-        let read = |name| String::from_utf8_lossy(&std::fs::read(folder.join(name)).unwrap_or_default()).into_owned();
+        let read = |name| Encoding::decode_native(&std::fs::read(folder.join(name)).unwrap_or_default()).0.into_owned();
         Finished { status, output: read("stdout"), messages: read("stderr") }
     }
 }
@@ -119,6 +119,10 @@ pub(super) fn write_argument_file(arguments: &JavacArguments, folder: &Utf8Path)
     let mut all = arguments.option_arguments();
     all.extend(arguments.sources.iter().map(Utf8PathBuf::to_string).chain(arguments.class_names.iter().cloned()));
     let file = folder.join("arguments");
-    std::fs::write(&file, argument_files::join(&all)).map_err(Error::cannot("write", &file))?;
+    let text = argument_files::join(&all);
+    // On Windows, javac 17 reads the file in the system's code page.
+    let jdk = (cfg!(windows) && !text.is_ascii()).then(jvouch_classfile::Jdk::discover).transpose()?;
+    std::fs::write(&file, jdk.as_ref().map_or(Encoding::UTF_8, Encoding::default_of).encode(&text))
+        .map_err(Error::cannot("write", &file))?;
     Ok(file)
 }

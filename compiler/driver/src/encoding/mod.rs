@@ -57,9 +57,31 @@ impl Encoding {
 
     /// UTF-8 from JDK 18 on, and before it the locale's character set.
     pub(crate) fn default_of(jdk: &Jdk) -> Encoding {
+        if cfg!(windows) {
+            return Encoding::of_windows().filter(|_| jdk.feature < 18).unwrap_or(Encoding::UTF_8);
+        }
         let variables = ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().filter_map(|name| std::env::var(name).ok());
         let locale = variables.filter(|_| jdk.feature < 18).find(|value| !value.is_empty());
         locale.and_then(|locale| Encoding::named(locale.split(['.', '@']).nth(1)?)).unwrap_or(Encoding::UTF_8)
+    }
+
+    /// The system's code page, on Windows.
+    fn of_windows() -> Option<Encoding> {
+        #[cfg(windows)]
+        #[link(name = "kernel32")]
+        unsafe extern "system" {
+            safe fn GetACP() -> u32;
+        }
+        #[cfg(windows)]
+        return Encoding::named(&format!("cp{}", GetACP()));
+        #[cfg(not(windows))]
+        None
+    }
+
+    /// What a Java program wrote for its own system. On Windows that may be in the code page, and elsewhere it is UTF-8.
+    pub(crate) fn decode_native(bytes: &[u8]) -> (Cow<'_, str>, bool) {
+        let code_page = Encoding::of_windows().filter(|_| str::from_utf8(bytes).is_err());
+        code_page.unwrap_or(Encoding::UTF_8).decode(bytes)
     }
 
     /// The text, and whether some bytes meant nothing. As in javac, a UTF-8 byte order mark stays in the text.

@@ -3,7 +3,7 @@
 use std::iter::Peekable;
 use std::str::Chars;
 
-use crate::{Error, Result};
+use crate::{Encoding, Error, Result};
 
 pub const OPTIONS_VARIABLE: &str = "JDK_JAVAC_OPTIONS";
 
@@ -15,7 +15,10 @@ pub fn expand(variable: &str, arguments: &[String]) -> Result<Vec<String>> {
             None | Some("") => expanded.push(argument.clone()),
             Some(escaped) if escaped.starts_with('@') => expanded.push(escaped.to_owned()),
             Some(file) => {
-                let text = std::fs::read_to_string(file).map_err(Error::cannot("read", file.into()))?;
+                let bytes = std::fs::read(file).map_err(Error::cannot("read", file.into()))?;
+                let (text, false) = Encoding::decode_native(&bytes) else {
+                    return Err(Error::cannot("read", file.into())(std::io::Error::other("it is not in UTF-8")));
+                };
                 if text.starts_with('\u{feff}') {
                     return Err(Error::usage(format!("{file}: save an argument file without a byte order mark")));
                 }

@@ -5,14 +5,15 @@ use std::process::Command;
 use anyhow::{Context, Result};
 use camino::Utf8Path;
 
-pub fn collect(folder: &Utf8Path) -> Result<()> {
+pub fn collect(platform: super::Platform, folder: &Utf8Path) -> Result<()> {
     copy_notices(xtask::root(), &folder.join("jvouch"))?;
-    xtask::copy(&jvouch_solve::library_directory().join("licenses"), &folder.join("cvc5"))?;
+    xtask::copy(&platform.solver()?.join("licenses"), &folder.join("cvc5"))?;
     let cargo =
         |arguments: &str| xtask::run(Command::new("cargo").current_dir(xtask::root()).args(arguments.split(' ')));
-    let linked = cargo("tree --package jvouch --edges normal,no-proc-macro --prefix none")?;
+    let target = platform.rust_target();
+    let linked = cargo(&format!("tree --package jvouch --edges normal,no-proc-macro --prefix none --target {target}"))?;
     let metadata: serde_json::Value =
-        serde_json::from_str(&cargo("metadata --format-version 1 --filter-platform host-tuple")?)?;
+        serde_json::from_str(&cargo(&format!("metadata --format-version 1 --filter-platform {target}"))?)?;
     let mut index = String::new();
     for package in metadata["packages"].as_array().context("cargo listed no packages")? {
         let field = |name: &str| package[name].as_str().unwrap_or_default();

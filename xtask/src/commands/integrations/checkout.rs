@@ -22,6 +22,9 @@ pub struct Setting {
 pub struct Checkout<'a> {
     setting: &'a Setting,
     pub root: Utf8PathBuf,
+    /// Another installation to take the plugin from.
+    pub home: Option<Utf8PathBuf>,
+    pub has_jvouch_on_path: bool,
 }
 
 /// How a build ended, and all that it printed.
@@ -33,9 +36,23 @@ pub struct Build {
 impl Setting {
     /// Both tools keep plugins by version, and Gradle keeps outputs, so what an earlier run left is removed.
     pub fn new(tool: Tool, folder: &Utf8Path) -> Result<Setting> {
-        xtask::remove_folder(&xtask::target().join("maven-home/jvouch"))?;
         xtask::remove_folder(&xtask::target().join("gradle-home/caches/build-cache-1"))?;
-        Ok(Setting { tool, folder: folder.to_owned() })
+        let setting = Setting { tool, folder: folder.to_owned() };
+        setting.forget_downloads().map(|()| setting)
+    }
+
+    pub fn forget_downloads(&self) -> Result<()> {
+        xtask::remove_folder(&xtask::target().join("maven-home/jvouch"))?;
+        xtask::remove_folder(&self.store())
+    }
+
+    /// Where the plugin unpacks the compiler.
+    pub fn store(&self) -> Utf8PathBuf {
+        xtask::target().join(if self.tool == Tool::Maven { "maven-home/.cache/jvouch" } else { "gradle-home/jvouch" })
+    }
+
+    pub fn repository(&self) -> Utf8PathBuf {
+        self.folder.join("jvouch/share/maven")
     }
 
     pub fn jvouch(&self) -> Utf8PathBuf {
@@ -46,7 +63,7 @@ impl Setting {
     pub fn check_out(&self, project: &str, name: &str) -> Result<Checkout<'_>> {
         let root = self.folder.join(format!("{:?} café/{name}", self.tool));
         xtask::copy(&xtask::root().join("testsuite/projects").join(project), &root)?;
-        Ok(Checkout { setting: self, root })
+        Ok(Checkout { setting: self, root, home: None, has_jvouch_on_path: false })
     }
 }
 
@@ -59,12 +76,14 @@ impl Drop for Setting {
 }
 
 impl Checkout<'_> {
-    /// Runs a program here, with the installation on its `PATH`.
+    /// Runs a program here. Only the installation's repository is known to it, unless it asks for the `PATH`.
     pub fn prepare(&self, mut command: Command) -> Command {
         let folder = &self.setting.folder;
         command.current_dir(&self.root).env("LC_ALL", "C.UTF-8").env("JVOUCH_CACHE_DIR", folder.join("proofs"));
-        command.env("PATH", format!("{folder}/jvouch/bin:{}", std::env::var("PATH").unwrap_or_default()));
-        command.env("JVOUCH_HOME", folder.join("jvouch"));
+        command.env("JVOUCH_HOME", self.home.as_ref().unwrap_or(&folder.join("jvouch")));
+        if self.has_jvouch_on_path {
+            command.env("PATH", format!("{folder}/jvouch/bin:{}", std::env::var("PATH").unwrap_or_default()));
+        }
         command
     }
 
@@ -121,6 +140,11 @@ impl Build {
         let is_blamed = self.log.lines().any(|line| line.contains(file) && line.contains(&format!("[{code}]")));
         ensure!(!self.succeeded && is_blamed, "wanted [{code}] in {file}:\n{}", self.log);
         Ok(())
+    }
+
+    pub fn refused(self, text: &str) -> Result<()> {
+        ensure!(!self.succeeded, "the build should have failed:\n{}", self.log);
+        self.says(text).map(drop)
     }
 
     pub fn says(self, text: &str) -> Result<Build> {

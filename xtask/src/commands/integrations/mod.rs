@@ -30,6 +30,8 @@ enum Scenario {
     Modules,
     /// Test sources, settings and sidecars are inputs too, and a failure is not forgotten
     Inputs,
+    /// A damaged or missing compiler, a named one, one on the PATH, and two builds that unpack at once
+    Download,
     /// Specified code calls what an annotation processor generates
     Processor,
     /// A real library with no specs
@@ -53,6 +55,7 @@ impl Integrations {
                 let run = match (scenario, tool) {
                     (Scenario::Modules, _) => scenarios::modules,
                     (Scenario::Inputs, _) => scenarios::inputs,
+                    (Scenario::Download, _) => scenarios::download,
                     (Scenario::Processor, _) => scenarios::processor,
                     (Scenario::CommonsLang, _) => scenarios::commons_lang,
                     (Scenario::PlainFork, Tool::Maven) => scenarios::plain_fork,

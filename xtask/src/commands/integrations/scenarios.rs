@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use xtask::editor::Editor;
 
 use super::checkout::{Checkout, Setting, Tool};
@@ -14,7 +14,7 @@ const TILL_TEST: &str = "checkout/src/test/java/checkout/TillTest.java";
 pub fn modules(setting: &Setting) -> Result<()> {
     let shop = setting.check_out("shop", "modules")?;
     shop.build()?.accepted()?;
-    editor_knows_the_class_path(&shop)?;
+    editor_knows_the_class_path(setting, &shop)?;
 
     let compiled = || shop.classes("checkout").join("checkout/Till.class").metadata()?.modified();
     let (first, again) = (compiled()?, shop.build()?.accepted()?);
@@ -36,8 +36,8 @@ pub fn modules(setting: &Setting) -> Result<()> {
     shop.build()?.rejected("Till.java", "precondition")
 }
 
-fn editor_knows_the_class_path(shop: &Checkout) -> Result<()> {
-    let mut editor = Editor::start(shop.prepare(Command::new("jvouch")).arg("lsp"), serde_json::json!({}))?;
+fn editor_knows_the_class_path(setting: &Setting, shop: &Checkout) -> Result<()> {
+    let mut editor = Editor::start(shop.prepare(Command::new(setting.jvouch())).arg("lsp"), serde_json::json!({}))?;
     for (file, old, new) in [(TILL, "take(1)", "take(2)"), (TILL_TEST, "Shelf(3)", "Shelf(0)")] {
         let file = shop.root.join(file);
         editor.open(&file, &xtask::read(&file)?.replace(old, new))?;
@@ -70,6 +70,37 @@ pub fn inputs(setting: &Setting) -> Result<()> {
     shop.build()?.accepted()?;
     shop.edit(sidecar, ">= 0", "> 0")?;
     shop.build()?.rejected("Till.java", "postcondition")
+}
+
+pub fn download(setting: &Setting) -> Result<()> {
+    let mut shop = setting.check_out("shop", "download")?;
+    let (home, is_maven) = (shop.root.join("other home"), setting.tool == Tool::Maven);
+    xtask::copy(&setting.repository(), &home.join("share/maven"))?;
+    let zip = xtask::files_below(&home, "zip").pop().context("the repository holds no compiler")?;
+    shop.home = Some(home);
+
+    setting.forget_downloads()?;
+    xtask::write(&zip, "damaged")?;
+    shop.build()?.refused("does not have the SHA-256 digest")?;
+    ensure!(setting.store().read_dir_utf8()?.next().is_none(), "a damaged archive left something behind");
+
+    setting.forget_downloads()?;
+    std::fs::remove_file(&zip)?;
+    shop.edit(TILL, "shelf.take(1)", "shelf.take(2)")?;
+    let (goal, flag) = if is_maven { ("compile", "-D") } else { ("classes", "-P") };
+    shop.run(&[goal, &format!("{flag}jvouch.executable={}", setting.jvouch())])?
+        .rejected("Till.java", "precondition")?;
+    shop.run(&[goal])?.refused("has no compiler for")?;
+    shop.has_jvouch_on_path = true;
+    shop.run(&[goal])?.says("jvouch on the PATH is used")?.rejected("Till.java", "precondition")?;
+
+    setting.forget_downloads()?;
+    let shops = [setting.check_out("shop", "one of two")?, setting.check_out("shop", "two of two")?];
+    // Maven's own downloads are not safe side by side, so only the unpacking is left to race.
+    shops[0].run(&[goal])?.accepted()?;
+    xtask::remove_folder(&setting.store())?;
+    let builds = std::thread::scope(|scope| shops.each_ref().map(|it| scope.spawn(|| it.build())).map(|it| it.join()));
+    builds.into_iter().try_for_each(|build| build.expect("a build does not panic")?.accepted().map(drop))
 }
 
 pub fn processor(setting: &Setting) -> Result<()> {

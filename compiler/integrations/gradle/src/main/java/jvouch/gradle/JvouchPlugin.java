@@ -3,6 +3,7 @@ package jvouch.gradle;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.gradle.api.Plugin;
 import org.gradle.api.Project;
@@ -25,23 +26,29 @@ public final class JvouchPlugin implements Plugin<Project> {
     public void apply(Project project) {
         project.getPluginManager().apply(JavaPlugin.class);
         JvouchExtension extension = project.getExtensions().create("jvouch", JvouchExtension.class);
-        extension.getExecutable().convention(project.getProviders().gradleProperty("jvouch.executable").orElse("jvouch"));
+        extension.getExecutable().convention(project.getProviders().gradleProperty("jvouch.executable"));
         // The fork options are not lazy, so they can only be set once the script has chosen its toolchain.
-        project.afterEvaluate(evaluated -> java(project).getSourceSets().all(sources -> redirect(project, sources)));
+        project.afterEvaluate(evaluated -> {
+            Optional<File> archive = extension.getExecutable().isPresent() ? Optional.empty() : Download.archive(project);
+            java(project).getSourceSets().all(sources -> redirect(project, sources, archive));
+        });
     }
 
     private static JavaPluginExtension java(Project project) {
         return project.getExtensions().getByType(JavaPluginExtension.class);
     }
 
-    private static void redirect(Project project, SourceSet sources) {
+    private static void redirect(Project project, SourceSet sources, Optional<File> archive) {
         TaskProvider<JavaCompile> compile = project.getTasks().named(sources.getCompileJavaTaskName(), JavaCompile.class);
         TaskProvider<Prepare> prepare = project.getTasks().register(
-                sources.getTaskName("prepare", "Jvouch"), Prepare.class, task -> describe(task, sources, compile));
+                sources.getTaskName("prepare", "Jvouch"), Prepare.class, task -> {
+                    locate(task, project, archive);
+                    describe(task, sources, compile);
+                });
         compile.configure(task -> {
             task.getOptions().setFork(true);
             // Unlike the executable, the home is no input of the task, which so stays relocatable.
-            task.getOptions().getForkOptions().setJavaHome(compilerHome(project));
+            task.getOptions().getForkOptions().setJavaHome(compilerHome(project, archive));
             task.getOptions().getForkOptions().setExecutable(null);
             // Gradle would pass a changed file and its direct users only, but frames flow through all callers.
             task.getOptions().setIncremental(false);
@@ -60,7 +67,6 @@ public final class JvouchPlugin implements Plugin<Project> {
     private static void describe(Prepare task, SourceSet sources, Provider<JavaCompile> compile) {
         Project project = task.getProject();
         DirectoryProperty build = project.getLayout().getBuildDirectory();
-        locate(task, project);
         task.setDescription("Describes the " + sources.getName() + " sources to jvouch and to editors.");
         task.getCompilerOptions().set(project.provider(() -> options(compile.get())));
         task.getClassPath().from((Callable<FileCollection>) () -> compile.get().getClasspath());
@@ -87,18 +93,15 @@ public final class JvouchPlugin implements Plugin<Project> {
         return options;
     }
 
-    private static File compilerHome(Project project) {
-        File homes = new File(project.getGradle().getGradleUserHomeDir(), "jvouch");
-        Provider<File> home = project.getProviders().of(CompilerHome.class, source -> {
-            locate(source.getParameters(), project);
-            source.getParameters().getHomes().set(homes);
-        });
-        return home.get();
+    private static File compilerHome(Project project, Optional<File> archive) {
+        return project.getProviders().of(CompilerHome.class, source -> locate(source.getParameters(), project, archive)).get();
     }
 
-    private static void locate(Installation installation, Project project) {
+    private static void locate(Installation installation, Project project, Optional<File> archive) {
         JavaToolchainService toolchains = project.getExtensions().getByType(JavaToolchainService.class);
         installation.getExecutable().set(project.getExtensions().getByType(JvouchExtension.class).getExecutable());
+        archive.ifPresent(installation.getArchive()::set);
+        installation.getStore().set(new File(project.getGradle().getGradleUserHomeDir(), "jvouch"));
         installation.getProjectFolder().set(project.getLayout().getProjectDirectory());
         installation.getJdk().set(
                 toolchains.compilerFor(java(project).getToolchain()).get().getMetadata().getInstallationPath());

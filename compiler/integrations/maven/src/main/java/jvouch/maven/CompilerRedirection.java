@@ -1,6 +1,7 @@
 package jvouch.maven;
 
 import java.nio.file.Path;
+import jvouch.build.Jvouch;
 import org.apache.maven.AbstractMavenLifecycleParticipant;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.model.ConfigurationContainer;
@@ -22,12 +23,12 @@ public final class CompilerRedirection extends AbstractMavenLifecycleParticipant
             Plugin jvouch = project.getPlugin(THIS_PLUGIN);
             Plugin compiler = project.getPlugin(Sources.COMPILER_PLUGIN);
             if (jvouch != null && compiler != null) {
-                redirect(compiler, Sources.MAIN.script(project));
+                redirect(compiler, Sources.MAIN.standIn(project));
                 for (Sources sources : Sources.values()) {
                     jvouch.addExecution(preparation(jvouch, sources));
                     compiler.getExecutions().stream()
                             .filter(execution -> execution.getGoals().contains(sources.compilerGoal))
-                            .forEach(execution -> redirect(execution, sources.script(project)));
+                            .forEach(execution -> redirect(execution, sources.standIn(project)));
                 }
                 jvouch.flushExecutionMap();
             }
@@ -43,11 +44,11 @@ public final class CompilerRedirection extends AbstractMavenLifecycleParticipant
         return execution;
     }
 
-    private static void redirect(ConfigurationContainer compiler, Path script) {
+    private static void redirect(ConfigurationContainer compiler, Path standIn) {
         Xpp3Dom configuration = configurationCopy(compiler);
         set(configuration, "compilerId", "javac");
         set(configuration, "fork", "true");
-        set(configuration, "executable", script.toString());
+        set(configuration, "executable", Jvouch.javacIn(standIn).toString());
         compiler.setConfiguration(configuration);
     }
 

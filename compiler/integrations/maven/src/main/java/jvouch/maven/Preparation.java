@@ -8,8 +8,10 @@ import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import javax.inject.Inject;
+import jvouch.build.Archive;
 import jvouch.build.ArgumentFile;
 import jvouch.build.Jvouch;
 import org.apache.maven.artifact.DependencyResolutionRequiredException;
@@ -20,14 +22,18 @@ import org.apache.maven.plugins.annotations.Parameter;
 import org.apache.maven.project.MavenProject;
 import org.apache.maven.toolchain.Toolchain;
 import org.apache.maven.toolchain.ToolchainManager;
+import org.eclipse.aether.RepositorySystem;
+import org.eclipse.aether.artifact.DefaultArtifact;
+import org.eclipse.aether.resolution.ArtifactRequest;
+import org.eclipse.aether.resolution.ArtifactResolutionException;
 
 /**
  * Runs just before the compiler plugin, which goes by time stamps and knows nothing of contracts. Unless exactly
  * these inputs have been proved, it makes that plugin compile every source again.
  */
 abstract class Preparation extends AbstractMojo {
-    /** The jvouch program: a name on the PATH, or a path. */
-    @Parameter(property = "jvouch.executable", defaultValue = "jvouch")
+    /** A jvouch to run in place of the plugin's own: a name on the PATH, or a path. */
+    @Parameter(property = "jvouch.executable")
     private String executable;
 
     @Parameter(defaultValue = "${project}", readonly = true, required = true)
@@ -38,6 +44,9 @@ abstract class Preparation extends AbstractMojo {
 
     @Inject
     private ToolchainManager toolchains;
+
+    @Inject
+    private RepositorySystem repositories;
 
     private final Sources sources;
 
@@ -56,7 +65,7 @@ abstract class Preparation extends AbstractMojo {
 
     private void prepare() throws IOException, DependencyResolutionRequiredException {
         Path folder = project.getBasedir().toPath();
-        Jvouch jvouch = Jvouch.find(executable, folder, jdk());
+        Jvouch jvouch = new Jvouch(locate(folder), jdk());
         CompilerSettings settings = new CompilerSettings(session, project, sources);
         List<File> classPath = files(sources.classPath(project).stream(), sources.output(project));
         List<File> roots = files(sources.roots(project).stream(), sources.generated(project).toString());
@@ -66,17 +75,37 @@ abstract class Preparation extends AbstractMojo {
         options.addAll(List.of("-s", sources.generated(project).toString()));
         ArgumentFile.write(arguments, options, classPath, roots);
         String inputs = jvouch.fingerprint(folder, arguments, "--with-code") + settings.describe();
-        Path proved = sources.file(project, "proved");
-        if (!Files.exists(proved) || !Files.readString(proved).equals(inputs)) {
-            Files.deleteIfExists(proved);
+        // The receipt tells that jvouch has accepted the recorded inputs, so it goes before they change.
+        Path recorded = sources.file(project, "inputs");
+        Path receipt = sources.file(project, "proved");
+        if (!Files.exists(receipt) || !Files.exists(recorded) || !Files.readString(recorded).equals(inputs)) {
+            Files.deleteIfExists(receipt);
             for (File root : roots) {
                 removeClassFiles(root.toPath());
             }
+            Files.writeString(recorded, inputs);
         }
-        Path pending = Files.writeString(sources.file(project, "pending"), inputs);
-        // The compiler plugin may ask for the version first, which proves nothing.
-        String record = "[ \"$1\" = -version ] || cp " + Jvouch.quoted(pending) + " " + Jvouch.quoted(proved);
-        Jvouch.writeScript(sources.script(project), "(" + jvouch.compilerCommand() + ") || exit\n" + record);
+        jvouch.standIn(folder, sources.standIn(project), "--receipt", receipt.toString());
+    }
+
+    /** The named executable, else the one from the plugin's repository, else the one on the PATH. */
+    private Path locate(Path folder) throws IOException {
+        if (executable != null) {
+            return Jvouch.named(executable, folder);
+        }
+        Optional<Archive> archive = Archive.forThisMachine();
+        if (archive.isPresent()) {
+            DefaultArtifact artifact = new DefaultArtifact(archive.get().mavenCoordinates());
+            ArtifactRequest request = new ArtifactRequest(artifact, project.getRemotePluginRepositories(), null);
+            try {
+                File zip = repositories.resolveArtifact(session.getRepositorySession(), request).getArtifact().getFile();
+                Path local = session.getRepositorySession().getLocalRepository().getBasedir().toPath();
+                return archive.get().unpack(zip.toPath(), local.resolve(".cache").resolve("jvouch"));
+            } catch (ArtifactResolutionException problem) {
+                getLog().warn("The jvouch on the PATH is used. " + problem.getMessage());
+            }
+        }
+        return Jvouch.onPath(folder);
     }
 
     private static List<File> files(Stream<String> paths, String except) {

@@ -29,8 +29,9 @@ enum Sources {
         return Path.of(project.getBuild().getDirectory(), "jvouch", name().toLowerCase(Locale.ROOT) + "." + extension);
     }
 
-    Path script(MavenProject project) {
-        return file(project, "sh");
+    /** The folder whose javac is jvouch. */
+    Path standIn(MavenProject project) {
+        return file(project, "jdk");
     }
 
     List<String> roots(MavenProject project) {
