@@ -1,4 +1,4 @@
-//! Finding the JDK, without starting it.
+//! Finding the JDK, if possible without starting it.
 
 use camino::{Utf8Path, Utf8PathBuf};
 
@@ -24,9 +24,19 @@ impl Jdk {
         which::which_all("javac")
             .into_iter()
             .flatten()
-            .filter_map(|javac| Utf8PathBuf::try_from(javac.canonicalize().ok()?).ok())
+            .filter_map(|javac| Utf8PathBuf::try_from(dunce::canonicalize(javac).ok()?).ok())
             .find_map(|javac| Jdk::at(javac.parent()?.parent()?).ok())
+            .or_else(Jdk::behind_launcher)
             .ok_or_else(|| Error::NoJdk("set JAVA_HOME, or put a JDK's javac on PATH".into()))
+    }
+
+    /// macOS, Oracle's installer for Windows and version managers put stubs on the `PATH`, so only `java` can tell.
+    fn behind_launcher() -> Option<Jdk> {
+        let output =
+            std::process::Command::new("java").args(["-XshowSettings:properties", "-version"]).output().ok()?;
+        let settings = String::from_utf8_lossy(&output.stderr);
+        let home = settings.lines().find_map(|line| line.trim().strip_prefix("java.home = "))?;
+        Jdk::at(home.into()).ok().filter(|jdk| jdk.tool("javac").is_file())
     }
 
     pub fn at(home: &Utf8Path) -> Result<Jdk, Error> {
