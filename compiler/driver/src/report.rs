@@ -140,13 +140,6 @@ impl Report {
         }
     }
 
-    /// Writes `index.html` into the folder.
-    pub fn write_page(&mut self, folder: &camino::Utf8Path) {
-        if let Err(error) = crate::page::write(self, folder) {
-            self.append(error.into());
-        }
-    }
-
     /// Prints as the flags ask. A report that cannot be written is a fault, unless its reader has stopped listening.
     pub fn print(&self, flags: &RunFlags) -> Result<(), Error> {
         let is_assumption = |found: &Diagnostic| found.severity == Severity::Note && found.code.is_some();

@@ -12,7 +12,7 @@ use itertools::Itertools;
 use jvouch_diagnostics::Diagnostic;
 
 use crate::report::{Standing, UnitRecord};
-use crate::{Report, Result, Session, files};
+use crate::{Report, Session, files};
 use listing::Places;
 use properties::{Properties, Property, Role, contains};
 
@@ -32,10 +32,6 @@ impl Session {
             report.append(error.into());
         }
     }
-}
-
-pub(crate) fn write(report: &Report, folder: &Utf8Path) -> Result<()> {
-    files::write_whole(&folder.join("index.html"), page(report, &Properties::default()).as_bytes())
 }
 
 fn page(report: &Report, properties: &Properties) -> String {
