@@ -19,6 +19,7 @@ pub fn fingerprint(mut arguments: Arguments, with_code: bool) -> Result<String> 
     digest.file(&program.ok_or_else(|| Error::system("cannot find jvouch's own executable"))?)?;
     let project = &options.project;
     digest.text(&format!("{:?}", ProjectFlags { baseline: None, spec_path: Vec::new(), ..project.clone() }));
+    options.run.record_runs.iter().for_each(|folder| digest.text(files::absolute(folder).as_str()));
     project.baseline.iter().try_for_each(|baseline| digest.file(baseline))?;
     project.spec_path.iter().try_for_each(|folder| digest.folder(folder, "jml"))?;
     if with_code {

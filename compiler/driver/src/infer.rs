@@ -1,18 +1,14 @@
-//! `jvouch infer`: a session as the judge of proposed specs.
+//! `jvouch infer`.
 
-use std::collections::HashMap;
-use std::sync::Arc;
+mod judge;
+mod runs;
 
 use camino::{Utf8Path, Utf8PathBuf};
+use judge::SessionJudge;
 use jvouch_diagnostics::Source;
-use jvouch_infer::{Destination, Fault, Judge, Question, Scope, Texts, tag_at};
-use jvouch_ir::Procedure;
-use jvouch_lower::{Obligation, Unit};
-use jvouch_prove::Verdict::Undecided;
-use jvouch_prove::{Obstacle, Outcome, Solvers};
-use jvouch_semantics::model::{self, Code, MethodId, Span};
-use jvouch_semantics::tree::Owner;
-use jvouch_semantics::{self as semantics, Database, Db};
+use jvouch_infer::{Destination, Inferred, Judge, Runs, Scope, Texts};
+use jvouch_semantics as semantics;
+use jvouch_semantics::model::{self, MethodId, Span};
 
 use crate::{Depth, Encoding, Error, Interruption, Options, Progress, Report, Request, Result, Session, files};
 
@@ -45,20 +41,24 @@ pub struct Inference {
     pub sidecars: Option<Utf8PathBuf>,
     /// Files and lines. If there are any, only the methods there and their callees get specs.
     pub places: Vec<(Utf8PathBuf, usize)>,
+    /// The folder that `--record-runs` named.
+    pub runs: Option<Utf8PathBuf>,
+    pub proposes_all: bool,
+    /// Whether the edits will be made, so that the report should number the lines as they are afterwards.
+    pub will_write: bool,
 }
 
-/// Infers specs in a session of its own. Code that does not type check gets none, but a report.
+/// Infers specs in a session of its own. The report lists likely bugs, or why code that does not type check gets none.
 pub fn infer(
     mut options: Options,
     inference: &Inference,
     progress: Option<&dyn Progress>,
-) -> Result<std::result::Result<Vec<Edit>, Report>> {
+) -> Result<(Vec<Edit>, Report)> {
     let sidecars = inference.sidecars.as_deref();
     options.require_sources()?;
-    // Errors of null safety alone say nothing about a guess.
-    options.project.verify.take_if(|it| *it == crate::options::Verify::Null);
-    if options.verify() != crate::options::Verify::Specified {
-        return Err(Error::usage("infer works under --verify=specified alone"));
+    // The search sets what is verified by itself.
+    if options.project.verify.take() == Some(crate::options::Verify::None) {
+        return Err(Error::usage("infer cannot work under --verify=none"));
     }
     if let Some(folder) = sidecars {
         options.project.spec_path.retain(|known| files::absolute(known) != files::absolute(folder));
@@ -71,26 +71,31 @@ pub fn infer(
         .check(&Request { depth: Depth::Types, progress, ..Request::default() })
         .map_err(|_| Interruption::Cancelled)?;
     if report.status() != crate::Status::Accepted {
-        return Ok(Err(report));
+        return Ok((Vec::new(), report));
     }
     let destination = sidecars.map_or(Destination::Source, |folder| Destination::Sidecars(folder.to_owned()));
     let methods = inference.places.iter().map(|(path, line)| method_at(&session, path, *line));
     let methods = Some(methods.collect::<Result<Vec<_>>>()?).filter(|methods| !methods.is_empty());
-    let mut judge = SessionJudge { session, progress, unsaved: &Texts::new(), verdicts: HashMap::new() };
-    let texts = jvouch_infer::infer(&mut judge, &Scope { files, methods }, &destination)?;
+    let runs = inference.runs.as_deref().map(|folder| runs::read(&session, folder)).transpose()?.unwrap_or_default();
+    let scope = Scope { files, methods, proposes_all: inference.proposes_all, runs, destination };
+    let unsaved = Texts::new();
+    let mut judge = SessionJudge::new(session, &unsaved, progress);
+    let Inferred { texts, likely_bugs } = jvouch_infer::infer(&mut judge, &scope)?;
     judge.load(&Texts::new());
     let edit = |(path, after): (Utf8PathBuf, String)| {
         let before = judge.session.file(&path).map_or("", |file| file.text(judge.db()));
         Edit { before: before.to_owned(), path, after, encoding }
     };
-    Ok(Ok(texts.into_iter().map(edit).collect()))
+    let edits: Vec<_> = texts.into_iter().map(edit).collect();
+    let written = if inference.will_write { &edits[..] } else { &[] };
+    let diagnostics = likely_bugs.into_iter().filter_map(|bug| runs::warning(&judge.session, bug, written)).collect();
+    Ok((edits, Report { diagnostics, ..Report::default() }))
 }
 
 /// The text of one of an editor's buffers, with inferred specs added. All paths are absolute.
 pub fn infer_unsaved(mut options: Options, unsaved: &Texts, path: &Utf8Path) -> Result<String> {
     options.project.verify = None;
-    let mut judge =
-        SessionJudge { session: Session::open(options)?, unsaved, progress: None, verdicts: HashMap::new() };
+    let mut judge = SessionJudge::new(Session::open(options)?, unsaved, None);
     judge.load(&Texts::new());
     let file = judge.session.file(path).ok_or_else(|| Error::usage(format!("{path} is no source of the project")))?;
     let typed = judge.session.check(&Request { depth: Depth::Types, ..Request::default() });
@@ -98,9 +103,9 @@ pub fn infer_unsaved(mut options: Options, unsaved: &Texts, path: &Utf8Path) -> 
         return Err(Error::rejected("specs are inferred only once the project has no errors of Java or of its specs"));
     }
     let before = file.text(judge.db()).to_owned();
-    Ok(jvouch_infer::infer(&mut judge, &Scope { files: vec![file], methods: None }, &Destination::Source)?
-        .remove(path)
-        .unwrap_or(before))
+    let (runs, destination) = (Runs::default(), Destination::Source);
+    let scope = Scope { files: vec![file], methods: None, proposes_all: false, runs, destination };
+    Ok(jvouch_infer::infer(&mut judge, &scope)?.texts.remove(path).unwrap_or(before))
 }
 
 fn method_at(session: &Session, path: &Utf8Path, line: usize) -> Result<MethodId> {
@@ -118,131 +123,4 @@ fn method_at(session: &Session, path: &Utf8Path, line: usize) -> Result<MethodId
         .flat_map(|it| &it.methods);
     let mut written = methods.filter(|it| !it.flags.contains(model::Flags::IMPLICIT));
     written.find(|it| it.anchor.is_some_and(covers)).map(|it| it.id).ok_or_else(missing)
-}
-
-type Verdict = Arc<(Procedure, Outcome)>;
-
-struct SessionJudge<'a> {
-    session: Session,
-    /// An editor's buffers, which stand for their files under whatever is on trial.
-    unsaved: &'a Texts,
-    progress: Option<&'a dyn Progress>,
-    /// The latest of each unit, under the brief budget and under the usual one.
-    verdicts: HashMap<(Unit, bool), Verdict>,
-}
-
-impl Judge for SessionJudge<'_> {
-    type Error = Error;
-
-    fn db(&self) -> &dyn Db {
-        self.session.db()
-    }
-
-    fn load(&mut self, texts: &Texts) {
-        self.session.replace_unsaved(&self.unsaved.clone().into_iter().chain(texts.clone()).collect());
-    }
-
-    fn faults(&mut self, question: Question) -> Result<Vec<Fault>> {
-        let snapshot = self.session.snapshot();
-        let is_users = |file: &semantics::File| {
-            matches!(file.role(snapshot.db()), semantics::FileRole::Source | semantics::FileRole::Sidecar(_))
-        };
-        let files: Vec<_> = semantics::all_files(snapshot.db()).iter().copied().filter(is_users).collect();
-        let sources = semantics::source_files(snapshot.db());
-        let (mut faults, units) = match question {
-            Question::Trial(methods) => (Vec::new(), methods.iter().copied().map(Unit::Method).collect()),
-            Question::BriefBuild | Question::Build => {
-                let of_file = |db: &Database, &file: &semantics::File| -> Vec<_> {
-                    let found = semantics::file_diagnostics(db, file);
-                    found.iter().map(|found| fault_of(db, file.path(db).as_str(), None, found)).collect()
-                };
-                let units = |db: &Database, &file: &semantics::File| jvouch_lower::units(db, file).to_vec();
-                (snapshot.try_map(&files, of_file)?.concat(), snapshot.try_map(sources, units)?.concat())
-            }
-        };
-        let is_brief = !matches!(question, Question::Build);
-        let options = jvouch_prove::Options { counterexamples: false, is_brief, ..snapshot.prover_options() };
-        let (solvers, verdicts, progress) = (snapshot.solvers(), &self.verdicts, self.progress);
-        progress.inspect(|progress| progress.start("inferring", units.len()));
-        let judged = snapshot.map(&units, |db, &unit| {
-            progress.inspect(|progress| progress.step());
-            judge(db, unit, verdicts.get(&(unit, is_brief)), solvers, &options)
-        });
-        for (unit, judged) in units.into_iter().zip(judged) {
-            let (found, verdict) = judged.unwrap_or_else(|_| Ok((unprovable(snapshot.db(), unit), None)))?;
-            faults.extend(found);
-            self.verdicts.extend(verdict.map(|verdict| ((unit, is_brief), verdict)));
-        }
-        Ok(faults)
-    }
-}
-
-fn judge(
-    db: &Database,
-    unit: Unit,
-    earlier: Option<&Verdict>,
-    solvers: &Solvers,
-    options: &jvouch_prove::Options,
-) -> Result<(Vec<Fault>, Option<Verdict>)> {
-    let lowered = jvouch_lower::lower(db, unit);
-    let of_specs = unit.method().into_iter().flat_map(|id| {
-        semantics::method_specs(db, id)
-            .diagnostics
-            .iter()
-            .chain(&semantics::body(db, semantics::body_owner(db, Owner::Method(id))).diagnostics)
-    });
-    let mut faults: Vec<_> =
-        of_specs.chain(&lowered.diagnostics).map(|found| fault_of(db, &lowered.subject, Some(unit), found)).collect();
-    let Some(procedure) = &lowered.procedure else { return Ok((faults, None)) };
-    let verdict = match earlier.filter(|verdict| verdict.0 == *procedure) {
-        Some(verdict) => verdict.clone(),
-        None => match jvouch_prove::prove(procedure, solvers, options) {
-            Ok(outcome) => Arc::new((procedure.clone(), outcome)),
-            Err(error @ jvouch_prove::Error::Unavailable(_)) => return Err(Error::system(error.to_string())),
-            Err(_) => return Ok((unprovable(db, unit), None)),
-        },
-    };
-    let failures = verdict.1.failures.iter().map(|it| (it.obligation, it.verdict == Undecided(Obstacle::Budget)));
-    for (id, is_for_budget) in failures.chain(verdict.1.vacuous.iter().map(|id| (*id, false))) {
-        let Obligation { code, blame, clause, quote, .. } = lowered.obligations[id.0 as usize];
-        let spans = [Some(blame), clause, quote].into_iter().flatten();
-        faults.push(Fault { is_for_budget, ..fault(db, &lowered.subject, Some(unit), code, blame, spans) });
-    }
-    Ok((faults, Some(verdict)))
-}
-
-/// A unit on which the verifier itself fails gets no proposal, and does not cost the others theirs.
-fn unprovable(db: &Database, unit: Unit) -> Vec<Fault> {
-    let span = semantics::class_name_span(db, unit.class());
-    Vec::from_iter(
-        span.map(|span| fault(db, &format!("{unit:?}"), Some(unit), Code::Unsupported, span, [].into_iter())),
-    )
-}
-
-fn fault_of(db: &Database, subject: &str, unit: Option<Unit>, found: &model::Diagnostic) -> Fault {
-    let spans = [found.span].into_iter().chain(found.labels.iter().map(|(span, _)| *span));
-    fault(db, subject, unit, found.code, found.span, spans)
-}
-
-fn fault(
-    db: &Database,
-    subject: &str,
-    unit: Option<Unit>,
-    code: Code,
-    blame: Span,
-    mut spans: impl Iterator<Item = Span>,
-) -> Fault {
-    let clause = spans.find_map(|span| {
-        let (file, range) = semantics::locate(db, span);
-        tag_at(file.text(db), range.start().into())
-    });
-    Fault {
-        subject: subject.to_owned(),
-        class: unit.map(Unit::class),
-        method: unit.and_then(Unit::method),
-        code,
-        is_for_budget: false,
-        blame,
-        clause,
-    }
 }

@@ -1,57 +1,56 @@
-//! What a method's code holds.
+//! What a method's core holds.
 
-use jvouch_contracts::code_of;
+use jvouch_core::{Body, Operands, Stmt, StmtKind, walk, walk_deep};
 use jvouch_semantics::Db;
 use jvouch_semantics::model::{MethodId, Span};
-use jvouch_semantics::tree::{ExprKind, LoopKind, Owner, Part, StmtKind, Variable};
+use jvouch_semantics::tree::{Expr, Owner, Part};
 use rustc_hash::FxHashSet;
 
-/// What `pick` finds, in the order of the text.
-pub(crate) fn found_in<'db, T>(db: &'db dyn Db, id: MethodId, pick: impl Fn(Part<'db>) -> Option<T>) -> Vec<T> {
-    let mut found = Vec::new();
-    if let Some(code) = code_of(db, Owner::Method(id)) {
-        code.block.walk(&mut |part| {
-            found.extend(pick(part));
-            true
-        });
-    }
-    found
+pub(crate) fn body_of(db: &dyn Db, id: MethodId) -> Option<&Body> {
+    jvouch_core::body(db, Owner::Method(id))
+}
+
+/// With those of its lambdas.
+pub(crate) fn statements(db: &dyn Db, id: MethodId) -> Vec<&Stmt> {
+    let mut all = Vec::new();
+    body_of(db, id).into_iter().for_each(|body| walk_deep(&body.block, &mut |stmt| all.push(stmt)));
+    all
+}
+
+/// An expression and all those inside it.
+pub(crate) fn parts(expr: &Expr) -> Vec<&Expr> {
+    let mut all = Vec::new();
+    Part::Expr(expr).has_expr(&mut |part| {
+        all.push(part);
+        false
+    });
+    all
+}
+
+/// The operands, and all their parts.
+pub(crate) fn expressions(db: &dyn Db, id: MethodId) -> impl Iterator<Item = &Expr> {
+    statements(db, id).into_iter().flat_map(Operands::operands).flat_map(parts)
 }
 
 pub(crate) fn callees(db: &dyn Db, id: MethodId) -> Vec<MethodId> {
-    found_in(db, id, |part| match part {
-        Part::Expr(expr) if let ExprKind::Call(call) = &expr.kind => Some(call.method),
-        Part::Expr(expr) if let ExprKind::New(new) = &expr.kind => Some(new.constructor),
-        _ => None,
-    })
+    statements(db, id).into_iter().filter_map(|stmt| Some(stmt.call()?.method)).collect()
 }
 
-/// These methods, and all that they lead to, each once.
-pub(crate) fn reachable(db: &dyn Db, mut pending: Vec<MethodId>) -> impl Iterator<Item = MethodId> {
+/// These methods, and all that they lead to.
+pub(crate) fn reachable(db: &dyn Db, mut pending: Vec<MethodId>) -> FxHashSet<MethodId> {
     let mut seen = FxHashSet::default();
-    std::iter::from_fn(move || {
-        let id = std::iter::from_fn(|| pending.pop()).find(|id| seen.insert(*id))?;
-        pending.extend(callees(db, id));
-        Some(id)
-    })
+    while let Some(id) = pending.pop() {
+        if seen.insert(id) {
+            pending.extend(callees(db, id));
+        }
+    }
+    seen
 }
 
 /// A loop is known by its place in this list, which no inserted clause changes.
 pub(crate) fn loops(db: &dyn Db, id: MethodId) -> Vec<Span> {
-    found_in(db, id, |part| match part {
-        Part::Stmt(stmt) if let StmtKind::Loop(_) = stmt.kind => Some(stmt.span),
-        _ => None,
-    })
-}
-
-/// Without the parameters.
-pub(crate) fn variables(db: &dyn Db, id: MethodId) -> Vec<&Variable> {
-    found_in(db, id, |part| match part {
-        Part::Stmt(stmt) => match &stmt.kind {
-            StmtKind::Local(variable, _) => Some(&**variable),
-            StmtKind::Loop(it) if let LoopKind::ForEach(each) = &it.kind => Some(&each.variable),
-            _ => None,
-        },
-        Part::Expr(_) => None,
-    })
+    let mut spans = Vec::new();
+    let mut note = |stmt: &Stmt| spans.extend(matches!(stmt.kind, StmtKind::Loop(_)).then_some(stmt.span));
+    body_of(db, id).into_iter().for_each(|body| walk(&body.block, &mut note));
+    spans
 }

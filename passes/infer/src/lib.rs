@@ -1,19 +1,21 @@
-//! Proposals of contracts for code that has none.
+//! Proposals of specs for code that has none.
 //!
-//! `execute` runs a method on symbols, and `candidates` turns the run into clauses. Both only guess, so they may cut
-//! any corner. `search` writes the clauses into the text, asks a [`Judge`], and keeps what the verifier proves.
+//! `paths` substitutes the operands of core into each other, `runs` reads what recorded runs have shown, and
+//! `candidates` turns both into clauses. They only guess, so they may cut any corner. `search` writes the clauses into
+//! the text, asks a [`Judge`], and keeps what the verifier proves.
 
 mod candidates;
 mod code;
 mod declined;
-mod execute;
+mod paths;
 mod print;
 mod proposal;
-mod queries;
+mod runs;
 mod search;
-mod term;
+mod spec;
 mod text;
 
 pub use declined::DECLINED_MARK;
-pub use search::{Fault, Judge, Question, Scope, infer};
+pub use runs::Runs;
+pub use search::{Fault, Inferred, Judge, LikelyBug, Question, Scope, Units, infer};
 pub use text::{Destination, NULLABLE_MODIFIER, Texts, tag_at};

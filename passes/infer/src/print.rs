@@ -1,10 +1,13 @@
-//! Terms as JML.
+//! Spec expressions as JML, where a class can say them.
 
 use itertools::Itertools;
-use jvouch_semantics::model::{Name, Primitive};
-use jvouch_semantics::tree::{BinaryOp, BinaryOp::*};
+use jvouch_contracts::{enclosing_classes, extends, is_source, outermost};
+use jvouch_semantics::model::{Class, ClassId, Constant, Flags, Name, Nesting, Primitive, Type};
+use jvouch_semantics::tree::{BinaryOp::*, *};
+use jvouch_semantics::{Db, class, method, parse};
+use jvouch_syntax::{NodeExt, SyntaxKind};
 
-use crate::term::{Kind, Term};
+use crate::spec::{self, as_number, as_quantified};
 
 const CONDITIONAL: u8 = 1;
 const RELATION: u8 = 9;
@@ -14,16 +17,19 @@ const PRIMARY: u8 = 14;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Printer<'a> {
-    /// The method's variables, which hide fields and which a quantifier must not reuse.
-    pub variables: &'a [Name],
-    /// The parameters that no longer hold what was passed.
-    pub reassigned: &'a [Name],
-    /// Reads of the heap need `\old`.
+    pub db: &'a dyn Db,
+    /// Where the clause stands.
+    pub class: ClassId,
+    /// The variables that it may name. They hide fields.
+    pub variables: &'a [(LocalId, Name)],
+    /// How the code writes some numbers.
+    pub spellings: &'a [(i64, String)],
+    /// Earlier reads of the heap need `\old`.
     pub heap_changes: bool,
-    /// Makes arithmetic wrap around as the code's does, by a cast or `\java_math`.
+    /// A parameter stands for what it holds now, and not for what was passed.
+    pub is_in_loop: bool,
+    /// Makes arithmetic wrap around as the code's does, by a cast.
     pub wraps: bool,
-    /// How many quantifiers lie around.
-    pub nesting: usize,
 }
 
 fn operator(op: BinaryOp) -> (&'static str, u8) {
@@ -51,118 +57,244 @@ fn operator(op: BinaryOp) -> (&'static str, u8) {
     }
 }
 
-impl Printer<'_> {
-    pub fn print(self, term: &Term) -> String {
-        self.within(term, 0)
+/// The comparison that says the same of its operands in the other order.
+fn mirrored(op: BinaryOp) -> Option<BinaryOp> {
+    let pairs = [(Less, Greater), (LessOrEqual, GreaterOrEqual)];
+    pairs.into_iter().flat_map(|(a, b)| [(a, b), (b, a)]).find(|(own, _)| *own == op).map(|(_, other)| other)
+}
+
+/// Whether it can stand in a literal within a spec comment as it is.
+fn is_plain(unit: u16) -> bool {
+    u8::try_from(unit).is_ok_and(|it| (b' '..=b'~').contains(&it) && !b"\"'\\*@".contains(&it))
+}
+
+impl<'a> Printer<'a> {
+    pub fn new(db: &'a dyn Db, class: ClassId) -> Printer<'a> {
+        Printer { db, class, variables: &[], spellings: &[], heap_changes: false, is_in_loop: false, wraps: false }
     }
 
-    fn within(self, term: &Term, precedence: u8) -> String {
-        let (text, own) = self.text(term);
-        if own < precedence { format!("({text})") } else { text }
+    /// None if it has a symbol, or names what the class cannot.
+    pub fn print(self, expr: &Expr) -> Option<String> {
+        self.within(expr, 0)
     }
 
-    fn counter(self) -> String {
-        let names = ["k", "j", "m"].map(String::from).into_iter().chain((0..).map(|number| format!("k{number}")));
-        let mut free = names.filter(|name| !self.variables.iter().any(|taken| taken == name));
-        free.nth(self.nesting).unwrap_or_default()
+    fn within(self, expr: &Expr, precedence: u8) -> Option<String> {
+        let (text, own) = self.text(expr)?;
+        Some(if own < precedence { format!("({text})") } else { text })
     }
 
-    fn text(self, term: &Term) -> (String, u8) {
-        if term.reads_heap() && self.heap_changes {
-            return (
-                format!("\\old({})", Printer { heap_changes: false, reassigned: &[], ..self }.print(term)),
-                PRIMARY,
-            );
-        }
-        match term.parts() {
-            (Kind::Binary(_, Some(Primitive::Int)), operands)
-                if self.wraps && operands.iter().any(|it| it.width().is_some()) && !term.is_quantified() =>
+    fn list(self, all: &[Expr], precedence: u8, separator: &str) -> Option<String> {
+        Some(all.iter().map(|it| self.within(it, precedence)).collect::<Option<Vec<_>>>()?.join(separator))
+    }
+
+    fn text(self, expr: &Expr) -> Option<(String, u8)> {
+        let width = expr.ty.as_primitive().filter(|it| self.wraps && it.is_integral()).map(Primitive::keyword);
+        Some(match &expr.kind {
+            ExprKind::Binary(Add | Subtract | Multiply | Divide | ShiftLeft, ..)
+            | ExprKind::Unary(UnaryOp::Negate, _)
+                if let Some(width) = width =>
             {
-                (format!("\\java_math({})", Printer { wraps: false, ..self }.print(term)), PRIMARY)
+                (format!("({width}) ({})", self.operation(expr)?.0), UNARY)
             }
-            (Kind::Binary(_, Some(width)), _) if self.wraps => {
-                (format!("({}) ({})", width.keyword(), self.operation(term).0), UNARY)
+            // `n > 0` reads better than `0 < n`, except in a range.
+            ExprKind::Binary(op, left, right)
+                if let Some(mirrored) = mirrored(*op).filter(|_| as_number(left).is_some()) =>
+            {
+                self.operation(&Expr { kind: ExprKind::Binary(mirrored, right.clone(), left.clone()), ..expr.clone() })?
             }
-            (Kind::Binary(..), _) => self.operation(term),
-            (Kind::Negated(width), [operand]) => {
-                let negated = format!("-{}", self.within(operand, PRIMARY));
-                (if self.wraps { format!("({}) ({negated})", width.keyword()) } else { negated }, UNARY)
+            ExprKind::Binary(..) | ExprKind::Unary(..) => self.operation(expr)?,
+            ExprKind::Concat(parts) => {
+                // Unless a string comes first or second, `+` would add numbers.
+                let start =
+                    if parts.iter().take(2).any(|it| it.ty == expr.ty) && parts.len() > 1 { "" } else { "\"\" + " };
+                (format!("{start}{}", self.list(parts, SUM + 1, " + ")?), SUM)
             }
-            (Kind::Concat, []) => ("\"\"".into(), PRIMARY),
-            (Kind::Concat, [only]) => self.text(only),
-            (Kind::Concat, parts) => (self.concatenation(parts), SUM),
-            (Kind::Spelled { .. }, _) => (self.concatenation(std::slice::from_ref(term)), SUM),
-            (Kind::Now, [read]) => (self.primary(read), PRIMARY),
-            (Kind::Prefix(op), [operand]) => (format!("{op}{}", self.within(operand, PRIMARY)), UNARY),
-            (Kind::Cast(ty), [operand]) => (format!("({ty}) {}", self.within(operand, PRIMARY)), UNARY),
-            (Kind::InstanceOf(ty), [operand]) => (format!("{} instanceof {ty}", self.within(operand, UNARY)), RELATION),
-            (Kind::Conditional, [condition, then, otherwise]) => {
+            ExprKind::Convert { operand, .. } => {
+                (format!("({}) {}", self.type_name(&expr.ty)?, self.within(operand, PRIMARY)?), UNARY)
+            }
+            ExprKind::InstanceOf { operand, pattern } => {
+                (format!("{} instanceof {}", self.within(operand, UNARY)?, self.type_name(&pattern.ty)?), RELATION)
+            }
+            ExprKind::Conditional { condition, then, otherwise } => {
                 let [condition, then] = [condition, then].map(|part| self.within(part, CONDITIONAL + 2));
-                (format!("{condition} ? {then} : {}", self.within(otherwise, CONDITIONAL)), CONDITIONAL)
+                (format!("{} ? {} : {}", condition?, then?, self.within(otherwise, CONDITIONAL)?), CONDITIONAL)
             }
-            (Kind::Atom(text), _) if text.starts_with('-') => (text.clone(), UNARY),
-            _ => (self.primary(term), PRIMARY),
-        }
+            ExprKind::Constant(value) => {
+                let text = self.constant(value, &expr.ty)?;
+                let precedence = if text.starts_with(['-', '(']) { UNARY } else { PRIMARY };
+                (text, precedence)
+            }
+            _ => (self.primary(expr)?, PRIMARY),
+        })
     }
 
-    fn operation(self, term: &Term) -> (String, u8) {
-        let (Kind::Binary(op, width), [left, right]) = term.parts() else { return self.text(term) };
-        let (symbol, precedence) = operator(*op);
-        let operand = |operand: &Term, least: u8| match operand.kind() {
-            // One cast around a whole sum or product wraps it as a cast around each step would.
-            Kind::Binary(Add | Subtract | Multiply, inner @ Some(_))
-                if inner == width && matches!(op, Add | Subtract | Multiply) =>
-            {
-                let (text, own) = self.operation(operand);
-                if own < least { format!("({text})") } else { text }
+    fn operation(self, expr: &Expr) -> Option<(String, u8)> {
+        let (op, left, right) = match &expr.kind {
+            ExprKind::Binary(op, left, right) => (*op, left, right),
+            ExprKind::Unary(op, operand) => {
+                let sign = if *op == UnaryOp::Not {
+                    "!"
+                } else if *op == UnaryOp::Negate {
+                    "-"
+                } else {
+                    "~"
+                };
+                return Some((format!("{sign}{}", self.within(operand, PRIMARY)?), UNARY));
             }
-            Kind::Binary(And, _) if *op == Or => format!("({})", self.print(operand)),
-            _ => self.within(operand, least),
+            _ => return self.text(expr),
         };
-        let left = operand(left, precedence + u8::from(matches!(op, Implies | Equal | NotEqual)) * 2);
+        let (symbol, precedence) = operator(op);
+        let operand = |operand: &Expr, least: u8| {
+            let (text, own) = match &operand.kind {
+                // One cast around a whole sum or product wraps it as a cast around each step would.
+                ExprKind::Binary(Add | Subtract | Multiply, ..)
+                    if operand.ty == expr.ty && matches!(op, Add | Subtract | Multiply) =>
+                {
+                    self.operation(operand)?
+                }
+                ExprKind::Binary(Less | LessOrEqual, _, subject)
+                    if op == And && spec::operands(right).first() == Some(&&**subject) =>
+                {
+                    self.operation(operand)?
+                }
+                ExprKind::Binary(And, ..) if op == Or => (self.print(operand)?, 0),
+                _ => self.text(operand)?,
+            };
+            Some(if own < least { format!("({text})") } else { text })
+        };
+        let left = operand(left, precedence + u8::from(matches!(op, Implies | Equal | NotEqual)) * 2)?;
         let tighter = if matches!(op, Equal | NotEqual) { 2 } else { u8::from(!matches!(op, And | Or | Implies)) };
-        (format!("{left} {symbol} {}", operand(right, precedence + tighter)), precedence)
+        Some((format!("{left} {symbol} {}", operand(right, precedence + tighter)?), precedence))
     }
 
-    fn concatenation(self, parts: &[Term]) -> String {
-        let value = |part: &Term| if let (Kind::Spelled { .. }, [it]) = part.parts() { Some(it.clone()) } else { None };
-        // Unless a string comes first or second, `+` would add numbers.
-        let start = parts.iter().take(2).all(|part| value(part).is_some()).then(|| "\"\"".to_owned());
-        let parts = parts.iter().map(|part| self.within(value(part).as_ref().unwrap_or(part), SUM + 1));
-        start.into_iter().chain(parts).join(" + ")
+    fn constant(self, value: &Constant, ty: &Type) -> Option<String> {
+        let is_char = ty.as_primitive() == Some(Primitive::Char);
+        Some(match *value {
+            Constant::Boolean(value) => value.to_string(),
+            Constant::Integer(unit) if is_char && is_plain(unit as u16) => format!("'{}'", unit as u8 as char),
+            Constant::Integer(unit) if is_char => format!("(char) {unit}"),
+            Constant::Integer(value) => match self.spellings.iter().find(|(own, _)| *own == value) {
+                Some((_, spelling)) => spelling.clone(),
+                None => format!("{value}{}", if *ty == Type::LONG { "L" } else { "" }),
+            },
+            Constant::Float(bits) => format!("{:?}f", Some(f32::from_bits(bits)).filter(|it| it.is_finite())?),
+            Constant::Double(bits) => format!("{:?}", Some(f64::from_bits(bits)).filter(|it| it.is_finite())?),
+            Constant::String(ref units) if units.iter().copied().all(is_plain) => {
+                format!("\"{}\"", String::from_utf16_lossy(units))
+            }
+            Constant::String(_) => return None,
+        })
     }
 
-    fn primary(self, term: &Term) -> String {
-        let member = |receiver: &Term, name: &Name| match receiver.kind() {
-            Kind::This if !self.variables.contains(name) => name.to_string(),
-            Kind::Atom(class) if class.is_empty() => name.to_string(),
-            _ => format!("{}.{name}", self.within(receiver, PRIMARY)),
+    fn primary(self, expr: &Expr) -> Option<String> {
+        Some(match &expr.kind {
+            ExprKind::Null => "null".into(),
+            ExprKind::This(id) if extends(self.db, self.class, *id) => "this".into(),
+            ExprKind::This(id) => format!("{}.this", self.type_name(&Type::class(*id))?),
+            ExprKind::Local(id) => self.variables.iter().find(|(own, _)| own == id)?.1.to_string(),
+            ExprKind::ClassLiteral(ty) => format!("{}.class", self.type_name(ty)?),
+            ExprKind::Field { receiver, field } => {
+                let declared = jvouch_semantics::field(self.db, *field);
+                self.member(receiver.as_deref(), field.class, declared.flags, declared.name)?
+            }
+            ExprKind::Length(array) => format!("{}.length", self.within(array, PRIMARY)?),
+            ExprKind::Element { array, index } => {
+                format!("{}[{}]", self.within(array, PRIMARY)?, Printer { wraps: false, ..self }.print(index)?)
+            }
+            ExprKind::Call(call) => {
+                let declared = method(self.db, call.method);
+                let name = self.member(call.receiver.as_ref(), call.method.class, declared.flags, declared.name)?;
+                format!("{name}({})", self.list(&call.arguments, 0, ", ")?)
+            }
+            _ if let Some(parts) = as_quantified(expr) => self.quantified(parts)?,
+            _ => match jvouch_contracts::as_spec(expr)? {
+                SpecExpr::Result => "\\result".into(),
+                SpecExpr::LoopCount => "\\count".into(),
+                SpecExpr::Old(operand) => self.old(operand)?,
+                SpecExpr::BuiltIn(BuiltIn::Fresh, objects) => format!("\\fresh({})", self.list(objects, 0, ", ")?),
+                _ => return None,
+            },
+        })
+    }
+
+    fn old(self, operand: &Expr) -> Option<String> {
+        let changes = match &operand.kind {
+            ExprKind::Local(_) => self.is_in_loop,
+            ExprKind::Field { field, .. } => {
+                self.heap_changes && !jvouch_semantics::field(self.db, *field).flags.contains(Flags::FINAL)
+            }
+            _ => self.heap_changes,
         };
-        match term.parts() {
-            (Kind::Atom(text) | Kind::Named(text), _) => text.clone(),
-            (Kind::Parameter(name), _) if self.reassigned.contains(name) => format!("\\old({name})"),
-            (Kind::Parameter(name), _) => name.to_string(),
-            (Kind::This, _) => "this".into(),
-            (Kind::Result, _) => "\\result".into(),
-            (Kind::Field { name, .. }, [receiver]) => member(receiver, name),
-            (Kind::Element, [array, index]) => {
-                format!("{}[{}]", self.within(array, PRIMARY), Printer { wraps: false, ..self }.print(index))
+        match changes {
+            true if spec::has(operand, jvouch_contracts::is_result) => None,
+            true => {
+                Some(format!("\\old({})", Printer { heap_changes: false, is_in_loop: false, ..self }.print(operand)?))
             }
-            (Kind::Call { name, .. }, [receiver, arguments @ ..]) => {
-                let arguments: Vec<_> = arguments.iter().map(|argument| self.print(argument)).collect();
-                format!("{}({})", member(receiver, name), arguments.join(", "))
-            }
-            (Kind::Quantified(quantifier, level), [range, body]) => {
-                let (name, inner) = (self.counter(), Printer { nesting: self.nesting + 1, ..self });
-                let [range, body] =
-                    [range, body].map(|it| it.replace(&Term::leaf(Kind::Bound(*level)), &Term::named(&name)));
-                format!("(\\{quantifier} int {name}; {}; {})", inner.print(&range), inner.print(&body))
-            }
-            (Kind::Let(variable), [value, body]) => {
-                format!("(\\let {variable} = {}; {})", self.print(value), self.print(body))
-            }
-            // No spec can say it, and the verifier will refuse this.
-            _ => "?".into(),
+            false => self.within(operand, PRIMARY),
         }
+    }
+
+    fn quantified(self, (quantifier, variable, range, body): (Quantifier, Expr, &Expr, &Expr)) -> Option<String> {
+        let word = match quantifier {
+            Quantifier::ForAll => "forall",
+            Quantifier::Exists => "exists",
+            Quantifier::Sum => "sum",
+            Quantifier::NumOf => "num_of",
+            _ => return None,
+        };
+        let ExprKind::Local(id) = variable.kind else { return None };
+        let mut names = ["k", "j", "m"].map(String::from).into_iter().chain((0..).map(|number| format!("k{number}")));
+        let name = names.find(|name| self.variables.iter().all(|(_, taken)| taken != name))?;
+        let variables = [&[(id, name.as_str().into())], self.variables].concat();
+        let (ty, inner) = (self.type_name(&variable.ty)?, Printer { variables: &variables, ..self });
+        Some(format!("(\\{word} {ty} {name}; {}; {})", inner.print(range)?, inner.print(body)?))
+    }
+
+    fn member(self, receiver: Option<&Expr>, owner: ClassId, flags: Flags, name: Name) -> Option<String> {
+        let is_of_library_spec = flags.intersects(Flags::GHOST | Flags::MODEL) && !is_source(self.db, owner);
+        let is_hidden = self.variables.iter().any(|(_, own)| *own == name);
+        let is_around = || enclosing_classes(self.db, self.class).any(|it| extends(self.db, it, owner));
+        Some(match receiver {
+            _ if is_of_library_spec || !self.sees(owner, flags) => return None,
+            Some(Expr { kind: ExprKind::This(_), .. }) | None if !is_hidden && is_around() => name.to_string(),
+            Some(receiver) => format!("{}.{name}", self.within(receiver, PRIMARY)?),
+            None => format!("{}.{name}", self.type_name(&Type::class(owner))?),
+        })
+    }
+
+    pub fn sees(self, owner: ClassId, flags: Flags) -> bool {
+        let package = |id| class(self.db, id).map(|it| it.package);
+        if flags.contains(Flags::PRIVATE) {
+            return outermost(self.db, owner) == outermost(self.db, self.class);
+        }
+        let is_inherited = flags.contains(Flags::PROTECTED) && extends(self.db, self.class, owner);
+        flags.contains(Flags::PUBLIC) || is_inherited || package(owner) == package(self.class)
+    }
+
+    pub fn type_name(self, ty: &Type) -> Option<String> {
+        let id = match ty {
+            Type::Primitive(primitive) => return Some(primitive.keyword().into()),
+            Type::Array(element) => return Some(self.type_name(element)? + "[]"),
+            _ => ty.class_id()?,
+        };
+        let (named, here) = (class(self.db, id)?, class(self.db, self.class)?);
+        let full = format!("{}.{}", named.package, named.name);
+        Some(match named.outer {
+            _ if matches!(named.nesting, Nesting::Local | Nesting::Anonymous) || !self.sees(id, named.flags) => {
+                return None;
+            }
+            Some(outer) if enclosing_classes(self.db, self.class).contains(&outer) => named.name.to_string(),
+            Some(outer) => format!("{}.{}", self.type_name(&Type::class(outer))?, named.name),
+            None if [&*here.package, "java.lang"].contains(&&*named.package) || self.imports(here, &full) => {
+                named.name.to_string()
+            }
+            None => full,
+        })
+    }
+
+    fn imports(self, here: &Class, name: &str) -> bool {
+        let Some(anchor) = here.anchor else { return false };
+        let root = parse(self.db, anchor.file()).root();
+        root.children_of(SyntaxKind::ImportDecl).any(|it| it.to_string().split([' ', ';']).contains(&name))
     }
 }

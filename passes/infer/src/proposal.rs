@@ -1,7 +1,18 @@
 //! The clauses that are proposed for one method or class.
 
+use itertools::Itertools;
 use jvouch_semantics::File;
 use jvouch_semantics::model::{ClassId, MethodId};
+use jvouch_semantics::tree::Expr;
+
+use crate::spec::entails;
+
+const MOST_PRECONDITIONS: usize = 6;
+/// With those given up. The search ends since a proposal takes no more.
+const MOST_CLAUSES: usize = 96;
+
+/// The index of a proposal, and of a clause in it.
+pub type ClauseId = (usize, usize);
 
 /// In the order in which they are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,17 +32,41 @@ pub(crate) enum Role {
     ClassInvariant,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// What a postcondition tells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Worth {
+    /// A part of the exact result.
+    Exact,
+    /// A mere bound, which is of no use beside the exact result.
+    Bound,
+    /// Anything else.
+    Support,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Form {
+    pub text: String,
+    pub condition: Option<Expr>,
+}
+
+#[derive(Clone, Debug)]
 pub(crate) struct Clause {
     pub role: Role,
-    /// The text in use, then what to try if it is not proved. A clause with none has been given up.
-    pub forms: Vec<String>,
-    /// A mere bound on the result, which is the last to be given up.
-    pub is_weak: bool,
-    /// What it is about, whichever form it has come to.
+    /// The one in use, then what to try if it is not proved. A clause with none has been given up.
+    pub forms: Vec<Form>,
+    /// The text of its first form, by which it is not tried twice.
     pub subject: String,
-    /// The methods of the sources that it calls.
-    pub queries: Vec<MethodId>,
+    /// Orders preconditions, so that each is defined where those before it hold.
+    pub rank: usize,
+    pub worth: Worth,
+    /// How often runs have seen it hold, if they never saw it fail.
+    pub observations: Option<u64>,
+    /// No error asks for it, so nothing is added for its sake that runs do not bear out.
+    pub stems_from_runs: bool,
+    /// The clause for whose proof it is there, and how many forms that had left.
+    pub serves: Option<(ClauseId, usize)>,
+    /// A loop clause that is written only once a postcondition has failed without it.
+    pub is_dormant: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -42,31 +77,19 @@ pub(crate) struct Proposal {
     pub method: Option<MethodId>,
     pub place: crate::text::Place,
     pub clauses: Vec<Clause>,
-    pub stage: Stage,
     /// The clauses that the user has turned down.
     pub declined: Vec<String>,
-    /// False once a caller has failed to prove a precondition.
     pub may_require: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Stage {
-    /// Its callees are not settled yet.
-    Waiting,
-    /// Only what rules out faults is written, until the method has none.
-    Safety,
-    Full,
-    /// Proved, given its callees' contracts.
-    Settled,
-    /// Nothing worth writing was proved. It is tried again if a callee changes.
-    Failed,
-    /// It made other code fail.
-    Withdrawn,
+    /// Any clause would make a fault an error that is none today, so none is written.
+    pub is_withheld: bool,
+    /// The method is to be checked in full and on its own, even while it has no clause.
+    pub is_probed: bool,
 }
 
 impl Role {
-    pub fn prevents_faults(self) -> bool {
-        matches!(self, Role::Requires | Role::MayFail)
+    /// Whether it is there for callers, and not against an error.
+    pub fn is_promise(self) -> bool {
+        !matches!(self, Role::Requires | Role::MayFail | Role::ClassInvariant)
     }
 
     pub fn loop_index(self) -> Option<usize> {
@@ -74,79 +97,90 @@ impl Role {
     }
 }
 
-impl Stage {
-    pub fn is_on_trial(self) -> bool {
-        matches!(self, Stage::Safety | Stage::Full)
-    }
-
-    pub fn is_written(self) -> bool {
-        self.is_on_trial() || self == Stage::Settled
-    }
-}
-
 impl Clause {
-    pub fn new(role: Role, forms: impl IntoIterator<Item = String>) -> Clause {
-        let forms: Vec<_> = itertools::Itertools::unique(forms.into_iter()).collect();
-        Clause { role, subject: forms.first().cloned().unwrap_or_default(), forms, is_weak: false, queries: Vec::new() }
+    pub fn new(role: Role, forms: impl IntoIterator<Item = Form>) -> Clause {
+        let forms = forms.into_iter().unique_by(|it| it.text.clone()).collect_vec();
+        let subject = forms.first().map(|it| it.text.clone()).unwrap_or_default();
+        let (rank, observations, stems_from_runs, serves, is_dormant) = Default::default();
+        Clause { role, forms, subject, rank, worth: Worth::Support, observations, stems_from_runs, serves, is_dormant }
+    }
+
+    pub fn of_texts(role: Role, texts: impl IntoIterator<Item = String>) -> Clause {
+        Clause::new(role, texts.into_iter().map(|text| Form { text, condition: None }))
+    }
+
+    pub fn is_live(&self) -> bool {
+        !self.forms.is_empty()
+    }
+
+    pub fn condition(&self) -> Option<&Expr> {
+        self.forms.first()?.condition.as_ref()
     }
 
     /// Says whether it had a form to give up.
     pub fn give_way(&mut self) -> bool {
         self.forms.drain(..self.forms.len().min(1)).count() > 0
     }
+
+    /// Takes it away as if it had never been tried.
+    pub fn forget(&mut self) {
+        self.forms.clear();
+        self.subject.clear();
+    }
+
+    fn implies(&self, other: &Clause) -> bool {
+        let conditions = self.condition().zip(other.condition()).filter(|_| self.role == other.role);
+        self.role == Role::Requires && conditions.is_some_and(|(own, other)| entails(own, other))
+    }
 }
 
 impl Proposal {
-    /// The clauses to write, each with its index.
-    pub fn written(&self) -> Vec<(usize, Role, &str)> {
-        let is_on = |clause: &Clause| match self.stage {
-            Stage::Waiting | Stage::Failed | Stage::Withdrawn => false,
-            Stage::Safety => clause.role.prevents_faults(),
-            Stage::Full | Stage::Settled => true,
-        };
-        let on = self.clauses.iter().enumerate().filter(|(_, clause)| is_on(clause));
-        let mut written: Vec<_> =
-            on.filter_map(|(index, it)| Some((index, it.role, it.forms.first()?.as_str()))).collect();
-        written.sort_by_key(|&(_, role, _)| role);
-        if written.is_empty() && self.stage == Stage::Safety {
-            // Any clause makes the verifier look for faults.
-            written.push((usize::MAX, Role::Requires, "requires true;"));
-        }
-        written
+    pub fn live(&self) -> impl Iterator<Item = &Clause> {
+        self.clauses.iter().filter(|it| it.is_live())
     }
 
-    /// Adds the clauses that it has not had, less those declined in any form, and says whether it can write any of them.
-    pub fn add(&mut self, clauses: impl IntoIterator<Item = Clause>) -> bool {
-        let before = self.clauses.len();
-        for mut clause in clauses {
-            if clause.forms.iter().any(|form| self.declined.contains(form)) {
-                clause.forms.clear();
-            }
-            if !self.clauses.iter().any(|own| own.subject == clause.subject) {
-                self.clauses.push(clause);
+    /// The clauses to write, each with its index.
+    pub fn written(&self) -> Vec<(usize, Role, &str)> {
+        let on = self.clauses.iter().enumerate().filter(|(_, it)| it.is_live() && !it.is_dormant);
+        let on = on.sorted_by_key(|(_, it)| (it.role, it.rank));
+        let mut written = on.map(|(index, it)| (index, it.role, it.forms[0].text.as_str())).collect_vec();
+        if written.is_empty() && self.is_probed {
+            written.push((usize::MAX, Role::Requires, "requires true;"));
+        }
+        if self.is_withheld { Vec::new() } else { written }
+    }
+
+    /// Says whether the clause is new and can be written.
+    pub fn add(&mut self, mut clause: Clause) -> bool {
+        let is_tried = clause.is_live() && self.clauses.iter().any(|own| own.subject == clause.subject);
+        let preconditions = self.live().filter(|it| it.role == Role::Requires).count();
+        let has_room = clause.role != Role::Requires || self.may_require && preconditions < MOST_PRECONDITIONS;
+        if is_tried || !has_room || self.clauses.len() >= MOST_CLAUSES || self.live().any(|it| it.implies(&clause)) {
+            return false;
+        }
+        if clause.forms.iter().any(|form| self.declined.contains(&form.text)) {
+            clause.forms.clear();
+        }
+        for weaker in self.clauses.iter_mut().filter(|it| !it.stems_from_runs) {
+            if clause.implies(weaker) {
+                clause.rank = clause.rank.min(weaker.rank);
+                weaker.forget();
             }
         }
-        self.clauses[before..].iter().any(|clause| !clause.forms.is_empty())
+        self.clauses.push_mut(clause).is_live()
     }
 
     /// Adds a clause against a fault. If it is there already it has not been enough, so it takes its next form.
     pub fn insist(&mut self, clause: Clause) -> bool {
         match self.clauses.iter_mut().find(|own| own.subject == clause.subject) {
             Some(own) => own.give_way(),
-            None => self.add([clause]),
+            None => self.add(clause),
         }
     }
 
     /// Gives up the clauses that pass the test, and says whether there were any.
     pub fn remove(&mut self, unwanted: impl Fn(&Clause) -> bool) -> bool {
-        let clauses = self.clauses.iter_mut().filter(|clause| !clause.forms.is_empty() && unwanted(clause));
-        clauses.fold(false, |_, clause| {
-            clause.forms.clear();
-            true
-        })
-    }
-
-    pub fn has(&self, role: Role) -> bool {
-        self.written().iter().any(|&(_, written, _)| written == role)
+        let clauses = self.clauses.iter_mut().filter(|clause| clause.is_live() && unwanted(clause));
+        clauses.map(|clause| clause.forms.clear()).count() > 0
     }
 }

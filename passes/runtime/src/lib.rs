@@ -1,10 +1,11 @@
-//! Contracts as checks that run: a rewrite from Java with specs to plain Java.
+//! Contracts as checks that run: a rewrite from Java with specs to plain Java. [`recording`] is another such rewrite.
 //!
 //! Checks are inserted on the lines that the source has already, so every line number stays. What they need at run
 //! time is a class nested in each top-level class, so the output depends on nothing but the JDK.
 
 mod edits;
 pub mod java;
+pub mod recording;
 mod support;
 mod translate;
 mod weave;

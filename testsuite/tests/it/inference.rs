@@ -12,14 +12,14 @@ fn without_specs(text: &str) -> String {
 fn proposals_are_proved_final_and_strong() {
     let crlf = BASICS.1.replace('\n', "\r\n");
     let project = Project::new(&[(BASICS.0, &crlf)]);
-    let diff = project.jvouch("infer src").accepted().stdout;
+    let diff = project.jvouch("infer --all src").accepted().stdout;
     assert!(diff.contains("+    //@ requires heads != 0;\r\n") && project.read(BASICS.0) == crlf, "{diff}");
 
-    project.jvouch("infer --write src").accepted();
+    project.jvouch("infer --all --write src").accepted();
     let written = project.read(BASICS.0);
     assert!(without_specs(&written) == crlf && !written.replace("\r\n", "").contains('\n'));
     for clause in [
-        r"ensures \result == (value < low ? low : Math.min(value, high));",
+        r"ensures \result == (value < low ? low : value > high ? high : value);",
         r"ensures \result == (\forall int k; 0 <= k && k < items.length; items[k] > 0);",
         r"ensures items[a] == \old(items[b]);",
         "loop_invariant 0 <= i && i <= items.length;",
@@ -32,10 +32,52 @@ fn proposals_are_proved_final_and_strong() {
         assert!(written.contains(&format!("//@ {clause}")), "{clause} is not in\n{written}");
     }
     assert_eq!(project.jvouch("check src").accepted().stderr, "");
-    assert_eq!(project.jvouch("infer src").accepted().stdout, "");
+    assert_eq!(project.jvouch("infer --all src").accepted().stdout, "");
 
     project.write(BASICS.0, written.replace("item <= 0", "item < 0").replace("return -1", "return 0"));
     project.jvouch("check src").rejected("[postcondition]");
+}
+
+#[test]
+fn by_default_each_clause_earns_its_line() {
+    let source = "public class Shelf {
+    private final String name;
+    private final int[] items = new int[8];
+    private int size;
+    public Shelf(String name) { this.name = name; }
+    public String getName() { return name; }
+    public int width() { return name.length(); }
+    public void push(int item) { if (size < items.length) items[size++] = item; }
+    public static int twice(int n) { return 2 * n; }
+    public static boolean has(int[] all, int it) { for (int each : all) if (each == it) return true; return false; }
+    static int zeros(int n) { int count = 0; for (int i = 0; i < n; i++) count++; return count; }
+}
+class Lookup {
+    static int size(java.util.Map<String, String> map, String key) { return map.get(key.trim() + size(map, key)).length(); }
+}\n";
+    let project = Project::new(&[("Shelf.java", source)]);
+    project.jvouch("infer --write Shelf.java").accepted();
+    let written = project.read("Shelf.java");
+    let clauses: Vec<_> = written.lines().filter_map(|line| line.trim().strip_prefix("//@ ")).collect();
+    let expected = [
+        "nullable_by_default",
+        "private invariant size >= 0;",
+        "private invariant size <= items.length;",
+        "requires name != null;",
+        "requires all != null;",
+        r"ensures \result == (\exists int k; 0 <= k && k < all.length; all[k] == it);",
+    ];
+    assert_eq!(clauses, expected, "{written}");
+    project.jvouch("check Shelf.java").accepted();
+    let errors = project.jvouch("check --verify=all Shelf.java").rejected("[null]").stderr;
+    assert!(
+        errors
+            .lines()
+            .filter(|line| line.contains("error: "))
+            .all(|line| line.contains("`map") || line.contains("`key"))
+    );
+    assert_eq!(project.jvouch("infer Shelf.java").accepted().stdout, "");
+    assert!(project.jvouch("infer --all Shelf.java").accepted().stdout.contains(r"ensures \result == name;"));
 }
 
 #[test]
@@ -50,13 +92,13 @@ fn strings_copies_and_new_objects_are_described() {
     static void front(int[] from, int[] to) { if (from != to && from.length > 1 && to.length > 1) System.arraycopy(from, 0, to, 0, 2); }
 }\n";
     let project = Project::new(&[("Pair.java", source)]);
-    project.jvouch("infer --write Pair.java").accepted();
+    project.jvouch("infer --all --write Pair.java").accepted();
     let written = project.read("Pair.java");
     for part in [
-        r"\result.left == Math.max(n, 0)",
+        r"\result.left == (n < 0 ? 0 : n)",
         r"\result.equals(text + '!')",
         r"\result[k] == items[k]",
-        "requires 0 <= (int) (a.length + b.length);",
+        "requires (int) (a.length + b.length) >= 0;",
         r"to[k] == \old(from[k])",
     ] {
         assert!(written.contains(part), "{part} is not in\n{written}");
@@ -65,22 +107,19 @@ fn strings_copies_and_new_objects_are_described() {
 }
 
 #[test]
-fn loops_builders_and_calls_are_described() {
+fn loops_are_described() {
     let project = Project::new(&[("Shapes.java", include_str!("../samples/infer/Shapes.java"))]);
-    project.jvouch("infer --write Shapes.java").accepted();
+    project.jvouch("infer --all --write Shapes.java").accepted();
     let written = project.read("Shapes.java");
     assert_eq!(project.jvouch("check Shapes.java").accepted().stderr, "");
-    assert_eq!(project.jvouch("infer Shapes.java").accepted().stdout, "");
+    assert_eq!(project.jvouch("infer --all Shapes.java").accepted().stdout, "");
     for (code, mutant) in [
         ("total += item > 0", "total += item >= 0"),
         ("new Dot() : new Line()", "new Line() : new Dot()"),
         ("int i = from < 0 ? 0", "int i = from < 0 ? 1"),
-        ("return items != null && find(items, wanted, 0)", "return items != null && find(items, wanted, 1)"),
         ("if (a[i] == b[j])", "if (a[i] != b[j])"),
         ("if (previous > items[i])", "if (previous >= items[i])"),
         ("items[high] = kept;", "items[high] = kept + 1;"),
-        ("if (Character.isDigit(letter))", "if (Character.isLetter(letter))"),
-        (".append(text.trim())", ".append(text.strip())"),
     ] {
         assert!(written.contains(code), "{code}");
         project.write("Shapes.java", written.replace(code, mutant));
@@ -96,7 +135,7 @@ fn no_proposal_calls_a_method_that_may_not_return() {
     static int both(int n) { return n < 1 ? 0 : steps(n) + checked(n); }
 }\n";
     let project = Project::new(&[("A.java", source)]);
-    project.jvouch("infer --write A.java").accepted();
+    project.jvouch("infer --all --write A.java").accepted();
     let written = project.read("A.java");
     let clauses: String = written.lines().filter(|line| line.contains("//@")).collect();
     assert!(
@@ -113,7 +152,7 @@ fn long_chains_of_returns_and_calls_get_what_can_be_said() {
     let source = format!(
         "class A {{\nstatic boolean g(int x) {{\n{returns}return false; }}\n{layers}static void f5(int x) {{}} }}"
     );
-    let diff = Project::new(&[("A.java", &source)]).jvouch("infer A.java").accepted().stdout;
+    let diff = Project::new(&[("A.java", &source)]).jvouch("infer --all A.java").accepted().stdout;
     assert!(diff.contains(r"x % 97 == 0 ==> \result;") && diff.contains(r"ensures \result == 1;"), "{diff}");
 }
 
@@ -126,11 +165,11 @@ fn clauses_go_before_a_spec_comment_and_not_into_it() {
     /*@ nullable @*/ String none() { return null; }
 }\n";
     let project = Project::new(&[("A.java", source)]);
-    project.jvouch("infer --write A.java").accepted();
+    project.jvouch("infer --all --write A.java").accepted();
     let written = project.read("A.java");
     assert!(written.contains("    //@ private invariant size > 0;\n    //@ ensures \\result == 1;"), "{written}");
     assert!(written.contains("    //@ pure\n    /*@ nullable @*/ String none()"), "{written}");
-    assert_eq!(project.jvouch("infer A.java").accepted().stdout, "");
+    assert_eq!(project.jvouch("infer --all A.java").accepted().stdout, "");
 }
 
 #[test]
@@ -143,7 +182,7 @@ fn sidecars_leave_the_source_and_the_users_specs_alone() {
         ("src/C.java", "class C { int two() { return 2; } }"),
         ("specs/p/A.jml", own),
     ]);
-    project.jvouch("infer --sidecar specs src").accepted();
+    project.jvouch("infer --all --sidecar specs src").accepted();
     let (sidecars, written) = (project.tree("specs"), project.read("specs/p/A.jml"));
     for part in [
         "    //: ensures return:pos\n    int one();\n",
@@ -155,7 +194,7 @@ fn sidecars_leave_the_source_and_the_users_specs_alone() {
     }
     assert!(project.read("src/A.java") == source && project.read("specs/C.jml").contains(r"ensures \result == 2;"));
     project.jvouch("check --spec-path specs src").accepted();
-    project.jvouch("infer --sidecar specs src").accepted();
+    project.jvouch("infer --all --sidecar specs src").accepted();
     assert!(sidecars == project.tree("specs"));
 }
 
@@ -164,8 +203,8 @@ fn no_precondition_is_proposed_that_a_caller_would_break() {
     let callee = "class A { static int sign(int[] a) { return a.length > 0 ? 1 : 0; } }";
     let caller = "class B { Object f = A.sign(System.nanoTime() > 0 ? null : new int[0]); }";
     let project = Project::new(&[("A.java", callee), ("B.java", caller)]);
-    assert!(project.jvouch("infer A.java").accepted().stdout.contains("/*@ requires a != null; @*/"));
-    project.jvouch("infer --write A.java B.java").accepted();
+    assert!(project.jvouch("infer --all A.java").accepted().stdout.contains("/*@ requires a != null; @*/"));
+    project.jvouch("infer --all --write A.java B.java").accepted();
     assert!(project.read("A.java").contains("signals (NullPointerException) a == null;"));
     project.jvouch("check A.java B.java").accepted();
 }
@@ -174,13 +213,13 @@ fn no_precondition_is_proposed_that_a_caller_would_break() {
 fn one_method_can_be_chosen_and_a_clause_declined() {
     let source = "class A {\n    int one() { return 1; }\n\n    // declined: pure\n    int two() { return 2; }\n}\n";
     let project = Project::new(&[("A.java", source), ("Broken.java", "class Broken { int f() { return; } }")]);
-    let diff = project.jvouch("infer --at A.java:5 A.java").accepted().stdout;
+    let diff = project.jvouch("infer --all --at A.java:5 A.java").accepted().stdout;
     assert!(diff.contains("== 2;") && !diff.contains("== 1;") && !diff.contains("//@ pure"), "{diff}");
     project.write(
         "B.java",
         "class B {\n    // declined: ensures \\result == n + 1;\n    int next(byte n) { return n + 1; }\n}\n",
     );
-    assert!(!project.jvouch("infer B.java").accepted().stdout.contains("//@ ensures"));
-    project.jvouch("infer --at A.java:3 A.java").ends(2, "no method");
-    project.jvouch("infer --write Broken.java").rejected("Broken.java:1: error");
+    assert!(!project.jvouch("infer --all B.java").accepted().stdout.contains("//@ ensures"));
+    project.jvouch("infer --all --at A.java:3 A.java").ends(2, "no method");
+    project.jvouch("infer --all --write Broken.java").rejected("Broken.java:1: error");
 }

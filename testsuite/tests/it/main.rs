@@ -23,6 +23,7 @@ mod look_up;
 mod null_safety;
 mod project;
 mod report_page;
+mod runs;
 mod runtime_checks;
 mod separate_builds;
 mod snapshots;

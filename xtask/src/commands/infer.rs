@@ -149,7 +149,7 @@ impl Library {
 
     fn infer(&self, places: &[String]) -> Result<()> {
         let (before, start) = (self.lines()?, std::time::Instant::now());
-        xtask::run(self.jvouch("infer").arg("--write").args(places))?;
+        xtask::run(self.jvouch("infer").args(["--all", "--write"]).args(places))?;
         let time = start.elapsed();
         xtask::run(&mut self.jvouch("check"))?;
         println!("{}: {} lines of specs in {time:.0?}, and the result checks", self.name, self.lines()? - before);

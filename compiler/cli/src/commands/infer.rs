@@ -2,7 +2,7 @@
 
 use camino::Utf8PathBuf;
 use jvouch_driver::options::Arguments;
-use jvouch_driver::{Edit, Inference, Report, Result, Status};
+use jvouch_driver::{Edit, Inference, Result, Status};
 
 #[derive(clap::Args)]
 #[command(about = "Propose proved specs for code that has none, as a diff")]
@@ -16,20 +16,29 @@ pub struct Infer {
     /// Only for the method on this line, and those that it calls
     #[arg(long, value_name = "FILE:LINE", value_parser = place)]
     at: Vec<(Utf8PathBuf, usize)>,
+    /// Also propose what held in the runs that --record-runs recorded in this folder
+    #[arg(long, value_name = "FOLDER")]
+    runs: Option<Utf8PathBuf>,
+    /// Also propose what callers know already, such as the contracts of getters
+    #[arg(long)]
+    all: bool,
     #[command(flatten)]
     arguments: Arguments,
 }
 
 impl Infer {
     pub fn run(self) -> Result<Status> {
-        let inference = Inference { sidecars: self.sidecar.clone(), places: self.at };
+        let will_write = self.write || self.sidecar.is_some();
+        let inference =
+            Inference { sidecars: self.sidecar, places: self.at, runs: self.runs, proposes_all: self.all, will_write };
         super::report_on(self.arguments, |options| {
-            match crate::progress::with_bar(|progress| jvouch_driver::infer(options, &inference, progress))? {
-                Err(report) => return Ok(report),
-                Ok(edits) if self.write || self.sidecar.is_some() => edits.iter().try_for_each(Edit::write)?,
-                Ok(edits) => _ = super::print(edits.iter().map(diff).collect::<String>())?,
+            let (edits, report) =
+                crate::progress::with_bar(|progress| jvouch_driver::infer(options, &inference, progress))?;
+            match will_write {
+                true => edits.iter().try_for_each(Edit::write)?,
+                false => _ = super::print(edits.iter().map(diff).collect::<String>())?,
             }
-            Ok(Report::default())
+            Ok(report)
         })
     }
 }

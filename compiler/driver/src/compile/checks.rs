@@ -1,15 +1,15 @@
-//! The sources as `--runtime-checks` rewrites them.
+//! The sources as `--runtime-checks` or `--record-runs` rewrites them.
 
 use camino::{Utf8Path, Utf8PathBuf};
 use indexmap::IndexMap;
 use jvouch_diagnostics::{Diagnostic, Severity};
-use jvouch_runtime::{Doubt, Instrumented, instrument, settle};
+use jvouch_runtime::{Doubt, Instrumented, instrument, recording, settle};
 use jvouch_semantics::model::MethodId;
 use jvouch_semantics::{self as semantics, File};
 
 use super::javac::Running;
 use super::staging::Staging;
-use crate::{Converter, Report, Result, Session, Status};
+use crate::{Converter, Error, Report, Result, Session, Status, files};
 
 pub(crate) struct Checks(IndexMap<File, Instrumented>);
 
@@ -18,6 +18,15 @@ impl Checks {
         let (sources, snapshot) = (semantics::source_files(session.db()), session.snapshot());
         let woven = settle(|untracked| snapshot.try_map(sources, |db, &file| instrument(db, file, untracked, doubt)))?;
         Ok(Checks(sources.iter().copied().zip(woven).collect()))
+    }
+
+    /// Makes the classes record their runs into a folder.
+    pub fn record(session: &Session, folder: &Utf8Path) -> Result<Checks> {
+        std::fs::create_dir_all(folder).map_err(Error::cannot("create", folder))?;
+        let (sources, folder) = (semantics::source_files(session.db()), files::absolute(folder));
+        let probed =
+            session.snapshot().try_map(sources, |db, &file| recording::instrument(db, file, folder.as_str()))?;
+        Ok(Checks(sources.iter().copied().zip(probed).collect()))
     }
 
     /// None if javac can be given the source as it is.

@@ -94,6 +94,7 @@ fn involves_specs(options: &Options, inputs: &Inputs, libraries: &Libraries) -> 
     let has_specs = |input: &&inputs::Input| erase::parse_if_specified(input.text.as_str(), parse_options).is_some();
     !inputs.sources.is_empty()
         && (matches!(options.verify(), Verify::All | Verify::Null)
+            || options.run.record_runs.is_some()
             || !inputs.sidecars.is_empty()
             || !inputs.with_unread_sidecar.is_empty()
             || !libraries.contracts.is_empty()
@@ -129,12 +130,11 @@ fn may_run_processors(session: &Session) -> bool {
 /// Sets javac up to compile `arguments.sources` without their inline clauses, and to write nothing that counts.
 /// With `builds_on_output`, javac sees the earlier classes of a module, as it does when it writes to `-d` itself.
 fn stage(session: &Session, arguments: JavacArguments, builds_on_output: bool) -> Result<Staging> {
-    let checks = session
-        .options()
-        .project
-        .runtime_checks
-        .then(|| Checks::weave(session, jvouch_runtime::Doubt::Admit))
-        .transpose()?;
+    let checks = match &session.options().run.record_runs {
+        Some(folder) => Some(Checks::record(session, folder)?),
+        None if session.options().project.runtime_checks => Some(Checks::weave(session, jvouch_runtime::Doubt::Admit)?),
+        None => None,
+    };
     stage_with(session, arguments, builds_on_output, checks)
 }
 

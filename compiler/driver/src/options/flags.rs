@@ -97,6 +97,9 @@ pub struct RunFlags {
     /// Record the present failures in this file, and tolerate them
     #[arg(long, value_name = "FILE")]
     pub write_baseline: Option<Utf8PathBuf>,
+    /// Make the classes record their runs into this folder, for `jvouch infer --runs`
+    #[arg(long, value_name = "FOLDER")]
+    pub record_runs: Option<Utf8PathBuf>,
     /// How many threads and solvers to use [default: all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub jobs: Option<u16>,

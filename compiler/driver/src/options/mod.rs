@@ -40,6 +40,9 @@ impl Options {
         if let Some(missing) = project.spec_path.iter().find(|folder| !folder.as_str().is_empty() && !folder.is_dir()) {
             return Err(Error::usage(format!("no such folder on the spec path: {missing}")));
         }
+        if project.runtime_checks && arguments.run.record_runs.is_some() {
+            return Err(Error::usage("--record-runs cannot be combined with --runtime-checks"));
+        }
         Ok(Options { jdk: Jdk::discover()?, javac, project, run: arguments.run, config })
     }
 

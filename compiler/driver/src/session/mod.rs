@@ -209,6 +209,11 @@ impl Session {
         self.update_files();
     }
 
+    /// Changes which code lowering takes to be specified, whatever the options say.
+    pub(crate) fn set_verify(&mut self, verify: jvouch_semantics::Verify) {
+        self.db.set_options(jvouch_semantics::Options { verify, ..jvouch_semantics::options(&self.db).clone() });
+    }
+
     pub fn snapshot(&self) -> Snapshot {
         let files = self.inputs.sources.iter().chain(&self.inputs.sidecars);
         let garbled = files.filter(|(_, input)| input.garbled).map(|(path, _)| path.clone());

@@ -1,115 +1,155 @@
 //! When a method fails or throws, and what keeps it from failing.
 
 use itertools::Itertools;
-use jvouch_semantics::model::{Code, Span};
+use jvouch_contracts::{RUNTIME_EXCEPTION, is_this};
+use jvouch_semantics::model::{ClassId, Code, Flags, Span, Type};
+use jvouch_semantics::tree::{Expr, ExprKind};
 
 use super::Candidates;
-use super::wording::implication;
-use crate::execute::{Jump, Site};
-use crate::proposal::{Clause, Role};
-use crate::term::{Kind, Term};
+use crate::paths::{Site, State, family_of};
+use crate::print::Printer;
+use crate::proposal::{Clause, Form, Role};
+use crate::search::Fault;
+use crate::spec::*;
 
 /// A longer precondition loses conditions, and so asks for more.
-const LONGEST_GUARDED: usize = 160;
+const LONGEST_GUARDED: usize = 70;
+/// The ranks below this are for preconditions from runs.
+const FIRST_RANK: usize = 2;
 
-fn need_of(site: &Site) -> Term {
-    Term::all(site.needs.iter().filter(|need| need.is_closed() && !reads_statics(need)).cloned())
+/// What would keep a site from failing.
+pub(crate) struct Remedy {
+    pub need: Expr,
+    pub is_guarded: bool,
+    pub precondition: Clause,
 }
 
-/// No caller could prove a precondition about a class's own tables.
-fn reads_statics(term: &Term) -> bool {
-    match term.parts() {
-        (Kind::Field { .. }, [receiver]) if matches!(receiver.kind(), Kind::Atom(_)) => true,
-        (_, operands) => operands.iter().any(reads_statics),
-    }
+fn covers(outer: Span, inner: Span) -> bool {
+    outer.anchor == inner.anchor && outer.start <= inner.start && inner.end <= outer.end
 }
 
 impl Candidates<'_> {
-    fn sites(&self, code: Code, blame: Span) -> Vec<&Site> {
-        let covers = |span: Span| span.anchor == blame.anchor && span.start <= blame.start && blame.start < span.end;
-        let sites = self.run.sites.iter().filter(|it| it.code == code && covers(it.span) && !it.needs.is_empty());
-        sites.min_set_by_key(|site| (site.span.end < blame.end, site.span.end - site.span.start))
-    }
-
-    /// What the method needs on entry for sites with the same needs not to fail, as weak as can be said briefly.
-    fn safety(&self, sites: &[&Site]) -> Term {
-        let need = need_of(sites[0]);
-        let path = |site: &Site| Term::all(site.path.iter().cloned()).given(&[]).conjuncts();
-        let mut guards: Vec<_> =
-            path(sites[0]).into_iter().filter(|it| it.is_closed() && !it.is_quantified()).collect();
-        for other in sites[1..].iter().map(|site| path(site)) {
-            guards.retain(|guard| other.contains(guard));
-        }
-        let shares_a_parameter = |guard: &&Term| {
-            guard.has(&|kind| matches!(kind, Kind::Parameter(_)) && need.mentions(&Term::leaf(kind.clone())))
+    /// Each with its index.
+    fn sites(&self, fault: &Fault) -> Vec<(usize, &Site)> {
+        let is_blamed = |site: &Site| {
+            let is_there = site.span == fault.blame || site.code == Code::Assertion && covers(site.span, fault.blame);
+            let is_due = site.clause.is_none_or(|own| fault.violated.is_some_and(|it| covers(own, it)));
+            site.code == fault.code && is_there && is_due && !site.needs.is_empty()
         };
-        let choices = [Term::all(guards.iter().cloned()), Term::all(guards.iter().filter(shares_a_parameter).cloned())];
-        let [whole, related] = choices.map(|guard| implication(&guard, &need));
-        [whole, related].into_iter().find(|it| self.printer().print(it).len() <= LONGEST_GUARDED).unwrap_or(need)
+        self.paths.sites.iter().enumerate().filter(|(_, site)| is_blamed(site)).collect()
     }
 
-    /// The sites of these faults by what they need, the commonest need first.
-    fn by_need(&self, faults: &[(Code, Span)]) -> Vec<Vec<&Site>> {
-        let mut groups: Vec<Vec<&Site>> = Vec::new();
-        for site in faults.iter().flat_map(|&(code, blame)| self.sites(code, blame)) {
-            match groups.iter_mut().find(|group| group[0].needs == site.needs) {
-                Some(group) => group.push(site),
-                None => groups.push(vec![site]),
+    /// The condition as a precondition says it, if a caller could prove it.
+    fn on_entry(&self, condition: &Expr) -> Option<Expr> {
+        let is_out_of_reach = |it: &Expr| match it.kind {
+            ExprKind::Field { receiver: None, field } => {
+                !jvouch_semantics::field(self.db, field).flags.contains(Flags::ENUM_CONSTANT)
+            }
+            _ => is_this(it) && self.declared.is_constructor(),
+        };
+        Some(without_old(condition)).filter(|it| !has(it, is_out_of_reach) && self.wording.length(it).is_some())
+    }
+
+    /// Under which branches the need of a site arises, there or at the like sites of these faults.
+    fn guard(&self, site: &Site, need: &Expr, faults: &[&Fault]) -> Expr {
+        let mut guards = site.guards();
+        for (_, other) in faults.iter().flat_map(|it| self.sites(it)).filter(|(_, it)| it.needs == site.needs) {
+            let theirs = other.guards();
+            guards.retain(|guard| theirs.contains(guard));
+        }
+        let guards = guards.iter().filter(|it| !is_quantified(it)).filter_map(|it| self.on_entry(it)).collect_vec();
+        let is_related = |guard: &&Expr| has(guard, |it| matches!(it.kind, ExprKind::Local(_)) && mentions(need, it));
+        let choices = [all(guards.iter().cloned()), all(guards.iter().filter(is_related).cloned())];
+        let is_brief =
+            |guard: &Expr| self.wording.length(&implication(guard, need)).is_some_and(|it| it <= LONGEST_GUARDED);
+        choices.into_iter().find(is_brief).unwrap_or_else(|| truth(true))
+    }
+
+    /// The preconditions that would rule out one of these faults, where the invariants are known.
+    pub fn remedies(&self, fault: &Fault, faults: &[&Fault], invariants: &Expr) -> Vec<Remedy> {
+        let remedy = |(index, site): (usize, &Site)| {
+            let needs = site.needs.iter().filter_map(|it| self.on_entry(it));
+            let exact = all(needs.filter(|it| !entails(invariants, it)));
+            let (need, printer) = (tidied(&exact), self.wording.printer());
+            let guard = self.guard(site, &need, faults);
+            let form =
+                |need, printer| self.wording.form(Role::Requires, "requires", &implication(&guard, need), printer);
+            let wrapping = Printer { wraps: true, ..printer };
+            let may_wrap = printer.print(&exact) != wrapping.print(&exact);
+            let forms = form(&need, printer).into_iter().chain(form(&exact, wrapping).filter(|_| may_wrap));
+            let precondition = Clause { rank: FIRST_RANK + index, ..Clause::new(Role::Requires, forms) };
+            let is_guarded = as_truth(&guard).is_none();
+            precondition.is_live().then_some(Remedy { need, is_guarded, precondition })
+        };
+        self.sites(fault).into_iter().filter_map(remedy).collect()
+    }
+
+    /// What must hold on entry for a condition on fields to hold at each return, less what the invariants say.
+    pub fn needs_to_keep(&self, condition: &Expr, invariants: &Expr) -> Vec<Expr> {
+        fn at(end: &State, expr: &Expr) -> Expr {
+            let inner = map(expr, &mut |it| at(end, it));
+            if matches!(inner.kind, ExprKind::Field { .. } | ExprKind::Length(_)) { end.read(&inner) } else { inner }
+        }
+        let parts = self.paths.returns.iter().cartesian_product(conjuncts(condition));
+        let cases = parts.flat_map(|(end, part)| {
+            let need = at(end, &part);
+            let choice =
+                crate::code::parts(&need).into_iter().find(|it| matches!(it.kind, ExprKind::Conditional { .. }));
+            choice.map_or(vec![need.clone()], |it| {
+                choices(it, truth(true)).iter().map(|(_, value)| replace(&need, it, value)).collect()
+            })
+        });
+        let needs = cases.filter_map(|it| self.on_entry(&it)).flat_map(|it| conjuncts(&tidied(&it)));
+        needs.filter(|it| as_truth(it).is_none() && !entails(invariants, it)).unique().collect()
+    }
+
+    /// Clauses that say when these faults are throws. None unless each of them can be.
+    pub fn allowances(&self, faults: &[&Fault]) -> Option<Vec<Clause>> {
+        let exception = |fault: &&Fault| {
+            let usual = match fault.code {
+                Code::Null => "java/lang/NullPointerException",
+                Code::Cast => "java/lang/ClassCastException",
+                Code::Bounds | Code::Division => RUNTIME_EXCEPTION,
+                Code::Precondition if fault.clause.is_none() => RUNTIME_EXCEPTION,
+                _ => return None,
+            };
+            let own = self.sites(fault).first().and_then(|(_, site)| site.exception);
+            Some(family_of(self.db, own.unwrap_or(ClassId::named(usual))))
+        };
+        let exceptions: Vec<_> = faults.iter().map(exception).collect::<Option<_>>()?;
+        let allowance = |exception: &ClassId| {
+            let own = faults.iter().zip(&exceptions).filter(|(_, it)| *it == exception).map(|(it, _)| *it);
+            let word = format!("signals ({})", self.wording.printer().type_name(&Type::class(*exception))?);
+            let when = Vec::from_iter(self.failing(&own.collect_vec()));
+            let exact = self.later(Role::MayFail, &word, &when, self.wording.printer()).forms;
+            let always = self.wording.proposes_all.then(|| Form { text: format!("{word} true;"), condition: None });
+            Some(Clause::new(Role::MayFail, exact.into_iter().chain(always))).filter(Clause::is_live)
+        };
+        exceptions.iter().unique().map(allowance).collect()
+    }
+
+    /// When one of these faults happens.
+    fn failing(&self, faults: &[&Fault]) -> Option<Expr> {
+        let mut cases = Vec::new();
+        for fault in faults {
+            for (_, site) in Some(self.sites(fault)).filter(|it| !it.is_empty())? {
+                let need = all(site.needs.iter().cloned());
+                let guard = self.guard(site, &self.on_entry(&need)?, faults);
+                cases.push(not(&implication(&guard, &tidied(&need))));
             }
         }
-        groups.sort_by_key(|group| if group[0].code == Code::Null { 0 } else { usize::MAX - group.len() });
-        groups
-    }
-
-    /// The preconditions that would rule out these faults.
-    pub fn preventing(&self, faults: &[(Code, Span)]) -> Vec<Clause> {
-        let clause = |sites: &Vec<&Site>| Clause {
-            subject: self.printer().print(&need_of(sites[0])),
-            ..self.clause(Role::Requires, "requires", &[self.safety(sites)], self.printer())
-        };
-        self.by_need(faults).iter().map(clause).filter(|clause| !clause.forms.is_empty()).collect()
-    }
-
-    /// The exception that a fault throws.
-    pub fn exception_at(&self, code: Code, blame: Span) -> Option<String> {
-        let usual = match code {
-            Code::Null => "NullPointerException",
-            Code::Bounds => "IndexOutOfBoundsException",
-            Code::Division => "ArithmeticException",
-            Code::Cast => "ClassCastException",
-            Code::Precondition => "RuntimeException",
-            _ => return None,
-        };
-        Some(self.sites(code, blame).first().and_then(|site| site.exception.clone()).unwrap_or(usual.into()))
-    }
-
-    /// That the method throws this exception only where one of these faults can happen, or else anywhere.
-    pub fn allowing(&self, exception: &str, faults: &[(Code, Span)]) -> Clause {
-        let is_whole = |site: &&Site| site.needs.iter().all(Term::is_closed);
-        let is_traced = |&(code, blame): &(Code, Span)| self.sites(code, blame).first().is_some_and(is_whole);
-        let when = match faults.iter().all(is_traced) {
-            true => Term::any(self.by_need(faults).iter().map(|sites| self.safety(sites).not())).given(&[]),
-            false => Term::unknown(),
-        };
-        let when = Some(when).filter(|it| it.is_closed() && self.printer().print(it).len() <= LONGEST_GUARDED);
-        let mut clause =
-            self.clause(Role::MayFail, &format!("signals ({exception})"), when.as_slice(), self.later_printer());
-        clause.forms.push(format!("signals ({exception}) true;"));
-        Clause { subject: exception.into(), ..clause }
+        Some(given(&any(cases.into_iter().unique()), &[]))
     }
 
     /// That the method returns only where it does not throw, and throws only where it says.
     pub(super) fn throws(&self) -> Vec<Clause> {
-        let thrown = self.run.exits.iter().filter_map(|(jump, state)| match jump {
-            Jump::Throw(Some(exception)) => Some((exception, state.guard().given(&[]))),
-            _ => None,
-        });
-        let (thrown, printer) = (thrown.collect_vec(), self.later_printer());
-        let mut clauses: Vec<_> =
-            thrown.iter().map(|(_, when)| self.clause(Role::Ensures, "ensures", &[when.not()], printer)).collect();
-        for exception in thrown.iter().map(|(exception, _)| *exception).unique() {
-            let when = Term::any(thrown.iter().filter(|(it, _)| *it == exception).map(|(_, when)| when.clone()));
-            clauses.push(self.clause(Role::Signals, &format!("signals ({exception})"), &[when], printer));
+        let (thrown, printer) = (self.paths.throws().collect_vec(), self.wording.printer());
+        let mut clauses =
+            thrown.iter().map(|(_, when)| self.later(Role::Ensures, "ensures", &[not(when)], printer)).collect_vec();
+        for exception in thrown.iter().map(|(exception, _)| *exception).unique().filter(|_| self.wording.proposes_all) {
+            let when = any(thrown.iter().filter(|(it, _)| *it == exception).map(|(_, when)| when.clone()));
+            let word = printer.type_name(&Type::class(exception)).map(|name| format!("signals ({name})"));
+            clauses.extend(word.map(|word| self.later(Role::Signals, &word, &[when], printer)));
         }
         clauses
     }

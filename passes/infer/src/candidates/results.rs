@@ -1,139 +1,131 @@
 //! Postconditions: the result, and what is written.
 
-use jvouch_contracts::is_immutable;
-use jvouch_semantics::model::{Primitive, Type};
-use jvouch_semantics::tree::BinaryOp::*;
+use itertools::Itertools;
+use jvouch_contracts::STRING;
+use jvouch_semantics::model::{ClassId, Type};
+use jvouch_semantics::tree::{BinaryOp::*, Expr, ExprKind, Quantifier, SpecExpr};
 
-use super::wording::implication;
-use super::{COMFORTABLE_LENGTH, Candidates};
-use crate::execute::State;
-use crate::proposal::{Clause, Role};
-use crate::term::{Kind, Term};
+use super::Candidates;
+use crate::paths::State;
+use crate::proposal::{Clause, Role, Worth};
+use crate::spec::*;
 
 const MOST_POSTCONDITIONS: usize = 24;
-const MOST_SPLITS: usize = 3 * MOST_POSTCONDITIONS;
+/// A value that takes more characters than this is split into cases.
+const COMFORTABLE_LENGTH: usize = 90;
+
+/// Whether it is a string that is equal each time, but not the same.
+fn is_computed(value: &Expr) -> bool {
+    value.ty.is_class(ClassId::named(STRING))
+        && matches!(without_old(value).kind, ExprKind::Call(_) | ExprKind::Concat(_))
+}
 
 impl Candidates<'_> {
+    fn result(&self) -> Expr {
+        spec(SpecExpr::Result, erased(self.db, &self.declared.result))
+    }
+
     pub(super) fn results(&self) -> Vec<Clause> {
-        let ensures = |forms: &[Term]| self.clause(Role::Ensures, "ensures", forms, self.later_printer());
-        let exact = self.postconditions().into_iter().filter(|it| it.literal::<bool>().is_none());
-        let mut clauses: Vec<_> = exact.map(|term| ensures(&[term])).collect();
-        clauses.dedup();
+        let ensures = |worth, forms: &[Expr]| Clause {
+            worth,
+            ..self.later(Role::Ensures, "ensures", forms, self.wording.printer())
+        };
+        let exact = self.postconditions().into_iter().filter(|it| as_truth(it).is_none()).unique();
+        let mut clauses = exact.take(MOST_POSTCONDITIONS + 1).map(|it| ensures(Worth::Exact, &[it])).collect_vec();
         // A clause with no forms marks what could not be said.
         clauses.iter_mut().skip(MOST_POSTCONDITIONS).for_each(|clause| clause.forms.clear());
-        let weak = self.ranges().into_iter().chain(self.early_results().into_iter().map(|it| vec![it]));
-        clauses.extend(weak.map(|forms| Clause { is_weak: true, ..ensures(&forms) }));
+        clauses.extend(
+            self.bounds().iter().filter(|_| self.wording.proposes_all).map(|forms| ensures(Worth::Bound, forms)),
+        );
         clauses
     }
 
-    fn postconditions(&self) -> Vec<Term> {
-        let mut found = Vec::new();
-        let is_floating = matches!(self.declared.result.as_primitive(), Some(Primitive::Float | Primitive::Double));
-        if !self.declared.result.is_void() && !self.declared.is_constructor() && !is_floating {
-            found.extend(self.describe(&Term::result(), |value, _| value.clone()));
+    fn postconditions(&self) -> Vec<Expr> {
+        let (mut found, result, returns) = (Vec::new(), self.result(), &self.paths.returns);
+        let joined = State::join(returns.clone()).unwrap_or_default();
+        if !result.ty.is_void() && !self.declared.is_constructor() {
+            let is_floating = result.ty.is_numeric() && !result.ty.is_integral();
+            found.extend(if is_floating { vec![unknown()] } else { self.describe(&result, &joined, State::returned) });
         }
-        let written = self.run.returns().flat_map(|(_, state)| &state.writes).map(|(location, _)| location);
-        let mut locations: Vec<&Term> = Vec::new();
-        for location in written.filter(|location| location.is_closed()) {
-            if !locations.contains(&location) {
-                locations.push(location);
-                found.extend(self.describe(&location.now(), |_, state| state.read(location)));
-            }
+        for place in joined.writes.iter().map(|it| &it.0).filter(|it| self.wording.length(it).is_some()) {
+            found.extend(self.describe(place, &joined, |state| state.read(place)));
         }
-        for (returned, state) in self.run.returns() {
-            for (guard, value) in returned.choices(state.guard()) {
-                let is_fresh = matches!(value.kind(), Kind::Fresh(_));
-                let named = |fact: &Term| if is_fresh { fact.replace(&value, &Term::result()) } else { fact.clone() };
-                let parts = state.writes.iter().filter(|(at, _)| is_fresh && at.parts().1.first() == Some(&value));
-                let parts = parts.map(|(location, held)| location.now().binary(Equal, held));
-                let facts = state.facts.iter().cloned().chain(parts).map(|fact| named(&fact));
-                // What is said of other new objects is no part of the result.
-                let outlives = |fact: &Term| !fact.has(&|kind| matches!(kind, Kind::Fresh(_)));
-                found.extend(facts.filter(outlives).map(|fact| implication(&guard, &fact)));
-            }
+        for (end, (guard, value)) in
+            returns.iter().flat_map(|end| std::iter::repeat(end).zip(choices(&end.returned(), end.taken(0))))
+        {
+            let named = |fact: &Expr| if is_new(&value) { replace(fact, &value, &result) } else { fact.clone() };
+            let parts = end.writes.iter().filter(|it| is_new(&value) && operands(&it.0).first() == Some(&&value));
+            let facts = parts.map(|it| self.holding(&it.0, &it.1)).chain(end.facts.iter().map(|it| (**it).clone()));
+            // What is said of other new objects is no part of the result.
+            found.extend(facts.map(|it| named(&it)).filter(|it| !has(it, is_new)).map(|it| implication(&guard, &it)));
         }
         found
     }
 
-    /// Says what `subject` is at the end: in one clause if that is short, and else in one for each case.
-    fn describe(&self, subject: &Term, pick: impl Fn(&Term, &State) -> Term) -> Vec<Term> {
-        let ty = &self.declared.result;
-        let is_value = *subject == Term::result() && ty.is_reference() && is_immutable(ty);
-        let is_computed = |it: &Term| is_value && it.is_computed() || matches!(it.kind(), Kind::Concat | Kind::Text);
-        let has_computed = |value: &Term| value.choices(Term::atom(true)).iter().any(|(_, it)| is_computed(it));
-        let merged = self.run.merged(&pick).given(&[]);
-        let whole = subject.binary(Equal, &merged);
-        if self.is_brief(&whole) && !has_computed(&merged) {
-            return vec![whole];
-        }
-        let mut pending: Vec<_> =
-            self.run.returns().rev().map(|(value, end)| (end.guard(), pick(value, end))).collect();
-        let mut cases = Vec::new();
-        for _ in 0..MOST_SPLITS {
-            let Some((guard, value)) = pending.pop() else { return cases };
-            let value = value.given(&guard.given(&[]).conjuncts());
-            let case = implication(&guard, &subject.binary(Equal, &value));
-            match value.parts() {
-                (Kind::Conditional, [condition, then, otherwise]) if !self.is_brief(&value) || has_computed(&value) => {
-                    pending.push((guard.and(&condition.not()), otherwise.clone()));
-                    pending.push((guard.and(condition), then.clone()));
-                }
-                _ if let Some(condition) = value.first_condition().filter(|_| self.is_lengthy(&value)) => {
-                    pending.extend(
-                        [condition.not(), condition.clone()].map(|it| (guard.and(&it), value.given(&it.conjuncts()))),
-                    );
-                }
-                (Kind::Satisfying, [facts]) => {
-                    let (quantified, plain): (Vec<_>, Vec<_>) =
-                        facts.replace(&Term::result(), subject).conjuncts().into_iter().partition(Term::is_quantified);
-                    cases.extend([Term::all(plain)].iter().chain(&quantified).map(|it| guard.implies(it).given(&[])));
-                }
-                (Kind::Fresh(_), length) => {
-                    let is_fresh = Term::named(format!("\\fresh({})", self.later_printer().print(subject)));
-                    let sized = length.iter().filter(|it| it.is_closed()).map(|it| subject.length().binary(Equal, it));
-                    cases.push(implication(&guard, &Term::all([is_fresh].into_iter().chain(sized))));
-                }
-                _ if is_computed(&value) && value.is_known() => {
-                    cases.push(implication(&guard, &subject.call("equals", std::slice::from_ref(&value))));
-                }
-                (Kind::Concat | Kind::Text, _) => {
-                    cases.push(implication(&guard, &subject.text_length().binary(Equal, &value.text_length())));
-                }
-                _ => cases.push(case),
-            }
-        }
-        // This stands for the cases that are left unsaid.
-        cases.push(Term::unknown());
-        cases
+    fn holding(&self, subject: &Expr, value: &Expr) -> Expr {
+        if is_computed(value) { same_value(self.db, subject, value) } else { binary(Equal, subject, value) }
     }
 
-    /// The returns of constants, for when one clause for the whole result is too hard to prove.
-    fn early_results(&self) -> Vec<Term> {
-        let merged = self.run.merged(|value, _| value.clone()).given(&[]);
-        let is_hard = merged.is_quantified() || merged.has(&|kind| matches!(kind, Kind::Call { .. }));
-        let constant = self.run.returns().filter(|(value, _)| is_hard && matches!(value.kind(), Kind::Atom(_)));
-        let cases = constant.map(|(value, end)| implication(&end.guard(), &Term::result().binary(Equal, value)));
-        cases.filter(|case| !case.is_quantified()).take(MOST_POSTCONDITIONS).collect()
+    /// Says what `subject` is at the end: in one clause if that is short, and else in one for each case.
+    fn describe(&self, subject: &Expr, joined: &State, pick: impl Fn(&State) -> Expr) -> Vec<Expr> {
+        let is_brief = |value: &Expr| {
+            self.wording.length(value).is_some_and(|it| it <= COMFORTABLE_LENGTH)
+                && (!matches!(value.kind, ExprKind::Conditional { .. })
+                    || !choices(value, truth(true)).iter().any(|it| is_computed(&it.1)))
+        };
+        let whole = given(&pick(joined), &[]);
+        if is_brief(&whole)
+            || subject.ty == Type::BOOLEAN
+                && is_quantified(&whole)
+                && self.wording.length(&whole).is_some_and(|it| it <= 160)
+        {
+            return vec![self.holding(subject, &whole)];
+        }
+        let cases = self.paths.returns.iter().flat_map(|end| {
+            let (guard, value) = (end.taken(0), given(&pick(end), &conjuncts(&end.taken(0))));
+            if is_brief(&value) { vec![(guard, value)] } else { choices(&value, guard) }
+        });
+        let case = |(guard, value): (Expr, Expr)| {
+            self.said_of(subject, &value).into_iter().map(move |it| implication(&guard, &it))
+        };
+        cases.take(MOST_POSTCONDITIONS + 1).flat_map(case).collect()
+    }
+
+    /// That the subject has a value, which may be known only by a description.
+    fn said_of(&self, subject: &Expr, value: &Expr) -> Vec<Expr> {
+        let described = |symbol: &Expr| self.paths.descriptions.iter().find(|(own, _)| own == symbol).map(|(_, it)| it);
+        match (described(value), &free_symbols(value)[..]) {
+            (Some(facts), _) => {
+                let is_narrower =
+                    is_new(value) && value.ty != subject.ty && self.wording.printer().type_name(&value.ty).is_some();
+                let facts = conjuncts(&replace(facts, value, subject)).into_iter();
+                let facts = facts.chain(is_narrower.then(|| instance_of(subject, value.ty.clone())));
+                let (quantified, plain): (Vec<_>, Vec<_>) = facts.partition(is_quantified);
+                [all(plain)].into_iter().chain(quantified).collect()
+            }
+            (None, [symbol]) if let Some(facts) = described(symbol).filter(|_| !is_new(symbol)) => {
+                let (range, rest): (Vec<_>, Vec<_>) = conjuncts(facts).into_iter().partition(|it| !is_quantified(it));
+                vec![quantify(Quantifier::Exists, symbol, &all(range), &and(&all(rest), &self.holding(subject, value)))]
+            }
+            _ => vec![self.holding(subject, value)],
+        }
     }
 
     /// Bounds on the result, each from the tightest to the loosest.
-    fn ranges(&self) -> Vec<Vec<Term>> {
-        let (whole, result) = (self.run.merged(|value, _| value.clone()), Term::result());
-        let is_plain = whole.is_closed() && !whole.is_quantified() && whole.queries().is_empty();
-        let parameters = || self.code.parameters.iter().map(|it| (&it.ty, Term::leaf(Kind::Parameter(it.name))));
-        match &self.declared.result {
-            _ if is_plain && self.printer().print(&whole).len() < COMFORTABLE_LENGTH / 2 => Vec::new(),
-            Type::Primitive(Primitive::Int | Primitive::Long) => {
-                let lower = [0, -1].map(|least| result.binary(GreaterOrEqual, &Term::atom(least)));
-                let arrays = parameters().filter(|(ty, _)| matches!(ty, Type::Array(_))).map(|(_, array)| {
-                    [Less, LessOrEqual].map(|op| array.is_set().implies(&result.binary(op, &array.length()))).to_vec()
+    fn bounds(&self) -> Vec<Vec<Expr>> {
+        let result = self.result();
+        let mut parameters = self.body.parameters.iter().map(|it| local(it.id, erased(self.db, &it.ty)));
+        match &result.ty {
+            ty if *ty == Type::INT || *ty == Type::LONG => {
+                let lower = [0, -1].map(|least| binary(GreaterOrEqual, &result, &number(least)));
+                let upper = parameters.find(|it| it.ty.element().is_some()).map(|array| {
+                    [Less, LessOrEqual].map(|op| implication(&is_set(&array), &binary(op, &result, &length(&array))))
                 });
-                [lower.to_vec()].into_iter().chain(arrays.take(1)).collect()
+                [lower].into_iter().chain(upper).map(Vec::from).collect()
             }
             ty if ty.is_reference() => {
-                let given =
-                    parameters().find(|(own, _)| *own == ty).map(|(_, it)| it.is_set().implies(&result.is_set()));
-                vec![[result.is_set()].into_iter().chain(given).collect()]
+                let given = parameters.find(|it| it.ty == *ty).map(|it| implication(&is_set(&it), &is_set(&result)));
+                vec![[is_set(&result)].into_iter().chain(given).collect()]
             }
             _ => Vec::new(),
         }

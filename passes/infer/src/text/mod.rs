@@ -10,7 +10,7 @@ use jvouch_semantics::model::{Anchor, ClassId, Span};
 use jvouch_semantics::{Db, class, declaration_span, has_jml, is_generated, locate, parse, syntax};
 use jvouch_syntax::{NodeExt, SyntaxKind, SyntaxNode, TextRange, TextSize};
 
-use crate::proposal::{Proposal, Role};
+use crate::proposal::{ClauseId, Proposal, Role};
 
 /// A class's first JML comment would make its references non-null, which this keeps from happening.
 pub const NULLABLE_MODIFIER: &str = "nullable_by_default";
@@ -74,7 +74,7 @@ fn tag(proposal: usize, clause: usize) -> String {
 }
 
 /// The indices of the proposal and clause on trial that an offset lies in.
-pub fn tag_at(text: &str, offset: usize) -> Option<(usize, usize)> {
+pub fn tag_at(text: &str, offset: usize) -> Option<ClauseId> {
     let line = text.get(..offset)?.rsplit(['\n', '\r']).next()?;
     let (indices, clause) = line.rsplit_once("/*#")?.1.split_once("#*/")?;
     let (proposal, index) = indices.split_once('.').filter(|_| !clause.contains("@*/"))?;
@@ -117,7 +117,7 @@ impl Originals {
         }
     }
 
-    /// The files that the proposals change.
+    /// The files that the proposals change. On trial, every line of a source keeps its number.
     pub fn with(&self, proposals: &[Proposal], on_trial: bool) -> Texts {
         let written = proposals.iter().enumerate().map(|(index, it)| (it, lines(it, on_trial.then_some(index))));
         let written = written.filter(|(_, lines)| !lines.is_empty());
@@ -135,17 +135,17 @@ impl Originals {
                 here.insert(if role == Role::ClassInvariant { invariants } else { here.len() }, line);
             }
         }
-        let edit = |(file, at)| self.sources.get(&file).map(|(path, text)| (path.clone(), insert(text, &at)));
+        let edit = |(file, at)| self.sources.get(&file).map(|(path, text)| (path.clone(), insert(text, &at, on_trial)));
         insertions.into_iter().filter_map(edit).collect()
     }
 }
 
 /// Puts each clause on a line of its own above what starts at the offset, or beside it if that shares its line.
-fn insert(text: &str, insertions: &BTreeMap<usize, Vec<Line>>) -> String {
+fn insert(text: &str, insertions: &BTreeMap<usize, Vec<Line>>, keeps_lines: bool) -> String {
     let (mut edited, mut done, ending) = (String::new(), 0, line_ending(text));
     for (&offset, lines) in insertions {
         edited += &text[std::mem::replace(&mut done, offset)..offset];
-        let indent = text[..offset].rsplit(['\n', '\r']).next().filter(|before| before.trim().is_empty());
+        let indent = text[..offset].rsplit(['\n', '\r']).next().filter(|it| !keeps_lines && it.trim().is_empty());
         for (tag, clause) in lines {
             edited += &match indent {
                 Some(indent) => format!("{tag}//@ {clause}{ending}{indent}"),

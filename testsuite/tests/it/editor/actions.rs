@@ -126,7 +126,7 @@ fn inferred_clauses_are_accepted_or_stay_declined() {
         desk.editor.request("workspace/executeCommand", command).unwrap();
         strings(&desk.list("inlayHint", file, ""), "/label").concat()
     };
-    let unwanted = r"ensures \result == items[0];";
+    let unwanted = "requires items.length > 0;";
     desk.type_in(file, text);
     assert!(suggested(&mut desk).contains(unwanted));
     desk.project.write(file, text);

@@ -1,0 +1,46 @@
+//! Who calls whom in the sources.
+
+use jvouch_semantics::model::{Flags, MethodId};
+use jvouch_semantics::{Db, class, classes_in, method, source_files};
+use petgraph::Direction::Incoming;
+use petgraph::algo::kosaraju_scc;
+use petgraph::graphmap::DiGraphMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+pub(super) struct Calls {
+    graph: DiGraphMap<MethodId, (), FxBuildHasher>,
+    /// Callees have lower ones, and methods that call each other have the same.
+    ranks: FxHashMap<MethodId, usize>,
+}
+
+impl Calls {
+    pub fn of(db: &dyn Db) -> Calls {
+        let mut graph = DiGraphMap::default();
+        let classes = source_files(db).iter().flat_map(|it| classes_in(db, *it)).filter_map(|it| class(db, *it));
+        for id in classes.flat_map(|it| &it.methods).map(|it| it.id) {
+            graph.extend(crate::code::callees(db, id).into_iter().map(|callee| (id, callee)));
+        }
+        let components = kosaraju_scc(&graph).into_iter().enumerate();
+        let ranks = components.flat_map(|(rank, methods)| methods.into_iter().map(move |id| (id, rank))).collect();
+        Calls { graph, ranks }
+    }
+
+    pub fn callees(&self, id: MethodId) -> impl Iterator<Item = MethodId> {
+        self.graph.neighbors(id)
+    }
+
+    /// Those that do not lead back to it.
+    pub fn lower_callees(&self, id: MethodId) -> impl Iterator<Item = MethodId> {
+        self.callees(id).filter(move |it| self.ranks.get(it) != self.ranks.get(&id))
+    }
+
+    /// The method, and those in whose proofs a call of it is checked. A private one is checked in its own callers.
+    pub fn with_callers(&self, db: &dyn Db, id: MethodId) -> FxHashSet<MethodId> {
+        let (mut found, mut pending) = (FxHashSet::from_iter([id]), vec![id]);
+        while let Some(callee) = pending.pop() {
+            let callers = self.graph.neighbors_directed(callee, Incoming).filter(|it| found.insert(*it));
+            pending.extend(callers.filter(|it| method(db, *it).flags.contains(Flags::PRIVATE)));
+        }
+        found
+    }
+}
