@@ -61,11 +61,15 @@ impl Collector<'_> {
         if declared.is_constructor() && library::calls_new_object(db, id) {
             self.out.traits |= Traits::LEAKS_THIS;
         }
+        if is_own && !called.by_user && is_closed(db, id.class) {
+            return;
+        }
         let are_throws_known = called.built_in && called.has_frame() || is_own && is_specified(db, id);
         self.throws_anything(!are_throws_known);
         if called.is_pure {
             return self.reads_of_unseen_code(id, is_own);
         }
+
         self.out.traits |= Traits::VARIES;
         if !called.has_frame() {
             called.ensures().for_each(|it| self.writes_what_it_promises(it, declared.parameters.len()));
@@ -144,4 +148,11 @@ impl Collector<'_> {
             self.out.traits |= Traits::READS_ANYTHING | if shows_identity { Traits::VARIES } else { Traits::empty() };
         }
     }
+}
+
+/// Whether each instance is of a class in sight, so that an abstract method does only what their overriders do.
+fn is_closed(db: &dyn jvouch_semantics::Db, id: jvouch_semantics::model::ClassId) -> bool {
+    let has = |id, flags| jvouch_semantics::class(db, id).is_some_and(|it| it.flags.intersects(flags));
+    has(id, Flags::SEALED)
+        && jvouch_contracts::descendants(db, id).iter().all(|it| has(*it, Flags::SEALED | Flags::FINAL))
 }

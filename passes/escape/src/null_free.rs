@@ -77,7 +77,11 @@ impl<'db> Member<'db> {
         match self.first_value(local) {
             Some(Value::Operand(value)) => self.gives_access(value),
             Some(Value::Call(call)) => {
-                call.operands().into_iter().any(|it| self.gives_access(it)) && self.leads_back(call, &operand.ty)
+                // A stream cannot write its source, but an entry in it can.
+                let is_stream = class_of(self.db, &operand.ty)
+                    .is_some_and(|it| element_test(self.db, it).is_some() && !holds_elements(self.db, it));
+                let leads_on = |it: &Expr| self.gives_access(it) && (!is_stream || self.has_entries(it));
+                call.operands().into_iter().any(leads_on) && self.leads_back(call, &operand.ty)
             }
             _ => false,
         }
@@ -180,7 +184,7 @@ impl<'db> Member<'db> {
             };
         contract(db, call.method).built_in
             && contract(db, call.method).has_frame()
-            && !call.receiver.as_ref().is_some_and(|it| is_raw(db, &it.ty))
+            && (call.arguments.is_empty() || !call.receiver.as_ref().is_some_and(|it| is_raw(db, &it.ty)))
             && parameters.enumerate().all(is_safe)
     }
 

@@ -55,7 +55,7 @@ pub fn events(db: &dyn Db, lowered: &Lowered, run: &Counterexample) -> Vec<Event
     let (mut events, mut objects, mut changes) = (Vec::new(), Objects::default(), Vec::new());
     for (position, (id, values)) in run.trace.iter().enumerate() {
         let mut value = |kind, subject, shown_as, values, span| {
-            let (subject, value) = (name(subject), objects.show(shown_as, values)?);
+            let (subject, value) = (name(subject), objects.show(db, shown_as, values)?);
             Some(Event { kind, span, text: format!("{subject} = {value}"), subject })
         };
         events.extend(match &lowered.shown[id.0 as usize] {

@@ -1,7 +1,9 @@
 //! The solver's values as a Java programmer would write them.
 
-use jvouch_lower::ValueKind;
+use jvouch_lower::{ValueKind, Valued};
 use jvouch_prove::Value;
+use jvouch_semantics::Db;
+use jvouch_semantics::model::Flags;
 
 /// Numbers objects in the order in which they are shown, so that aliases can be seen.
 #[derive(Default)]
@@ -13,14 +15,19 @@ pub(crate) fn is_null(value: &Value) -> bool {
 
 impl Objects {
     /// None if the failure does not depend on the value.
-    pub fn show(&mut self, kind: ValueKind, values: &[Value]) -> Option<String> {
+    pub fn show(&mut self, db: &dyn Db, kind: ValueKind, values: &[Value]) -> Option<String> {
         let value = values.first()?;
         match kind {
             _ if *value == Value::Any => None,
             ValueKind::Plain => plain(value),
             ValueKind::Char => character(value),
             ValueKind::Reference => Some(self.reference(value)),
-            ValueKind::Array { .. } if is_null(value) => Some("null".to_owned()),
+            _ if is_null(value) => Some("null".to_owned()),
+            ValueKind::Valued(kind) => {
+                values.get(1).and_then(|it| valued(db, kind, it)).or_else(|| Some(self.reference(value)))
+            }
+            ValueKind::Text => text(&values[1..]).or_else(|| Some(self.reference(value))),
+            ValueKind::Collection | ValueKind::Numbers => Some(self.collection(kind, values)),
             ValueKind::Array { of_chars, of_references } => {
                 let element = if of_chars {
                     ValueKind::Char
@@ -29,7 +36,7 @@ impl Objects {
                 } else {
                     ValueKind::Plain
                 };
-                Some(self.array(element, values))
+                Some(self.array(db, element, values))
             }
         }
     }
@@ -45,15 +52,13 @@ impl Objects {
         if is_null(object) { "null".to_owned() } else { format!("object #{}", self.number(object)) }
     }
 
-    fn array(&mut self, element: ValueKind, values: &[Value]) -> String {
+    fn array(&mut self, db: &dyn Db, element: ValueKind, values: &[Value]) -> String {
         let name = format!("array #{}", self.number(&values[0]));
-        let Some(length) =
-            values.get(1).and_then(|it| if let Value::Int(it) = it { usize::try_from(it).ok() } else { None })
-        else {
+        let Some(length) = values.get(1).and_then(small) else {
             return name;
         };
         let shown: Vec<Option<String>> =
-            values[2..].iter().take(length).map(|it| self.show(element, std::slice::from_ref(it))).collect();
+            values[2..].iter().take(length).map(|it| self.show(db, element, std::slice::from_ref(it))).collect();
         if length > 0 && shown.iter().all(Option::is_none) {
             return format!("{name} of length {length}");
         }
@@ -62,6 +67,26 @@ impl Objects {
             format!("{name} {{{elements}, ...}} of length {length}")
         } else {
             format!("{name} {{{elements}}}")
+        }
+    }
+
+    fn collection(&mut self, kind: ValueKind, values: &[Value]) -> String {
+        let name = self.reference(&values[0]);
+        let Some(size) = values.get(1).and_then(small) else { return name };
+        let mut show = |pair: &[Value]| match kind {
+            _ if pair[0] == Value::Any => None,
+            ValueKind::Numbers if !is_null(&pair[0]) => plain(&pair[1]),
+            _ => Some(self.reference(&pair[0])),
+        };
+        let shown: Vec<Option<String>> = values[2..].chunks_exact(2).take(size).map(&mut show).collect();
+        if size > 0 && shown.iter().all(Option::is_none) {
+            return format!("{name} of size {size}");
+        }
+        let elements = shown.iter().map(|it| it.as_deref().unwrap_or("_")).collect::<Vec<_>>().join(", ");
+        if shown.len() < size {
+            format!("{name} [{elements}, ...] of size {size}")
+        } else {
+            format!("{name} [{elements}]")
         }
     }
 }
@@ -84,4 +109,35 @@ fn character(value: &Value) -> Option<String> {
         Some(printable) => format!("'{}'", char::from(printable)),
         None => format!("'\\u{code:04x}'"),
     })
+}
+
+fn small(value: &Value) -> Option<usize> {
+    if let Value::Int(it) = value { usize::try_from(it).ok() } else { None }
+}
+
+fn valued(db: &dyn Db, kind: Valued, value: &Value) -> Option<String> {
+    match (kind, value) {
+        (Valued::Plain, _) => plain(value),
+        (Valued::Char, _) => character(value),
+        (Valued::Enum(id), _) => {
+            let mut constants =
+                jvouch_semantics::class(db, id)?.fields.iter().filter(|it| it.flags.contains(Flags::ENUM_CONSTANT));
+            Some(constants.nth(small(value)?)?.name.to_string())
+        }
+        (Valued::Decimal, Value::Int(attos)) => {
+            let (sign, digits) = (if *attos < 0.into() { "-" } else { "" }, format!("{:019}", attos.magnitude()));
+            let (whole, fraction) = digits.split_at(digits.len() - 18);
+            Some(format!("{sign}{whole}.{fraction}").trim_end_matches('0').trim_end_matches('.').to_owned())
+        }
+        (Valued::Date, Value::Int(days)) => Some(format!("LocalDate.ofEpochDay({days})")),
+        _ => None,
+    }
+}
+
+/// From its length and first characters. One that does not matter is an `x`.
+fn text(values: &[Value]) -> Option<String> {
+    let length = small(values.first()?)?;
+    let unit = |it: &Value| character(it).map_or("x".to_owned(), |it| it.trim_matches('\'').replace('"', "\\\""));
+    let start: String = values[1..].iter().take(length).map(unit).collect();
+    Some(if values.len() <= length { format!("\"{start}...\" of length {length}") } else { format!("\"{start}\"") })
 }

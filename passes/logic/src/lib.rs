@@ -19,7 +19,7 @@ mod vocabulary;
 
 pub use emitter::{Code, Emit, Emitter, non_null};
 pub use memory::{Memory, sort_of};
-pub use report::{Obligation, Proof, Shown, Subject, ValueKind};
+pub use report::{Obligation, Proof, Shown, Subject, ValueKind, Valued};
 pub use rules::*;
 pub(crate) use terms::{Activation, Kind};
 pub use terms::{Checking, Closure, Frame, HeldLock, Task, Translator};

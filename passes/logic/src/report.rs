@@ -42,6 +42,27 @@ pub enum ValueKind {
         of_chars: bool,
         of_references: bool,
     },
+    /// The terms are the reference, and then the number that stands for its value.
+    Valued(Valued),
+    /// The terms are the reference, the length, and the first characters.
+    Text,
+    /// The terms are the reference, the size, and perhaps the first elements. Each of those stands twice.
+    Collection,
+    /// The same, where the second term of an element is the number in it.
+    Numbers,
+}
+
+/// What the number means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Valued {
+    Plain,
+    Char,
+    /// The ordinal of a constant.
+    Enum(jvouch_semantics::model::ClassId),
+    /// A multiple of 10 to the power of -18.
+    Decimal,
+    /// The days since 1970.
+    Date,
 }
 
 /// The meaning of a watch's terms.

@@ -9,6 +9,6 @@ mod unit;
 mod walker;
 
 pub use binding::Reading;
-pub use jvouch_logic::{Obligation, Shown, Subject, ValueKind};
+pub use jvouch_logic::{Obligation, Shown, Subject, ValueKind, Valued};
 pub use report::{Lowered, Status};
 pub use unit::{Sliced, Unit, exposures_of_dependencies, lower, lower_slices, touched_units, units};

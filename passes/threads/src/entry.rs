@@ -27,6 +27,25 @@ pub fn held_on_entry(db: &dyn Db, owner: Owner) -> Vec<Lock> {
     [required(db, id), entry_of(db, id).unwrap_or_default()].concat()
 }
 
+/// False if no statement of the member holds a lock.
+pub(crate) fn may_hold_lock(db: &dyn Db, owner: Owner) -> bool {
+    takes_lock(db, owner) || !held_on_entry(db, owner).is_empty()
+}
+
+fn takes_lock(db: &dyn Db, owner: Owner) -> bool {
+    #[salsa::tracked(returns(copy))]
+    fn takes_lock_query(db: &dyn Db, key: jvouch_semantics::OwnerKey) -> bool {
+        let takes =
+            |it: &Call| operation(db, it.method) == Some(Operation::Acquire) || service(db, it.method).is_some();
+        let mut found = false;
+        let mut visit =
+            |it: &Stmt| found = found || matches!(it.kind, StmtKind::Monitor { .. }) || it.call().is_some_and(takes);
+        jvouch_core::body(db, key.id(db)).into_iter().for_each(|it| walk_deep(&it.block, &mut visit));
+        found
+    }
+    takes_lock_query(db, owner.key(db))
+}
+
 pub(crate) fn is_part_of_construction(db: &dyn Db, owner: Owner) -> bool {
     matches!(owner, Owner::Method(id) if entry_of(db, id).is_none())
 }

@@ -73,9 +73,15 @@ pub(crate) fn is_written_elsewhere(db: &dyn Db, id: FieldId, touched: Touched, m
     all_uses(db, id.key(db)).iter().any(|it| it.is_write && it.touched == touched && it.member != member)
 }
 
+/// False if no use of the field, and no call of a setter for it, can hold a lock.
 fn may_be_locked(db: &dyn Db, id: FieldId) -> bool {
-    let classes = || users(db, id).iter().map(|it| it.class()).chain(relatives(db, id.class)).dedup();
-    crate::index::has_locks(db) && classes().filter_map(|it| file_of(db, it)).any(|it| may_lock(db, it))
+    let locks =
+        |it: &Owner| file_of(db, it.class()).is_some_and(|it| may_lock(db, it)) && crate::entry::may_hold_lock(db, *it);
+    let own = || relatives(db, id.class).filter(|it| file_of(db, *it).is_some_and(|it| may_lock(db, it)));
+    crate::index::has_locks(db)
+        && (field(db, id).annotations.iter().any(is_guarded_by)
+            || users(db, id).iter().any(locks)
+            || own().flat_map(|it| jvouch_semantics::owners(db, it)).any(|it| locks(&it.owner)))
 }
 
 /// The classes whose methods may run on an instance of this one.
@@ -86,25 +92,28 @@ fn relatives(db: &dyn Db, id: ClassId) -> impl Iterator<Item = ClassId> {
 /// The lock that an object holds while it calls a method of its own that writes the field, such as a setter.
 fn lock_around_writer(db: &dyn Db, id: FieldId) -> Option<Lock> {
     let locking = relatives(db, id.class).filter(|it| file_of(db, *it).is_some_and(|it| may_lock(db, it)));
-    locking.flat_map(|it| jvouch_semantics::owners(db, it)).find_map(|member| {
-        let (class, body) = (member.owner.class(), jvouch_core::body(db, member.owner)?);
-        let (held, mut found) = (crate::HeldLocks::of(db, class, body, &[]), None);
-        let writes = |step: &jvouch_effects::Step| {
-            let written = summary(db, step.node).writes.get(&HeapField::Declared(id));
-            written.is_some_and(|it| it.iter().any(|it| *it == Object::root(jvouch_effects::Root::This)))
-        };
-        jvouch_core::walk(&body.block, &mut |stmt| {
-            let own = stmt.call().filter(|it| it.receiver.as_ref().is_some_and(jvouch_contracts::is_this));
-            let named = |it: Lock| {
-                Some(Lock { path: it.path.seen_from(Some(&Path::at(Root::This(class))), Root::Holder)?, ..it })
+    locking
+        .flat_map(|it| jvouch_semantics::owners(db, it))
+        .filter(|it| crate::entry::may_hold_lock(db, it.owner))
+        .find_map(|member| {
+            let (class, body) = (member.owner.class(), jvouch_core::body(db, member.owner)?);
+            let (held, mut found) = (crate::HeldLocks::of(db, class, body, &[]), None);
+            let writes = |step: &jvouch_effects::Step| {
+                let written = summary(db, step.node).writes.get(&HeapField::Declared(id));
+                written.is_some_and(|it| it.iter().any(|it| *it == Object::root(jvouch_effects::Root::This)))
             };
-            let lock = held.before(stmt).into_iter().find_map(named);
-            found = found.take().or(lock.filter(|_| {
-                own.is_some_and(|it| jvouch_effects::CallSite::of(it).steps(db, class).iter().any(writes))
-            }));
-        });
-        found
-    })
+            jvouch_core::walk(&body.block, &mut |stmt| {
+                let own = stmt.call().filter(|it| it.receiver.as_ref().is_some_and(jvouch_contracts::is_this));
+                let named = |it: Lock| {
+                    Some(Lock { path: it.path.seen_from(Some(&Path::at(Root::This(class))), Root::Holder)?, ..it })
+                };
+                let lock = held.before(stmt).into_iter().find_map(named);
+                found = found.take().or(lock.filter(|_| {
+                    own.is_some_and(|it| jvouch_effects::CallSite::of(it).steps(db, class).iter().any(writes))
+                }));
+            });
+            found
+        })
 }
 
 /// Whether any code writes the field after construction.

@@ -55,8 +55,8 @@ pub(crate) fn has_locks(db: &dyn Db) -> bool {
 
 #[salsa::tracked(returns(copy))]
 pub(crate) fn locks_itself(db: &dyn Db, file: File) -> bool {
-    // A Unicode escape may spell any word.
-    ["synchronized", "GuardedBy", "\\u"].iter().any(|it| file.text(db).contains(it))
+    // A Unicode escape may spell a letter of any word.
+    ["synchronized", "GuardedBy", "u004", "u005", "u006", "u007"].iter().any(|it| file.text(db).contains(it))
         || !operating_members(db, file).is_empty()
 }
 

@@ -111,3 +111,34 @@ fn the_programs_in_the_manual_get_the_verdicts_that_it_shows() {
     }
     assert!(programs >= 8, "only {programs} programs were found");
 }
+
+/// Checks a copy of the module, after the edit of a row of its `bugs.tsv`.
+fn check_module(project: &Project, folder: &Utf8Path, bug: Option<&str>) -> crate::project::Run {
+    let edit: Vec<&str> = bug.iter().flat_map(|row| row.split('\t')).collect();
+    let mut names = Vec::new();
+    for file in files_in(folder, "java") {
+        let (name, mut text) = (file.file_name().unwrap().to_owned(), std::fs::read_to_string(&file).unwrap());
+        if edit.first() == Some(&&*name) {
+            assert!(text.contains(edit[1]), "{edit:?}");
+            text = text.replacen(edit[1], edit[2], 1);
+        }
+        project.write(&name, text);
+        names.push(name);
+    }
+    let libraries = std::fs::read_to_string(folder.join("libraries.txt")).unwrap();
+    let jars = libraries.lines().map(|it| xtask::maven::jar(it).unwrap());
+    let mut command = project.command(&format!("check {}", names.join(" ")));
+    command.env("JAVA_HOME", &xtask::jdk::find(25).unwrap().home);
+    crate::project::Run::of(command.arg("-cp").arg(std::env::join_paths(jars).unwrap()))
+}
+
+#[test]
+fn everyday_modules_are_proved_and_their_bugs_rejected() {
+    for name in ["shop", "lending", "parking", "payroll"] {
+        let (project, folder) = (Project::new(&[]), root().join("modules").join(name));
+        check_module(&project, &folder, None).accepted();
+        for bug in std::fs::read_to_string(folder.join("bugs.tsv")).unwrap().lines().skip(1) {
+            check_module(&project, &folder, Some(bug)).rejected(": error: [");
+        }
+    }
+}

@@ -273,3 +273,19 @@ fn an_overrider_neither_keeps_nor_writes_an_array_that_the_library_lends_it() {
         assert_twins(&library, client, &[], "b[0] = 0", "`Client.Sink.write`");
     }
 }
+
+#[test]
+fn an_initializer_of_the_library_may_give_its_object_a_second_name() {
+    let library = |second: &str| {
+        format!("protected static final StringBuilder TEXT = new StringBuilder(); public static final {second};")
+    };
+    let client = "static class Own extends Lib { /*@ invariant TEXT != null && TEXT.length() == 0; @*/ \
+        Own() { if (TEXT == null || TEXT.length() != 0) throw new IllegalStateException(); } }";
+    let check = |second| {
+        let project = built(&library(second));
+        project.write("Client.java", class("Client", client));
+        project.jvouch("check -cp lib Client.java")
+    };
+    check("int[] OTHER = {0}").accepted();
+    check("StringBuilder OTHER = TEXT.reverse()").rejected("[stale]");
+}

@@ -13,7 +13,8 @@ pub use clients::{Client, Prover};
 pub use members::Specs;
 
 /// The libraries outside the JDK that have built-in specs, and a back end for SLF4J.
-const LIBRARIES: [&str; 5] = [
+const LIBRARIES: [&str; 6] = [
+    "com.google.guava:guava:33.4.8-jre",
     "org.slf4j:slf4j-api:2.0.17",
     "org.slf4j:slf4j-simple:2.0.17",
     "org.apache.logging.log4j:log4j-api:2.24.3",

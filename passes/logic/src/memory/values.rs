@@ -3,13 +3,11 @@
 use std::sync::Arc;
 
 use jvouch_contracts::*;
-
 use jvouch_ir::{self as ir, Sort, Term};
 use jvouch_semantics::class;
 use jvouch_semantics::model::{ClassId, ClassKind, Constant, FieldId, Flags, Primitive, Type};
 
-use super::Memory;
-use super::{HeapVariable, SEQUENCE, Snapshot, sort_of};
+use super::{HeapVariable, Memory, SEQUENCE, Snapshot, sort_of};
 use crate::emitter::{is_null, non_null, null};
 
 const FEW_CONSTANTS: usize = 12;
@@ -161,7 +159,7 @@ impl Memory<'_> {
         object
     }
 
-    fn ordinal(&mut self, constant: &Term) -> Term {
+    pub(crate) fn ordinal(&mut self, constant: &Term) -> Term {
         match self.wanted_field("java/lang/Enum", "rank") {
             Some(heap_field) => self.load(heap_field, constant, &Snapshot::Current),
             None => self.apply("ordinal", &[constant], Sort::Int),

@@ -10,7 +10,6 @@ use jvouch_semantics::tree::Owner;
 
 use crate::memory::{HeapVariable, Snapshot};
 use crate::terms::{PureCall, Scope};
-
 use crate::{Client, Closure, Code, Emit, Frame, Logic, guarded, non_null, run_closure, sort_of};
 
 /// How deep a callee is followed to see that it ends.
@@ -19,7 +18,7 @@ const DEEPEST: usize = 4;
 /// If the lambda writes nothing, states what it gives for any arguments in the present state.
 ///
 /// The library may never make such a call, so the statement says nothing of the arguments: where the body would throw
-/// or break an obligation, the value is one that no run sees. It is then false, or not null.
+/// or break an obligation, the value is one that no run sees. It is then false, zero, or not null.
 pub fn define_function<'db, C: Client<'db>>(
     client: &mut C,
     function: &Term,
@@ -78,6 +77,7 @@ pub fn define_function<'db, C: Client<'db>>(
     let unseen = match value.sort() {
         Sort::Bool => value.not(),
         _ if is_reference(&lambda.body.result) => non_null(&value),
+        Sort::Int => value.equals(&Term::int(0)),
         _ => logic.has_type(&value, &lambda.body.result),
     };
     facts.push(has_returned.implies(&value.equals(&end.value_of(&Term::from(&result)))));

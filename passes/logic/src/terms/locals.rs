@@ -1,16 +1,14 @@
-//! Local variables, and the values that a counterexample shows.
+//! Local variables.
 
-use jvouch_contracts::{ElementKind, HeapField, is_reference};
+use jvouch_contracts::is_reference;
 use jvouch_ir::{Sort, Statement, Term, Variable};
-use jvouch_semantics::model::{Anchor, ClassId, Code, Flags, Name, Primitive, Span, Type};
+use jvouch_semantics::model::{Anchor, ClassId, Code, Flags, Name, Span, Type};
 use jvouch_semantics::tree::{self, LocalId};
 
 use super::Translator;
 use crate::emitter::{non_null, null};
-use crate::memory::{HeapVariable, Snapshot, sort_of};
-use crate::report::{Obligation, Shown, Subject, ValueKind};
-
-const SHOWN_ELEMENTS: usize = 6;
+use crate::memory::sort_of;
+use crate::report::{Obligation, Subject};
 
 #[derive(Clone)]
 pub(crate) struct Local {
@@ -116,73 +114,5 @@ impl Translator<'_> {
         if !is_temporary && !name.ends_with('#') {
             self.show(Subject::Named(name.to_string()), &Term::from(&variable), &ty, span);
         }
-    }
-
-    /// Shows a value that the code at `span` gave.
-    pub fn show(&mut self, subject: Subject, value: &Term, ty: &Type, span: Span) {
-        if let Some((kind, terms)) = self.shown_terms(value, ty, false) {
-            self.watch(Shown::Value(subject, kind, span), terms);
-        }
-    }
-
-    /// Shows a parameter or `this`, and the fields of it that the unit mentions.
-    pub(crate) fn show_input(&mut self, name: &str, value: &Term, ty: &Type) {
-        let Some((kind, terms)) = self.shown_terms(value, ty, true) else { return };
-        self.watch(Shown::Input(Subject::Named(name.to_owned()), kind), terms);
-        self.show_fields(name, value, ty, 2);
-    }
-
-    fn show_fields(&mut self, path: &str, object: &Term, ty: &Type, depth: usize) {
-        let Some(class) = ty.class_id().filter(|it| jvouch_contracts::is_source(self.db, *it) && depth > 0) else {
-            return;
-        };
-        for heap_field in self.known_fields() {
-            let HeapField::Declared(id) = heap_field else { continue };
-            if heap_field.is_static(self.db) || !jvouch_contracts::extends(self.db, class, id.class) {
-                continue;
-            }
-            let (declared, value) =
-                (jvouch_semantics::field(self.db, id), self.load(heap_field, object, &Snapshot::Current));
-            let Some((kind, terms)) = self.shown_terms(&value, &declared.ty, true) else { continue };
-            let path = format!("{path}.{}", declared.name);
-            self.watch(Shown::InputField(Subject::Named(path.clone()), kind), [vec![object.clone()], terms].concat());
-            self.show_fields(&path, &value, &declared.ty, depth - 1);
-        }
-    }
-
-    pub(crate) fn show_statics(&mut self) {
-        for heap_field in self.known_fields().into_iter().filter(|it| it.is_static(self.db)).collect::<Vec<_>>() {
-            let HeapField::Declared(id) = heap_field else { continue };
-            let (declared, value) = (
-                jvouch_semantics::field(self.db, id),
-                self.heap_value(HeapVariable::Field(heap_field), &Snapshot::Current),
-            );
-            let shown =
-                self.shown_terms(&value, &declared.ty, true).filter(|_| jvouch_contracts::is_source(self.db, id.class));
-            shown.into_iter().for_each(|(kind, terms)| {
-                self.watch(Shown::Input(Subject::Named(declared.name.to_string()), kind), terms)
-            });
-        }
-    }
-
-    fn shown_terms(&mut self, value: &Term, ty: &Type, with_elements: bool) -> Option<(ValueKind, Vec<Term>)> {
-        let is_char = |ty: &Type| ty.as_primitive() == Some(Primitive::Char);
-        let mut terms = vec![value.clone()];
-        let kind = match ty {
-            _ if matches!(value.sort(), Sort::Map(_) | Sort::Opaque(_)) => return None,
-            Type::Array(element) => {
-                let heap_field = HeapField::Elements(ElementKind::of_element(element));
-                terms.push(self.length(value));
-                if with_elements && self.heap.contains_key(&HeapVariable::Field(heap_field)) {
-                    let elements = self.load(heap_field, value, &Snapshot::Current);
-                    terms.extend((0..SHOWN_ELEMENTS).map(|index| elements.select(&Term::int(index))));
-                }
-                ValueKind::Array { of_chars: is_char(element), of_references: is_reference(element) }
-            }
-            _ if is_char(ty) => ValueKind::Char,
-            _ if is_reference(ty) => ValueKind::Reference,
-            _ => ValueKind::Plain,
-        };
-        Some((kind, terms))
     }
 }

@@ -34,6 +34,7 @@ mod reads;
 mod records;
 mod scope;
 mod sharing;
+mod shown;
 mod states;
 mod static_types;
 mod summaries;

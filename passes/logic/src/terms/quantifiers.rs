@@ -5,8 +5,7 @@ use jvouch_ir::{Bound, Fold, Node, Sort, Term};
 use jvouch_semantics::model::Constant;
 use jvouch_semantics::tree::*;
 
-use super::Scope;
-use super::Translator;
+use super::{Scope, Translator};
 use crate::emitter::{non_null, null};
 use crate::memory::{SEQUENCE, sort_of, width_of};
 
@@ -25,6 +24,20 @@ fn without_widening(expr: &Expr) -> &Expr {
 }
 
 impl Translator<'_> {
+    /// Whether the range asks a library for a record that is no more than its value, as `map.containsKey(key)` does.
+    fn is_range_of_keys(&self, range: &Expr, variable: &Variable) -> bool {
+        let db = self.db;
+        let is_record = |id| {
+            jvouch_semantics::class(db, id).is_some_and(|it| it.kind == jvouch_semantics::model::ClassKind::Record)
+        };
+        let asks = |it: &Expr| {
+            matches!(&it.kind, ExprKind::Call(call) if jvouch_contracts::contract(db, call.method).built_in
+                && call.arguments.first().is_some_and(|it| jvouch_contracts::unconverted(it).kind == ExprKind::Local(variable.id)))
+        };
+        variable.ty.class_id().is_some_and(|it| is_record(it) && super::keys::has_fixed_keys(db, it))
+            && jvouch_contracts::conjuncts(range).into_iter().any(asks)
+    }
+
     /// The scope inside a binder, its variables, and the condition that they range over.
     pub(crate) fn bind(
         &mut self,
@@ -35,7 +48,9 @@ impl Translator<'_> {
         let (mut inner, mut bound, mut domain) = (scope.clone(), Vec::new(), Vec::new());
         for variable in variables {
             let (own, term) = self.bound(sort_of(&variable.ty));
-            if is_reference(&variable.ty) && is_immutable(&variable.ty) {
+            if is_reference(&variable.ty)
+                && (is_immutable(&variable.ty) || range.is_some_and(|it| self.is_range_of_keys(it, variable)))
+            {
                 // Strings and boxes that are yet to be made count too, so that making one keeps what is known of all.
                 self.vocabulary.tests_types = true;
                 domain.extend([null().less(&term), self.has_type(&term, &variable.ty)]);

@@ -8,10 +8,8 @@ use jvouch_semantics::model::{ClassId, FieldId, Flags, Nesting, SpecType, Type};
 use jvouch_semantics::tree::Expr;
 use jvouch_semantics::{class, field};
 
-use super::Kind;
-use super::Translator;
 use super::expressions::undefined;
-use super::{Scope, Symbol};
+use super::{Kind, Scope, Symbol, Translator};
 use crate::emitter::{is_null, non_null, null};
 use crate::memory::{HeapVariable, Place, Region, Snapshot, sort_of};
 
@@ -104,7 +102,11 @@ impl Translator<'_> {
         let Some(known) = field(db, id).ty.class_id().filter(|_| jvouch_escape::is_never_given_null(db, id)) else {
             return;
         };
-        for method in ["holdsNoNull", "lacksNullKey"].into_iter().filter_map(|it| nullary_method(db, known, it)) {
+        // Under a quantifier, a call gives its value but not the rest of its postcondition.
+        let in_full = (!scope.binders.is_empty()).then_some("storesNoNull");
+        for method in
+            ["holdsNoNull", "lacksNullKey"].into_iter().chain(in_full).filter_map(|it| nullary_method(db, known, it))
+        {
             let asked = super::PureCall {
                 method,
                 receiver: Some((value.clone(), known)),

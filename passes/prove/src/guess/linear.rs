@@ -155,7 +155,7 @@ impl Proposer<'_> {
             let is_accumulator = !self.terms.subterms(&[one.change], |it| it > one.at_head).contains(&one.at_head);
             let rates = match (change.lower(), change.upper()) {
                 (Some(low), Some(high)) => vec![(low, false), (high, true)],
-                _ if is_accumulator => self.element_bounds(),
+                _ if is_accumulator => [self.addend_bounds(one), self.element_bounds()].concat(),
                 _ => Vec::new(),
             };
             for (rate, is_upper) in rates {
@@ -174,6 +174,21 @@ impl Proposer<'_> {
                 }
             }
         }
+    }
+
+    /// The constants that the facts of a round bound what it adds by, each with whether it is an upper bound.
+    fn addend_bounds(&mut self, quantity: Quantity) -> Vec<(i128, bool)> {
+        let (parts, mut bounds) = (self.terms.subterms(&[quantity.change], |_| true), Vec::new());
+        for atom in self.terms.subterms(&self.summary.round, |it| !self.terms.is_quantified(it)) {
+            if let (&Op::AtMost(bound), &[form]) = (self.terms.op(atom), self.terms.operands(atom))
+                && bound.abs() < Width::INT.max()
+                && parts.contains(&form)
+            {
+                bounds.extend([(bound, true), (bound + 1, false)]);
+            }
+        }
+        bounds.truncate(6);
+        bounds
     }
 
     /// The constants that quantified assumptions bound elements by, each with whether it is an upper bound.

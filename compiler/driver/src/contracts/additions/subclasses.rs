@@ -147,8 +147,14 @@ fn compiled_writer(
             let is_field = |it: Member| it.name == field.name && semantics::is_subclass(db, it.class, field.class);
             // What the initializers of the field's class do comes before the clause must hold.
             let is_initializer = member.name.starts_with('<') && semantics::is_subclass(db, member.class, field.class);
-            if is_initializer || !references.iter().any(|it| is_field(Member::compiled(it))) {
+            if !references.iter().any(|it| is_field(Member::compiled(it))) {
                 return None;
+            }
+            // But they may put its object into a second field, through which any code can write it later.
+            if is_initializer {
+                let others = compiled.writes.iter().map(|it| Member::compiled(it)).filter(|it| !is_field(*it));
+                let mut shared = others.flat_map(|it| beneath(db, it, read)).filter(|it| changing[1..].contains(it));
+                return shared.next().map(|it| (member, it));
             }
             if compiled.writes.iter().any(|it| is_field(Member::compiled(it))) {
                 return Some((member, Location::Field(field)));

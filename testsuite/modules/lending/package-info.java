@@ -1,0 +1,4 @@
+@NullMarked
+package lending;
+
+import org.jspecify.annotations.NullMarked;
