@@ -8,6 +8,7 @@ use crate::stand_in::Launch;
 
 /// Make a folder that build tools take for the present JDK, and whose javac is jvouch
 #[derive(clap::Args)]
+#[command(hide = true)]
 pub struct StandIn {
     folder: Utf8PathBuf,
     /// The program that its javac runs: jvouch, or a wrapper of it
