@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use jvouch_infer::{Fault, Judge, Question, Texts, tag_at};
 use jvouch_ir::Procedure;
-use jvouch_lower::{Obligation, Unit};
+use jvouch_lower::{Obligation, Reading, Sliced, Unit};
 use jvouch_prove::Verdict::Undecided;
 use jvouch_prove::{Obstacle, Outcome, Solvers};
 use jvouch_semantics::model::{self, Code, Span};
@@ -13,6 +13,9 @@ use jvouch_semantics::tree::Owner;
 use jvouch_semantics::{self as semantics, Database, Db};
 
 use crate::{Error, Progress, Result, Session};
+
+/// In statements. The budget does not bound the work that the mere size of a procedure makes.
+const LARGEST_BRIEF_PROCEDURE: usize = 4000;
 
 type Verdict = Arc<(Procedure, Outcome)>;
 
@@ -23,11 +26,13 @@ pub(super) struct SessionJudge<'a> {
     progress: Option<&'a dyn Progress>,
     /// The latest of each unit, under the brief budget and under the usual one.
     verdicts: HashMap<(Unit, bool), Verdict>,
+    /// The units that were too large under `--verify=all`. No clause makes one smaller, so none is lowered again.
+    oversized: HashMap<Unit, Fault>,
 }
 
 impl<'a> SessionJudge<'a> {
     pub fn new(session: Session, unsaved: &'a Texts, progress: Option<&'a dyn Progress>) -> SessionJudge<'a> {
-        SessionJudge { session, unsaved, progress, verdicts: HashMap::new() }
+        SessionJudge { session, unsaved, progress, verdicts: HashMap::new(), oversized: HashMap::new() }
     }
 }
 
@@ -61,6 +66,9 @@ impl Judge for SessionJudge<'_> {
         let units_of = |db: &Database, &file: &semantics::File| jvouch_lower::units(db, file).to_vec();
         let mut units = snapshot.try_map(semantics::source_files(snapshot.db()), units_of)?.concat();
         units.retain(|unit| part.is_none_or(|it| it.has(unit.class(), unit.method())));
+        let verifies_all = semantics::options(snapshot.db()).verify == semantics::Verify::All;
+        let skipped = units.extract_if(.., |unit| verifies_all && self.oversized.contains_key(unit));
+        faults.extend(skipped.map(|unit| self.oversized[&unit].clone()));
 
         let options = jvouch_prove::Options { counterexamples: explains, is_brief, ..snapshot.prover_options() };
         let (solvers, verdicts, progress) = (snapshot.solvers(), &self.verdicts, self.progress);
@@ -71,6 +79,8 @@ impl Judge for SessionJudge<'_> {
         });
         for (unit, judged) in units.into_iter().zip(judged) {
             let (found, verdict) = judged.unwrap_or_else(|_| Ok((unprovable(snapshot.db(), unit), None)))?;
+            let oversized = found.iter().find(|it| verifies_all && it.is_for_budget && verdict.is_none());
+            self.oversized.extend(oversized.map(|it| (unit, it.clone())));
             faults.extend(found);
             self.verdicts.extend(verdict.map(|verdict| ((unit, is_brief), verdict)));
         }
@@ -85,6 +95,9 @@ fn judge(
     solvers: &Solvers,
     options: &jvouch_prove::Options,
 ) -> Result<(Vec<Fault>, Option<Verdict>)> {
+    if is_proved_by_slices(db, unit, solvers, options) {
+        return Ok((Vec::new(), None));
+    }
     let lowered = jvouch_lower::lower(db, unit);
     let of_specs = unit.method().into_iter().flat_map(|id| {
         semantics::method_specs(db, id)
@@ -95,6 +108,12 @@ fn judge(
     let mut faults: Vec<_> =
         of_specs.chain(&lowered.diagnostics).map(|found| fault_of(db, &lowered.subject, Some(unit), found)).collect();
     let Some(procedure) = &lowered.procedure else { return Ok((faults, None)) };
+    let mut size = 0;
+    jvouch_ir::walk(&procedure.body, &mut |_| size += 1);
+    if options.is_brief && size > LARGEST_BRIEF_PROCEDURE {
+        let too_hard = fault(db, &lowered.subject, Some(unit), Code::Unsupported, lowered.span, [].into_iter());
+        return Ok((vec![Fault { is_for_budget: true, ..too_hard }], None));
+    }
     let verdict = match earlier.filter(|verdict| verdict.0 == *procedure) {
         Some(verdict) => verdict.clone(),
         None => match jvouch_prove::prove(procedure, solvers, options) {
@@ -116,6 +135,18 @@ fn judge(
         });
     }
     Ok((faults, Some(verdict)))
+}
+
+/// The cheap proof that a check tries first, of code that only the preconditions of its calls bind.
+fn is_proved_by_slices(db: &Database, unit: Unit, solvers: &Solvers, options: &jvouch_prove::Options) -> bool {
+    let is_proved = |Sliced { lowered, .. }: &Sliced| {
+        let holds = |it| {
+            jvouch_prove::prove(it, solvers, options).is_ok_and(|it| it.failures.is_empty() && it.vacuous.is_empty())
+        };
+        lowered.diagnostics.is_empty() && lowered.procedure.iter().all(holds)
+    };
+    let mut attempts = Reading::CHEAPEST_FIRST.into_iter().filter_map(|it| jvouch_lower::lower_slices(db, unit, it));
+    attempts.any(|parts| parts.into_iter().all(|(_, it)| is_proved(it)))
 }
 
 /// A unit on which the verifier itself fails gets no proposal, and does not cost the others theirs.

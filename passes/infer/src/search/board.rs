@@ -144,10 +144,10 @@ impl<'a> Board<'a> {
     }
 
     /// For faults whose cause is not known: withholds the proposals of the callees, else of the file, else all.
-    pub fn take_back(&mut self, faults: &[Fault]) {
+    pub fn take_back(&mut self, db: &dyn Db, faults: &[Fault]) {
         let mut suspects = FxHashSet::default();
         for fault in faults {
-            let called = fault.method.into_iter().flat_map(|id| self.calls.callees(id)).collect_vec();
+            let called = fault.method.into_iter().flat_map(|id| self.calls.checked_in(db, id)).collect_vec();
             let tests: [&dyn Fn(&Proposal) -> bool; 4] = [
                 &|it| it.method.is_some_and(|id| called.contains(&id) || fault.method == Some(id)),
                 &|it| it.method.is_none() && called.iter().any(|id| id.class == it.class),

@@ -2,7 +2,7 @@
 
 use jvouch_semantics::model::{Flags, MethodId};
 use jvouch_semantics::{Db, class, classes_in, method, source_files};
-use petgraph::Direction::Incoming;
+use petgraph::Direction;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graphmap::DiGraphMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -34,12 +34,21 @@ impl Calls {
         self.callees(id).filter(move |it| self.ranks.get(it) != self.ranks.get(&id))
     }
 
+    /// The method, its callees, and those of the private ones among them.
+    pub fn checked_in(&self, db: &dyn Db, id: MethodId) -> FxHashSet<MethodId> {
+        self.through_private(db, id, Direction::Outgoing)
+    }
+
     /// The method, and those in whose proofs a call of it is checked. A private one is checked in its own callers.
     pub fn with_callers(&self, db: &dyn Db, id: MethodId) -> FxHashSet<MethodId> {
+        self.through_private(db, id, Direction::Incoming)
+    }
+
+    fn through_private(&self, db: &dyn Db, id: MethodId, direction: Direction) -> FxHashSet<MethodId> {
         let (mut found, mut pending) = (FxHashSet::from_iter([id]), vec![id]);
-        while let Some(callee) = pending.pop() {
-            let callers = self.graph.neighbors_directed(callee, Incoming).filter(|it| found.insert(*it));
-            pending.extend(callers.filter(|it| method(db, *it).flags.contains(Flags::PRIVATE)));
+        while let Some(next) = pending.pop() {
+            let reached = self.graph.neighbors_directed(next, direction).filter(|it| found.insert(*it));
+            pending.extend(reached.filter(|it| method(db, *it).flags.contains(Flags::PRIVATE)));
         }
         found
     }

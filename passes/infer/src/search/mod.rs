@@ -193,7 +193,7 @@ impl<J: Judge> Search<'_, J> {
             let db = self.judge.db();
             self.board.react(db, &faults);
             if !self.board.note_changes(db) && !self.board.withhold(db, true) {
-                self.board.take_back(&faults);
+                self.board.take_back(db, &faults);
             }
             self.settle()?;
         }
