@@ -167,6 +167,7 @@ pub enum ElementValue {
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct ModuleDescriptor {
     pub name: String,
+    pub version: Option<String>,
     /// A plain jar on the module path: it reads every module, and `exports` lists all its packages.
     pub automatic: bool,
     /// Left out of the default root modules, as incubator modules are.

@@ -67,7 +67,8 @@ fn module(module: &mut ModuleDescriptor, pool: &Pool, cursor: &mut Cursor) -> Pa
     const TRANSITIVE: u16 = 0x20;
     const STATIC_PHASE: u16 = 0x40;
     module.name = pool.name(cursor.u16()?)?;
-    let _flags_and_version = cursor.u32()?;
+    let _flags = cursor.u16()?;
+    module.version = optional(cursor, |index| pool.string(index))?;
     module.requires = cursor.list(|cursor| {
         let (module, flags, _version) = (pool.name(cursor.u16()?)?, cursor.u16()?, cursor.u16()?);
         Ok(Requires { module, transitive: flags & TRANSITIVE != 0, is_static: flags & STATIC_PHASE != 0 })
