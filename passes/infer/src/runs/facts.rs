@@ -85,7 +85,9 @@ impl<'a> Facts<'a> {
             _ => return Vec::new(),
         };
         let is_limit = |end: i128| self.limits.contains(&end) || seen.aspect == Aspect::Real && end == 1;
-        let upper = Some(greatest).filter(|it| distinct >= FEWEST_VALUES && is_limit(*it));
+        // The size of an argument says more about the test than about the method.
+        let may_be_bounded = !seen.is_parameter() || !matches!(seen.aspect, Aspect::Size(_));
+        let upper = Some(greatest).filter(|it| may_be_bounded && distinct >= FEWEST_VALUES && is_limit(*it));
         let lower = match least {
             _ if seen.aspect != Aspect::Integer && seen.aspect != Aspect::Real => (least == 1).then_some(1),
             1 if distinct >= MANY_VALUES && seen.aspect == Aspect::Integer => Some(1),

@@ -1,9 +1,9 @@
 //! The proposals on trial, and what has to be proved again when they change.
 
 use itertools::Itertools;
-use jvouch_contracts::{descendants, supertypes};
+use jvouch_contracts::{as_spec, descendants, supertypes};
 use jvouch_semantics::model::{ClassId, Flags, MethodId};
-use jvouch_semantics::tree::Expr;
+use jvouch_semantics::tree::{BuiltIn, Expr, SpecExpr};
 use jvouch_semantics::{Db, class, method};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -14,7 +14,7 @@ use crate::candidates::Candidates;
 use crate::code::body_of;
 use crate::proposal::{Clause, ClauseId, Proposal, Role, Worth};
 use crate::runs::Facts;
-use crate::spec::{Sum, as_bound, is_quantified};
+use crate::spec::{Sum, as_bound, has, is_quantified};
 use crate::text::Destination;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -224,6 +224,9 @@ fn is_exact(clauses: &[Clause]) -> bool {
     exact.peek().is_some() && exact.all(Clause::is_live)
 }
 
+/// That the result is a new object says nothing of what the loop puts into it.
 fn tells_of_loop(clauses: &[Clause]) -> bool {
-    is_exact(clauses) || clauses.iter().any(|it| it.worth == Worth::Exact && it.condition().is_some_and(is_quantified))
+    let makes_object = |it: &Expr| has(it, |it| matches!(as_spec(it), Some(SpecExpr::BuiltIn(BuiltIn::Fresh, _))));
+    let mut exact = clauses.iter().filter(|it| it.worth == Worth::Exact).filter_map(Clause::condition);
+    is_exact(clauses) && !exact.clone().any(makes_object) || exact.any(|it| is_quantified(it) && !makes_object(it))
 }
