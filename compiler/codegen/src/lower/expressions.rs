@@ -159,11 +159,6 @@ impl Lowerer<'_> {
             ExprKind::Convert { conversion: Conversion::Numeric, operand, written: false } => {
                 self.converted(operand, target)
             }
-            ExprKind::Constant(Constant::Float(_) | Constant::Double(_))
-                if self.erase(&result.ty) != target && is_large(result) =>
-            {
-                self.refuse("a large constant as the result of a conditional that is converted again")
-            }
             _ => self.converted(result, target),
         }
     }
@@ -230,12 +225,6 @@ impl Lowerer<'_> {
             _ => self.converted(operand, ty).convert(ty),
         }
     }
-}
-
-/// Whether a floating constant may be an integer that has been rounded.
-fn is_large(expr: &typed::Expr) -> bool {
-    let whole = expr.constant().map(|it| semantics::convert_constant(it, Primitive::Long));
-    matches!(whole, Some(Constant::Integer(it)) if (1 << 24..i64::MAX as u64).contains(&it.unsigned_abs()))
 }
 
 /// The operand that is left of `&&`, `||` or `?:` if a constant decides which it is.

@@ -42,14 +42,22 @@ impl Typer<'_> {
         }
         let is_plain = |operand: &Operand| match operand {
             Operand::Typed(Expr { ty: Type::Null | Type::Spec(_), .. }) => true,
-            Operand::Typed(Expr { ty, .. }) => {
-                !matches!(ty, Type::Variable(_)) && self.types.unboxed_or_same(ty).is_primitive()
-            }
-            _ => false,
+            _ => self.gives_only(operand, Type::is_numeric) || self.gives_only(operand, |it| *it == Type::BOOLEAN),
         };
         let is_standalone = results.iter().all(is_plain);
         let branches = Branches { choice: Choice::Condition(condition), results: results.into(), span };
         if is_standalone { Operand::Typed(self.join_alone(branches)) } else { Operand::Branches(Box::new(branches)) }
+    }
+
+    /// Whether it has such a primitive type or its box, or is a switch whose results all do.
+    fn gives_only(&self, operand: &Operand, is_wanted: fn(&Type) -> bool) -> bool {
+        match operand {
+            Operand::Typed(Expr { ty, .. }) => {
+                !matches!(ty, Type::Variable(_)) && is_wanted(&self.types.unboxed_or_same(ty))
+            }
+            Operand::Branches(branches) => branches.results.iter().all(|it| self.gives_only(it, is_wanted)),
+            _ => false,
+        }
     }
 
     pub(super) fn join_branches(
@@ -72,7 +80,8 @@ impl Typer<'_> {
             let shown = self.types.display_all(results.iter().map(|it| &it.ty));
             return self.error_in(branches.span, format!("the results have no common type: {shown}"));
         };
-        let results = results.into_iter().map(|it| self.coerce(it, &ty)).collect();
+        let condition = if let Choice::Condition(condition) = &branches.choice { Some(condition) } else { None };
+        let results = results.into_iter().map(|it| self.promote_result(it, &ty, condition)).collect();
         self.joined(branches.choice, results, ty, branches.span)
     }
 

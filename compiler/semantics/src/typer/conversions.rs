@@ -81,6 +81,7 @@ impl Typer<'_> {
                     target.clone(),
                 ),
             },
+            (_, Type::Primitive(_)) if self.passes_on_conversions(&expr) => self.convert_results(expr, target),
             (from, to) => match expr.constant().zip(from.as_primitive().zip(to.as_primitive())) {
                 Some((value, (_, to))) => {
                     Expr::new(ExprKind::Constant(folding::convert(value, to)), target.clone(), expr.span)
@@ -126,6 +127,9 @@ impl Typer<'_> {
                 converted(Conversion::Numeric, operand, target)
             }
             _ if is_same => return operand,
+            _ if target.is_primitive() && self.passes_on_conversions(&operand) => {
+                converted(Conversion::Numeric, self.convert_results(operand, &target), target)
+            }
             _ => match self.coerce(operand, &target) {
                 boxed if target.is_reference() && boxed.ty != target => {
                     converted(Conversion::Cast, boxed, self.types.capture(target))

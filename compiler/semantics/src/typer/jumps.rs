@@ -167,10 +167,14 @@ pub(super) fn fill_returns(block: &mut Block, next: &mut dyn FnMut() -> Expr) {
 }
 
 pub(super) fn fill_yields(switch: &mut Switch, next: &mut dyn FnMut() -> Expr) {
+    for_each_yield(switch, &mut |value| *value = next());
+}
+
+pub(super) fn for_each_yield(switch: &mut Switch, visit: &mut dyn FnMut(&mut Expr)) {
     for case in &mut switch.cases {
         for_each_leaf(&mut case.body, &mut |kind| {
             if let StmtKind::Yield(_, value) = kind {
-                *value = next();
+                visit(value);
             }
         });
     }

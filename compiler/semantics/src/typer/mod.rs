@@ -4,6 +4,7 @@
 //! [`Operand`], which overload resolution can try against any number of targets, and is then finished against one.
 
 mod assignments;
+mod branch_conversions;
 mod branches;
 mod calls;
 mod completion;
