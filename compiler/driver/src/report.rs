@@ -23,6 +23,8 @@ pub struct Report {
     pub(crate) tolerated: Baseline,
     pub proofs: Vec<ProofRecord>,
     pub units: Vec<UnitRecord>,
+    /// What wrote the class files, and why if that was javac.
+    pub backend: Option<String>,
     pub phases: Vec<(&'static str, Duration)>,
 }
 
@@ -114,6 +116,7 @@ impl Report {
         self.diagnostics.append(&mut other.diagnostics);
         self.javac_messages += &other.javac_messages;
         self.output += &other.output;
+        self.backend = self.backend.take().or(other.backend);
         self.units.append(&mut other.units);
         self.proofs.append(&mut other.proofs);
         self.phases.append(&mut other.phases);
@@ -183,6 +186,7 @@ impl Report {
         const SLOWEST: usize = 10;
         let line = |time: Duration, what: &str| format!("{:>10.1} ms  {what}\n", time.as_secs_f64() * 1e3);
         let mut text: String = self.phases.iter().map(|(phase, time)| line(*time, phase)).collect();
+        text.extend(self.backend.iter().map(|backend| format!("backend: {backend}\n")));
         let reused = self.proofs.iter().filter(|proof| proof.reused).count();
         let queries: u32 = self.proofs.iter().map(|proof| proof.queries).sum();
         text += &format!("proofs: {}, reused: {reused}, solver queries: {queries}\n", self.proofs.len());

@@ -3,18 +3,18 @@
 use crate::project::{BAD_CLIENT, GOOD_CLIENT, Project, Run, SHARE};
 
 #[test]
-fn without_specs_the_output_is_javacs() {
+fn without_specs_javacs_output_is_passed_on() {
     let project =
         Project::new(&[("A.java", "/** It requires nothing. */ class A { native void f(); Runnable r = () -> {}; }")]);
     project.tool("javac", "-g -d theirs -h theirs A.java");
-    project.jvouch("-g -d ours -h ours A.java").accepted();
+    project.jvouch("--backend=javac -g -d ours -h ours A.java").accepted();
     assert!(project.tree("ours") == project.tree("theirs") && project.has("ours/A.h"));
 }
 
 #[test]
 fn proved_code_gets_the_class_files_of_its_erased_twin() {
     let project = Project::new(&[SHARE, GOOD_CLIENT]);
-    project.jvouch("-g -d ours src/lib/Share.java src/app/Main.java").accepted();
+    project.jvouch("--backend=javac -g -d ours src/lib/Share.java src/app/Main.java").accepted();
     project.jvouch("erase -d plain src").accepted();
     project.tool("javac", "-g -d theirs plain/lib/Share.java plain/app/Main.java");
     assert!(project.classes("ours") == project.tree("theirs"));
@@ -165,7 +165,7 @@ fn a_killed_build_leaves_no_class_file_and_the_next_is_right() {
 fn javac_starts_from_an_archive_and_survives_its_damage() {
     let project = Project::new(&[SHARE]);
     let compile = || {
-        let mut command = project.command("-d out src");
+        let mut command = project.command("--backend=javac -d out src");
         let run = Run::of(command.env_remove("JVOUCH_CACHE_DIR").env("XDG_CACHE_HOME", project.root.join("cache")));
         assert_eq!((run.status, run.stdout.as_str(), run.stderr.as_str()), (0, "", ""));
     };

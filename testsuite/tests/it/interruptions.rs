@@ -36,7 +36,7 @@ fn killing_solvers_and_javac_proves_nothing() {
     let project = Project::new(&[("A.java", &squares(31))]);
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..rounds() {
-        let mut build = project.command("-d out A.java").stderr(Stdio::null()).spawn().unwrap();
+        let mut build = project.command("--backend=javac -d out A.java").stderr(Stdio::null()).spawn().unwrap();
         let status = loop {
             std::thread::sleep(Duration::from_millis(random.u64(1..200)));
             if let Some(status) = build.try_wait().unwrap() {

@@ -1,6 +1,7 @@
 //! Tests of the whole compiler. Set `JVOUCH` to run them on another executable, such as an installed one.
 
 mod adoption;
+mod backends;
 mod bad_input;
 mod cases;
 mod command_line;

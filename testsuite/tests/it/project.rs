@@ -22,7 +22,8 @@ pub const BAD_CLIENT: (&str, &str) = (
 );
 
 /// Makes the JVM that runs javac create the file `paused`, and wait until that is gone.
-pub const PAUSED_JVM: &str = "-J-XX:+UnlockDiagnosticVMOptions -J-XX:+PauseAtStartup -J-XX:PauseAtStartupFile=paused";
+pub const PAUSED_JVM: &str =
+    "--backend=javac -J-XX:+UnlockDiagnosticVMOptions -J-XX:+PauseAtStartup -J-XX:PauseAtStartupFile=paused";
 
 pub fn executable() -> Utf8PathBuf {
     std::env::var("JVOUCH").unwrap_or(env!("CARGO_BIN_EXE_jvouch-under-test").into()).into()

@@ -1,8 +1,8 @@
 //! The walk over code that looks for all kinds of warnings at once.
 
 use itertools::Itertools;
-use jvouch_semantics::model::{Constant, Flags, MethodId, Type};
-use jvouch_semantics::tree::{BinaryOp, Block, Conversion, Expr, ExprKind, MemberCode, Part, StmtKind};
+use jvouch_semantics::model::{Flags, MethodId, Type};
+use jvouch_semantics::tree::{Block, Conversion, Expr, ExprKind, MemberCode, Part, StmtKind};
 use jvouch_semantics::types::KNOWN;
 
 use super::*;
@@ -62,11 +62,6 @@ impl Linter<'_> {
             ExprKind::Assign { target, value } => self.assignment(target, value),
             ExprKind::Conditional { then, otherwise, .. } => {
                 [then, otherwise].into_iter().for_each(|it| self.conversion(it, &expr.ty))
-            }
-            ExprKind::Binary(BinaryOp::Divide | BinaryOp::Remainder, _, divisor)
-                if divisor.constant() == Some(&Constant::Integer(0)) =>
-            {
-                self.warn(Lint::DivisionByZero, divisor.span, || "division by zero".into());
             }
             ExprKind::Convert { conversion: Conversion::Cast, operand, written: true } => {
                 self.cast(operand, &expr.ty);

@@ -20,7 +20,6 @@ pub enum Lint {
     /// javac only notes which files have these.
     Unchecked,
     Removal,
-    DivisionByZero,
     MissingDeprecatedAnnotation,
     Strictfp,
     Identity,
@@ -31,9 +30,7 @@ pub enum Lint {
 impl Lint {
     /// As `@SuppressWarnings` and `-Xlint` have it.
     pub fn name(self) -> Option<&'static str> {
-        ["deprecation", "unchecked", "removal", "divzero", "dep-ann", "strictfp", "identity"]
-            .get(self as usize)
-            .copied()
+        ["deprecation", "unchecked", "removal", "dep-ann", "strictfp", "identity"].get(self as usize).copied()
     }
 }
 

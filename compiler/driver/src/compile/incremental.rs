@@ -8,19 +8,24 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use camino::{Utf8Path, Utf8PathBuf};
 use jvouch_classfile::{ClassFile, Flags};
 
+use super::javac::Finished;
+use super::native::{Generator, Job};
 use super::publish;
 use super::staging::Staging;
 use super::warm::WarmJavac;
-use super::{javac_arguments, may_run_processors, prove_beside, stage};
+use super::{javac_arguments, may_run_processors, prove_beside, stage, stage_generated};
 use crate::contracts::{ClassFiles, TopLevel};
 use crate::files::{self, Stamp};
+use crate::options::Backend;
 use crate::options::javac_arguments::join_path;
 use crate::session::{Depth, Request};
 use crate::{Options, Report, Result, Session, Status, contracts};
 
 pub(crate) struct Builder {
     output: Utf8PathBuf,
-    javac: WarmJavac,
+    generator: Generator,
+    /// It starts when a build first needs it.
+    javac: Option<WarmJavac>,
     /// The stamps of the sources from which the output was built, if it can be built upon.
     built: Option<HashMap<Utf8PathBuf, Option<Stamp>>>,
     /// Each file that was published, and the source that it came from.
@@ -31,7 +36,10 @@ impl Builder {
     pub fn new(options: &Options, output: &Utf8Path) -> Result<Builder> {
         Ok(Builder {
             output: output.into(),
-            javac: WarmJavac::start(options)?,
+            generator: Generator::default(),
+            javac: (options.project.backend.unwrap_or_default() == Backend::Javac)
+                .then(|| WarmJavac::start(options))
+                .transpose()?,
             built: None,
             published: BTreeMap::new(),
         })
@@ -59,13 +67,21 @@ impl Builder {
             return self.write_contracts(session).map(|()| (Report::default(), 0));
         }
         loop {
-            let staging = self.stage(session, edited.as_deref())?;
+            let (inputs, libraries, mut choice) = (&session.inputs, &session.libraries, Report::default());
+            let job =
+                Job { options: session.options(), inputs, libraries, pool: session.pool(), only: edited.as_deref() };
+            let generated = self.generator.attempt(job, &mut choice)?;
+            let staging = match &generated {
+                Some(generated) => stage_generated(session, generated)?,
+                None => self.stage(session, edited.as_deref())?,
+            };
             let (options, request) =
                 (session.options().clone(), Request { depth: Depth::Proofs, ..Request::default() });
             let known = proved.then(Report::default);
-            let report = prove_beside(session, &staging, &request, known, || {
-                self.javac.compile(&options, &staging, is_outdated)
-            })?;
+            let finish =
+                || generated.map_or_else(|| self.run_javac(&options, &staging, is_outdated), |it| Ok(it.finished));
+            let mut report = prove_beside(session, &staging, &request, known, finish)?;
+            report.append(choice);
             let accepted = report.status() == Status::Accepted;
             if edited.as_ref().is_some_and(|edited| !accepted || !self.keeps_interfaces(&staging, edited)) {
                 edited = None;
@@ -74,6 +90,11 @@ impl Builder {
             let written = if accepted { self.publish(session, &staging, edited.as_deref())? } else { 0 };
             return Ok((report, written));
         }
+    }
+
+    fn run_javac(&mut self, options: &Options, staging: &Staging, is_outdated: &dyn Fn() -> bool) -> Result<Finished> {
+        let javac = self.javac.take().map_or_else(|| WarmJavac::start(options), Ok)?;
+        self.javac.insert(javac).compile(options, staging, is_outdated)
     }
 
     /// The sources that have changed since the last build, if it is enough to try those alone.

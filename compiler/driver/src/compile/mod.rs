@@ -1,10 +1,11 @@
-//! A compile: javac runs beside the proofs, and its output is published only if all is proved.
+//! A compile: the class files come from the code generator or from javac, and are published only if all is proved.
 
 mod checks;
 mod class_archive;
 mod incremental;
 mod javac;
 mod messages;
+mod native;
 mod publish;
 mod scratch;
 mod staging;
@@ -29,6 +30,7 @@ pub(crate) use incremental::Builder;
 use javac::{Finished, Running};
 pub(crate) use javac::{QUICK_START_FLAGS, tool_command};
 pub(crate) use messages::parse_messages;
+use native::{Generator, Job};
 pub use scratch::Scratch;
 use staging::Staging;
 
@@ -39,7 +41,20 @@ pub fn compile(options: Options, progress: Option<&dyn Progress>) -> Result<Repo
     let (inputs, libraries) = report.timed("reading", || Session::read(&options, &pool))?;
     let arguments = javac_arguments(&options, &inputs);
     let source_bytes = inputs.sources.values().map(|input| input.text.as_str().len()).sum();
-    if !report.timed("finding specs", || pool.install(|| involves_specs(&options, &inputs, &libraries))) {
+    let has_specs = report.timed("finding specs", || pool.install(|| involves_specs(&options, &inputs, &libraries)));
+    let mut generator = Generator::default();
+    let job = Job { options: &options, inputs: &inputs, libraries: &libraries, pool: &pool, only: None };
+    let generated = generator.attempt(job, &mut report)?;
+    if generated.is_some() && !has_specs {
+        // The process is about to end, which frees a large database far sooner than dropping it would.
+        std::mem::forget(generator);
+    } else {
+        drop(generator);
+    }
+    if !has_specs && let Some(generated) = generated {
+        report.timed("publishing", || generated.publish(&options, &pool))?;
+        report.append(generated.finished.into_report());
+    } else if !has_specs {
         drop((pool, inputs, libraries));
         let scratch = Scratch::new()?;
         let javac = Running::start(&options, &arguments, source_bytes, &scratch, options.run.format != Format::Text)?;
@@ -48,18 +63,27 @@ pub fn compile(options: Options, progress: Option<&dyn Progress>) -> Result<Repo
     } else {
         let mut session = Session::assemble(options.clone(), pool, inputs, libraries)?;
         session.follow_javac();
-        progress.inspect(|it| it.start("erasing", 1));
-        let staging = report.timed("erasing", || stage(&session, arguments, true))?;
-        let javac = Running::start(&options, &staging.arguments, source_bytes, &staging.scratch, true)?;
+        let uses_javac = generated.is_none();
+        let (staging, finish): (_, Box<dyn FnOnce() -> _>) = match generated {
+            Some(generated) => (stage_generated(&session, &generated)?, Box::new(|| Ok(generated.finished))),
+            None => {
+                progress.inspect(|it| it.start("erasing", 1));
+                let staging = report.timed("erasing", || stage(&session, arguments, true))?;
+                let javac = Running::start(&options, &staging.arguments, source_bytes, &staging.scratch, true)?;
+                (staging, Box::new(|| javac.finish()))
+            }
+        };
         let request = Request { depth: Depth::Proofs, progress, ..Request::default() };
-        let earlier = std::mem::take(&mut report.phases);
-        report = prove_beside(&mut session, &staging, &request, None, || javac.finish())?;
-        report.phases.splice(..0, earlier);
+        let earlier = std::mem::take(&mut report);
+        report = prove_beside(&mut session, &staging, &request, None, finish)?;
+        report.phases.splice(..0, earlier.phases);
+        report.backend = earlier.backend;
         if report.status() == Status::Accepted {
             progress.inspect(|it| it.start("publishing", 1));
             report.timed("publishing", || publish::publish(&session, &staging, <_>::default()))?;
             // A cache that cannot be written costs only speed.
-            let _ = ClassArchive::of(&options).map(|archive| archive.create_if_missing(&options));
+            let _ =
+                ClassArchive::of(&options).filter(|_| uses_javac).map(|archive| archive.create_if_missing(&options));
         }
         // The process is about to end, which frees a large database far sooner than dropping it would.
         std::mem::forget(session);
@@ -117,14 +141,25 @@ fn specified_on_source_path<'a>(
 }
 
 fn may_run_processors(session: &Session) -> bool {
-    let javac = &session.options().javac;
-    let named =
-        ["-processor", "--processor-path", "--processor-module-path"].iter().any(|it| javac.value(it).is_some());
+    finds_processors(session.options(), &session.libraries)
+}
+
+fn finds_processors(options: &Options, libraries: &Libraries) -> bool {
+    let javac = &options.javac;
+    let named = ["-processor", "--processor-path", "--processor-module-path"];
+    let named = named.iter().any(|it| javac.value(it).is_some_and(|value| !value.is_empty()));
     let on_class_path = || {
-        let services = session.libraries.class_path.resources_in("META-INF/services").unwrap_or_default();
+        let services = libraries.class_path.resources_in("META-INF/services").unwrap_or_default();
         services.iter().any(|service| service.name.ends_with("/javax.annotation.processing.Processor"))
     };
     javac.suffix("-proc:") != Some("none") && (named || on_class_path())
+}
+
+/// Puts the generator's class files where javac's would wait for the verdict.
+fn stage_generated(session: &Session, generated: &native::Generated) -> Result<Staging> {
+    let staging = Staging::new(session.options().javac.clone())?;
+    generated.write(Some(staging.classes()), session.pool())?;
+    Ok(staging)
 }
 
 /// Sets javac up to compile `arguments.sources` without their inline clauses, and to write nothing that counts.

@@ -139,6 +139,11 @@ impl Staging {
         self.outputs.iter().flat_map(of_output).filter(|file| !is_seed(file)).collect()
     }
 
+    /// Where the class files wait.
+    pub fn classes(&self) -> &Utf8Path {
+        &self.outputs[0].0
+    }
+
     /// The folders that javac would have created, even with nothing to put in them.
     pub fn named_folders(&self) -> impl Iterator<Item = &Utf8PathBuf> {
         self.outputs.iter().filter_map(|(_, named)| named.as_ref())

@@ -83,6 +83,7 @@ impl ProjectFlags {
             nullable_by_default: self.nullable_by_default || defaults.nullable_by_default,
             runtime_checks: self.runtime_checks || defaults.runtime_checks,
             trust_stale: list_or(self.trust_stale, defaults.trust_stale),
+            backend: self.backend.or(defaults.backend),
             spec_path: list_or(self.spec_path, defaults.spec_path),
         }
     }

@@ -32,6 +32,18 @@ pub enum Arith {
     Math,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Backend {
+    /// jvouch itself wherever it can do the whole build, and otherwise javac
+    #[default]
+    Auto,
+    /// The JDK's javac
+    Javac,
+    /// jvouch itself, or else the build fails
+    Native,
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
     /// On standard error: drawings on a terminal, and javac's shape elsewhere
@@ -85,6 +97,9 @@ pub struct ProjectFlags {
     /// Folders of .jml sidecar files
     #[arg(long, value_name = "PATH", value_delimiter = if cfg!(windows) { ';' } else { ':' })]
     pub spec_path: Vec<Utf8PathBuf>,
+    /// What writes the class files [default: auto]
+    #[arg(long, value_name = "BACKEND", help_heading = "How to run")]
+    pub backend: Option<Backend>,
 }
 
 /// The flags that concern one run.

@@ -84,6 +84,11 @@ impl JavacArguments {
         self.options.iter().filter(|(_, value)| value.is_none()).map(|(name, _)| name.as_str())
     }
 
+    /// Every option, without its value.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.options.iter().map(|(name, _)| name.as_str())
+    }
+
     pub fn has_flag(&self, wanted: &str) -> bool {
         self.flags().any(|flag| flag == wanted)
     }

@@ -14,7 +14,7 @@ use jvouch_semantics as semantics;
 use crate::encoding::Encoding;
 use crate::{Error, Result};
 pub use config::{CONFIG_FILE, EditorSettings};
-pub use flags::{Arguments, Arith, Dump, Format, ProjectFlags, RunFlags, Verify};
+pub use flags::{Arguments, Arith, Backend, Dump, Format, ProjectFlags, RunFlags, Verify};
 pub use javac_arguments::JavacArguments;
 use javac_arguments::class_path_entries;
 

@@ -71,7 +71,7 @@ fn interruption(payload: &(dyn Any + Send)) -> Interruption {
 }
 
 /// Runs the job on each item, in their order as far as threads allow, with one clone of the database for each thread.
-pub(super) fn map<I: Sync, O: Send + Sync>(
+pub(crate) fn map<I: Sync, O: Send + Sync>(
     pool: &ThreadPool,
     db: &Database,
     items: &[I],

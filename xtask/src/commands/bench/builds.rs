@@ -15,10 +15,17 @@ pub fn build(context: &Context) -> Result<Vec<Row>> {
     let forget = || xtask::remove_folder(&context.cache());
     let [cold, warm, javac, check] = measure::take_turns(context.runs, &mut jobs, forget)?;
     forget()?;
+    let (mut native, mut quick) = (context.compile(&context.jvouch, &sources), context.javac(&sources));
+    native.arg("--backend=native");
+    quick.args(super::real_code::QUICK_JAVAC);
+    let native = measure::take_turns(context.runs, &mut [native.into(), quick.into()], forget)?;
+    let native_figure = format!("{methods} methods: `--backend=native`, cold cache, against javac with quick flags");
+    forget()?;
     let peaks = measure::peaks(&mut [ours(), context.javac(&sources).into()])?;
     Ok(vec![
         Row::times(format!("{methods} methods: build, cold cache, against javac"), [cold, javac], Goal::AtMost(2.0)),
         Row::times(format!("{methods} methods: build, warm cache, against javac"), [warm, javac], Goal::AtMost(1.1)),
+        Row::times(native_figure, native, Goal::AtMost(0.5)),
         Row::times(format!("{methods} methods: `check`, no cache, against javac"), [check, javac], Goal::None),
         Row::memory(format!("{methods} methods: memory of all processes, against javac"), peaks, Goal::AtMost(1.5)),
     ])

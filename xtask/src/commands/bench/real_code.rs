@@ -8,6 +8,8 @@ use super::Context;
 use super::measure::{self, Job};
 use super::table::{Goal, Row};
 
+/// The flags with which a short run of javac is fastest.
+pub const QUICK_JAVAC: [&str; 2] = ["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC"];
 const GUAVA: &str = "com.google.guava:guava:33.3.1-jre";
 const GUAVA_NEEDS: [&str; 5] = [
     "com.google.guava:failureaccess:1.0.2",
@@ -45,7 +47,31 @@ pub fn no_specs(context: &Context) -> Result<Vec<Row>> {
         ("Commons Lang", &maven::sources(maven::COMMONS_LANG)?, vec![]),
     ];
     let rows = libraries.iter().map(|(name, root, options)| compare(context, name, root, options));
-    Ok(rows.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+    let mut rows = rows.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect::<Vec<_>>();
+    let base = jdk::module_sources(&context.jdk, "java.base")?;
+    let base = ("java.base", &base, vec![format!("--patch-module=java.base={base}")]);
+    for (name, root, options) in [&base, &libraries[1], &libraries[2]] {
+        rows.extend(compare_native(context, name, root, options)?);
+    }
+    Ok(rows)
+}
+
+fn compare_native(context: &Context, name: &str, root: &Utf8Path, options: &[String]) -> Result<[Row; 2]> {
+    let compilers = [(context.jvouch.clone(), &["--backend=native"][..]), (context.jdk.tool("javac"), &QUICK_JAVAC)];
+    let outputs = compilers.each_ref().map(|(compiler, _)| context.output(compiler));
+    let mut jobs = compilers.map(|(compiler, flags)| {
+        let mut command = context.command(&compiler);
+        command.arg("-d").arg(context.output(&compiler)).args(xtask::files_below(root, "java"));
+        command.args(flags).args(["-encoding", "UTF-8", "-nowarn"]).args(options);
+        Job::from(command)
+    });
+    let clean = || outputs.iter().try_for_each(|output| xtask::remove_folder(output));
+    let times = measure::take_turns(context.runs, &mut jobs, clean)?;
+    let figure = |what| format!("{name}, no specs, `--backend=native`: {what}, against javac with quick flags");
+    Ok([
+        Row::times(figure("build"), times, Goal::AtMost(0.2)),
+        Row::memory(figure("memory"), measure::peaks(&mut jobs)?, Goal::AtMost(0.5)),
+    ])
 }
 
 fn guava_class_path() -> Result<String> {
@@ -72,6 +98,7 @@ fn compare(context: &Context, name: &str, root: &Utf8Path, options: &[String]) -
     let outputs = compilers.each_ref().map(|compiler| context.output(compiler));
     let mut jobs = compilers.map(|compiler| {
         let mut command = context.command(&compiler);
+        command.args((compiler == context.jvouch).then_some("--backend=javac"));
         command.arg("-d").arg(context.output(&compiler)).args(["-encoding", "UTF-8", "-nowarn"]).args(options);
         command.args(xtask::files_below(root, "java"));
         Job::from(command)
@@ -80,8 +107,16 @@ fn compare(context: &Context, name: &str, root: &Utf8Path, options: &[String]) -
     let times = measure::take_turns(context.runs, &mut jobs, clean)?;
     ensure!(class_files(&outputs[0])? == class_files(&outputs[1])?, "the class files of {name} are not javac's");
     Ok([
-        Row::times(format!("{name}, no specs: build, against javac (same bytes)"), times, Goal::AtMost(1.05)),
-        Row::memory(format!("{name}, no specs: memory, against javac"), measure::peaks(&mut jobs)?, Goal::AtMost(1.2)),
+        Row::times(
+            format!("{name}, no specs, `--backend=javac`: build, against javac (same bytes)"),
+            times,
+            Goal::AtMost(1.05),
+        ),
+        Row::memory(
+            format!("{name}, no specs, `--backend=javac`: memory, against javac"),
+            measure::peaks(&mut jobs)?,
+            Goal::AtMost(1.2),
+        ),
     ])
 }
 
