@@ -72,13 +72,31 @@ impl<'db> Footprint<'_, 'db> {
                 for id in entry_points(self.db, known) {
                     let node = match made.and_then(|it| implementation(self.db, it, id)) {
                         Some(own) if !is_source(self.db, own.class) => continue,
-                        Some(own) => Node::Method(own),
+                        Some(own) => {
+                            self.inner_task(own);
+                            Node::Method(own)
+                        }
                         None => Node::Overriders(id, known),
                     };
                     self.effects(node, Some(object), &[], span, &[]);
                 }
             }
         }
+    }
+
+    /// A summary has no name for an object that an inner class reaches through its enclosing instance, or has captured.
+    fn inner_task(&mut self, id: jvouch_semantics::model::MethodId) {
+        let (db, owner) = (self.db, jvouch_semantics::tree::Owner::Method(id));
+        let Some(body) = jvouch_core::body(db, owner) else { return };
+        let held = crate::entry::locks_of(db, owner, body, &[]);
+        let mut inner = Footprint { db, class: id.class, held: &held, accesses: Vec::new() };
+        walk_deep(&body.block, &mut |stmt| inner.statement(stmt));
+        let is_outer = |it: &Path| match it.root {
+            Root::This(class) => class != id.class,
+            Root::Local(local) => jvouch_core::captured_locals(db, id.class).contains(&local),
+            _ => false,
+        };
+        self.accesses.extend(inner.accesses.into_iter().filter(|it| it.object.as_ref().is_some_and(is_outer)));
     }
 
     pub fn statement(&mut self, stmt: &Stmt) {

@@ -143,3 +143,13 @@ class Tasks {
         assert seen == 1;
     }
 }
+
+// case innerThreadWritesAnArrayOfItsOuterInstance: error race
+final class Nested {
+    private final int[] cell = new int[1];
+
+    void start() { new Thread() { @Override public void run() { cell[0]++; } }.start(); }
+
+    //@ ensures \result;
+    boolean isSteady() { return cell[0] == cell[0]; }
+}

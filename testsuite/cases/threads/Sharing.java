@@ -327,3 +327,17 @@ final class Cleared {
         return instance;
     }
 }
+
+// case helperGivesUpTheLockForAWhile: error invariant
+final class Resting {
+    private final ReentrantLock lock = new ReentrantLock();
+    private int free;
+    //@ invariant free >= 0;
+
+    private void rest() { lock.unlock(); lock.lock(); }
+
+    void take() {
+        lock.lock();
+        try { if (free > 0) { rest(); free--; } } finally { lock.unlock(); }
+    }
+}

@@ -100,6 +100,14 @@ impl<'db> Walker<'_, 'db> {
     }
 
     pub(super) fn after_user_call(&mut self, call: &jvouch_core::Call) {
+        // A callee that gives up a lock and takes it again has waited.
+        let (db, next) = (self.db, self.run.threads.next.clone());
+        let releases = |it: &jvouch_effects::Step| summary(db, it.node).traits.contains(Traits::RELEASES);
+        let keeps_lock = self.logic.has_shared_state() && next.iter().any(|it| it.kind != LockKind::Monitor);
+        if keeps_lock && jvouch_effects::CallSite::of(call).steps(db, self.logic.frame().class).iter().any(releases) {
+            self.hold(&next);
+            self.logic.wait(None, call.span);
+        }
         if self.logic.has_shared_state() && !call.receiver.as_ref().is_some_and(jvouch_contracts::is_this) {
             self.logic.publish_user_step(call);
         }
