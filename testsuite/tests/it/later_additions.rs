@@ -277,10 +277,13 @@ fn an_overrider_neither_keeps_nor_writes_an_array_that_the_library_lends_it() {
 #[test]
 fn an_initializer_of_the_library_may_give_its_object_a_second_name() {
     let library = |second: &str| {
-        format!("protected static final StringBuilder TEXT = new StringBuilder(); public static final {second};")
+        format!(
+            "protected static final StringBuilder TEXT = new StringBuilder(); public static final {second}; \
+            /*@ ensures true; @*/ public void f() {{ }}"
+        )
     };
     let client = "static class Own extends Lib { /*@ invariant TEXT != null && TEXT.length() == 0; @*/ \
-        Own() { if (TEXT == null || TEXT.length() != 0) throw new IllegalStateException(); } }";
+        Own() { while (TEXT == null || TEXT.length() != 0) { } } }";
     let check = |second| {
         let project = built(&library(second));
         project.write("Client.java", class("Client", client));

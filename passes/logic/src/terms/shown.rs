@@ -115,7 +115,7 @@ impl Translator<'_> {
         })?;
         let state = self.load(HeapField::Declared(id), object, &Snapshot::Current);
         if *state.sort() == crate::memory::SEQUENCE {
-            let count = if kind == ValueKind::Text { SHOWN_CHARACTERS } else { SHOWN_ELEMENTS as usize };
+            let count = if kind == ValueKind::Text { SHOWN_CHARACTERS } else { SHOWN_ELEMENTS };
             terms.push(self.sequence_length(&state));
             let element =
                 ty.as_class().and_then(|it| it.arguments().first()?.class_id()).and_then(jvouch_contracts::unboxed);

@@ -152,7 +152,7 @@ fn compiled_writer(
             }
             // But they may put its object into a second field, through which any code can write it later.
             if is_initializer {
-                let others = compiled.writes.iter().map(|it| Member::compiled(it)).filter(|it| !is_field(*it));
+                let others = compiled.writes.iter().map(Member::compiled).filter(|it| !is_field(*it));
                 let mut shared = others.flat_map(|it| beneath(db, it, read)).filter(|it| changing[1..].contains(it));
                 return shared.next().map(|it| (member, it));
             }
