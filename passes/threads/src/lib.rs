@@ -33,4 +33,4 @@ pub use locks::{Lock, LockKind, lock_of_call};
 pub use paths::{Locals, Path, Root};
 pub use publication::{keeps_receiver, publishes};
 pub use sharing::{Sharing, sharing};
-pub use tasks::{TaskRace, task_races};
+pub use tasks::{TaskRace, task_races_within};

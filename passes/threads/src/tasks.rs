@@ -2,7 +2,7 @@
 
 use jvouch_contracts::*;
 use jvouch_core::{Body, StmtKind, Value, walk};
-use jvouch_semantics::model::{Code, Constant, Diagnostic, FieldId, Span};
+use jvouch_semantics::model::{Code, Constant, Diagnostic, FieldId, Nesting, Span};
 use jvouch_semantics::tree::{BinaryOp, Expr, ExprKind, LocalId, Owner};
 use jvouch_semantics::{Db, OwnerKey, field, source_files};
 
@@ -24,8 +24,26 @@ pub struct TaskRace {
     pub error: Diagnostic,
 }
 
-/// Those of the tasks that the member forks.
-pub fn task_races(db: &dyn Db, owner: Owner) -> &[TaskRace] {
+/// Those of the tasks that the member forks, or a class that it declares.
+pub fn task_races_within(db: &dyn Db, owner: Owner) -> Vec<&TaskRace> {
+    let (mut members, mut next) = (vec![owner], 0);
+    while let Some(&member) = members.get(next) {
+        next += 1;
+        let Some(body) = jvouch_core::body(db, member) else { continue };
+        jvouch_core::walk_deep(&body.block, &mut |stmt| {
+            if let StmtKind::Let(_, Value::New(new)) = &stmt.kind
+                && jvouch_semantics::class(db, new.class)
+                    .is_some_and(|it| matches!(it.nesting, Nesting::Local | Nesting::Anonymous))
+            {
+                let own = jvouch_semantics::owners(db, new.class).iter().map(|it| it.owner);
+                members.extend(own.filter(|it| !members.contains(it)).collect::<Vec<_>>());
+            }
+        });
+    }
+    members.into_iter().flat_map(|it| task_races(db, it)).collect()
+}
+
+fn task_races(db: &dyn Db, owner: Owner) -> &[TaskRace] {
     #[salsa::tracked(returns(deref))]
     fn task_races_query(db: &dyn Db, key: OwnerKey) -> Vec<TaskRace> {
         let owner = key.id(db);

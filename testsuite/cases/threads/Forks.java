@@ -133,6 +133,19 @@ class Tasks {
         assert first == second;
     }
 
+    // case innerClassForksATaskThatOutlivesIt: error race
+    //@ ensures true;
+    static void inner() throws InterruptedException {
+        int[] cell = new int[1];
+        Thread outer = new Thread() {
+            @Override public void run() { new Thread(() -> cell[0] = 1).start(); }
+        };
+        outer.start();
+        outer.join();
+        int first = cell[0], second = cell[0];
+        assert first == second;
+    }
+
     // case taskWithAStepNeedNotHaveRun: error assertion
     //@ ensures true;
     static void pending() {
