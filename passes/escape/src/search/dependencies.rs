@@ -2,7 +2,7 @@
 
 use jvouch_effects::{Object, summary};
 use jvouch_semantics::class;
-use jvouch_semantics::model::{Flags, Method};
+use jvouch_semantics::model::{Class, Flags, Method};
 
 use super::*;
 use crate::graph::{Site, has_code};
@@ -15,9 +15,11 @@ impl Search<'_> {
         let db = self.db;
         let classes = supertypes(db, holder).iter().filter(|it| !is_in_jdk(db, **it)).filter_map(|it| class(db, *it));
         let methods = classes.flat_map(|it| it.methods.iter().map(move |method| (it, method)));
-        for (declaring, method) in
-            methods.filter(|(_, it)| !it.flags.intersects(Flags::PRIVATE | Flags::MODEL) && !has_code(db, it.id))
-        {
+        let is_unread = |(declaring, it): &(&Class, &Method)| {
+            !it.flags.intersects(Flags::PRIVATE | Flags::MODEL)
+                && (!has_code(db, it.id) || self.may_give_alias(declaring, it))
+        };
+        for (declaring, method) in methods.filter(is_unread).collect::<Vec<_>>() {
             for owner in naming(db, &[if method.is_constructor() { declaring.name } else { method.name }], None) {
                 let frame = self.open_frame(owner);
                 for site in self.frames[frame].graph.library_calls.iter().filter(|it| it.method == method.id) {
@@ -25,6 +27,20 @@ impl Search<'_> {
                 }
             }
         }
+    }
+
+    /// Whether it is the getter of another field, into which an initializer with no code here may have put a watched object.
+    fn may_give_alias(&self, declaring: &Class, getter: &Method) -> bool {
+        let db = self.db;
+        let is_watched = |id| self.regions.all.iter().any(|it| it.root == Root::Slot(Slot::Field(id)));
+        let is_unread = || declaring.methods.iter().any(|it| it.is_constructor() && !has_code(db, it.id));
+        let is_alias = |it: &Object| {
+            matches!(it, Object::Path(_, way) if way.first().is_some_and(|id| {
+                !is_watched(*id) && (HeapField::Declared(*id).is_static(db) || is_unread())
+            }))
+        };
+        !is_source(db, declaring.id)
+            && summary(db, jvouch_effects::Node::Method(getter.id)).returns.iter().any(is_alias)
     }
 
     /// Whether this is the call by which a dependency's holder takes the object in. Its own build has checked the rest.
