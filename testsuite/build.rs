@@ -9,6 +9,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let path = entry?.into_path();
         if let Some(case) = path.strip_prefix("cases")?.to_str().and_then(|case| case.strip_suffix(".java")) {
             let name = case.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_");
+            tests += if case.starts_with("jdk25") { "#[ignore = \"needs JDK 25\"]\n" } else { "" };
             tests += &format!("#[test]\n#[allow(non_snake_case)]\nfn {name}() {{ check_case_file({path:?}) }}\n");
         }
     }

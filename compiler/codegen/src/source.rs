@@ -1,5 +1,6 @@
 //! The text of the file that is being compiled, and the lines that its code is said to stand on.
 
+use jvouch_diagnostics::{LineIndex, line_index};
 use std::cell::Cell;
 
 use jvouch_semantics::model::{Anchor, Span};
@@ -12,8 +13,7 @@ pub struct Source<'a> {
     pub db: &'a dyn Db,
     pub file: File,
     text: &'a str,
-    /// The offset of the last character of each line break.
-    breaks: Vec<u32>,
+    lines: LineIndex,
     /// The anchor that was last asked about, and where it starts.
     last_anchor: Cell<(Anchor, u32)>,
     deprecated: &'a [u32],
@@ -22,13 +22,11 @@ pub struct Source<'a> {
 impl<'a> Source<'a> {
     pub fn new(db: &'a dyn Db, file: File) -> Source<'a> {
         let text = file.text(db);
-        let is_break = |&at: &usize| !text.as_bytes()[at..].starts_with(b"\r\n");
-        let breaks = memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).filter(is_break).map(|at| at as u32).collect();
         Source {
             db,
             file,
             text,
-            breaks,
+            lines: line_index(text),
             last_anchor: Cell::new((file.anchor(0), 0)),
             deprecated: deprecated_tokens(db, file),
         }
@@ -44,7 +42,8 @@ impl<'a> Source<'a> {
 
     pub fn line(&self, anchor: Anchor, offset: impl Into<u32>) -> Line {
         let offset = self.origin(anchor) + offset.into();
-        1 + self.breaks.partition_point(|at| *at < offset) as Line
+        1 + self.lines.line_col(self.text.floor_char_boundary(offset as usize).try_into().unwrap_or_default()).line
+            as Line
     }
 
     pub fn start(&self, span: Span) -> Line {

@@ -8,8 +8,9 @@ mod text;
 use std::sync::Arc;
 
 pub use codes::{CODES, Explanation, explain};
+pub use line_index::LineIndex;
 pub use machine::{json, sarif};
-pub use source::{Location, Position, Source};
+pub use source::{Location, Position, Source, line_index};
 pub use text::{drawn, plain, summary};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

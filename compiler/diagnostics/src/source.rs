@@ -1,5 +1,6 @@
 //! Source text, and places in it.
 
+use line_index::{LineIndex, TextSize};
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
@@ -9,7 +10,7 @@ use camino::Utf8PathBuf;
 pub struct Source {
     pub path: Utf8PathBuf,
     pub text: Arc<str>,
-    line_starts: OnceLock<Vec<usize>>,
+    lines: OnceLock<LineIndex>,
 }
 
 /// Counted from 1. Columns count UTF-16 code units, as javac, SARIF and editors do.
@@ -28,7 +29,7 @@ pub struct Location {
 
 impl Source {
     pub fn new(path: impl Into<Utf8PathBuf>, text: impl Into<Arc<str>>) -> Arc<Source> {
-        Arc::new(Source { path: path.into(), text: text.into(), line_starts: OnceLock::new() })
+        Arc::new(Source { path: path.into(), text: text.into(), lines: OnceLock::new() })
     }
 
     /// The location of a range, which is first cut to fit the text.
@@ -38,14 +39,15 @@ impl Source {
     }
 
     pub fn position(&self, offset: usize) -> Position {
-        let line = self.line_starts().partition_point(|&start| start <= offset);
-        let column = self.text[self.line_starts()[line - 1]..offset].encode_utf16().count() + 1;
-        Position { line, column }
+        let at = self.lines().line_col(TextSize::new(offset as u32));
+        let column = self.text[offset - at.col as usize..offset].encode_utf16().count() + 1;
+        Position { line: at.line as usize + 1, column }
     }
 
     /// A position past the end of its line, or of the text, stands for that end.
     pub fn offset(&self, position: Position) -> usize {
-        let Some(&start) = self.line_starts().get(position.line.saturating_sub(1)) else { return self.text.len() };
+        let line = u32::try_from(position.line.saturating_sub(1)).ok().and_then(|it| self.lines().line(it));
+        let Some(start) = line.map(|it| usize::from(it.start())) else { return self.text.len() };
         let (line, mut column) = (self.line_around(start).1, 1);
         let reached = line.char_indices().find(|(_, letter)| {
             column += letter.len_utf16();
@@ -61,12 +63,18 @@ impl Source {
         (before.rsplit(line_ends).next().unwrap_or(before), after.split(line_ends).next().unwrap_or(after))
     }
 
-    /// A line ends with a line feed, a carriage return, or both.
-    fn line_starts(&self) -> &[usize] {
-        self.line_starts.get_or_init(|| {
-            let ends = self.text.match_indices(['\n', '\r']).filter(|(at, _)| !self.text[*at..].starts_with("\r\n"));
-            std::iter::once(0).chain(ends.map(|(at, _)| at + 1)).collect()
-        })
+    fn lines(&self) -> &LineIndex {
+        self.lines.get_or_init(|| line_index(&self.text))
+    }
+}
+
+/// The lines of Java text, each of which ends with a line feed, a carriage return, or both.
+pub fn line_index(text: &str) -> LineIndex {
+    // The crate knows only line feeds. These replacements move no offset.
+    if text.contains('\r') {
+        LineIndex::new(&text.replace("\r\n", " \n").replace('\r', "\n"))
+    } else {
+        LineIndex::new(text)
     }
 }
 

@@ -3,7 +3,8 @@
 use camino::Utf8Path;
 
 use crate::options::{Arguments, ProjectFlags};
-use crate::{Error, Options, Result, contracts, files, inputs};
+use crate::shipped;
+use crate::{Error, Options, Result, files, inputs};
 
 /// Covers jvouch itself, its settings, the sidecars and the baseline, and does not depend on where they lie.
 ///
@@ -60,6 +61,6 @@ impl Digest {
             return self.file(entry);
         }
         self.folder(entry, "class")?;
-        self.folder(&entry.join(contracts::FOLDER), "json")
+        self.folder(&entry.join(shipped::FOLDER), "json")
     }
 }

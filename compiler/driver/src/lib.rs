@@ -2,6 +2,9 @@
 //!
 //! [`check`] and [`compile`] are whole runs. A [`Session`] is the same compilation kept warm, for tools that check
 //! again and again.
+//!
+//! Modules form layers, and each uses only those below it: the commands (`watch`, `infer`, `trial`), `compile`,
+//! `contracts`, `session`, what a session reads (`libraries`, `inputs`, `shipped`), `options`, and then plumbing.
 
 mod baseline;
 mod compile;
@@ -13,17 +16,21 @@ pub mod files;
 mod fingerprint;
 mod infer;
 mod inputs;
+mod javac_messages;
+mod jdk_tools;
 mod libraries;
 pub mod options;
 mod page;
 mod processors;
 mod report;
+mod scratch;
 mod session;
+mod shipped;
 mod trial;
 mod versioned;
 mod watch;
 
-pub use compile::{Scratch, compile};
+pub use compile::compile;
 pub use encoding::Encoding;
 pub use erase::{Erased, erased_text};
 pub use error::{Error, Result, Status};
@@ -32,6 +39,7 @@ pub use infer::{Edit, Inference, infer, infer_unsaved};
 pub use jvouch_infer::{DECLINED_MARK, NULLABLE_MODIFIER};
 pub use options::Options;
 pub use report::{Counterexample, ProofRecord, Report, Standing, UnitRecord, write_to};
+pub use scratch::Scratch;
 pub use session::jobs::{Interruption, STACK_BYTES, guarded, quiet_panics};
 pub use session::{Cancelled, Canceller, Converter, Depth, Progress, Refreshed, Request, Session, Snapshot};
 pub use trial::{TestFlags, replay, test};
@@ -47,7 +55,7 @@ pub fn check(options: Options, request: &Request) -> Result<(Report, Session)> {
     let reading = start.elapsed();
     let mut report = session.check(request).map_err(|_| Interruption::Cancelled)?;
     report.phases.insert(0, ("reading", reading));
-    report.add_stale(&session, None, request.progress)?;
+    contracts::add_stale(&mut report, &session, None, request.progress)?;
     report.write_baseline(&session.options().run);
     Ok((report, session))
 }

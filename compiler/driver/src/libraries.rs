@@ -10,8 +10,8 @@ use jvouch_semantics::model::ClassId;
 use jvouch_semantics::{FileRole, NewFile, Text};
 use rustc_hash::FxHashMap;
 
-use crate::contracts::{self, Contract, Memo, Shipped};
 use crate::files::{self, Stamp};
+use crate::shipped::{self, Contract, Memo, Shipped};
 use crate::{Options, Result};
 
 /// Each class of the JDK that has a sidecar, and its text.
@@ -34,7 +34,7 @@ impl Libraries {
             let (contracts, distrusted, memo, sidecars) = Default::default();
             return Ok(Libraries { class_path, contracts, distrusted, memo, sidecars });
         }
-        let contracts = contracts::read_all(&class_path)?;
+        let contracts = shipped::read_all(&class_path)?;
         let built_in = BUILT_IN_SPECS.iter().map(|&(class, text)| NewFile {
             path: format!("<jdk specs>/{class}.jml").into(),
             role: FileRole::BuiltInSidecar(ClassId::named(class)),
@@ -115,7 +115,7 @@ impl Libraries {
                 paths.extend(
                     ["class", "jar", "jmod"].iter().flat_map(|extension| files::files_below(&entry, extension)),
                 );
-                paths.extend(files::files_below(&entry.join(contracts::FOLDER), "json"));
+                paths.extend(files::files_below(&entry.join(shipped::FOLDER), "json"));
             }
         }
         paths.retain(|path| output.as_ref().is_none_or(|output| !files::absolute(path).starts_with(output)));

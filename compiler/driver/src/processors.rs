@@ -3,16 +3,15 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use camino::{Utf8Path, Utf8PathBuf};
-use jvouch_classfile::{ClassFile, ClassPath, ClassPathOptions};
+use camino::Utf8PathBuf;
+use jvouch_classfile::{ClassPath, ClassPathOptions};
 use jvouch_semantics::model::ClassId;
-use jvouch_semantics::{self as semantics, LombokConfig, NewFile, Processors};
+use jvouch_semantics::{LombokConfig, NewFile, Processors};
 use rustc_hash::FxHashMap;
 
 use crate::inputs::Files;
-use crate::{Options, Result, Session, files};
+use crate::{Options, inputs::configs_above};
 
-const CONFIG: &str = "lombok.config";
 const LOMBOK_PROCESSOR: &str = "lombok/launch/AnnotationProcessorHider$AnnotationProcessor";
 /// The first JDK whose javac looks for processors only if a flag asks it to.
 const EXPLICIT_PROCESSORS_SINCE: u32 = 23;
@@ -59,17 +58,6 @@ fn runs_lombok(options: &Options, class_path: &ClassPath, starts_javac: bool) ->
     (is_asked || !starts_javac) && has_lombok(class_path)
 }
 
-fn configs_above(folder: &Utf8Path) -> Vec<Utf8PathBuf> {
-    files::absolute(folder).ancestors().map(|it| it.join(CONFIG)).collect()
-}
-
-/// The `lombok.config` files in the folders of these sources, and above them.
-pub(crate) fn config_files<'a>(sources: impl Iterator<Item = &'a Utf8PathBuf>) -> Vec<(Utf8PathBuf, String)> {
-    let folders: BTreeSet<_> = sources.filter_map(|it| it.parent()).collect();
-    let candidates: BTreeSet<_> = folders.into_iter().flat_map(configs_above).collect();
-    candidates.into_iter().filter(|it| it.is_file()).map(|it| (it, String::new())).collect()
-}
-
 /// The settings for the folder of each source.
 fn lombok_configs<'a>(
     sources: impl Iterator<Item = &'a Utf8PathBuf>,
@@ -79,16 +67,4 @@ fn lombok_configs<'a>(
     let of =
         |folder| LombokConfig::of(configs_above(folder).iter().filter_map(|it| Some(configs.get(it)?.text.as_str())));
     folders.into_iter().map(|folder| (folder.to_owned(), Arc::new(of(folder)))).collect()
-}
-
-pub(crate) fn altered_classes(session: &Session, class_files: &[Utf8PathBuf]) -> Result<Altered> {
-    let has_checks = session.options().project.runtime_checks;
-    let altered = session.snapshot().try_map(class_files, |db, path| {
-        let compiled = ClassFile::parse(&std::fs::read(path).ok()?).ok()?;
-        // Run-time checks add members with such names.
-        let is_ours = |member: &String| has_checks && member.contains('$');
-        let member = semantics::differences(db, &compiled).into_iter().find(|it| !is_ours(it))?;
-        Some((ClassId::named(&compiled.name), member))
-    })?;
-    Ok(altered.into_iter().flatten().collect())
 }

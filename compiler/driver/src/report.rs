@@ -6,9 +6,8 @@ use std::time::{Duration, Instant};
 use jvouch_diagnostics::{self as diagnostics, Diagnostic, Location, Severity};
 
 use crate::baseline::Baseline;
-use crate::contracts::{self, ClassFiles};
 use crate::options::{Format, RunFlags};
-use crate::{Error, Progress, Session, Status};
+use crate::{Error, Status};
 
 #[derive(Clone, Debug, Default)]
 pub struct Report {
@@ -122,19 +121,6 @@ impl Report {
         self.phases.append(&mut other.phases);
     }
 
-    /// Adds what is stale among the compiled classes. `class_files` are those that this run is about to publish.
-    pub(crate) fn add_stale(
-        &mut self,
-        session: &Session,
-        class_files: Option<&ClassFiles>,
-        progress: Option<&dyn Progress>,
-    ) -> Result<(), Error> {
-        progress.inspect(|it| it.start("finding stale proofs", 1));
-        let stale = self.timed("finding stale proofs", || contracts::find_stale(session, class_files))?;
-        self.diagnostics.extend(stale);
-        Ok(())
-    }
-
     /// Records the failures if the flags ask for it, unless the run ended before it had found them all.
     pub(crate) fn write_baseline(&mut self, flags: &RunFlags) {
         let file = flags.write_baseline.as_ref().filter(|_| self.status() == Status::Accepted);
@@ -162,7 +148,7 @@ impl Report {
 
     /// A failure of javac is never left without an error, even if its messages have an unknown shape.
     fn javac_diagnostics(&self) -> Vec<Diagnostic> {
-        let mut found = crate::compile::parse_messages(&self.javac_messages);
+        let mut found = crate::javac_messages::parse_messages(&self.javac_messages);
         if self.fault != Status::Accepted && !found.iter().chain(&self.diagnostics).any(Diagnostic::is_error) {
             found.push(Diagnostic::error(format!("javac failed\n{}", self.javac_messages).trim_end()));
         }

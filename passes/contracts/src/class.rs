@@ -68,7 +68,7 @@ pub fn relatives_with_invariants(db: &dyn Db, class: ClassId) -> &[ClassId] {
     relatives_query(db, class.key(db))
 }
 
-/// The `initially` clauses that bind a constructor of the class, or else the constraints that bind a method.
+/// The `initially` clauses and static constraints that bind a constructor of the class, or else the constraints that bind a method.
 pub fn history_clauses(db: &dyn Db, class: ClassId, is_constructor: bool, has_instance: bool) -> Vec<(ClassId, &Expr)> {
     let all = supertypes(db, class).iter().flat_map(|owner| clauses(db, *owner).iter().map(|it| (*owner, it)));
     let written = all.filter(|(_, it)| it.source != SpecSource::BuiltIn);
@@ -76,7 +76,7 @@ pub fn history_clauses(db: &dyn Db, class: ClassId, is_constructor: bool, has_in
     binding
         .filter_map(|(owner, clause)| match &clause.kind {
             ClassClauseKind::Initially(it) if is_constructor => Some((owner, it)),
-            ClassClauseKind::Constraint(it) if !is_constructor => Some((owner, it)),
+            ClassClauseKind::Constraint(it) if !is_constructor || clause.is_static => Some((owner, it)),
             _ => None,
         })
         .collect()

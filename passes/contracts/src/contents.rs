@@ -95,7 +95,11 @@ fn made(db: &dyn Db, value: &Expr, id: FieldId, block: &Block) -> Option<Content
         ExprKind::Call(call) => {
             let called = crate::contract(db, call.method);
             Some(Contents {
-                is_never_null: called.nullness.result && !is_source(db, call.method.class),
+                is_never_null: called.nullness.result && !is_source(db, call.method.class) && {
+                    let known =
+                        call.receiver.as_ref().and_then(|it| crate::class_of(db, &it.ty)).unwrap_or(call.method.class);
+                    crate::implementations(db, call.method, known).iter().all(|it| crate::returns_object(db, it.1))
+                },
                 ..Contents::default()
             })
         }

@@ -1,5 +1,6 @@
 //! What the body of a pure method computes, as one expression.
 
+use jvouch_semantics::model::Nesting;
 use jvouch_semantics::model::{ClassId, Constant, Flags, MethodId, Primitive, Span, SpecType, Type};
 use jvouch_semantics::tree::*;
 use jvouch_semantics::{Arith, Db, MethodKey, implementation, is_pure, method, overridden_methods};
@@ -104,6 +105,16 @@ pub fn returned_expression(db: &dyn Db, id: MethodId) -> Option<&Expr> {
 fn value_of_body(db: &dyn Db, id: MethodId, is_callable: &dyn Fn(MethodId) -> bool) -> Option<Expr> {
     let (ty, code) = (&method(db, id).result, code_of(db, Owner::Method(id))?);
     if ty.is_void() {
+        return None;
+    }
+    // In a local class, variables are numbered on from those around it, while a spec numbers parameters from 0.
+    let is_local = |it| {
+        jvouch_semantics::class(db, it).is_some_and(|it| matches!(it.nesting, Nesting::Local | Nesting::Anonymous))
+    };
+    let names_variable = || {
+        code.block.statements.iter().any(|it| Part::Stmt(it).has_expr(&mut |it| matches!(it.kind, ExprKind::Local(_))))
+    };
+    if crate::enclosing_classes(db, id.class).any(is_local) && names_variable() {
         return None;
     }
     let statements: Vec<&Stmt> = code.block.statements.iter().collect();

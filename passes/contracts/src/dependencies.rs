@@ -1,9 +1,10 @@
-//! The classes outside the sources that have specs, which no walk down from a supertype finds.
+//! The classes outside the sources that have specs or that jvouch compiled, which no walk down from a supertype finds.
 
 use jvouch_semantics::model::ClassId;
 use jvouch_semantics::{Db, File, FileRole, all_files, named_classes_in, parse};
+use rustc_hash::FxHashMap;
 
-use crate::{descendants, extends, is_in_jdk, is_source, outermost};
+use crate::{descendants, is_in_jdk, is_source, outermost, supertypes};
 
 fn is_specified_sidecar(db: &dyn Db, file: File) -> bool {
     matches!(file.role(db), FileRole::Sidecar(_) | FileRole::DependencySidecar(_)) && parse(db, file).has_specs
@@ -19,10 +20,40 @@ pub fn specified_dependencies(db: &dyn Db) -> Vec<ClassId> {
     classes
 }
 
-/// The classes strictly below this one whose clauses may be known, in the sources or in a dependency.
-pub(crate) fn known_descendants(db: &dyn Db, id: ClassId) -> impl Iterator<Item = ClassId> {
-    let others = if is_source(db, id) { &[] } else { specified_dependencies(db) };
-    descendants(db, id).iter().chain(others.iter().filter(move |it| **it != id && extends(db, **it, id))).copied()
+/// Those, and the other named classes that jvouch compiled.
+#[salsa::tracked(returns(deref))]
+fn known_dependencies(db: &dyn Db) -> Vec<ClassId> {
+    let (mut classes, mut next) = (jvouch_semantics::shipped_classes(db), 0);
+    while let Some(&id) = classes.get(next) {
+        classes.extend(
+            jvouch_semantics::class(db, id)
+                .into_iter()
+                .flat_map(|it| &it.member_classes)
+                .map(|it| it.1)
+                .filter(|it| outermost(db, *it) == outermost(db, id) && it.0.len() > id.0.len()),
+        );
+        next += 1;
+    }
+    classes.retain(|it| jvouch_semantics::class(db, *it).is_some() && !is_source(db, *it));
+    classes.extend(specified_dependencies(db));
+    classes.sort();
+    classes.dedup();
+    classes
+}
+
+/// The classes strictly below this one whose code or clauses may be known, in the sources or in a dependency.
+pub fn known_descendants(db: &dyn Db, id: ClassId) -> impl Iterator<Item = ClassId> {
+    #[salsa::tracked]
+    fn by_supertype(db: &dyn Db) -> FxHashMap<ClassId, Vec<ClassId>> {
+        let mut below: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for &id in known_dependencies(db) {
+            supertypes(db, id)[1..].iter().for_each(|it| below.entry(*it).or_default().push(id));
+        }
+        below
+    }
+    // After a partial recompile, a compiled class may extend a source.
+    let others = by_supertype(db).get(&id).into_iter().flatten();
+    descendants(db, id).iter().chain(others).copied()
 }
 
 /// Whether the class was compiled with specs of its own.

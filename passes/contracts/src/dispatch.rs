@@ -17,7 +17,7 @@ pub fn implementations(db: &dyn Db, id: MethodId, known: ClassId) -> &[(ClassId,
 fn implementations_query(db: &dyn Db, id: MethodKey, known: ClassKey) -> Vec<(ClassId, MethodId)> {
     let (id, known) = (id.id(db), known.id(db));
     let is_overridable = !method(db, id).flags.intersects(Flags::FINAL | Flags::PRIVATE | Flags::STATIC);
-    let mut classes = if is_overridable { descendants(db, known).to_vec() } else { Vec::new() };
+    let mut classes = if is_overridable { crate::known_descendants(db, known).collect() } else { Vec::new() };
     classes.sort_by_cached_key(|it| (supertypes(db, *it).len(), *it));
     let mut found: Vec<(ClassId, MethodId)> = Vec::new();
     for class in [known].into_iter().chain(classes) {

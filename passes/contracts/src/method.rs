@@ -293,6 +293,18 @@ impl Contract {
         self.ensures().any(|it| crate::defining_value(it).is_some())
     }
 
+    /// What the result equals, if each case that returns says the same.
+    pub fn sure_result(&self) -> Option<&Expr> {
+        let mut values = self
+            .cases
+            .iter()
+            .filter(|it| !it.is_exceptional())
+            .map(|it| (it, it.ensures().find_map(crate::defining_value)));
+        let unconditional = values.clone().find_map(|(case, value)| value.filter(|_| case.requires().next().is_none()));
+        let first = values.next()?.1.filter(|first| values.all(|it| it.1.is_some_and(|it| it.kind == first.kind)));
+        unconditional.or(first)
+    }
+
     /// Whether every way to call it has a written frame.
     pub fn has_frame(&self) -> bool {
         let mut admitting = self.cases.iter().filter(|case| case.admits).peekable();

@@ -1,5 +1,6 @@
 //! Which fields, parameters and results are never null.
 
+use crate::null_tests::may_notice_null;
 use jvouch_nullness::{Slot, is_enforced, is_marked, is_non_null_variable};
 use jvouch_semantics::model::{ClassId, FieldId, Flags, MethodId, Origin, Type};
 use jvouch_semantics::tree::{SpecModifiers, SpecSource};
@@ -42,7 +43,13 @@ pub(crate) fn method_nullness(db: &dyn Db, id: MethodId, overridden: &[MethodId]
                 && inherited()
                     .all(|(it, said)| said == Some(true) && is_in_jdk(db, it.class) == is_in_jdk(db, id.class))
         };
-        !admits_null && stated(db, id, Some(index)).unwrap_or_else(inherits_non_null)
+        // The JDK passes its elements on as they are, so a sort may give null to `compareTo`.
+        let is_element = |it: &MethodId| {
+            is_in_jdk(db, it.class) && method(db, *it).parameters.get(index).is_some_and(|it| it.ty.is_variable())
+        };
+        let meets_null =
+            || class_specs(db, id.class).has_jml && overridden.iter().any(is_element) && may_notice_null(db, id, index);
+        !admits_null && stated(db, id, Some(index)).unwrap_or_else(inherits_non_null) && !meets_null()
     };
     let promising: Vec<&MethodId> =
         [&id].into_iter().chain(overridden).filter(|it| stated(db, **it, None) == Some(true)).collect();
@@ -89,7 +96,7 @@ fn declared_non_null(
     }
     // Annotations alone ask for no proof, so those of a file with no specs count only where a proof rests on them.
     let (owner, method) = slot.place();
-    if crate::is_source(db, owner) && !is_enforced(db, slot) {
+    if crate::is_source(db, owner) && !is_enforced(db, slot) && !written.contains(M::NULLABLE) {
         return None;
     }
     if written.intersects(M::NULLABLE | M::NON_NULL) {

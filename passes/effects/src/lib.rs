@@ -22,5 +22,5 @@ pub use calls::{CallPlace, CallSite, class_start};
 pub use graph::{Standing, callbacks, code_called_back, standing, summary};
 pub use members::has_lambdas;
 pub use node::{Binding, Carry, Node, Step, Usage};
-pub use shipped::export;
+pub use shipped::{LocalOverrider, export, has_guarded_local_classes, has_local_subclasses, local_overriders};
 pub use summary::{Object, Objects, Root, Summary, Traits};

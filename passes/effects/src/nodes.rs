@@ -72,6 +72,27 @@ fn compiled_code(db: &dyn Db, id: MethodId) -> Option<&core::Body> {
     (!body.has(is_unknown)).then_some(body)
 }
 
+/// Whether each run that returns has written the field of `this`.
+fn surely_sets(db: &dyn Db, id: MethodId, written: jvouch_semantics::model::FieldId) -> bool {
+    let statements = core::body(db, Owner::Method(id)).map_or(&[][..], |it| &it.block[..]);
+    let may_return = |stmt: &core::Stmt| {
+        let mut found = false;
+        core::walk(std::slice::from_ref(stmt), &mut |it| found |= matches!(it.kind, core::StmtKind::Return(_)));
+        found
+    };
+    statements.iter().take_while(|it| !may_return(it)).any(|it| {
+        matches!(&it.kind, core::StmtKind::Write { place, .. }
+            if matches!(&place.kind, jvouch_semantics::tree::ExprKind::Field { receiver: Some(object), field } if *field == written && jvouch_contracts::is_this(object)))
+    })
+}
+
+/// Whether a `catch` or a `signals` clause of the member may make a throw of a fault.
+fn provides_for_faults(db: &dyn Db, owner: Owner) -> bool {
+    let catches = |it: &core::Stmt| matches!(&it.kind, core::StmtKind::Catch { handlers, .. } if handlers.iter().any(|it| it.types.is_some()));
+    core::body(db, owner).is_some_and(|it| it.has(catches))
+        || matches!(owner, Owner::Method(id) if contract(db, id).cases.iter().any(|it| it.named_exceptions().next().is_some()))
+}
+
 impl Collector<'_> {
     fn method(&mut self, id: MethodId) {
         let db = self.db;
@@ -110,12 +131,17 @@ impl Collector<'_> {
             for &class in invariant_owners(db, id.class) {
                 self.refer(Node::Invariants(class), self.this, Carry::empty(), Edge::Indirect);
                 has_instance.then(|| self.push(Fact::Assume { object: self.this, class }));
+                // A new object joins its peers, which must be packed.
+                if declared.is_constructor() && jvouch_contracts::has_peers(db, class) {
+                    self.push(Fact::Assume { object: Value::Any, class });
+                }
             }
             if invariants(db, id.class, true).next().is_some() {
                 self.refer(Node::Invariants(id.class), Value::Any, Carry::empty(), Edge::Indirect);
                 self.push(Fact::Assume { object: Value::Root(Root::Statics), class: id.class });
             }
         }
+        let before_cases = self.out.facts.len();
         for case in &called.cases {
             self.class = case.owner.class;
             case.spec.clauses.iter().flat_map(Clause::expressions).for_each(|it| _ = self.expr(it));
@@ -139,6 +165,10 @@ impl Collector<'_> {
                 self.throws(&case.allowed_exceptions().cloned().collect::<Vec<_>>());
             }
         }
+        // A contract may speak of a field that is unset on entry, if the method surely sets it.
+        let is_set_here = |it: &Fact| matches!(it, Fact::Need { object, field } if *object == Value::Root(Root::This) && surely_sets(db, id, *field));
+        let of_cases: Vec<Fact> = self.out.facts.drain(before_cases..).filter(|it| !is_set_here(it)).collect();
+        self.out.facts.extend(of_cases);
         // Callers who name the JDK's method must see its ghost state change.
         for &modelled in &called.modelled {
             self.class = modelled.class;
@@ -172,8 +202,10 @@ impl Collector<'_> {
         }
         for (_, lambda) in found {
             let has_contract = lambda.implements.iter().any(|it| contract(db, *it).by_user);
-            self.is_checked = has_contract || is_specified_code(db, self.class, []);
-            self.is_specified = self.is_checked || matches!(owner, Owner::Method(id) if is_specified(db, id));
+            let is_in_specified_class = is_specified_code(db, self.class, []);
+            self.is_checked = has_contract || is_in_specified_class && !provides_for_faults(db, owner);
+            self.is_specified =
+                has_contract || is_in_specified_class || matches!(owner, Owner::Method(id) if is_specified(db, id));
             self.code(&lambda.body);
         }
     }

@@ -17,8 +17,19 @@ fn may_make_result(db: &dyn Db, id: MethodId, is_own: bool) -> bool {
 
     let is_class = declared.result.is_class(ClassId::named("java/lang/Class"));
     let is_element = called.built_in && matches!(declared.result, Type::Variable(_));
-    let is_kept = called.fixes_result() || is_class || is_element || declared.flags.contains(Flags::MODEL);
+    let is_computed = |it: &Expr| {
+        is_immutable(&declared.result) && Part::Expr(it).has_expr(&mut |it| matches!(&it.kind, jvouch_semantics::tree::ExprKind::Call(call) if !method(db, call.method).flags.contains(Flags::MODEL)))
+    };
+    let is_kept = called.ensures().filter_map(defining_value).any(|it| !is_computed(it))
+        || is_class
+        || is_element
+        || declared.flags.contains(Flags::MODEL);
     is_reference(&declared.result) && !is_kept && (!is_own || is_immutable(&declared.result))
+}
+
+fn names_state(promise: &Expr) -> bool {
+    use jvouch_semantics::tree::ExprKind::{Call, Field};
+    Part::Expr(promise).has_expr(&mut |it| matches!(it.kind, Field { .. } | Call(_)))
 }
 
 impl Collector<'_> {
@@ -27,7 +38,7 @@ impl Collector<'_> {
         let is_own = is_source(db, id.class) && !declared.flags.contains(Flags::NATIVE);
         let is_implicit = is_own && declared.flags.contains(Flags::IMPLICIT);
 
-        let returns_this = called.ensures().filter_map(defining_value).any(is_this);
+        let returns_this = called.sure_result().is_some_and(is_this);
         // A write to a new view may change an older object.
         let is_view = called.built_in && !shared_by_result(db, id).is_empty();
         let is_fresh = is_implicit && matches!(declared.result, Type::Array(_))
@@ -71,6 +82,14 @@ impl Collector<'_> {
         }
 
         self.out.traits |= Traits::VARIES;
+        // No clause says what such a query reads.
+        if called.built_in
+            && !declared.is_static()
+            && declared.result.is_primitive()
+            && !called.ensures().any(names_state)
+        {
+            self.out.traits |= Traits::READS_ANYTHING;
+        }
         if !called.has_frame() {
             called.ensures().for_each(|it| self.writes_what_it_promises(it, declared.parameters.len()));
         }
@@ -127,12 +146,39 @@ impl Collector<'_> {
         }
     }
 
+    fn reads_what_is_accessible(&mut self, id: MethodId) {
+        let (mut listed, parameters) =
+            (Collector::new(self.db, self.class), method(self.db, id).parameters.len() as u32);
+        listed.locals = (0..parameters).map(|it| (LocalId(it), Value::Root(Root::Parameter(it)))).collect();
+        (listed.out.temporaries, listed.in_spec) = (self.out.temporaries, true);
+        contract(self.db, id)
+            .cases
+            .iter()
+            .filter_map(|it| it.accessible())
+            .flatten()
+            .for_each(|it| listed.location(it));
+        self.out.temporaries = listed.out.temporaries;
+        if listed.out.traits.intersects(Traits::WRITES_BEYOND_ITS_LIST) {
+            self.out.traits |= Traits::READS_ANYTHING;
+        }
+        for fact in listed.out.facts {
+            match fact {
+                Fact::Write { object, slot } => self.push(Fact::Read { object, slot }),
+                Fact::Load { .. } | Fact::Copy { .. } | Fact::Read { .. } => self.push(fact),
+                _ => {}
+            }
+        }
+    }
+
     /// A pure method whose code is unseen and whose contract does not fix its result.
     fn reads_of_unseen_code(&mut self, id: MethodId, is_own: bool) {
         let (declared, called) = (method(self.db, id), contract(self.db, id));
 
-        if called.fixes_result() || called.is_stateless || called.cases.iter().any(|it| it.accessible().is_some()) {
+        if called.fixes_result() || called.is_stateless {
             return;
+        }
+        if called.cases.iter().any(|it| it.accessible().is_some()) {
+            return self.reads_what_is_accessible(id);
         }
         let has_state = !declared.is_static() && !is_immutable(&Type::class(id.class));
         if is_own && has_state {

@@ -60,6 +60,11 @@ pub fn is_kept_in(db: &dyn Db, id: FieldId) -> bool {
     is_source(db, id.class) && is_mutable(db, &field(db, id).ty) && is_kept_in_query(db, id.key(db))
 }
 
+/// Whether it is kept in, and no view at all of its object is made.
+pub fn is_sole_reference(db: &dyn Db, id: FieldId) -> bool {
+    is_kept_in(db, id) && !search(db, &state_of(db, id), Goal::Confined).is_wrapped
+}
+
 /// Whether the field is confined, and no view at all of its object gets out.
 pub fn is_unshared(db: &dyn Db, id: FieldId) -> bool {
     confinement(db, id.key(db)) == Confinement::Whole

@@ -99,9 +99,12 @@ fn static_exposures(db: &dyn Db, id: ClassId, is_static: bool, read: &Reads) -> 
         // A library may write its own fields, and an initializer may make an instance before it writes.
         let is_unknown = is_source(db, id)
             && (!is_source(db, read.class)
-                || !is_static && makes_instance(db, read.class, id) && !has_initializer(db, read));
-        let write =
-            later_writes(db, read).into_iter().find(|it| *it != Span::NOWHERE).or(is_unknown.then_some(clause))?;
+                || !is_static && makes_instance(db, read.class, id) && !is_set_first(db, read));
+        let write = later_writes(db, read)
+            .into_iter()
+            .filter(|_| !HeapField::Declared(read).is_final(db))
+            .find(|it| *it != Span::NOWHERE)
+            .or(is_unknown.then_some(clause))?;
         let how = if is_static { "through a method" } else { "for each object" };
         let message = format!(
             "an invariant reads the static field `{}` {how}, and a write to it is not checked",

@@ -176,8 +176,14 @@ pub(crate) fn are_related(db: &dyn Db, first: ClassId, second: ClassId) -> bool 
             && !is_source(db, second)
             && library_supertypes(db, first).any(|it| has_ghost_state(it) && extends(db, second, it.id))
     };
-    (is_interface(first) || is_interface(second))
-        && (have_common_state() || own_subtypes(db, first).any(|it| extends(db, it, second)))
+    // An interface of the JDK with no type parameter, such as `Serializable`, says too little to rule another out.
+    let is_loose =
+        |id| is_in_jdk(db, id) && class(db, id).is_some_and(|it| it.is_interface() && it.type_parameters.is_empty());
+    let overlaps = |one, other| is_loose(one) && is_in_jdk(db, other) && is_interface(other);
+    overlaps(first, second)
+        || overlaps(second, first)
+        || (is_interface(first) || is_interface(second))
+            && (have_common_state() || own_subtypes(db, first).any(|it| extends(db, it, second)))
 }
 
 /// Whether it is state that a library's code writes: an array's elements, or a field that the sources do not declare.

@@ -27,7 +27,7 @@ mod reads;
 mod regions;
 mod search;
 
-pub use confinement::{confined_locals, is_confined, is_kept_in, is_never_written, is_unshared};
+pub use confinement::{confined_locals, is_confined, is_kept_in, is_never_written, is_sole_reference, is_unshared};
 pub use defaults::{keeps_default, may_make, raised_flags};
 pub use encapsulation::is_encapsulated;
 pub use exposure::{exposures, invariants_through, is_written_through};

@@ -139,7 +139,14 @@ impl<'db> Member<'db> {
                 .filter(|it| Part::Expr(it).has_expr(&mut |it| it.kind == value.kind))
                 .count();
         });
-        uses == 1 && is_in_jdk(self.db, new.class) && new.constructor.arguments.iter().all(|it| it.ty.is_primitive())
+        // A capacity, a class or a comparator brings no element.
+        let is_setting = |it: &jvouch_semantics::model::Parameter| {
+            it.ty.is_primitive()
+                || it.ty.class_id().is_some_and(|it| it.0 != OBJECT && !holds_elements(self.db, it) && it.0 != ITERABLE)
+        };
+        uses == 1
+            && is_in_jdk(self.db, new.class)
+            && method(self.db, new.constructor.method).parameters.iter().all(is_setting)
     }
 
     fn is_harmless_call(&self, call: &Call) -> bool {
@@ -172,7 +179,9 @@ impl<'db> Member<'db> {
                 }
                 _ if receiver.is_none() && call.receiver.is_some() => true,
                 ty if is_function(ty) && shows_entries => self.only_reads(argument),
-                _ if !writes => true,
+                _ if !writes || call.receiver.is_none() && !declared.is_constructor() && self.only_reorders(call) => {
+                    true
+                }
                 Type::Variable(_) => self.is_object(argument),
                 // A map takes null from such a function for a removal.
                 ty => {

@@ -34,8 +34,7 @@ fn promises_query(db: &dyn Db, key: MethodKey) -> Promises {
     let made = if declared.is_constructor() { &Type::class(id.class) } else { &declared.result };
     let mut found = Promises {
         returned: called
-            .ensures()
-            .find_map(defining_value)
+            .sure_result()
             .and_then(|it| operand_number(unconverted(it)))
             .filter(|it| *it <= declared.parameters.len()),
         is_own: declared.is_constructor() || called.ensures().any(promises_fresh_result),

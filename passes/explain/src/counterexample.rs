@@ -68,6 +68,7 @@ pub fn events(db: &dyn Db, lowered: &Lowered, run: &Counterexample) -> Vec<Event
                     if *outcome == "runs" { "the case".to_owned() } else { format!("`{}`", quote(db, *span)) };
                 Some(Event { kind: EventKind::Branch, span: *span, text: format!("{subject} {outcome}"), subject })
             }
+            Shown::Unknown { .. } if values.first() == Some(&Value::Bool(true)) => None,
             Shown::Unknown { callee, span } => {
                 let text = format!("`{callee}` (line {})", line_of(db, *span));
                 Some(Event { kind: EventKind::Unknown, span: *span, text, subject: callee.clone() })

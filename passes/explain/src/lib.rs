@@ -6,6 +6,7 @@ mod values;
 pub use counterexample::{Event, EventKind, events};
 use jvouch_lower::{Lowered, Obligation};
 use jvouch_prove::{Failure, Outcome, Verdict};
+use jvouch_semantics::model::Code;
 use jvouch_semantics::model::{Diagnostic, Span};
 use jvouch_semantics::{Db, locate};
 
@@ -17,8 +18,17 @@ pub fn explain(db: &dyn Db, lowered: &Lowered, outcome: &Outcome) -> Vec<Diagnos
     let vacuous = outcome.vacuous.iter().take(1).map(|id| describe(db, &lowered.obligations[id.0 as usize]));
     let mut diagnostics: Vec<Diagnostic> = Vec::new();
     for diagnostic in failures.chain(vacuous) {
-        // The code of a `finally` is proved once for each way through it.
-        if !diagnostics.iter().any(|it| it.span == diagnostic.span && it.message == diagnostic.message) {
+        // The code of a `finally` is proved once for each way through it, and a clause at each call in a statement.
+        let is_same_clause = |it: &Diagnostic| {
+            !it.labels.is_empty()
+                && (it.code, &it.labels) == (diagnostic.code, &diagnostic.labels)
+                && it.code == Code::Invariant
+                && line_of(db, it.span) == line_of(db, diagnostic.span)
+        };
+        if !diagnostics
+            .iter()
+            .any(|it| it.span == diagnostic.span && it.message == diagnostic.message || is_same_clause(it))
+        {
             diagnostics.push(diagnostic);
         }
     }
@@ -45,6 +55,9 @@ pub fn explain_failure(db: &dyn Db, lowered: &Lowered, failure: &Failure) -> Dia
 
 fn describe(db: &dyn Db, obligation: &Obligation) -> Diagnostic {
     let message = match obligation.quote {
+        Some(span) if obligation.code == Code::Null && is_method_reference(db, span) => {
+            obligation.message.replacen("`{}`", &format!("an argument of `{}`", quote(db, span)), 1)
+        }
         Some(span) => obligation.message.replacen("{}", &quote(db, span), 1),
         None => obligation.message.replacen("`{}`", "this code", 1),
     };
@@ -72,4 +85,10 @@ fn line_of(db: &dyn Db, span: Span) -> usize {
     let (file, range) = locate(db, span);
     let before = &file.text(db)[..range.start().into()];
     1 + before.matches(['\n', '\r']).count() - before.matches("\r\n").count()
+}
+
+fn is_method_reference(db: &dyn Db, span: Span) -> bool {
+    let text = quote(db, span);
+    text.rsplit_once("::")
+        .is_some_and(|(_, name)| name.trim().chars().all(|it| it.is_alphanumeric() || "_$".contains(it)))
 }

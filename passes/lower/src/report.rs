@@ -36,7 +36,10 @@ impl Lowered {
     pub(crate) fn take(&mut self, proof: Proof) {
         self.diagnostics.extend(proof.diagnostics);
         self.assumptions.extend(proof.assumptions);
-        if self.diagnostics.iter().all(|it| it.code.is_warning()) && !proof.obligations.is_empty() {
+        // A race may be reported far from here, and hides no other error.
+        let is_modelled =
+            self.diagnostics.iter().all(|it| it.code.is_warning() || it.code == jvouch_semantics::model::Code::Race);
+        if is_modelled && !proof.obligations.is_empty() {
             self.procedure = Some(Procedure { name: self.subject.clone(), ..proof.procedure });
             (self.obligations, self.shown) = (proof.obligations, proof.shown);
         }

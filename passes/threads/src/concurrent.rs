@@ -9,6 +9,7 @@ use jvouch_semantics::{Db, File, body_owner, field, method, source_files, uses};
 
 use crate::index::{members_in, users};
 use crate::paths::{Locals, uncast};
+use crate::shipped::{Fact, shipped_record};
 
 fn concurrent_type(db: &dyn Db, ty: &Type) -> Option<ClassId> {
     concurrent_class(db, class_of(db, ty)?)
@@ -17,7 +18,9 @@ fn concurrent_type(db: &dyn Db, ty: &Type) -> Option<ClassId> {
 /// The concurrent class of the field's object, by the field's type or by all that is assigned to it.
 pub fn concurrent_class_in(db: &dyn Db, id: FieldId) -> Option<ClassId> {
     let assigned = || contents(db, id).class.as_ref().filter(|_| is_source(db, id.class));
-    concurrent_type(db, &field(db, id).ty).or_else(|| concurrent_type(db, assigned()?))
+    concurrent_type(db, &field(db, id).ty)
+        .or_else(|| concurrent_type(db, assigned()?))
+        .or_else(|| shipped_record(db, id)?.concurrent)
 }
 
 /// The concurrent class of an object that the operand is known to be, or to be a view of.
@@ -70,11 +73,12 @@ pub fn may_be_concurrent(db: &dyn Db, locals: &Locals<'_>, operand: &Expr) -> bo
 /// The concurrent collections that the build gives to a variable whose type does not show what they are.
 #[salsa::tracked(returns(deref))]
 pub fn loose_concurrent_classes(db: &dyn Db) -> Vec<ClassId> {
-    source_files(db).iter().flat_map(|it| loosened_in(db, *it)).copied().sorted().dedup().collect()
+    let compiled = Fact::Loosens.subjects(db).map(ClassId::named);
+    source_files(db).iter().flat_map(|it| loosened_in(db, *it)).copied().chain(compiled).sorted().dedup().collect()
 }
 
 #[salsa::tracked(returns(deref))]
-fn loosened_in(db: &dyn Db, file: File) -> Vec<ClassId> {
+pub(crate) fn loosened_in(db: &dyn Db, file: File) -> Vec<ClassId> {
     let is_collection =
         |it: &ClassId| is_in_jdk(db, *it) && concurrent_class(db, *it).is_some() && holds_elements(db, *it);
     let names_one = |it: &Owner| uses(db, body_owner(db, *it)).classes.iter().any(is_collection);

@@ -3,7 +3,7 @@
 use jvouch_contracts::*;
 use jvouch_core::{Body, Call, Operands, Stmt, StmtKind, Value, walk, walk_deep};
 use jvouch_semantics::model::{ClassId, Flags, MethodId};
-use jvouch_semantics::tree::{Callable, ClauseKind, Expr, ExprKind, LocalId, Owner};
+use jvouch_semantics::tree::{Callable, ClauseKind, Expr, ExprKind, LocalId, Owner, Part};
 use jvouch_semantics::{Db, File, method, overridden_methods};
 use rustc_hash::FxHashMap;
 
@@ -25,6 +25,11 @@ pub(crate) fn is_guarded_by(annotation: &ClassId) -> bool {
 pub fn held_on_entry(db: &dyn Db, owner: Owner) -> Vec<Lock> {
     let Owner::Method(id) = owner else { return Vec::new() };
     [required(db, id), entry_of(db, id).unwrap_or_default()].concat()
+}
+
+/// Those that it holds only because each call in this build does.
+pub(crate) fn held_by_callers(db: &dyn Db, id: MethodId) -> Vec<Lock> {
+    entry_of(db, id).unwrap_or_default()
 }
 
 /// False if no statement of the member holds a lock.
@@ -128,7 +133,8 @@ fn meet_at_calls(
     walk_deep(&body.block, &mut |stmt| {
         let Some((call, entry)) = stmt.call().and_then(|it| Some((it, entries.get_mut(&it.method)?))) else { return };
         let receiver = call.receiver.as_ref().and_then(|it| held.locals.path(db, it));
-        if builds && call.receiver.as_ref().is_some_and(is_this) && at_once.contains(&std::ptr::from_ref(stmt)) {
+        let is_own = call.receiver.as_ref().is_some_and(is_this) && at_once.contains(&std::ptr::from_ref(stmt));
+        if builds && is_own && !crate::starters::is_after_start(db, caller, body, stmt) {
             return;
         }
         let rebased = |lock: Lock| {
@@ -141,23 +147,31 @@ fn meet_at_calls(
 
 /// For all the statements of a member. A lambda holds the locks of the call that runs it.
 pub(crate) fn locks_of<'db>(db: &'db dyn Db, owner: Owner, body: &'db Body, on_entry: &[Lock]) -> HeldLocks<'db> {
-    let (mut held, forks) = (HeldLocks::of(db, owner.class(), body, on_entry), forks_in(db, body));
-    let mut calls: Vec<(&Stmt, &Call)> = Vec::new();
-    walk_deep(&body.block, &mut |stmt| calls.extend(stmt.call().map(|it| (stmt, it))));
+    let (mut held, forks) = (HeldLocks::of(db, owner.class(), body, on_entry), forks_in(db, owner, body));
     walk_deep(&body.block, &mut |stmt: &'db Stmt| {
         let StmtKind::Let(variable, Value::Lambda(lambda)) = &stmt.kind else { return };
         let is_task = forks.iter().any(|it| it.runs(lambda));
-        let around = if is_task { None } else { locks_at_run(db, &held, &calls, variable.id) };
+        let around = if is_task { None } else { locks_at_run(db, &held, body, variable.id) };
         held.enter(&lambda.body, &around.unwrap_or_default());
     });
     held
 }
 
 /// The locks under which the function or the stream in the variable is run.
-fn locks_at_run(db: &dyn Db, held: &HeldLocks<'_>, calls: &[(&Stmt, &Call)], id: LocalId) -> Option<Vec<Lock>> {
+fn locks_at_run<'db>(db: &dyn Db, held: &HeldLocks<'_>, body: &'db Body, id: LocalId) -> Option<Vec<Lock>> {
     let is_it = |it: &Expr| held.locals.value(it).is_some_and(|it| it.0 == id);
-    let mut takers = calls.iter().filter(|it| it.1.operands().into_iter().any(is_it));
-    let (Some(&(stmt, call)), None) = (takers.next(), takers.next()) else { return None };
+    let mut takers: Vec<&'db Stmt> = Vec::new();
+    walk_deep(&body.block, &mut |stmt| {
+        let takes = match &stmt.kind {
+            StmtKind::Check(_) => false,
+            StmtKind::Let(copy, Value::Operand(value)) if is_it(value) => !held.locals.sources(copy.id).1.is_empty(),
+            _ => stmt.operands().into_iter().any(|it| Part::Expr(it).has_expr(&mut |it| is_it(it))),
+        };
+        takers.extend((takes || crate::publication::is_captured(db, stmt, &[id])).then_some(stmt));
+    });
+    // With any other use, it may also run elsewhere.
+    let [stmt] = takers[..] else { return None };
+    let call = stmt.call().filter(|it| it.operands().into_iter().any(is_it))?;
     let position = call.arguments.iter().position(is_it);
     if let Some((_, inner)) =
         service(db, call.method).and_then(|it| it.applied.iter().find(|it| Some(it.0) == position))
@@ -168,20 +182,16 @@ fn locks_at_run(db: &dyn Db, held: &HeldLocks<'_>, calls: &[(&Stmt, &Call)], id:
     if position.is_none() && jvouch_contracts::is_function_method(db, call.method) {
         return Some(held.before(stmt));
     }
-    runs_at_once(db, call).then_some(())?;
-    let declared = &method(db, call.method).result;
-    let is_lazy = declared.class_id().is_some_and(|it| jvouch_contracts::element_test(db, it).is_some())
-        || is_function(db, declared);
-    match &stmt.kind {
-        StmtKind::Let(result, _) if is_lazy => locks_at_run(db, held, calls, result.id),
-        _ => Some(held.before(stmt)),
-    }
-}
-
-/// Whether the call runs its functions itself, or builds a stream or a comparator for the call that does.
-fn runs_at_once(db: &dyn Db, call: &Call) -> bool {
     let (called, declared) = (contract(db, call.method), method(db, call.method));
+    // A function that is given as an element is only stored.
+    let is_called = position.is_none_or(|at| declared.parameters.get(at).is_some_and(|it| is_function(db, &it.ty)));
+    (called.built_in && is_called && operation(db, call.method).is_none()).then_some(())?;
+    let is_lazy = declared.result.class_id().is_some_and(|it| jvouch_contracts::element_test(db, it).is_some())
+        || is_function(db, &declared.result);
     let is_later = |it: &ClauseKind| matches!(it, ClauseKind::Calls(items) if items.contains(&Callable::Later));
     let keeps = called.cases.iter().flat_map(|it| it.kinds()).any(is_later);
-    called.built_in && !(keeps && declared.is_constructor()) && operation(db, call.method).is_none()
+    match &stmt.kind {
+        StmtKind::Let(result, _) if is_lazy => locks_at_run(db, held, body, result.id),
+        _ => (!keeps || position.is_none() && !declared.is_constructor()).then(|| held.before(stmt)),
+    }
 }

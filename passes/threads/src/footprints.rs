@@ -3,11 +3,13 @@
 use jvouch_contracts::*;
 use jvouch_core::{Call, Operands, Stmt, StmtKind, Value, walk_deep};
 use jvouch_effects::{Binding, CallSite, Node, Object, Root as EffectRoot, Step, Traits, summary};
-use jvouch_semantics::model::{ClassId, Constant, FieldId, Span};
-use jvouch_semantics::tree::{Expr, ExprKind, LocalId, Part};
-use jvouch_semantics::{Db, field, implementation};
+use jvouch_semantics::model::{Constant, FieldId, Span};
+use jvouch_semantics::tree::{Expr, ExprKind, LocalId, Owner, Part};
+use jvouch_semantics::{Db, field, implementation, method};
+use rustc_hash::FxHashSet;
 
-use crate::forks::{Task, entry_points};
+use crate::aliases::{Name, object_aliases};
+use crate::forks::{Task, entry_points, is_function};
 use crate::guards::{Guard, field_locking, locking};
 use crate::held::HeldLocks;
 use crate::locks::Lock;
@@ -25,37 +27,99 @@ pub(crate) struct Access {
     pub state: HeapField,
     /// None where it may be any.
     pub object: Option<Path>,
+    /// Those by which the object is known here, if it is an array or a library's.
+    pub names: Vec<Name>,
+    /// Whether the object goes to a library's method that has no frame.
+    pub is_lent: bool,
     pub index: Index,
     pub is_write: bool,
     pub span: Span,
     pub locks: Vec<Lock>,
 }
 
-pub(crate) struct Footprint<'a, 'db> {
-    pub db: &'db dyn Db,
-    pub class: ClassId,
-    pub held: &'a HeldLocks<'db>,
-    pub accesses: Vec<Access>,
+/// Code that the statements call, whose summary may leave out which arrays and collections it uses.
+pub(crate) struct Callee {
+    pub node: Node,
+    pub span: Span,
+    pub locks: Vec<Lock>,
 }
 
-impl<'db> Footprint<'_, 'db> {
+pub(crate) struct Footprint<'a, 'db> {
+    db: &'db dyn Db,
+    owner: Owner,
+    held: &'a HeldLocks<'db>,
+    pub accesses: Vec<Access>,
+    pub callees: Vec<Callee>,
+}
+
+impl Access {
+    fn new(state: HeapField, is_write: bool, span: Span, locks: &[Lock]) -> Access {
+        let (object, names, locks) = (None, Vec::new(), locks.to_vec());
+        Access { state, object, names, is_lent: false, index: Index::Any, is_write, span, locks }
+    }
+
+    /// Whether only variables that are declared in the block ever lead to the array or collection.
+    pub fn is_made_in(&self, db: &dyn Db, owner: Owner, block: &[Stmt]) -> bool {
+        let mut own = FxHashSet::default();
+        walk_deep(block, &mut |stmt| {
+            if let StmtKind::Let(variable, _) | StmtKind::Declare(variable) = &stmt.kind {
+                own.insert(Name::variable(db, owner, variable.id));
+            }
+        });
+        !self.names.is_empty()
+            && self.names.iter().all(|it| own.contains(it))
+            && object_aliases(db).around(&self.names).all(|it| own.contains(&it))
+    }
+}
+
+impl<'a, 'db> Footprint<'a, 'db> {
+    pub fn new(db: &'db dyn Db, owner: Owner, held: &'a HeldLocks<'db>) -> Self {
+        Footprint { db, owner, held, accesses: Vec::new(), callees: Vec::new() }
+    }
+
+    /// With what the callees do to objects that have no path.
+    pub fn finish(mut self) -> Vec<Access> {
+        for Callee { node, span, locks } in std::mem::take(&mut self.callees) {
+            for site in crate::unnamed::sites_behind(self.db, node) {
+                if !(site.is_locked && self.is_guarded_somewhere(site.state, node)) {
+                    let access = Access::new(site.state, site.is_write, span, &locks);
+                    self.accesses.push(Access { names: site.names, ..access });
+                }
+            }
+        }
+        self.accesses
+    }
+
+    /// One run of the block, which has objects of its own.
+    pub fn run(&mut self, block: &[Stmt]) {
+        let (start, mut own) = (self.accesses.len(), Vec::new());
+        walk_deep(block, &mut |stmt| {
+            if let StmtKind::Let(variable, _) = &stmt.kind {
+                own.push(Root::Local(variable.id));
+            }
+            self.statement(stmt);
+        });
+        let is_new = |it: &Path| own.contains(&it.root) && self.held.locals.is_new(it.root);
+        let is_own = |it: &Access| it.object.as_ref().is_some_and(is_new) || it.is_made_in(self.db, self.owner, block);
+        let kept: Vec<Access> = self.accesses[start..].iter().filter(|it| !is_own(it)).cloned().collect();
+        self.accesses.truncate(start);
+        self.accesses.extend(kept);
+    }
+
     pub fn task(&mut self, task: Task<'db>, span: Span) {
         match task {
-            Task::Lambda(lambda) => {
-                let (start, mut own) = (self.accesses.len(), Vec::new());
-                walk_deep(&lambda.body.block, &mut |stmt| {
-                    own.extend(if let StmtKind::Let(variable, _) = &stmt.kind {
-                        Some(Root::Local(variable.id))
-                    } else {
-                        None
-                    });
-                    self.statement(stmt);
-                });
-                // Each run of the task has objects of its own.
-                let is_own = |it: &Path| own.contains(&it.root) && self.held.locals.is_new(it.root);
-                let kept =
-                    self.accesses.split_off(start).into_iter().filter(|it| !it.object.as_ref().is_some_and(is_own));
-                self.accesses.extend(kept.collect::<Vec<_>>());
+            Task::Lambda(lambda) => self.run(&lambda.body.block),
+            Task::Whole(body) => self.run(&body.block),
+            Task::Stage(call) if is_seen(self.db, call.method.class) => {
+                if call.arguments.iter().any(|it| crate::parallel::is_stream(self.db, &it.ty)) {
+                    self.effects(Node::Method(call.method), call.receiver.as_ref(), &call.arguments, call.span, &[]);
+                }
+            }
+            Task::Stage(call) => {
+                let steps = CallSite::of(call).steps(self.db, self.owner.class()).into_iter();
+                for step in steps.filter(|it| matches!(it.node, Node::ObjectMethods(_))) {
+                    self.callback(step.node, call.span, &[]);
+                }
             }
             Task::Any(class) => {
                 for id in entry_points(self.db, class) {
@@ -86,10 +150,10 @@ impl<'db> Footprint<'_, 'db> {
 
     /// A summary has no name for an object that an inner class reaches through its enclosing instance, or has captured.
     fn inner_task(&mut self, id: jvouch_semantics::model::MethodId) {
-        let (db, owner) = (self.db, jvouch_semantics::tree::Owner::Method(id));
+        let (db, owner) = (self.db, Owner::Method(id));
         let Some(body) = jvouch_core::body(db, owner) else { return };
         let held = crate::entry::locks_of(db, owner, body, &[]);
-        let mut inner = Footprint { db, class: id.class, held: &held, accesses: Vec::new() };
+        let mut inner = Footprint::new(db, owner, &held);
         walk_deep(&body.block, &mut |stmt| inner.statement(stmt));
         let is_outer = |it: &Path| match it.root {
             Root::This(class) => class != id.class,
@@ -116,7 +180,11 @@ impl<'db> Footprint<'_, 'db> {
                     _ => return true,
                 };
                 let is_write = written.is_some_and(|it| std::ptr::eq(it, place));
-                self.record(Access { state, object, index, is_write, span: place.span, locks: locks.clone() });
+                let names = match &place.kind {
+                    ExprKind::Element { array, .. } => Name::all_of(self.db, self.owner, array),
+                    _ => Vec::new(),
+                };
+                self.record(Access { object, names, index, ..Access::new(state, is_write, place.span, &locks) });
                 true
             });
         }
@@ -153,15 +221,19 @@ impl<'db> Footprint<'_, 'db> {
         }
         let start = self.accesses.len();
         // The lambdas that are written in the call are statements of this body too.
-        for Step { node, .. } in
-            CallSite::of(call).steps(db, self.class).into_iter().filter(|it| it.binding == Binding::Call)
-        {
-            if is_seen(db, call.method.class)
-                || contract(db, call.method).has_frame()
-                || matches!(node, Node::Overriders(..))
-            {
-                self.effects(node, call.receiver.as_ref(), &call.arguments, call.span, locks);
+        let is_known = is_seen(db, call.method.class) || contract(db, call.method).has_frame();
+        for Step { node, binding, .. } in CallSite::of(call).steps(db, self.owner.class()) {
+            match node {
+                _ if binding == Binding::Call && (is_known || matches!(node, Node::Overriders(..))) => {
+                    self.effects(node, call.receiver.as_ref(), &call.arguments, call.span, locks)
+                }
+                Node::Overriders(..) | Node::ObjectMethods(_) => self.callback(node, call.span, locks),
+                Node::Implementers { of, .. } if is_functional(db, of) => self.callback(node, call.span, locks),
+                _ => {}
             }
+        }
+        if !is_known {
+            self.lend(call, locks);
         }
         if let StmtKind::Let(made, Value::New(_)) = &stmt.kind {
             let unnamed = self.accesses[start..]
@@ -171,27 +243,67 @@ impl<'db> Footprint<'_, 'db> {
         }
     }
 
+    /// A library's method with no frame may write each array and collection that it takes as one.
+    fn lend(&mut self, call: &Call, locks: &[Lock]) {
+        let db = self.db;
+        for (argument, parameter) in call.arguments.iter().zip(&method(db, call.method).parameters) {
+            let is_lent =
+                parameter.ty.element().is_some() || parameter.ty.class_id().is_some_and(|it| holds_elements(db, it));
+            if is_lent && !crate::concurrent::is_known_concurrent(db, &self.held.locals, argument) {
+                for state in heap_fields_of(db, &argument.ty).into_iter().filter(|it| is_contents(db, *it)) {
+                    let (object, names) = (self.object(argument), Name::all_of(db, self.owner, argument));
+                    self.record(Access { object, names, is_lent: true, ..Access::new(state, true, call.span, locks) });
+                }
+            }
+        }
+    }
+
+    /// The writes of the user's code that a library calls, on objects of its choice.
+    fn callback(&mut self, node: Node, span: Span, locks: &[Lock]) {
+        self.callees.push(Callee { node, span, locks: locks.to_vec() });
+        let (db, effects) = (self.db, summary(self.db, node));
+        for &state in effects.writes.keys().filter(|it| !is_contents(db, **it)) {
+            if !(effects.traits.contains(Traits::LOCKS) && self.is_guarded_somewhere(state, node)) {
+                self.record(Access::new(state, true, span, locks));
+            }
+        }
+    }
+
     fn effects(&mut self, node: Node, receiver: Option<&Expr>, arguments: &[Expr], span: Span, locks: &[Lock]) {
-        let effects = summary(self.db, node);
+        let (db, effects) = (self.db, summary(self.db, node));
+        self.callees.push(Callee { node, span, locks: locks.to_vec() });
         for (is_write, touched) in [(true, &effects.writes), (false, &effects.reads)] {
             for (&state, objects) in touched {
                 for object in objects.iter() {
-                    let object = match object {
-                        Object::Path(EffectRoot::Statics, way) => Some(Path::at(Root::Statics).then(way)),
-                        Object::Path(EffectRoot::This, way) => {
-                            receiver.map_or(Some(Path::at(Root::Holder)), |it| self.object(it)).map(|it| it.then(way))
+                    let access = Access::new(state, is_write, span, locks);
+                    let Object::Path(root, way) = object else {
+                        // A summary does not say which of its writes a lock of the callee covers, so the guards of its holders do.
+                        let is_covered =
+                            effects.traits.contains(Traits::LOCKS) && self.is_guarded_somewhere(state, node);
+                        if !is_covered && !is_contents(db, state) {
+                            self.record(access);
                         }
-                        Object::Path(EffectRoot::Parameter(at), way) => {
-                            arguments.get(*at as usize).and_then(|it| self.object(it)).map(|it| it.then(way))
-                        }
-                        _ => None,
+                        continue;
                     };
-                    // A summary does not say which of its writes a lock of the callee covers, so the guards of its holders do.
-                    let is_covered = object.is_none()
-                        && effects.traits.contains(Traits::LOCKS)
-                        && self.is_guarded_somewhere(state, node);
-                    if !is_covered {
-                        self.record(Access { state, object, index: Index::Any, is_write, span, locks: locks.to_vec() });
+                    let (operand, start) = match root {
+                        EffectRoot::Statics => (None, Some(Path::at(Root::Statics))),
+                        EffectRoot::This => {
+                            (receiver, receiver.map_or(Some(Path::at(Root::Holder)), |it| self.object(it)))
+                        }
+                        EffectRoot::Parameter(at) => {
+                            let argument = arguments.get(*at as usize);
+                            (argument, argument.and_then(|it| self.object(it)))
+                        }
+                    };
+                    // The ghost fields of a library lead to the same object, or to the one that it shows.
+                    let names = match way.iter().rfind(|it| !is_in_jdk(db, it.class)) {
+                        _ if !is_contents(db, state) => Vec::new(),
+                        Some(id) => vec![Name::Field(*id)],
+                        None => operand.map(|it| Name::all_of(db, self.owner, it)).unwrap_or_default(),
+                    };
+                    // With no path to its holder, the last fields on the way still show a guard.
+                    if start.is_some() || !way.iter().any(|it| is_content_guarded(db, *it)) {
+                        self.record(Access { object: start.map(|it| it.then(way)), names, ..access });
                     }
                 }
             }
@@ -210,32 +322,45 @@ impl<'db> Footprint<'_, 'db> {
 
     fn record(&mut self, access: Access) {
         let db = self.db;
-        let is_guarded = |id: &FieldId| {
-            is_seen(db, id.class) && !is_immutable(&field(db, *id).ty) && locking(db, id.key(db)).of_content.is_some()
-        };
+        let is_judged_by_guard = |it: &Name| matches!(it, Name::Field(id) if is_seen(db, id.class) && locking(db, id.key(db)).beyond.contains(&access.state));
         let is_plain = match access.state {
             state if state.is_final(db) => false,
             HeapField::Declared(id) if is_seen(db, id.class) => {
                 matches!(field_locking(db, id.key(db)).of_field, None | Some(Guard::Foreign(_)))
             }
-            // Of a library's state, only that of an object with a name is judged.
-            HeapField::Declared(id) => {
-                access.object.is_some()
-                    && concurrent_class(db, id.class).is_none()
-                    && id.class.0 != OBJECT
-                    && is_modelled(db, id)
+            HeapField::Declared(_) | HeapField::Elements(_) => {
+                is_contents(db, access.state)
+                    && (access.object.is_some() || !access.names.iter().any(is_judged_by_guard))
             }
-            HeapField::Elements(_) => access.object.is_some(),
             HeapField::State(_) => true,
             HeapField::AllStates | HeapField::Hidden => false,
         };
-        if is_plain && !access.object.iter().flat_map(|it| &it.fields).any(is_guarded) {
+        if is_plain && !access.object.iter().flat_map(|it| &it.fields).any(|it| is_content_guarded(db, *it)) {
             self.accesses.push(access);
         }
     }
 }
 
-/// Whether it is the contents of a collection or a text, and not the position of a cursor or the state of a stream.
-fn is_modelled(db: &dyn Db, id: FieldId) -> bool {
-    holds_elements(db, id.class) || crate::guards::holds_text(db, id)
+fn is_content_guarded(db: &dyn Db, id: FieldId) -> bool {
+    is_seen(db, id.class) && !is_immutable(&field(db, id).ty) && locking(db, id.key(db)).of_content.is_some()
+}
+
+fn is_functional(db: &dyn Db, id: jvouch_semantics::model::ClassId) -> bool {
+    is_function(db, &jvouch_semantics::model::Type::class(id))
+        && id.0 != ITERABLE
+        && entry_points(db, id).iter().any(|it| is_function_method(db, *it))
+}
+
+/// Whether it is the contents of an array, a collection or a text, and not the position of a cursor or the state of a stream.
+pub(crate) fn is_contents(db: &dyn Db, state: HeapField) -> bool {
+    match state {
+        HeapField::Declared(id) => {
+            !is_seen(db, id.class)
+                && !state.is_final(db)
+                && concurrent_class(db, id.class).is_none()
+                && id.class.0 != OBJECT
+                && (holds_elements(db, id.class) || crate::guards::holds_text(db, id))
+        }
+        other => matches!(other, HeapField::Elements(_)),
+    }
 }

@@ -1,13 +1,16 @@
-//! The statements that hand code to other threads, and the code that may run beside it.
+//! The statements that hand code to other threads.
 
+use itertools::Itertools;
 use jvouch_contracts::*;
-use jvouch_core::{Body, Call, Lambda, Operands, Stmt, StmtKind, Value, walk, walk_deep};
+use jvouch_core::{Body, Call, Lambda, Operands, Stmt, StmtKind, Value, walk_deep};
 use jvouch_semantics::model::{ClassId, MethodId, Span};
-use jvouch_semantics::tree::{Expr, ExprKind, LocalId, Owner, Part};
+use jvouch_semantics::tree::{Expr, LocalId, Owner};
 use jvouch_semantics::{Db, MethodKey, method};
 
-use crate::parallel::{chain_of, is_parallel};
-use crate::paths::{Locals, uncast};
+use crate::aliases::targets;
+use crate::parallel::{argument_makers, counts, pipeline_of, turns_parallel};
+use crate::paths::{Locals, Path, Root};
+use crate::shipped::Fact;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Task<'db> {
@@ -16,30 +19,30 @@ pub(crate) enum Task<'db> {
     Object(&'db Expr),
     /// Any instance of the class.
     Any(ClassId),
+    /// What a library's method does with a parallel stream, beside calling the functions that it is given.
+    Stage(&'db Call),
+    /// The member itself.
+    Whole(&'db Body),
 }
 
 pub(crate) struct Fork<'db> {
     pub stmt: &'db Stmt,
     pub tasks: Vec<Task<'db>>,
     /// The variable with the thread or the future.
-    handle: Option<LocalId>,
+    pub handle: Option<LocalId>,
     /// The variables that each run of a task is given a number of its own in.
     pub counters: Vec<LocalId>,
     /// Whether the tasks run beside each other, and have all ended when the last call on their stream returns.
     pub is_parallel: bool,
 }
 
-/// What the forking thread may do while a task runs.
-pub(crate) struct Window<'db> {
-    pub statements: Vec<&'db Stmt>,
-    pub join: Option<&'db Call>,
-    /// Whether the method may end by a jump or by a declared exception before the task has.
-    pub may_leave: bool,
-    /// The loop that may fork the task again before it has ended.
-    pub repeated_by: Option<&'db Stmt>,
-}
-
 impl<'db> Fork<'db> {
+    /// For a body that any number of threads may run at once.
+    pub fn of_whole(body: &'db Body) -> Option<Fork<'db>> {
+        let (stmt, tasks) = (body.block.first()?, vec![Task::Whole(body)]);
+        Some(Fork { stmt, tasks, handle: None, counters: Vec::new(), is_parallel: true })
+    }
+
     pub fn runs(&self, lambda: &Lambda) -> bool {
         self.tasks.iter().any(|it| matches!(it, Task::Lambda(it) if std::ptr::eq(*it, lambda)))
     }
@@ -55,7 +58,7 @@ pub(crate) fn is_function(db: &dyn Db, ty: &jvouch_semantics::model::Type) -> bo
 }
 
 /// Whether a value of the type may be code for another thread: a function, a thread or the like.
-fn is_task(db: &dyn Db, ty: &jvouch_semantics::model::Type) -> bool {
+pub(crate) fn is_task(db: &dyn Db, ty: &jvouch_semantics::model::Type) -> bool {
     is_function(db, ty) || ty.class_id().is_some_and(|it| jvouch_contracts::is_task_class(db, it))
 }
 
@@ -79,12 +82,18 @@ fn tasks_of<'db>(
     functions.flat_map(task).collect()
 }
 
-pub(crate) fn forks_in<'db>(db: &'db dyn Db, body: &'db Body) -> Vec<Fork<'db>> {
+pub(crate) fn forks_in<'db>(db: &'db dyn Db, owner: Owner, body: &'db Body) -> Vec<Fork<'db>> {
     let (locals, mut calls) = (Locals::of(body), Vec::new());
     walk_deep(&body.block, &mut |stmt| calls.extend(stmt.call().map(|it| (stmt, it))));
     let result = |stmt: &Stmt| if let StmtKind::Let(variable, _) = &stmt.kind { Some(variable.id) } else { None };
     let origin = |call: &Call| call.receiver.as_ref().and_then(|it| locals.value(it));
+    let of_libraries = calls.iter().filter(|it| !is_source(db, it.1.method.class));
+    let stages = of_libraries.filter_map(|it| Some((pipeline_of(db, owner, it.0, it.1)?, *it))).collect_vec();
     let mut forks = Vec::new();
+    for (pipeline, (stmt, _)) in stages.iter().unique_by(|it| it.0) {
+        let own = stages.iter().filter(|it| it.0 == *pipeline).map(|it| it.1.1).collect_vec();
+        forks.push(parallel_fork(db, &locals, stmt, &own));
+    }
     for &(stmt, call) in &calls {
         let own = || tasks_of(db, &locals, call, &|_| true);
         let (tasks, handle) = match operation(db, call.method) {
@@ -114,25 +123,12 @@ pub(crate) fn forks_in<'db>(db: &'db dyn Db, body: &'db Body) -> Vec<Fork<'db>> 
                 };
                 (if calls.iter().any(|it| starts(it.1)) { Vec::new() } else { own() }, None)
             }
-            _ if is_parallel(db, call) => {
-                let chain = chain_of(&locals, &calls.iter().map(|it| it.1).collect::<Vec<_>>(), call);
-                let tasks = |it: &&'db Call| tasks_of(db, &locals, it, &|_| true);
-                let counted = chain.iter().filter(|it| crate::parallel::counts(db, &locals, it)).flat_map(tasks);
-                let first =
-                    |it: Task| if let Task::Lambda(it) = it { Some(it.body.parameters.first()?.id) } else { None };
-                let counters = counted.filter_map(first).collect();
-                forks.push(Fork {
-                    stmt,
-                    tasks: chain.iter().flat_map(tasks).collect(),
-                    handle: None,
-                    counters,
-                    is_parallel: true,
-                });
+            _ if turns_parallel(db, call) => {
+                let is_stage = stages.iter().any(|it| std::ptr::eq(it.1.0, stmt));
+                forks.extend((!is_stage).then(|| parallel_fork(db, &locals, stmt, &[call])));
                 continue;
             }
-            _ if is_source(db, call.method.class) && call.arguments.iter().any(|it| is_function(db, &it.ty)) => {
-                (tasks_of(db, &locals, call, &|at| forked_parameters(db, call.method.key(db)).contains(&at)), None)
-            }
+            _ if is_seen(db, call.method.class) => (tasks_of(db, &locals, call, &|at| is_forked(db, call, at)), None),
             _ => continue,
         };
         forks.extend((!tasks.is_empty()).then_some(Fork {
@@ -144,6 +140,16 @@ pub(crate) fn forks_in<'db>(db: &'db dyn Db, body: &'db Body) -> Vec<Fork<'db>> 
         }));
     }
     forks
+}
+
+/// The calls of one pipeline, whose functions all run beside each other.
+fn parallel_fork<'db>(db: &dyn Db, locals: &Locals<'db>, stmt: &'db Stmt, stages: &[&'db Call]) -> Fork<'db> {
+    let functions = |it: &'db Call| tasks_of(db, locals, it, &|_| true);
+    let first = |it: Task| if let Task::Lambda(it) = it { Some(it.body.parameters.first()?.id) } else { None };
+    let counted = stages.iter().copied().filter(|it| counts(db, locals, it)).flat_map(functions);
+    let calls = stages.iter().copied().chain(stages.iter().flat_map(|it| argument_makers(db, locals, it)));
+    let tasks = calls.flat_map(functions).chain(stages.iter().map(|it| Task::Stage(it))).collect();
+    Fork { stmt, tasks, handle: None, counters: counted.filter_map(first).collect(), is_parallel: true }
 }
 
 fn is_plain_thread(db: &dyn Db, made: &Value) -> bool {
@@ -182,147 +188,53 @@ fn tasks_among<'db>(db: &dyn Db, body: &'db Body, locals: &Locals<'db>, element:
     tasks
 }
 
-/// The parameters of a method that it hands to another thread.
-#[salsa::tracked(returns(deref), cycle_result = none_forked)]
-pub(crate) fn forked_parameters(db: &dyn Db, key: MethodKey) -> Vec<usize> {
-    let Some(body) = jvouch_core::body(db, Owner::Method(key.id(db))) else { return Vec::new() };
-    let tasks: Vec<Task> = forks_in(db, body).into_iter().flat_map(|it| it.tasks).collect();
-    let is_forked =
-        |id: LocalId| tasks.iter().any(|it| matches!(it, Task::Object(it) if uncast(it).kind == ExprKind::Local(id)));
-    body.parameters.iter().enumerate().filter(|it| is_forked(it.1.id)).map(|it| it.0).collect()
+/// Whether code that the call runs may hand the argument to another thread.
+fn is_forked(db: &dyn Db, call: &Call, at: usize) -> bool {
+    targets(db, call).into_iter().any(|it| forked_parameters(db, it).contains(&at))
+        || is_forked_by_library(db, call.method, at)
+}
+
+fn is_forked_by_library(db: &dyn Db, id: MethodId, at: usize) -> bool {
+    let is_run = |it: &ClassId| !Fact::Runs.about(db, &it.0).is_empty();
+    let ty = method(db, id).parameters.get(at).and_then(|it| it.ty.class_id());
+    Fact::Forks.about_method(db, id).iter().any(|it| it.words.contains(&at.to_string()))
+        || Fact::Runs.is_used(db)
+            && !is_source(db, id.class)
+            && is_seen(db, id.class)
+            && ty.is_some_and(|it| supertypes(db, it).iter().any(is_run))
+}
+
+/// Whether a call of the method may hand some argument to another thread.
+pub(crate) fn is_forked_by_callee(db: &dyn Db, id: MethodId) -> bool {
+    let parameters = &method(db, id).parameters;
+    let overriders = || implementations(db, id, id.class).iter().map(|it| it.1);
+    parameters.iter().any(|it| is_task(db, &it.ty))
+        && ((0..parameters.len()).any(|at| is_forked_by_library(db, id, at))
+            || overriders().chain([id]).any(|it| !forked_parameters(db, it).is_empty()))
+}
+
+/// The parameter that the task is.
+pub(crate) fn parameter_of(db: &dyn Db, body: &Body, locals: &Locals<'_>, task: &Task<'_>) -> Option<usize> {
+    let Task::Object(object) = task else { return None };
+    let path = locals.path(db, object)?;
+    body.parameters.iter().position(|it| path == Path::at(Root::Local(it.id)))
+}
+
+/// The parameters that a method of the sources hands to another thread.
+pub(crate) fn forked_parameters(db: &dyn Db, id: MethodId) -> &[usize] {
+    #[salsa::tracked(returns(deref), cycle_result = none_forked)]
+    fn forked_query(db: &dyn Db, key: MethodKey) -> Vec<usize> {
+        let owner = Owner::Method(key.id(db));
+        let Some(body) = jvouch_core::body(db, owner) else { return Vec::new() };
+        let (locals, tasks) = (Locals::of(body), forks_in(db, owner, body).into_iter().flat_map(|it| it.tasks));
+        tasks.filter_map(|it| parameter_of(db, body, &locals, &it)).sorted().dedup().collect()
+    }
+    let may_fork = is_source(db, id.class) && method(db, id).parameters.iter().any(|it| is_task(db, &it.ty));
+    if may_fork { forked_query(db, id.key(db)) } else { &[] }
 }
 
 fn none_forked(_: &dyn Db, _: salsa::Id, _: MethodKey) -> Vec<usize> {
     Vec::new()
-}
-
-/// Whether the call forks one task, which the same code then waits for.
-pub fn is_joined_once(db: &dyn Db, owner: Owner, call: &Call) -> bool {
-    jvouch_core::body(db, owner).is_some_and(|body| {
-        let is_it = |it: &&Fork| it.stmt.call().is_some_and(|it| std::ptr::eq(it, call));
-        forks_in(db, body).iter().find(is_it).is_some_and(|it| window(db, body, it).join.is_some())
-    })
-}
-
-pub(crate) fn window<'db>(db: &'db dyn Db, body: &'db Body, fork: &Fork<'db>) -> Window<'db> {
-    let mut window = Window { statements: Vec::new(), join: None, may_leave: false, repeated_by: None };
-    if fork.is_parallel {
-        return window;
-    }
-    let (locals, way) = (Locals::of(body), way_to(&body.block, fork.stmt).unwrap_or_default());
-    let handle = fork.handle.filter(|it| is_only_joined(db, body, &locals, *it));
-    let latch = match fork.tasks[..] {
-        [Task::Lambda(task)] => crate::latches::latch_of(db, body, &locals, task),
-        _ => None,
-    };
-    let is_join = |call: &Call| {
-        let receiver = call.receiver.as_ref().and_then(|it| locals.value(it)).map(|it| it.0);
-        operation(db, call.method) == Some(Operation::Join) && receiver.is_some() && [handle, latch].contains(&receiver)
-    };
-    for (depth, &(block, index)) in way.iter().enumerate().rev() {
-        // A handler or a `finally` around the fork may run before the join does.
-        let others = block[index]
-            .blocks()
-            .into_iter()
-            .filter(|it| way.get(depth + 1).is_some_and(|inner| !std::ptr::eq(&it[..], inner.0)));
-        others.for_each(|it| walk(it, &mut |it| window.statements.push(it)));
-        if window.join.is_some() {
-            if matches!(&block[index].kind, StmtKind::Catch { handlers, .. } if !handlers.iter().all(|it| leaves(&it.body)))
-            {
-                window.join = None;
-            } else {
-                continue;
-            }
-        }
-        if let StmtKind::Loop(it) = &block[index].kind {
-            window.repeated_by = Some(&block[index]);
-            walk(&it.body, &mut |it| window.statements.push(it));
-        }
-        let joins = |call: &Call| window.repeated_by.is_none() && is_join(call);
-        let mut found = Vec::new();
-        window.join = scan(&block[index + 1..], &joins, &mut found);
-        window.statements.extend(found);
-    }
-    let jumps = |it: &&Stmt| {
-        matches!(it.kind, StmtKind::Return(_) | StmtKind::Throw(_)) || it.call().is_some_and(|it| !it.throws.is_empty())
-    };
-    window.may_leave = window.statements.iter().any(jumps) || window.join.is_some_and(|it| !it.throws.is_empty());
-    window
-}
-
-fn leaves(handler: &[Stmt]) -> bool {
-    handler.last().is_some_and(|it| matches!(it.kind, StmtKind::Return(_) | StmtKind::Throw(_)))
-}
-
-/// Lists the statements up to the first join that every run through them reaches, and returns that.
-fn scan<'db>(block: &'db [Stmt], is_join: &dyn Fn(&Call) -> bool, into: &mut Vec<&'db Stmt>) -> Option<&'db Call> {
-    let mut may_skip = false;
-    for stmt in block {
-        let inner = match &stmt.kind {
-            StmtKind::Finally(it) => Some(&it.body),
-            StmtKind::Catch { body, handlers } if handlers.iter().all(|it| leaves(&it.body)) => Some(body),
-            StmtKind::Monitor { body, .. } => Some(body),
-            _ => None,
-        };
-        if let Some(join) = stmt.call().filter(|it| !may_skip && is_join(it)) {
-            return Some(join);
-        }
-        into.push(stmt);
-        let others = stmt.blocks().into_iter().filter(|it| inner.is_none_or(|inner| !std::ptr::eq(*it, inner)));
-        others.for_each(|it| walk(it, &mut |it| into.push(it)));
-        if let Some(join) = inner.and_then(|it| scan(it, &|it| !may_skip && is_join(it), into)) {
-            return Some(join);
-        }
-        may_skip |= jumps_out(stmt);
-    }
-    None
-}
-
-/// Whether a `break` or `continue` in the statement leaves it.
-fn jumps_out(stmt: &Stmt) -> bool {
-    let (mut labels, mut jumps) = (Vec::new(), false);
-    walk(std::slice::from_ref(stmt), &mut |it| match &it.kind {
-        StmtKind::Block(label, _) => labels.push(*label),
-        StmtKind::Exit(label) => jumps |= !labels.contains(label),
-        StmtKind::Switch { arms, .. } => jumps |= arms.iter().any(|it| !labels.contains(&it.1)),
-        _ => {}
-    });
-    jumps
-}
-
-/// Each block on the way to the statement, with the index of the next step. It starts in the innermost lambda.
-fn way_to<'db>(block: &'db [Stmt], target: &Stmt) -> Option<Vec<(&'db [Stmt], usize)>> {
-    block.iter().enumerate().find_map(|(index, stmt)| {
-        if let Some(way) = stmt.lambda().and_then(|it| way_to(&it.body.block, target)) {
-            return Some(way);
-        }
-        let inner = if std::ptr::eq(stmt, target) {
-            Some(Vec::new())
-        } else {
-            stmt.blocks().into_iter().find_map(|it| way_to(it, target))
-        }?;
-        let is_in_lambda =
-            inner.first().is_some_and(|it| !stmt.blocks().iter().any(|own| std::ptr::eq(&own[..], it.0)));
-        Some(if is_in_lambda { inner } else { [vec![(block, index)], inner].concat() })
-    })
-}
-
-/// Whether nothing but the task can complete the handle: code only starts it, waits for it, or asks about it.
-fn is_only_joined(db: &dyn Db, body: &Body, locals: &Locals<'_>, handle: LocalId) -> bool {
-    let is_it = |it: &Expr| locals.value(it).is_some_and(|it| it.0 == handle);
-    let mut is_safe = true;
-    walk_deep(&body.block, &mut |stmt| {
-        let operands = match (&stmt.kind, stmt.call()) {
-            (StmtKind::Check(_), _) => Vec::new(),
-            (StmtKind::Let(_, Value::Operand(copied)), _) if is_it(copied) => Vec::new(),
-            (_, Some(call)) if contract(db, call.method).built_in && contract(db, call.method).has_frame() => {
-                call.arguments.iter().collect()
-            }
-            _ => stmt.operands(),
-        };
-        is_safe &= !operands.into_iter().any(|it| Part::Expr(it).has_expr(&mut |it| is_it(it)));
-    });
-    is_safe
 }
 
 /// The methods that another thread may call on a task that is no lambda.
@@ -333,12 +245,4 @@ pub(crate) fn entry_points(db: &dyn Db, task: ClassId) -> Vec<MethodId> {
         it.flags.contains(jvouch_semantics::model::Flags::ABSTRACT) && jvouch_contracts::is_task_class(db, it.id.class)
     };
     methods.filter(|it| is_function_method(db, it.id) || is_hook(it)).map(|it| it.id).collect()
-}
-
-/// Whether the statement stands in a lambda that the variable is declared outside of.
-pub(crate) fn captures(body: &Body, stmt: &Stmt, id: LocalId) -> bool {
-    let mut is_own = false;
-    let block = way_to(&body.block, stmt).and_then(|it| it.first().map(|it| it.0)).unwrap_or_default();
-    walk(block, &mut |it| is_own |= matches!(&it.kind, StmtKind::Let(variable, _) if variable.id == id));
-    !is_own
 }

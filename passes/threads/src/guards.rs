@@ -11,7 +11,8 @@ use crate::entry::is_guarded_by;
 use crate::index::{file_of, is_volatile, may_lock, users};
 use crate::locks::{Lock, LockKind, whole_of};
 use crate::paths::{Path, Root};
-use crate::races::{leak, race};
+use crate::races::{leak, race, race_with_compiled};
+use crate::shipped::shipped_record;
 use crate::uses::{Touched, Use, uses_in};
 
 /// What keeps other threads from changing some state.
@@ -52,6 +53,10 @@ pub(crate) struct Locking {
     pub unguarded_write: Option<Diagnostic>,
     pub unguarded_reads: Vec<Diagnostic>,
     pub content_race: Option<Diagnostic>,
+    /// The guarded states of objects that other code may have a name for.
+    pub state_races: Vec<(HeapField, Diagnostic)>,
+    /// Whether the sources use a compiled field under a lock.
+    pub is_locked_here: bool,
 }
 
 #[salsa::tracked(returns(deref))]
@@ -125,24 +130,37 @@ pub(crate) fn is_written(db: &dyn Db, id: FieldId) -> bool {
 #[salsa::tracked]
 pub(crate) fn field_locking(db: &dyn Db, key: FieldKey) -> Locking {
     let (id, mut locking) = (key.id(db), Locking::default());
-    if !is_source(db, id.class) {
-        locking.of_field = compiled_guard(db, id);
-        return locking;
-    }
-    locking.of_field = is_volatile(db, id).then_some(Guard::Nothing);
-    if !may_be_locked(db, id) || !is_written(db, id) {
+    let (shipped, is_own) = (shipped_record(db, id), is_source(db, id.class));
+    let is_volatile = is_volatile(db, id);
+    let guessed =
+        (!is_own && shipped.is_none()).then(|| compiled_guard(db, id.class, HeapField::Declared(id))).flatten();
+    let known = shipped
+        .and_then(|it| it.of_field.clone())
+        .or(guessed.clone().filter(|it| *it != Guard::Nothing && !is_volatile));
+    locking.of_field = known.clone().or(is_volatile.then_some(Guard::Nothing)).or(guessed);
+    let is_unlocked = || !is_own && is_volatile || !may_be_locked(db, id) || !is_written(db, id);
+    if !is_seen(db, id.class) || known.is_none() && is_unlocked() {
         return locking;
     }
     let uses = all_uses(db, key).iter().filter(|it| it.touched == Touched::Field).collect_vec();
     let name = format!("`{}`", field(db, id).name);
+    // Compiled code that has no guard for the field writes it with no lock.
+    let is_loose = !is_own && known.is_none() && !compiled_writers(db, id.class, HeapField::Declared(id)).is_empty();
     let guard = || choose(db, id, &uses).or_else(|| lock_around_writer(db, id).map(Guard::Lock));
-    let Some(guard) = uses.iter().any(|it| it.is_write).then(guard).flatten() else { return locking };
+    let inferred = || (is_loose || uses.iter().any(|it| it.is_write)).then(guard).flatten();
+    let Some(guard) = known.clone().or_else(inferred) else { return locking };
+    locking.is_locked_here = !is_own && known.is_none();
+    if is_loose || known == Some(Guard::Nothing) {
+        locking.unguarded_write = uses.first().filter(|_| !is_volatile).map(|it| race_with_compiled(&name, it));
+        locking.of_field = Some(Guard::Nothing);
+        return locking;
+    }
     let lacking = uses
         .iter()
         .filter(|it| !guard.is_held_at(it))
         .sorted_by_key(|it| guard == Guard::Nothing && !it.holds_any_lock);
     let (writes, reads): (Vec<&Use>, Vec<&Use>) = lacking.partition(|it| it.is_write || guard == Guard::Nothing);
-    if !is_volatile(db, id) {
+    if !is_volatile {
         let race = |it: &Use| race(db, &name, &guard, it, &uses);
         (locking.unguarded_write, locking.unguarded_reads) =
             (writes.first().map(|it| race(it)), reads.into_iter().map(race).collect());
@@ -156,7 +174,8 @@ pub(crate) fn locking(db: &dyn Db, key: FieldKey) -> Locking {
     let (id, mut locking) = (key.id(db), field_locking(db, key).clone());
     let is_concurrent = crate::concurrent_class_in(db, id).is_some();
     locking.of_content = is_concurrent.then_some(Guard::Nothing);
-    if !is_source(db, id.class) || is_immutable(&field(db, id).ty) || !may_be_locked(db, id) {
+    let shipped = shipped_record(db, id).filter(|it| it.of_content.is_some());
+    if !is_seen(db, id.class) || is_immutable(&field(db, id).ty) || shipped.is_none() && !may_be_locked(db, id) {
         return locking;
     }
     // State with a guard of its own is judged there.
@@ -174,7 +193,11 @@ pub(crate) fn locking(db: &dyn Db, key: FieldKey) -> Locking {
         Touched::Beyond(Some(state)) => (it.holds_any_lock && !is_concurrent && is_plain(state)).then_some(it.touched),
         _ => None,
     });
-    let written = written.sorted().dedup().collect_vec();
+    let of_compiled = shipped.into_iter().flat_map(|it| {
+        let content = it.content.iter().map(|it| Touched::Content(Some(*it)));
+        content.chain(it.beyond.iter().map(|it| Touched::Beyond(Some(*it))))
+    });
+    let written = written.chain(of_compiled).sorted().dedup().collect_vec();
     let conflicts = |it: &&Use| match it.touched {
         Touched::Content(None) => written.iter().any(|it| matches!(it, Touched::Content(_))),
         // A field with a guard of its own is judged at each of its uses.
@@ -186,7 +209,9 @@ pub(crate) fn locking(db: &dyn Db, key: FieldKey) -> Locking {
         touched => written.contains(&touched),
     };
     let uses = all.iter().filter(conflicts).collect_vec();
-    let Some(guard) = choose(db, id, &uses) else { return locking };
+    let known = shipped.and_then(|it| it.of_content.clone());
+    let Some(guard) = known.clone().or_else(|| choose(db, id, &uses)) else { return locking };
+    locking.is_locked_here |= !is_source(db, id.class) && known.is_none() && !is_concurrent;
     let is_judged = |it: &Use| it.is_write || !is_concurrent && (it.is_specified || it.lets_out);
     let lacking = uses
         .iter()
@@ -196,14 +221,24 @@ pub(crate) fn locking(db: &dyn Db, key: FieldKey) -> Locking {
         format!("the object in `{}`", field(db, id).name),
         class_of(db, &field(db, id).ty).is_none_or(|it| !is_seen(db, it)),
     );
-    let gets_out = is_library && (!jvouch_escape::is_kept_in(db, id) || !is_concurrent && is_shown(db, id));
+    let gets_out = is_library && (!is_kept_in(db, id) || !is_concurrent && is_shown(db, id));
     if is_concurrent {
         locking.of_content = Some(if lacking.is_none() && !gets_out { guard } else { Guard::Nothing });
         return locking;
     }
     locking.content_race = lacking
-        .map(|it| race(db, &name, &guard, it, &uses))
+        .map(|it| match known {
+            Some(Guard::Nothing) => race_with_compiled(&name, it),
+            _ => race(db, &name, &guard, it, &uses),
+        })
         .or_else(|| gets_out.then(|| leak(db, id, &guard, &uses)).flatten());
+    for write in uses.iter().filter(|it| it.is_write && !it.is_synchronized).unique_by(|it| it.touched) {
+        if let Touched::Content(Some(state)) | Touched::Beyond(Some(state)) = write.touched
+            && has_second_name(db, id, state, matches!(write.touched, Touched::Beyond(_)))
+        {
+            locking.state_races.extend(leak(db, id, &guard, &[*write]).map(|it| (state, it)));
+        }
+    }
     for touched in written {
         match touched {
             Touched::Content(state) => locking.content.extend(state),
@@ -213,6 +248,34 @@ pub(crate) fn locking(db: &dyn Db, key: FieldKey) -> Locking {
     }
     locking.of_content = Some(guard);
     locking
+}
+
+/// Whether only this field of one object ever refers to its object.
+pub(crate) fn is_kept_in(db: &dyn Db, id: FieldId) -> bool {
+    if is_source(db, id.class) {
+        return jvouch_escape::is_kept_in(db, id);
+    }
+    let mut own = users(db, id).iter().filter(|it| is_source(db, it.class()));
+    shipped_record(db, id).is_some_and(|it| it.is_kept_in) && !own.any(|it| crate::inside::hands_on(db, *it, id))
+}
+
+/// Whether code that lacks the field's guard may reach an object of the user's which is or holds the one with this state.
+fn has_second_name(db: &dyn Db, id: FieldId, state: HeapField, is_beyond: bool) -> bool {
+    let is_kept = |part: ClassId| crate::parts::keeps_to_itself(db, id.class.key(db), part.key(db));
+    let is_object_loose = || {
+        let own = class_of(db, &field(db, id).ty).filter(|it| is_seen(db, *it));
+        own.is_some_and(|it| !(is_kept_in(db, id) || is_source(db, id.class) && is_kept(it)))
+    };
+    match state {
+        // Each use of such a field is judged by the lock of its owner.
+        HeapField::Declared(own) if is_seen(db, own.class) && field_locking(db, own.key(db)).of_field.is_some() => {
+            false
+        }
+        HeapField::Declared(own) if is_seen(db, own.class) && is_beyond => {
+            is_object_loose() || is_source(db, id.class) && !is_kept(own.class)
+        }
+        _ => is_object_loose(),
+    }
 }
 
 /// Whether it is ghost state of a value such as a `StringBuilder`, and not that of a cursor or an atomic.
@@ -276,21 +339,18 @@ pub(crate) fn annotated_lock(db: &dyn Db, owner: ClassId, member: Anchor, root: 
     Some(if is_lock { whole_of(db, path) } else { Lock { path, kind: LockKind::Monitor } })
 }
 
-/// Of a class whose source is not at hand, only its modifiers and its shipped effects tell.
-fn compiled_guard(db: &dyn Db, id: FieldId) -> Option<Guard> {
-    if is_volatile(db, id) {
-        return Some(Guard::Nothing);
-    }
-    let methods = class(db, id.class)
-        .filter(|_| !is_in_jdk(db, id.class) && !HeapField::Declared(id).is_final(db))?
-        .methods
-        .iter();
-    let effects = |it: &Method| summary(db, Node::Method(it.id));
-    let writers = methods
-        .filter(|it| !it.is_constructor() && effects(it).writes.contains_key(&HeapField::Declared(id)))
-        .collect_vec();
+/// The methods of a compiled class that write the state after construction.
+fn compiled_writers(db: &dyn Db, owner: ClassId, state: HeapField) -> Vec<&Method> {
+    let declared = class(db, owner).filter(|_| !is_in_jdk(db, owner) && !state.is_final(db));
+    let writes = |it: &Method| summary(db, Node::Method(it.id)).writes.keys().any(|it| it.covers(state));
+    declared.into_iter().flat_map(|it| &it.methods).filter(|it| !it.is_constructor() && writes(it)).collect()
+}
+
+/// Of a compiled class that has shipped no guard, only its modifiers and its effects tell.
+pub(crate) fn compiled_guard(db: &dyn Db, owner: ClassId, state: HeapField) -> Option<Guard> {
+    let (writers, effects) = (compiled_writers(db, owner, state), |it: &Method| summary(db, Node::Method(it.id)));
     let own = Lock {
-        path: Path::at(if HeapField::Declared(id).is_static(db) { Root::Class(id.class) } else { Root::Holder }),
+        path: Path::at(if state.is_static(db) { Root::Class(owner) } else { Root::Holder }),
         kind: LockKind::Monitor,
     };
     let synchronizes =

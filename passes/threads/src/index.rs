@@ -13,6 +13,20 @@ pub(crate) fn members_in(db: &dyn Db, file: File) -> impl Iterator<Item = Owner>
     classes_in(db, file).iter().flat_map(|it| owners(db, *it)).map(|it| it.owner)
 }
 
+pub(crate) fn all_members(db: &dyn Db) -> impl Iterator<Item = Owner> {
+    source_files(db).iter().flat_map(|it| members_in(db, *it))
+}
+
+pub(crate) fn fields_of(db: &dyn Db, id: ClassId) -> impl Iterator<Item = FieldId> {
+    (0..class(db, id).map_or(0, |it| it.fields.len() as u32)).map(move |index| FieldId { class: id, index })
+}
+
+/// Whether the member is a constructor or an instance initializer.
+pub(crate) fn is_constructing_object(db: &dyn Db, owner: Owner) -> bool {
+    !matches!(owner, Owner::Method(it) if !method(db, it).is_constructor())
+        && !owners(db, owner.class()).iter().any(|it| it.owner == owner && it.is_static)
+}
+
 /// The members that may use the field.
 pub(crate) fn users(db: &dyn Db, id: FieldId) -> &[Owner] {
     jvouch_escape::field_users(db, id)

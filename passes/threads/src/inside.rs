@@ -1,10 +1,10 @@
 //! The operands that are, or were reached from, the object in a field.
 
 use jvouch_contracts::{class_of, contract, element_test, holds_elements, is_immutable, is_in_jdk, shared_by_result};
-use jvouch_core::{Call, Value};
+use jvouch_core::{Call, StmtKind, Value, walk_deep};
 use jvouch_effects::{Node, Object, Root as EffectRoot, summary};
 use jvouch_semantics::model::{ClassId, FieldId, Flags, Type};
-use jvouch_semantics::tree::{Expr, ExprKind, LocalId};
+use jvouch_semantics::tree::{Expr, ExprKind, LocalId, Owner};
 use jvouch_semantics::{Db, method};
 
 use crate::paths::{Locals, Path, Root, uncast};
@@ -110,4 +110,29 @@ fn points_at_collection(db: &dyn Db, id: ClassId) -> bool {
     fields
         .into_iter()
         .any(|it| it.flags.contains(Flags::GHOST | Flags::FINAL) && it.ty.class_id().is_some_and(is_collection))
+}
+
+/// Whether the member gives the field's object, or a view of it, another name.
+pub(crate) fn hands_on(db: &dyn Db, member: Owner, id: FieldId) -> bool {
+    let Some(body) = jvouch_core::body(db, member) else { return false };
+    let (locals, mut found) = (Locals::of(body), false);
+    let is_it = |operand: &Expr| {
+        let inside = Tracer { db, id, locals: &locals, seen: Vec::new() }.inside(operand);
+        inside.iter().any(|it| matches!(it.depth, Depth::Content | Depth::Cursor))
+    };
+    walk_deep(&body.block, &mut |stmt| {
+        found |= match (&stmt.kind, stmt.call()) {
+            (StmtKind::Write { place, value }, _) => {
+                is_it(value) || matches!(place.kind, ExprKind::Field { field, .. } if field == id)
+            }
+            (StmtKind::Return(Some(value)), _) => is_it(value),
+            (StmtKind::Let(_, Value::ArrayLiteral(elements)), _) => elements.iter().any(is_it),
+            (_, Some(call)) => {
+                let mut arguments = call.arguments.iter().zip(&method(db, call.method).parameters);
+                arguments.any(|it| (!contract(db, call.method).built_in || it.1.ty.is_variable()) && is_it(it.0))
+            }
+            _ => false,
+        }
+    });
+    found
 }

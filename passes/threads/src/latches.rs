@@ -1,12 +1,12 @@
 //! Latches that open only when certain tasks have ended.
 
-use jvouch_contracts::{Operation, operation};
+use jvouch_contracts::{Operation, contract, operation};
 use jvouch_core::{Body, Call, Lambda, Operands, Stmt, StmtKind, Value, walk, walk_deep};
-use jvouch_semantics::Db;
 use jvouch_semantics::model::Constant;
 use jvouch_semantics::tree::{Expr, ExprKind, LocalId, Owner, Part};
+use jvouch_semantics::{Db, method};
 
-use crate::paths::Locals;
+use crate::paths::{Locals, uncast};
 
 /// The call by which the task counts a latch down, if that is the last thing that it does.
 pub fn last_signal<'db>(db: &dyn Db, task: &'db Lambda) -> Option<&'db Call> {
@@ -32,7 +32,8 @@ pub(crate) fn latch_of(db: &dyn Db, body: &Body, locals: &Locals<'_>, task: &Lam
     walk(&body.block, &mut |stmt| {
         let StmtKind::Let(made, Value::Lambda(lambda)) = &stmt.kind else { return };
         let signal = last_signal(db, lambda).filter(|it| it.receiver.as_ref().is_some_and(is_it));
-        is_safe &= signal.is_none() || made.id.0 >= jvouch_core::FIRST_TEMPORARY && !is_in_loop(body, stmt);
+        is_safe &= signal.is_none()
+            || made.id.0 >= jvouch_core::FIRST_TEMPORARY && !is_in_loop(body, stmt) && is_run_once(db, body, made.id);
         signals.extend(signal.map(|it| it.span));
     });
     walk_deep(&body.block, &mut |stmt| {
@@ -45,6 +46,16 @@ pub(crate) fn latch_of(db: &dyn Db, body: &Body, locals: &Locals<'_>, task: &Lam
         is_safe &= is_known || !stmt.operands().into_iter().any(|it| Part::Expr(it).has_expr(&mut |it| is_it(it)));
     });
     (is_safe && signals.len() as i64 == count).then_some(latch)
+}
+
+/// Whether the function in the variable goes to a call that runs it at most once.
+fn is_run_once(db: &dyn Db, body: &Body, function: LocalId) -> bool {
+    let runs_once = |call: &Call| match operation(db, call.method) {
+        Some(Operation::Prepare) => method(db, call.method).is_constructor() && contract(db, call.method).built_in,
+        done => done == Some(Operation::Fork),
+    };
+    let takes = |call: &Call| call.arguments.iter().any(|it| uncast(it).kind == ExprKind::Local(function));
+    body.has(|it| it.call().is_some_and(|it| takes(it) && runs_once(it)))
 }
 
 fn is_in_loop(body: &Body, stmt: &Stmt) -> bool {

@@ -67,7 +67,8 @@ pub(crate) fn whole_of(db: &dyn Db, mut lock: Path) -> Lock {
         lock = if matches!(whole.path.root, Root::This(_)) { lock.then(&whole.path.fields) } else { whole.path };
         kind = if whole.kind == LockKind::Shared { whole.kind } else { kind };
     }
-    Lock { path: lock, kind }
+    let is_shared = lock.fields.last().is_some_and(|it| crate::exclusion::may_be_shared(db, *it));
+    Lock { path: lock, kind: if is_shared { LockKind::Shared } else { kind } }
 }
 
 fn lock_given_to(db: &dyn Db, id: FieldId) -> Option<Lock> {

@@ -1,25 +1,50 @@
 //! The calls on a stream that may be parallel.
 
-use jvouch_contracts::{Operation, element_test, is_source, operation};
-use jvouch_core::{Call, Value};
-use jvouch_semantics::model::{Constant, MethodId};
+use jvouch_contracts::{Operation, class_of, extends, operation};
+use jvouch_core::{Call, Operands, Stmt, StmtKind, Value};
+use jvouch_semantics::model::{ClassId, Constant, Type};
 use jvouch_semantics::tree::{Expr, ExprKind, LocalId, Owner};
-use jvouch_semantics::{Db, method};
+use jvouch_semantics::{Db, body_owner, source_files, uses};
 
+use crate::aliases::{Aliases, Name};
+use crate::index::operating_members;
 use crate::paths::{Locals, uncast};
+use crate::shipped::Fact;
 
-/// Whether the call runs its functions on several threads, or gives a stream that may.
-pub(crate) fn is_parallel(db: &dyn Db, call: &Call) -> bool {
-    let is_declined = call.arguments.last().is_some_and(|it| it.kind == ExprKind::Constant(Constant::Boolean(false)));
-    operation(db, call.method) == Some(Operation::Parallel) && !is_declined || gives_parallel_stream(db, call.method)
+const STREAM: &str = "java/util/stream/BaseStream";
+
+pub(crate) fn is_stream(db: &dyn Db, ty: &Type) -> bool {
+    class_of(db, ty).is_some_and(|it| extends(db, it, ClassId::named(STREAM)))
 }
 
-/// Whether a method of the user may return one.
-pub(crate) fn gives_parallel_stream(db: &dyn Db, id: MethodId) -> bool {
-    let makes_one = |call: &Call| operation(db, call.method) == Some(Operation::Parallel);
-    is_source(db, id.class)
-        && method(db, id).result.class_id().is_some_and(|it| element_test(db, it).is_some())
-        && jvouch_core::body(db, Owner::Method(id)).is_some_and(|it| it.has(|it| it.call().is_some_and(makes_one)))
+/// Whether the call runs its functions on several threads, or gives a stream that does.
+pub(crate) fn turns_parallel(db: &dyn Db, call: &Call) -> bool {
+    let is_declined = call.arguments.last().is_some_and(|it| it.kind == ExprKind::Constant(Constant::Boolean(false)));
+    operation(db, call.method) == Some(Operation::Parallel) && !is_declined
+}
+
+/// The stages of a pipeline are in one group, which is marked if it may be parallel.
+#[salsa::tracked]
+pub(crate) fn parallel_streams(db: &dyn Db) -> Aliases {
+    let calls = source_files(db).iter().flat_map(|it| operating_members(db, *it));
+    let mut calls = calls.flat_map(|it| uses(db, body_owner(db, *it)).calls.iter());
+    if !Fact::Parallel.is_used(db) && !calls.any(|it| operation(db, *it) == Some(Operation::Parallel)) {
+        return Aliases::default();
+    }
+    let marks = |it: &Stmt| it.call().is_some_and(|it| turns_parallel(db, it));
+    let mut streams = Aliases::of_class(db, ClassId::named(STREAM), &marks);
+    Fact::Parallel.subjects(db).for_each(|it| streams.mark(Name::Inside(ClassId::named(it))));
+    streams
+}
+
+/// The parallel pipeline that the statement's call takes or gives a stage of.
+pub(crate) fn pipeline_of(db: &dyn Db, owner: Owner, stmt: &Stmt, call: &Call) -> Option<usize> {
+    let streams = call.operands().into_iter().filter(|it| is_stream(db, &it.ty));
+    let mut names: Vec<Name> = streams.flat_map(|it| Name::all_of(db, owner, it)).collect();
+    if let StmtKind::Let(result, _) = &stmt.kind {
+        names.extend(is_stream(db, &result.ty).then(|| Name::variable(db, owner, result.id)));
+    }
+    (!names.is_empty()).then(|| parallel_streams(db).marked_group(&names)).flatten()
 }
 
 /// The calls whose result the operand may be.
@@ -43,21 +68,17 @@ fn makers<'db>(locals: &Locals<'db>, operand: &Expr, seen: &mut Vec<LocalId>) ->
     }
 }
 
-/// The calls on the stream that `parallel` is a call on, before and after it, and those that make their collectors.
-pub(crate) fn chain_of<'db>(locals: &Locals<'db>, calls: &[&'db Call], parallel: &'db Call) -> Vec<&'db Call> {
-    let sources =
-        |call: &Call| call.receiver.iter().flat_map(|it| makers(locals, it, &mut Vec::new())).collect::<Vec<_>>();
-    let has = |all: &[&Call], call: &Call| all.iter().any(|it| std::ptr::eq(*it, call));
-    let mut chain = vec![parallel];
-    while let Some(next) = calls.iter().find(|it| !has(&chain, it) && sources(it).iter().any(|it| has(&chain, it))) {
-        chain.push(next);
+/// The calls that make the collectors and comparators which the call is given.
+pub(crate) fn argument_makers<'db>(db: &dyn Db, locals: &Locals<'db>, call: &Call) -> Vec<&'db Call> {
+    let (mut seen, mut next) = (Vec::new(), 0);
+    let mut found: Vec<&Call> = call.arguments.iter().flat_map(|it| makers(locals, it, &mut seen)).collect();
+    while let Some(&maker) = found.get(next) {
+        next += 1;
+        let parts =
+            maker.operands().into_iter().filter(|it| crate::forks::is_function(db, &it.ty) && !is_stream(db, &it.ty));
+        found.extend(parts.flat_map(|it| makers(locals, it, &mut seen)));
     }
-    while let Some(earlier) = chain.iter().flat_map(|it| sources(it)).find(|it| !has(&chain, it)) {
-        chain.push(earlier);
-    }
-    let arguments = chain.iter().flat_map(|it| &it.arguments);
-    let collectors: Vec<&Call> = arguments.flat_map(|it| makers(locals, it, &mut Vec::new())).collect();
-    [chain, collectors].concat()
+    found
 }
 
 /// Whether the call gives its function each number of a range once.

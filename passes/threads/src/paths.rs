@@ -132,25 +132,34 @@ pub(crate) fn written_into(stmt: &Stmt, id: FieldId) -> Option<&Expr> {
     }
 }
 
+/// The members of the sources that write the field, other than to build its own object or class.
+pub(crate) fn reassigners(db: &dyn Db, id: FieldId) -> impl Iterator<Item = Owner> {
+    let reassigns = move |owner: &Owner| {
+        let Some(body) = jvouch_core::body(db, *owner) else { return false };
+        let (mut anywhere, mut at_once) = (0, 0);
+        walk_deep(&body.block, &mut |stmt| anywhere += usize::from(written_into(stmt, id).is_some()));
+        jvouch_core::walk(&body.block, &mut |stmt| {
+            let is_own = matches!(&stmt.kind, StmtKind::Write { place: Expr { kind: ExprKind::Field { receiver, .. }, .. }, .. }
+                if receiver.as_deref().is_none_or(|it| uncast(it).kind == ExprKind::This(owner.class())));
+            at_once += usize::from(is_own && written_into(stmt, id).is_some())
+        });
+        anywhere > if is_constructing(db, *owner, id) { at_once } else { 0 }
+    };
+    users(db, id).iter().copied().filter(move |it| is_source(db, it.class())).filter(reassigns)
+}
+
+pub(crate) fn is_reassigned_in_sources(db: &dyn Db, id: FieldId) -> bool {
+    #[salsa::tracked(returns(copy))]
+    fn is_reassigned_query(db: &dyn Db, key: FieldKey) -> bool {
+        reassigners(db, key.id(db)).next().is_some()
+    }
+    !HeapField::Declared(id).is_final(db) && is_reassigned_query(db, id.key(db))
+}
+
 /// Whether the field keeps the value that its object or class was built with.
 pub(crate) fn is_stable(db: &dyn Db, id: FieldId) -> bool {
-    #[salsa::tracked(returns(copy))]
-    fn is_never_reassigned(db: &dyn Db, key: FieldKey) -> bool {
-        let id = key.id(db);
-        let reassigns = |owner: &Owner| {
-            let (mut anywhere, body) = (0, jvouch_core::body(db, *owner));
-            body.into_iter().for_each(|it| {
-                walk_deep(&it.block, &mut |stmt| anywhere += usize::from(written_into(stmt, id).is_some()))
-            });
-            let mut at_once = 0;
-            body.into_iter().filter(|_| is_constructing(db, *owner, id)).for_each(|it| {
-                jvouch_core::walk(&it.block, &mut |stmt| at_once += usize::from(written_into(stmt, id).is_some()))
-            });
-            anywhere > at_once
-        };
-        !users(db, id).iter().any(reassigns)
-    }
-    let flags = field(db, id).flags;
     HeapField::Declared(id).is_final(db)
-        || is_source(db, id.class) && !flags.contains(Flags::VOLATILE) && is_never_reassigned(db, id.key(db))
+        || is_source(db, id.class)
+            && !field(db, id).flags.contains(Flags::VOLATILE)
+            && !is_reassigned_in_sources(db, id)
 }

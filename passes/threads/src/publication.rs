@@ -33,7 +33,7 @@ pub fn publishes(db: &dyn Db, class: ClassId, stmt: &Stmt, names: &[LocalId]) ->
     }
 }
 
-fn is_captured(db: &dyn Db, stmt: &Stmt, names: &[LocalId]) -> bool {
+pub(crate) fn is_captured(db: &dyn Db, stmt: &Stmt, names: &[LocalId]) -> bool {
     let StmtKind::Let(_, Value::New(new)) = &stmt.kind else { return false };
     jvouch_core::captured_locals(db, new.class).iter().any(|it| names.contains(it))
 }

@@ -37,13 +37,20 @@ pub(crate) fn race(db: &dyn Db, name: &str, guard: &Guard, access: &Use, uses: &
     Diagnostic { labels, ..Diagnostic::new(Code::Race, access.span, message) }
 }
 
+/// For state that the code of another build uses with no lock, or with another one.
+pub(crate) fn race_with_compiled(name: &str, access: &Use) -> Diagnostic {
+    let message = format!("no one lock guards {name} both here and in the compiled classes that use it");
+    Diagnostic::new(Code::Race, access.span, message)
+}
+
 pub(crate) fn leak(db: &dyn Db, id: FieldId, guard: &Guard, uses: &[&Use]) -> Option<Diagnostic> {
     let (name, write, lock) =
-        (field(db, id).name, uses.iter().find(|it| it.is_write)?, describe(db, guard.locks().first()?));
+        (field(db, id).name, uses.iter().rev().max_by_key(|it| it.is_write)?, describe(db, guard.locks().first()?));
+    let declared = jvouch_contracts::is_source(db, id.class).then(|| jvouch_semantics::name_span(db, Owner::Field(id)));
     let message = format!("other code may reach the object in `{name}`, and use it without the lock of `{lock}`");
     Some(Diagnostic {
         labels: vec![(write.span, "it is written under that lock here".to_owned())],
         notes: vec!["copy the object on its way in or out".to_owned()],
-        ..Diagnostic::new(Code::Race, jvouch_semantics::name_span(db, Owner::Field(id)).unwrap_or(write.span), message)
+        ..Diagnostic::new(Code::Race, declared.flatten().unwrap_or(write.span), message)
     })
 }

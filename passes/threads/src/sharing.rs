@@ -4,6 +4,7 @@ use jvouch_contracts::{HeapField, is_immutable, is_in_jdk};
 use jvouch_semantics::model::{Diagnostic, FieldId, Flags};
 use jvouch_semantics::{Db, FieldKey, field};
 
+use crate::aliases::{Name, object_aliases};
 use crate::guards::{Guard, locking};
 use crate::index::is_volatile;
 use crate::tasks::all_task_races;
@@ -27,6 +28,12 @@ pub struct Sharing {
     pub race: Option<Diagnostic>,
     /// The same for the state of its object.
     pub content_race: Option<Diagnostic>,
+    /// The races that matter only to a proof which also speaks of this state, in its object or beyond.
+    pub state_races: Vec<(HeapField, Diagnostic)>,
+    /// Whether it has a guarded object that only this field of one object refers to.
+    pub is_kept_in: bool,
+    /// Whether it is a compiled field that only the sources use under a lock.
+    pub is_locked_here: bool,
     /// The errors for the reads that lack the guard, each at its read.
     pub unguarded_reads: Vec<Diagnostic>,
 }
@@ -48,13 +55,23 @@ fn sharing_query(db: &dyn Db, key: FieldKey) -> Option<Sharing> {
         all_task_races(db).iter().find(|it| is_it(it)).map(|it| it.error.clone())
     };
     let race = locking.unguarded_write.or_else(|| task_race(&|it| it.state == HeapField::Declared(id)));
+    let is_unguarded_static = locking.of_field.is_none() && HeapField::Declared(id).is_static(db);
+    let is_exposed = || is_unguarded_static && !HeapField::Declared(id).is_final(db) && crate::index::has_locks(db);
+    let race = race.or_else(|| is_exposed().then(|| crate::statics::write_under_other_lock(db, id)).flatten());
     let content_race = locking.content_race.or_else(|| task_race(&|it| it.holder == Some(id)));
-    let is_shared =
-        locking.of_field.is_some() || locking.of_content.is_some() || race.is_some() || content_race.is_some();
+    let on_contents = all_task_races(db).iter().filter(|it| !it.names.is_empty());
+    let reaching = on_contents.filter(|it| object_aliases(db).overlap(&it.names, &[Name::Field(id)]));
+    let state_races: Vec<_> =
+        locking.state_races.into_iter().chain(reaching.map(|it| (it.state, it.error.clone()))).collect();
+    let has_race = race.is_some() || content_race.is_some() || !state_races.is_empty();
+    let is_shared = locking.of_field.is_some() || locking.of_content.is_some() || has_race;
     is_shared.then(|| Sharing {
         is_volatile: is_volatile(db, id),
         is_concurrent: crate::concurrent_class_in(db, id).is_some(),
         of_field: if race.is_some() { Some(Guard::Nothing) } else { locking.of_field },
+        is_kept_in: locking.of_content.is_some() && crate::guards::is_kept_in(db, id),
+        is_locked_here: locking.is_locked_here,
+        state_races,
         of_content: locking.of_content,
         keeps_object: is_volatile(db, id) && is_only_given_objects(db, id),
         content: locking.content,

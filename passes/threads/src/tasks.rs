@@ -1,31 +1,66 @@
 //! Races between a task and the code that may run beside it.
 
+use itertools::Itertools;
 use jvouch_contracts::*;
-use jvouch_core::{Body, StmtKind, Value, walk};
-use jvouch_semantics::model::{Code, Constant, Diagnostic, FieldId, Nesting, Span};
+use jvouch_core::{Body, Operands, Stmt, StmtKind, Value, walk};
+use jvouch_semantics::model::{Code, Constant, Diagnostic, FieldId, MethodId, Nesting};
 use jvouch_semantics::tree::{BinaryOp, Expr, ExprKind, LocalId, Owner};
-use jvouch_semantics::{Db, OwnerKey, field, source_files};
+use jvouch_semantics::{Db, OwnerKey, body_owner, field, overridden_methods, source_files, uses};
 
+use crate::aliases::{Name, object_aliases};
 use crate::entry::{held_on_entry, locks_of};
 use crate::footprints::{Access, Footprint, Index};
-use crate::forks::{Fork, Task, Window, forked_parameters, forks_in, window};
+use crate::forks::{Fork, Task, forked_parameters, forks_in, is_forked_by_callee, parameter_of};
 use crate::held::HeldLocks;
-use crate::index::{is_trusted, operating_members};
+use crate::index::{all_members, is_trusted, operating_members};
 use crate::locks::LockKind;
 use crate::paths::Root;
 use crate::publication::publications;
+use crate::shipped::{Fact, state_named};
 use crate::uses::Touched;
+use crate::windows::{Window, block_around, captures, window};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TaskRace {
     pub state: HeapField,
     /// The field that holds the object, if the state is a library's or an array's.
     pub holder: Option<FieldId>,
+    /// Those by which such an object is known where it races.
+    pub(crate) names: Vec<Name>,
+    pub(crate) forked_by: Owner,
     pub error: Diagnostic,
 }
 
+impl TaskRace {
+    /// The field that races, or those that may lead to the object which does.
+    pub(crate) fn fields(&self, db: &dyn Db) -> Vec<FieldId> {
+        let own = if let HeapField::Declared(id) = self.state { Some(id) } else { None };
+        let around = (!self.names.is_empty()).then(|| object_aliases(db).around(&self.names)).into_iter().flatten();
+        let leading = around.filter_map(|it| if let Name::Field(id) = it { Some(id) } else { None });
+        own.into_iter().chain(self.holder).chain(leading).filter(|it| is_seen(db, it.class)).collect()
+    }
+}
+
+/// The races on arrays and collections that the member may have in a variable.
+pub fn task_races_met_by<'db>(
+    db: &'db dyn Db,
+    owner: Owner,
+    is_wanted: &dyn Fn(HeapField) -> bool,
+) -> Vec<&'db TaskRace> {
+    let members = [owner, body_owner(db, owner)];
+    let is_met = |race: &&TaskRace| {
+        !race.names.is_empty()
+            && is_wanted(race.state)
+            && object_aliases(db)
+                .around(&race.names)
+                .any(|it| matches!(it, Name::Variable(it, _) if members.contains(&it)))
+    };
+    let is_own = |it: &&TaskRace| it.holder.is_none() && it.state.is_open_to_libraries(db) && is_wanted(it.state);
+    task_races_within(db, owner).into_iter().filter(is_own).chain(all_task_races(db).iter().filter(is_met)).collect()
+}
+
 /// Those of the tasks that the member forks, or a class that it declares.
-pub fn task_races_within(db: &dyn Db, owner: Owner) -> Vec<&TaskRace> {
+fn task_races_within(db: &dyn Db, owner: Owner) -> Vec<&TaskRace> {
     let (mut members, mut next) = (vec![owner], 0);
     while let Some(&member) = members.get(next) {
         next += 1;
@@ -48,32 +83,102 @@ fn task_races(db: &dyn Db, owner: Owner) -> &[TaskRace] {
     fn task_races_query(db: &dyn Db, key: OwnerKey) -> Vec<TaskRace> {
         let owner = key.id(db);
         let Some(body) = jvouch_core::body(db, owner).filter(|_| !is_trusted(db, owner)) else { return Vec::new() };
-        let forks = forks_in(db, body);
-        if forks.is_empty() {
-            return Vec::new();
+        let (mut forks, mut races) = (forks_in(db, owner, body), races_in_libraries(db, owner, body));
+        forks.extend(Fork::of_whole(body).filter(|_| is_called_by_compiled_task(db, owner)));
+        if !forks.is_empty() {
+            let held = locks_of(db, owner, body, &held_on_entry(db, owner));
+            let mut search = Search { db, owner, body, held: &held, forks: &forks, races: Vec::new() };
+            forks.iter().for_each(|it| search.fork(it));
+            races.extend(search.races);
         }
-        let held = locks_of(db, owner, body, &held_on_entry(db, owner));
-        let mut search = Search { db, owner, body, held: &held, forks: &forks, races: Vec::new() };
-        forks.iter().for_each(|it| search.fork(it));
-        search.races
+        races
     }
     task_races_query(db, owner.key(db))
 }
 
+/// Those of the tasks of compiled methods, on the objects that the member gives them or gets from them.
+fn races_in_libraries(db: &dyn Db, owner: Owner, body: &Body) -> Vec<TaskRace> {
+    let mut races = Vec::new();
+    jvouch_core::walk_deep(&body.block, &mut |stmt| {
+        let Some(call) = stmt.call().filter(|it| !is_source(db, it.method.class)) else { return };
+        let stated = Fact::Races.about_method(db, call.method).iter().flat_map(|it| &it.words);
+        for state in stated.filter_map(|it| state_named(db, it)) {
+            let mut names = call.operands().into_iter().flat_map(|it| Name::all_of(db, owner, it)).collect_vec();
+            if let StmtKind::Let(result, _) = &stmt.kind {
+                names.push(Name::variable(db, owner, result.id));
+            }
+            let message = "a task may use an object that this call takes or gives, with no lock".to_owned();
+            let error = Diagnostic::new(Code::Race, call.span, message);
+            races.push(TaskRace { state, holder: None, names, forked_by: owner, error });
+        }
+    });
+    races
+}
+
+/// Whether the member overrides a compiled method that a task of a compiled class calls.
+fn is_called_by_compiled_task(db: &dyn Db, owner: Owner) -> bool {
+    let is_called = |it: &MethodId| !is_source(db, it.class) && !Fact::Calls.about_method(db, *it).is_empty();
+    Fact::Calls.is_used(db) && matches!(owner, Owner::Method(id) if overridden_methods(db, id).iter().any(is_called))
+}
+
+/// The members that may fork a task.
 #[salsa::tracked(returns(deref))]
-pub(crate) fn all_task_races(db: &dyn Db) -> Vec<TaskRace> {
+fn forking_members(db: &dyn Db) -> Vec<Owner> {
     let mut members: Vec<Owner> = source_files(db).iter().flat_map(|it| operating_members(db, *it)).copied().collect();
-    let mut next = 0;
+    let streams = crate::parallel::parallel_streams(db).marked_names();
+    for name in streams {
+        match name {
+            Name::Variable(owner, _) => members.push(owner),
+            Name::Field(id) => {
+                members.extend(crate::index::users(db, id).iter().filter(|it| is_source(db, it.class())))
+            }
+            _ => {}
+        }
+    }
+    if [Fact::Forks, Fact::Runs, Fact::Races].iter().any(|it| it.is_used(db)) {
+        let forks = |it: &MethodId| {
+            is_seen(db, it.class) && (is_forked_by_callee(db, *it) || !Fact::Races.about_method(db, *it).is_empty())
+        };
+        members.extend(all_members(db).filter(|it| uses(db, body_owner(db, *it)).calls.iter().any(forks)));
+    }
+    if Fact::Calls.is_used(db) {
+        members.extend(all_members(db).filter(|it| is_called_by_compiled_task(db, *it)));
+    }
+    let (mut members, mut next) = (members.into_iter().unique().collect_vec(), 0);
     while let Some(&owner) = members.get(next) {
         next += 1;
         if let Owner::Method(id) = owner
-            && (!forked_parameters(db, id.key(db)).is_empty() || crate::parallel::gives_parallel_stream(db, id))
+            && !forked_parameters(db, id).is_empty()
         {
             let callers: Vec<Owner> = jvouch_escape::callers_of(db, id).filter(|it| !members.contains(it)).collect();
             members.extend(callers);
         }
     }
-    members.into_iter().flat_map(|it| task_races(db, it)).cloned().collect()
+    members
+}
+
+#[salsa::tracked(returns(deref))]
+pub(crate) fn all_task_races(db: &dyn Db) -> Vec<TaskRace> {
+    forking_members(db).iter().flat_map(|it| task_races(db, *it)).cloned().collect()
+}
+
+/// The methods that the member's tasks may call and that other code may implement, other than on the parameters that it forks.
+pub(crate) fn open_calls_of_tasks(db: &dyn Db, owner: Owner) -> Vec<MethodId> {
+    let body = forking_members(db).contains(&owner).then(|| jvouch_core::body(db, owner)).flatten();
+    let Some(body) = body else { return Vec::new() };
+    let held = locks_of(db, owner, body, &[]);
+    let mut footprint = Footprint::new(db, owner, &held);
+    for fork in forks_in(db, owner, body) {
+        let tasks = fork.tasks.iter().filter(|it| parameter_of(db, body, &held.locals, it).is_none());
+        tasks.for_each(|it| footprint.task(*it, fork.span()));
+    }
+    footprint
+        .callees
+        .iter()
+        .map(|it| it.node)
+        .unique()
+        .flat_map(|it| crate::unnamed::open_calls_behind(db, it))
+        .collect()
 }
 
 struct Search<'a, 'db> {
@@ -87,21 +192,17 @@ struct Search<'a, 'db> {
 
 impl<'db> Search<'_, 'db> {
     fn accesses(&self, collect: impl FnOnce(&mut Footprint<'_, 'db>)) -> Vec<Access> {
-        let mut footprint = Footprint { db: self.db, class: self.owner.class(), held: self.held, accesses: Vec::new() };
+        let mut footprint = Footprint::new(self.db, self.owner, self.held);
         collect(&mut footprint);
-        footprint.accesses
+        footprint.finish()
     }
 
     fn of_tasks(&self, fork: &Fork<'db>) -> Vec<Access> {
         // The callers of a method that forks its parameter know better what that is.
         let is_parameter = |it: &&Task| {
-            let root = if let Task::Object(object) = it {
-                self.held.locals.path(self.db, object).map(|it| it.root)
-            } else {
-                None
-            };
-            self.body.parameters.iter().any(|it| root == Some(Root::Local(it.id)))
+            parameter_of(self.db, self.body, &self.held.locals, it).is_some()
                 && !fork.is_parallel
+                && window(self.db, self.owner, self.body, fork).repeated_by.is_empty()
                 && self.has_callers()
         };
         self.accesses(|it| {
@@ -109,13 +210,16 @@ impl<'db> Search<'_, 'db> {
         })
     }
 
+    /// Whether it has calls, and each is known to fork its argument. Those through a library's type are not.
     fn has_callers(&self) -> bool {
-        matches!(self.owner, Owner::Method(id) if !forked_parameters(self.db, id.key(self.db)).is_empty()
-            && jvouch_escape::callers_of(self.db, id).next().is_some())
+        let (db, Owner::Method(id)) = (self.db, self.owner) else { return false };
+        !forked_parameters(db, id).is_empty()
+            && overridden_methods(db, id).iter().all(|it| is_source(db, it.class) || operation(db, *it).is_some())
+            && (jvouch_escape::callers_of(db, id).next().is_some() || !Fact::KnewForks.about_method(db, id).is_empty())
     }
 
     fn fork(&mut self, fork: &Fork<'db>) {
-        let (own, window) = (self.of_tasks(fork), window(self.db, self.body, fork));
+        let (own, window) = (self.of_tasks(fork), window(self.db, self.owner, self.body, fork));
         let is_other = |it: &&Fork| {
             !std::ptr::eq(it.stmt, fork.stmt) && window.statements.iter().any(|own| std::ptr::eq(*own, it.stmt))
         };
@@ -132,12 +236,12 @@ impl<'db> Search<'_, 'db> {
         // Two tasks that hold one lock do not race. The proof of the forking code does not know of such a lock.
         beside.iter_mut().for_each(|it| it.locks.clear());
         beside.extend(self.forks.iter().filter(is_other).flat_map(|it| self.of_tasks(it)));
-        let is_repeated = fork.is_parallel || window.repeated_by.is_some();
+        let is_repeated = fork.is_parallel || !window.repeated_by.is_empty();
         for access in &own {
             let is_new_each_time = self.is_new_each_time(access, &window);
             let is_earlier = |it: &&Access| is_new_each_time && it.span.end <= fork.span().start;
             if let Some(rival) = beside.iter().filter(|it| !is_earlier(it)).find(|it| self.conflict(access, it)) {
-                self.report(access, "by a task, while other code may use it", Some(rival.span), fork);
+                self.report(access, "by a task, while other code may use it", Some(rival), fork);
             } else if is_repeated
                 && !is_new_each_time
                 && !self.has_own_cell(access, fork, &window)
@@ -170,8 +274,14 @@ impl<'db> Search<'_, 'db> {
     }
 
     fn may_alias(&self, first: &Access, second: &Access) -> bool {
-        let Some((first, second)) = first.object.as_ref().zip(second.object.as_ref()) else { return true };
         let is_new = |root| self.held.locals.is_new(root);
+        let Some((first, second)) = first.object.as_ref().zip(second.object.as_ref()) else {
+            // All the names of an object that the build has made are known.
+            let is_made = |it: &Access| it.object.as_ref().is_some_and(|it| it.fields.is_empty() && is_new(it.root));
+            let are_named = !first.names.is_empty() && !second.names.is_empty();
+            return !(are_named && (is_made(first) || is_made(second)))
+                || object_aliases(self.db).overlap(&first.names, &second.names);
+        };
         let is_old = |root| {
             matches!(root, Root::This(_))
                 || self
@@ -190,19 +300,29 @@ impl<'db> Search<'_, 'db> {
         }
     }
 
+    /// The loops that fork the task again for the same object.
+    fn loops_over<'w>(&self, access: &Access, window: &Window<'w>) -> Vec<&'w Stmt> {
+        let root = access
+            .object
+            .as_ref()
+            .map(|it| it.root)
+            .filter(|it| self.held.locals.is_new(*it) && self.is_own_part(access));
+        window.repeated_by.iter().copied().filter(|it| !root.is_some_and(|root| is_declared_in(it, root))).collect()
+    }
+
     fn is_new_each_time(&self, access: &Access, window: &Window<'_>) -> bool {
-        let root = access.object.as_ref().map(|it| it.root).filter(|it| self.held.locals.is_new(*it));
-        root.is_some_and(|it| is_declared_in(window, it)) && self.is_own_part(access)
+        !window.repeated_by.is_empty() && self.loops_over(access, window).is_empty()
     }
 
     /// Whether each run of the task uses the element at its own index, as `i -> squares[i] = i * i` does.
     fn has_own_cell(&self, access: &Access, fork: &Fork<'_>, window: &Window<'_>) -> bool {
         let Index::Variable(index) = access.index else { return false };
-        fork.counters.contains(&index) || is_declared_in(window, Root::Local(index)) && self.copies_counter(index)
+        fork.counters.contains(&index)
+            || matches!(self.loops_over(access, window)[..], [only] if self.copies_counter(index, only))
     }
 
-    /// Whether the variable is a copy of one that only ever moves by a step, as the `i` of `for (…; i++)` does.
-    fn copies_counter(&self, id: LocalId) -> bool {
+    /// Whether the loop copies into the variable one that moves by a step in each round, as the `i` of `for (…; i++)` does.
+    fn copies_counter(&self, id: LocalId, around: &Stmt) -> bool {
         let Some(Value::Operand(Expr { kind: ExprKind::Local(counter), .. })) = self.held.locals.sources(id).0 else {
             return false;
         };
@@ -211,8 +331,11 @@ impl<'db> Search<'_, 'db> {
         else {
             return false;
         };
+        let moves = |it: &Stmt| matches!(it.kind, StmtKind::Assign(id, _) if id == *counter);
         old.kind == ExprKind::Local(*counter)
             && matches!(step.kind, ExprKind::Constant(Constant::Integer(it)) if it != 0)
+            && is_declared_in(around, Root::Local(id))
+            && matches!(&around.kind, StmtKind::Loop(it) if it.body.iter().any(moves))
     }
 
     fn is_own_part(&self, access: &Access) -> bool {
@@ -231,9 +354,18 @@ impl<'db> Search<'_, 'db> {
             state => {
                 let holder =
                     access.object.as_ref().and_then(|it| it.fields.last()).filter(|it| is_source(db, it.class));
-                holder.is_some_and(|it| {
-                    crate::guards::is_written_elsewhere(db, *it, Touched::Content(Some(state)), self.owner)
-                })
+                let is_written =
+                    |id: FieldId, touched| crate::guards::is_written_elsewhere(db, id, touched, self.owner);
+                // The object may lie anywhere inside that of a field which shares a name with it.
+                let is_written_inside = |name: Name| {
+                    matches!(name, Name::Field(id) if is_source(db, id.class)
+                        && [Touched::Content, Touched::Beyond].iter().any(|it| is_written(id, it(Some(state)))))
+                };
+                match holder {
+                    Some(id) => is_written(*id, Touched::Content(Some(state))),
+                    None if access.names.is_empty() || !access.locks.is_empty() => false,
+                    None => object_aliases(db).around(&access.names).any(is_written_inside),
+                }
             }
         };
         let root = access
@@ -241,7 +373,7 @@ impl<'db> Search<'_, 'db> {
             .as_ref()
             .map(|it| it.root)
             .filter(|it| self.held.locals.is_new(*it) && self.is_own_part(access))
-            .filter(|it| !matches!(it, Root::Local(id) if crate::forks::captures(self.body, fork.stmt, *id)));
+            .filter(|it| !matches!(it, Root::Local(id) if captures(self.body, fork.stmt, *id)));
         let hands_over = |stmt: &&jvouch_core::Stmt| {
             let is_prepared = matches!(&stmt.kind, StmtKind::Let(_, Value::New(it)) if operation(db, it.constructor.method) == Some(Operation::Prepare));
             is_prepared
@@ -253,12 +385,13 @@ impl<'db> Search<'_, 'db> {
                 || stmt.call().is_some_and(|it| operation(db, it.method) == Some(Operation::Join))
         };
         is_at_risk
+            && (root.is_some() || !access.is_made_in(db, self.owner, block_around(self.body, fork.stmt)))
             && root.is_none_or(|it| {
                 !publications(db, self.owner.class(), self.body, &self.held.locals, it).iter().all(hands_over)
             })
     }
 
-    fn report(&mut self, access: &Access, how: &str, rival: Option<Span>, fork: &Fork<'_>) {
+    fn report(&mut self, access: &Access, how: &str, rival: Option<&Access>, fork: &Fork<'_>) {
         let holder = access
             .object
             .as_ref()
@@ -273,7 +406,7 @@ impl<'db> Search<'_, 'db> {
         };
         let verb = if access.is_write { "written" } else { "read" };
         let labels = [
-            rival.map(|it| (it, "this may run at the same time")),
+            rival.map(|it| (it.span, "this may run at the same time")),
             Some((fork.span(), "the task goes to another thread here")),
         ];
         let error = Diagnostic {
@@ -286,16 +419,20 @@ impl<'db> Search<'_, 'db> {
             notes: vec!["guard it with one lock at every use, or wait for the task first".to_owned()],
             ..Diagnostic::new(Code::Race, access.span, format!("{name} is {verb} here with no lock {how}"))
         };
-        if !self.races.iter().any(|it| (it.state, it.holder) == (access.state, holder)) {
-            self.races.push(TaskRace { state: access.state, holder, error });
+        let is_same = |it: &TaskRace| {
+            (it.state, it.holder) == (access.state, holder) && access.names.iter().all(|name| it.names.contains(name))
+        };
+        if !self.races.iter().any(is_same) {
+            let names = access.names.iter().chain(rival.iter().flat_map(|it| &it.names)).copied().collect();
+            self.races.push(TaskRace { state: access.state, holder, names, forked_by: self.owner, error });
         }
     }
 }
 
-/// Whether each round of the loop that repeats the fork has a variable of its own for the root.
-fn is_declared_in(window: &Window<'_>, root: Root) -> bool {
+/// Whether each round of the loop has a variable of its own for the root.
+fn is_declared_in(around: &Stmt, root: Root) -> bool {
     let mut found = false;
-    walk(window.repeated_by.map(std::slice::from_ref).unwrap_or_default(), &mut |stmt| {
+    walk(std::slice::from_ref(around), &mut |stmt| {
         found |= matches!(&stmt.kind, StmtKind::Let(variable, _) if Root::Local(variable.id) == root)
     });
     found

@@ -3,9 +3,9 @@
 use jvouch_contracts::*;
 use jvouch_core::{Body, Call, Operands, Stmt, StmtKind, Value, walk, walk_deep};
 use jvouch_effects::{Binding, CallSite, Object, Root as EffectRoot, Traits, summary};
-use jvouch_semantics::model::{ClassId, FieldId, Flags, MethodId, Parameter, Span};
+use jvouch_semantics::model::{FieldId, Flags, Span};
 use jvouch_semantics::tree::{Expr, ExprKind, Owner, Part};
-use jvouch_semantics::{Db, body_owner, class, method};
+use jvouch_semantics::{Db, class, method};
 
 use crate::entry::{held_on_entry, is_part_of_construction, locks_of};
 use crate::held::HeldLocks;
@@ -16,7 +16,7 @@ use crate::paths::{Path, Root};
 use crate::publication::publications;
 
 /// What a use touches.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Touched {
     Field,
     /// State of the object in the field. None stands for any.
@@ -37,8 +37,16 @@ pub(crate) struct Use {
     pub holds_any_lock: bool,
     /// Whether it is no use yet, but gives the object to code that holds no lock.
     pub lets_out: bool,
+    /// Whether the callee that makes this use keeps other threads off by itself.
+    pub is_synchronized: bool,
     pub member: Owner,
     pub is_specified: bool,
+}
+
+impl Use {
+    fn unlock(&mut self) {
+        (self.locks, self.owners_locks, self.holds_any_lock, self.lets_out) = (Vec::new(), Vec::new(), false, true);
+    }
 }
 
 struct Scan<'db> {
@@ -52,7 +60,8 @@ struct Scan<'db> {
 
 /// Those of one member, but for the uses in objects that no other thread can reach yet.
 pub(crate) fn uses_in(db: &dyn Db, id: FieldId, owner: Owner) -> Vec<Use> {
-    let Some(body) = jvouch_core::body(db, owner).filter(|_| !is_trusted(db, owner)) else { return Vec::new() };
+    let is_judged = is_source(db, owner.class()) && !is_trusted(db, owner);
+    let Some(body) = is_judged.then(|| jvouch_core::body(db, owner)).flatten() else { return Vec::new() };
     let held = locks_of(db, owner, body, &held_on_entry(db, owner));
     let mut scan = Scan { db, id, owner, body, held, uses: Vec::new() };
     walk_deep(&body.block, &mut |stmt| scan.statement(stmt));
@@ -84,7 +93,17 @@ impl<'db> Scan<'db> {
             {
                 self.let_out(stmt, value)
             }
-            (_, Some(call)) => self.call(stmt, call),
+            (StmtKind::Write { place: Expr { kind: ExprKind::Element { array, .. }, .. }, value }, _) => {
+                self.take_in(stmt, array, value)
+            }
+            (_, Some(call)) => {
+                self.call(stmt, call);
+                let is_store = contract(self.db, call.method).built_in && !contract(self.db, call.method).is_pure;
+                let arguments = call.arguments.iter().zip(&method(self.db, call.method).parameters);
+                for (element, _) in arguments.filter(|it| is_store && it.1.ty.is_variable()) {
+                    call.receiver.iter().for_each(|it| self.take_in(stmt, it, element));
+                }
+            }
             _ => {}
         }
     }
@@ -116,6 +135,7 @@ impl<'db> Scan<'db> {
                     for (state, object) in
                         touched.iter().flat_map(|(state, all)| all.iter().map(move |it| (*state, it)))
                     {
+                        let first = self.uses.len();
                         match object {
                             Object::Path(start, way) if *start == root => {
                                 self.touch(stmt, operand, Some(state), !way.is_empty(), is_write, call.span)
@@ -130,6 +150,10 @@ impl<'db> Scan<'db> {
                             }
                             _ => {}
                         }
+                        let is_concurrent = |it: &FieldId| crate::concurrent_class_in(self.db, *it).is_some();
+                        let is_synchronized = effects.traits.contains(Traits::SYNCHRONIZES)
+                            || matches!(object, Object::Path(_, way) if way.iter().any(is_concurrent));
+                        self.uses[first..].iter_mut().for_each(|it| it.is_synchronized = is_synchronized);
                     }
                 }
                 // A spec such as that of `iterator` or `toString` need not name what its method reads.
@@ -189,9 +213,25 @@ impl<'db> Scan<'db> {
             };
             touched.into_iter().for_each(|it| self.record(stmt, holder.as_ref(), it, false, value.span));
         }
-        for it in &mut self.uses[start..] {
-            (it.locks, it.owners_locks, it.holds_any_lock, it.lets_out) = (Vec::new(), Vec::new(), false, true);
+        self.uses[start..].iter_mut().for_each(Use::unlock);
+    }
+
+    /// Notes that a caller still has the array or collection which becomes an element of the field's object.
+    fn take_in(&mut self, stmt: &Stmt, container: &Expr, element: &Expr) {
+        let path = self.held.locals.path(self.db, element);
+        let is_given = self.body.parameters.iter().any(|it| path == Some(Path::at(Root::Local(it.id))));
+        if !is_given || !self.is_called_from_outside() || is_immutable(&element.ty) {
+            return;
         }
+        let start = self.uses.len();
+        for Inside { holder, .. } in self.inside(container) {
+            for state in heap_fields_of(self.db, &element.ty) {
+                if crate::footprints::is_contents(self.db, state) {
+                    self.record(stmt, holder.as_ref(), Touched::Beyond(Some(state)), false, element.span);
+                }
+            }
+        }
+        self.uses[start..].iter_mut().for_each(Use::unlock);
     }
 
     fn record(&mut self, stmt: &Stmt, holder: Option<&Path>, touched: Touched, is_write: bool, span: Span) {
@@ -210,6 +250,7 @@ impl<'db> Scan<'db> {
             locks: locks.collect(),
             owners_locks: held.iter().filter_map(|it| self.as_owners_lock(it, holder)).collect(),
             lets_out: false,
+            is_synchronized: false,
             member: self.owner,
             holds_any_lock: !held.is_empty(),
             is_specified,
@@ -223,9 +264,8 @@ impl<'db> Scan<'db> {
         match holder.root {
             _ if !holder.fields.is_empty() => false,
             Root::This(class) if class == self.owner.class() => {
-                let forks = |it: &&Stmt| it.call().is_some_and(|it| operation(db, it.method) == Some(Operation::Fork));
                 (is_constructing(db, self.owner, self.id) || is_part_of_construction(db, self.owner))
-                    && !order[..position].iter().any(forks)
+                    && !crate::starters::is_after_start(db, self.owner, self.body, stmt)
             }
             Root::Statics => is_constructing(db, self.owner, self.id),
             root if self.held.locals.is_new(root) => {
@@ -268,7 +308,7 @@ impl<'db> Scan<'db> {
             {
                 false
             }
-            _ => makes_its_own(db, owner, self.id.class),
+            _ => crate::parts::makes_its_own(db, owner, self.id.class),
         };
         let top = supertypes(db, owner)
             .iter()
@@ -276,16 +316,4 @@ impl<'db> Scan<'db> {
         let root = Root::This(lock.path.fields.first().map(|it| it.class).or(top.copied())?);
         is_owned.then(|| Lock { path: Path { root, ..lock.path.clone() }, kind: lock.kind })
     }
-}
-
-/// Whether the owner's class makes instances of the part, and is given none.
-fn makes_its_own(db: &dyn Db, owner: ClassId, part: ClassId) -> bool {
-    let members = crate::index::file_of(db, owner).into_iter().flat_map(|it| crate::index::members_in(db, it));
-    let makes = |it: &MethodId| method(db, *it).is_constructor() && extends(db, it.class, part);
-    let takes = |it: &Parameter| {
-        it.ty.any(&mut |it| it.class_id().is_some_and(|it| is_source(db, it) && extends(db, part, it)))
-    };
-    let open = class(db, owner).into_iter().flat_map(|it| &it.methods).filter(|it| !it.flags.contains(Flags::PRIVATE));
-    members.into_iter().any(|it| jvouch_semantics::uses(db, body_owner(db, it)).calls.iter().any(makes))
-        && !open.flat_map(|it| &it.parameters).any(takes)
 }

@@ -27,7 +27,7 @@ mod value;
 pub use binders::Binder;
 pub use generate::{Condition, Goal, Observation, Owner, generate, site_of};
 pub use interval::Interval;
-pub use linear::{Linear, gcd};
+pub use linear::Linear;
 pub use loops::{Carried, Guess, GuessKey, Guesser, LoopSummary, NoGuesses};
 pub use paths::Path;
 pub use steps::{Original, Step, Steps};

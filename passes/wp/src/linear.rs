@@ -1,5 +1,6 @@
 //! Linear integer arithmetic in a normal form: sums, and comparisons of forms with constants.
 
+use num_integer::gcd;
 use smallvec::SmallVec;
 
 use crate::interval::LIMIT;
@@ -15,18 +16,6 @@ pub struct Linear {
 fn add_product(base: i128, factor: i128, value: i128) -> Option<i128> {
     let product = if factor == 1 { value } else { value.checked_mul(factor)? };
     base.checked_add(product).filter(|it| it.unsigned_abs() < LIMIT as u128)
-}
-
-/// Most coefficients are 1, which here costs no division.
-pub fn gcd(one: i128, other: i128) -> i128 {
-    match (one, other) {
-        (_, 0) => one.abs(),
-        (1, _) | (_, 1) => 1,
-        _ => match (i64::try_from(one), i64::try_from(other)) {
-            (Ok(one), Ok(other)) => gcd(other.into(), one.wrapping_rem(other).into()),
-            _ => gcd(other, one % other),
-        },
-    }
 }
 
 impl Linear {

@@ -2,7 +2,8 @@
 //!
 //! `// case NAME: ok`, `// case NAME: error CODE` or `// case NAME: warning CODE` opens a case, which runs to the next
 //! marker. `a|b` allows either code, and `java` is an error with none. A first line `// flags: ...` passes options,
-//! and `// libraries: GROUP:NAME:VERSION ...` puts jars from Maven on the class path.
+//! and `// libraries: GROUP:NAME:VERSION ...` puts jars from Maven on the class path. The cases in `jdk25/` use newer
+//! Java, and run with `cargo test -- --ignored jdk25`.
 
 use camino::Utf8Path;
 
@@ -25,13 +26,14 @@ struct Finding<'a> {
 }
 
 fn check_case_file(path: &str) {
+    let jdk = path.contains("jdk25").then(|| ("JAVA_HOME", xtask::jdk::find(25).unwrap().home));
     let path = Utf8Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
     let text = std::fs::read_to_string(&path).unwrap();
     let flags = text.lines().next().and_then(|line| line.strip_prefix("// flags:")).unwrap_or_default();
     let libraries = text.lines().take(2).find_map(|line| line.strip_prefix("// libraries:")).unwrap_or_default();
     let jars: Vec<_> = libraries.split_whitespace().map(|it| xtask::maven::jar(it).unwrap().into_string()).collect();
     let class_path = (!jars.is_empty()).then(|| format!("--class-path={}", jars.join(":")));
-    let run = Run::of(Project::new(&[]).command(&format!("check {flags}")).args(class_path).arg(&path));
+    let run = Run::of(Project::new(&[]).command(&format!("check {flags}")).envs(jdk).args(class_path).arg(&path));
     let findings: Vec<_> = run.stderr.lines().filter_map(finding).collect();
     let has_errors = findings.iter().any(|found| found.severity == "error");
     assert_eq!(run.status, i32::from(has_errors), "the status does not match the diagnostics:\n{}", run.stderr);

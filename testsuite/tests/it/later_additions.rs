@@ -292,3 +292,55 @@ fn an_initializer_of_the_library_may_give_its_object_a_second_name() {
     check("int[] OTHER = {0}").accepted();
     check("StringBuilder OTHER = TEXT.reverse()").rejected("[stale]");
 }
+
+#[test]
+fn an_overrider_adds_no_precondition_to_a_call_in_compiled_code() {
+    let library = "public interface Hook { int run(int x); } /*@ ensures true; @*/ public void f() { } \
+        public static int call(Hook hook) { return hook.run(0); }";
+    let client = "static class Own implements Lib.Hook { /*@ HOLE; @*/ public int run(int x) { return x; } }";
+    assert_twins(library, client, &["ensures true"], "requires x > 0", "whose precondition it may not meet");
+}
+
+#[test]
+fn an_overrider_of_the_jdk_throws_no_more_than_a_proof_allowed_for() {
+    let library = "/*@ ensures \\result; @*/ public static boolean f(java.io.OutputStream out) throws Exception { \
+        try { out.write(0); return true; } catch (IllegalStateException e) { return false; } }";
+    let client =
+        "void f() throws Exception { Lib.f(new java.io.OutputStream() { public void write(int b) { HOLE } }); }";
+    assert_twins(library, client, &[""], "throw new IllegalStateException();", "which may throw");
+}
+
+#[test]
+fn an_invariant_of_a_subclass_reads_no_object_that_the_library_was_given() {
+    let client = "static class Own extends Lib { /*@ invariant text != null && text.length() == 0; @*/ \
+        Own() { super(new StringBuilder()); while (text == null || text.length() != 0) { } } }";
+    let check = |value: &str| {
+        let library = format!(
+            "protected final StringBuilder text; public Lib(StringBuilder given) {{ text = {value}; }} \
+            /*@ ensures true; @*/ public void f() {{ }}"
+        );
+        let project = built(&library);
+        project.write("Client.java", class("Client", client));
+        project.jvouch("check -cp lib Client.java")
+    };
+    check("new StringBuilder()").accepted();
+    check("given").rejected("other code may reach the object in `Lib.text`");
+}
+
+#[test]
+fn a_call_through_the_jdk_meets_the_precondition_of_a_librarys_overrider() {
+    let overrider = "/*@ requires x > 0; @*/ public int applyAsInt(int x) { return 10 / x; }";
+    let named = format!("public static class Own implements java.util.function.IntUnaryOperator {{ {overrider} }}");
+    let anonymous = format!(
+        "public static Object make() {{ return new java.util.function.IntUnaryOperator() {{ {overrider} }}; }}"
+    );
+    let check = |library: &str, argument: i32| {
+        let project = built(library);
+        let client = format!("int f(java.util.function.IntUnaryOperator op) {{ return op.applyAsInt({argument}); }}");
+        project.write("Client.java", class("Client", &client));
+        project.jvouch("check -cp lib Client.java")
+    };
+    check(&named, 1).accepted();
+    check(&named, 0).rejected("[precondition] this call may reach `Own.applyAsInt`");
+    check(&anonymous, 0).rejected("whose precondition only its own build can check");
+}

@@ -28,6 +28,7 @@ mod runs;
 mod runtime_checks;
 mod separate_builds;
 mod snapshots;
+mod split_threads;
 mod stability;
 mod watch;
 mod whole_build_facts;

@@ -246,3 +246,35 @@ fn a_proof_relies_on_the_supertypes_and_the_permitted_subclasses_of_its_classes(
     let holes = ["", "record B() implements Shape {}", "record B() {}"];
     assert_recompiles(library, holes, main, "was proved against another declaration of `Lib.Shape`");
 }
+
+#[test]
+fn a_proof_relies_on_the_members_that_a_class_lacks() {
+    let hiding =
+        "public static class Base { static int f() { return 1; } } public static class Sub extends Base { HOLE }";
+    let divider = "/*@ ensures true; @*/ static int run() { return 10 / Lib.Sub.f(); }";
+    assert_recompiles(hiding, ["", "static int f() { return 0; }", "/* as before */"], divider, "was proved");
+
+    let starting = "static int n; public static class Late { static int k; HOLE }";
+    let reader = "/*@ ensures true; @*/ static int run() { Lib.n = 1; int k = Lib.Late.k; return 10 / Lib.n; }";
+    assert_recompiles(starting, ["", "static { n = 0; }", "/* as before */"], reader, "was proved");
+}
+
+#[test]
+fn a_proof_relies_on_a_field_being_final() {
+    let reader = "/*@ ensures true; @*/ static int run(Lib lib) { return 10 / lib.n; }";
+    let texts = ["final", "", "/* still */ final"];
+    assert_recompiles(
+        "HOLE int n; Lib() { n = 1; }",
+        texts,
+        reader,
+        "was proved against another declaration of `Lib.n`",
+    );
+}
+
+#[test]
+fn a_caller_relies_on_a_class_inheriting_no_further_contract() {
+    let library = "interface Strict { /*@ requires x > 0; @*/ int f(int x); } \
+        static class Own HOLE { public int f(int x) { return x; } }";
+    let texts = ["", "implements Strict", "implements java.io.Serializable"];
+    assert_recompiles(library, texts, "static void run() { new Lib.Own().f(0); }", "was proved");
+}

@@ -92,7 +92,7 @@ impl Fuzz {
             Ok(!self.fail_fast || saved == 0)
         })?;
         println!("{report}");
-        let faults = if self.split { report.unsound_splits } else { report.wrong.accepted };
+        let faults = report.unsound_splits + report.wrong.accepted;
         ensure!(report.findings.is_empty() && faults == 0, "the fuzzer has findings");
         Ok(())
     }

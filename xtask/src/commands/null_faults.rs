@@ -1,6 +1,6 @@
 //! `cargo xtask null-faults`: plants faults in libraries that NullAway checks, and counts those that each tool finds.
 //!
-//! A round plants at most one fault in each file, so a fault is found if its file has more errors than before.
+//! A round plants at most one fault in each file, so a fault is found if its file has an error that it had not before.
 
 use std::collections::BTreeMap;
 use std::process::Command;
@@ -40,12 +40,15 @@ impl NullFaults {
             let library = library.copied_to(&folder.join(&library.name))?;
             let errors = || -> Result<_> {
                 let theirs = library.null_away(&jdk, &folder.join("classes"))?;
-                Ok([count(library.jvouch(&jvouch, &jdk), "error: [null]")?, count(theirs, "warning: [NullAway]")?])
+                Ok([
+                    errors_of(library.jvouch(&jvouch, &jdk), "error: [null]")?,
+                    errors_of(theirs, "warning: [NullAway]")?,
+                ])
             };
             let before = errors()?;
             let lines: usize =
                 library.files().iter().map(|it| Ok(xtask::read(it)?.lines().count())).sum::<Result<_>>()?;
-            let [ours, theirs] = before.each_ref().map(|it| it.values().sum::<usize>());
+            let [ours, theirs] = before.each_ref().map(|it| it.values().map(Vec::len).sum::<usize>());
             println!("{}: {lines} lines, {ours} errors of jvouch and {theirs} of NullAway", library.name);
             let mut left =
                 (self.faults - totals.values().map(|it| it[0]).sum::<usize>()).div_ceil(LIBRARIES.len() - index);
@@ -54,7 +57,7 @@ impl NullFaults {
                 ensure!(!planted.is_empty(), "{} has no place for a fault", library.name);
                 let after = errors()?;
                 for (file, original, fault) in planted {
-                    let found = [0, 1].map(|tool| after[tool].get(&file) > before[tool].get(&file));
+                    let found = [0, 1].map(|tool| is_new(after[tool].get(&file), before[tool].get(&file)));
                     if found[0] != found[1] {
                         let line = original[..fault.range.start().into()].lines().count();
                         println!(
@@ -81,19 +84,26 @@ impl NullFaults {
     }
 }
 
-/// The lines of a tool's output that hold `marker`, by file. Any other error means that it has not seen all the code.
-fn count(mut tool: Command, marker: &str) -> Result<BTreeMap<Utf8PathBuf, usize>> {
-    let (output, mut counts) = (tool.output()?, BTreeMap::new());
+/// The messages in a tool's output that follow `marker`, by file. Any other error means that it has not seen all the code.
+fn errors_of(mut tool: Command, marker: &str) -> Result<BTreeMap<Utf8PathBuf, Vec<String>>> {
+    let (output, mut counts) = (tool.output()?, BTreeMap::<_, Vec<_>>::new());
     for line in String::from_utf8_lossy(&output.stderr).lines() {
         match line.split_once(".java:") {
-            Some((file, rest)) if rest.contains(marker) => {
-                *counts.entry(format!("{file}.java").into()).or_default() += 1
-            }
+            Some((file, rest)) if rest.contains(marker) => counts
+                .entry(format!("{file}.java").into())
+                .or_default()
+                .extend(rest.split_once(marker).map(|it| it.1.to_owned())),
             _ => ensure!(!line.contains("error: ") || line.starts_with(' '), "{line}"),
         }
     }
     ensure!(matches!(output.status.code(), Some(0 | 1)), "{:?} ended with {}", tool.get_program(), output.status);
     Ok(counts)
+}
+
+/// Whether some message stands more often than before.
+fn is_new(after: Option<&Vec<String>>, before: Option<&Vec<String>>) -> bool {
+    let times = |all: Option<&Vec<String>>, message| all.into_iter().flatten().filter(|it| *it == message).count();
+    after.into_iter().flatten().any(|it| times(after, it) > times(before, it))
 }
 
 /// Returns each changed file with its former text. Each kind that a file has a place for is equally likely.
@@ -132,7 +142,11 @@ fn fault_at(node: &SyntaxNode) -> Option<Fault> {
         receivers.filter_map(|it| it.expr()).any(|it| it.to_string() == name)
     };
     match node.kind() {
-        ReturnStmt if member.as_ref().is_some_and(|it| it.kind() == MethodDecl && is_plain(it)) => {
+        // Without its calls, a `try` may catch what is never thrown.
+        ReturnStmt
+            if member.as_ref().is_some_and(|it| it.kind() == MethodDecl && is_plain(it))
+                && !node.ancestors().any(|it| it.kind() == TryStmt) =>
+        {
             fault("A method returns null", node.expr()?.text_range(), "null")
         }
         Param

@@ -3,8 +3,10 @@
 use std::process::Command;
 
 use anyhow::{Context, Result};
-use camino::Utf8Path;
+use camino::{Utf8Path, Utf8PathBuf};
 use serde_json::Value;
+
+pub const LOMBOK_PROCESSOR: &str = "lombok.launch.AnnotationProcessorHider$AnnotationProcessor";
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Verdict {
@@ -33,39 +35,50 @@ impl<'a> Prover<'a> {
     }
 
     pub fn check(&self, sources: &[Source]) -> Result<Vec<Verdict>> {
-        self.verdicts(&["check", "--no-cache"], "Main", sources)
+        self.verdicts(None, sources)
     }
 
     /// Builds libraries for [`Prover::check_clients`]. Nothing is written unless all are accepted.
     pub fn build_libraries(&self, sources: &[Source]) -> Result<Vec<Verdict>> {
         crate::remove_folder(self.scratch.path().join("library").as_path().try_into()?)?;
-        let built = self.run(&["-d", "library", "-proc:none", "-nowarn"], "Library", sources)?;
+        let built = self.run(&["-d", "library", "-nowarn"], None, "Library", sources)?;
         Ok(built.unwrap_or_else(|failure| vec![Verdict::Failed(failure); sources.len()]))
     }
 
     pub fn check_clients(&self, sources: &[Source]) -> Result<Vec<Verdict>> {
-        self.verdicts(&["check", "--no-cache", "-cp", "library"], "Main", sources)
+        self.verdicts(Some("library"), sources)
     }
 
     /// A failure may cut a run short, so the build is halved until it stands alone.
-    fn verdicts(&self, arguments: &[&str], file: &str, sources: &[Source]) -> Result<Vec<Verdict>> {
+    fn verdicts(&self, library: Option<&str>, sources: &[Source]) -> Result<Vec<Verdict>> {
         if sources.is_empty() {
             return Ok(Vec::new());
         }
-        match self.run(arguments, file, sources)? {
+        match self.run(&["check", "--no-cache"], library, "Main", sources)? {
             Ok(verdicts) => Ok(verdicts),
             Err(failure) if sources.len() == 1 => Ok(vec![Verdict::Failed(failure)]),
             Err(_) => {
                 let (first, second) = sources.split_at(sources.len() / 2);
-                Ok([self.verdicts(arguments, file, first)?, self.verdicts(arguments, file, second)?].concat())
+                Ok([self.verdicts(library, first)?, self.verdicts(library, second)?].concat())
             }
         }
     }
 
     /// The inner error is a failure of jvouch.
-    fn run(&self, arguments: &[&str], file: &str, sources: &[Source]) -> Result<Result<Vec<Verdict>, String>> {
+    fn run(
+        &self,
+        arguments: &[&str],
+        library: Option<&str>,
+        file: &str,
+        sources: &[Source],
+    ) -> Result<Result<Vec<Verdict>, String>> {
         let mut command = Command::new(self.jvouch);
         command.current_dir(&self.scratch).args(arguments).args(["--format=json", "--jobs=1"]);
+        let has_lombok = sources.iter().any(|it| it.text.contains("@lombok."));
+        let lombok = has_lombok.then(|| crate::maven::jar(crate::maven::LOMBOK)).transpose()?;
+        let class_path = library.map(Utf8PathBuf::from).into_iter().chain(lombok);
+        command.arg("-cp").arg(std::env::join_paths(class_path)?);
+        command.args(if has_lombok { &["-processor", LOMBOK_PROCESSOR][..] } else { &["-proc:none"] });
         // The files are reused, since making one costs as much as a short proof.
         for (slot, Source { number, text }) in sources.iter().enumerate() {
             let name = format!("{file}{slot}.java");

@@ -17,6 +17,20 @@ impl Builder<'_> {
         }
     }
 
+    /// Making an object starts those of its interfaces that have an instance method with code (JVMS 5.5).
+    fn initialize_interfaces(&mut self, ty: &Type, span: Span) {
+        let above = ty.parts().iter().filter_map(Type::class_id).flat_map(|it| supertypes(self.db, it));
+        for interface in above.filter_map(|it| class(self.db, *it)).filter(|it| it.is_interface()) {
+            if interface
+                .methods
+                .iter()
+                .any(|it| !it.is_static() && it.flags.intersects(Flags::DEFAULT | Flags::PRIVATE))
+            {
+                self.initialize(interface.id, span);
+            }
+        }
+    }
+
     /// A call with no arguments that the language implies. The receiver is not null.
     pub(super) fn implicit_call(&self, id: MethodId, receiver: &Expr) -> Box<Call> {
         let (dispatch, span) = (dispatch(self.db, id, &receiver.ty), receiver.span);
@@ -90,6 +104,7 @@ impl Builder<'_> {
     pub(super) fn construct(&mut self, new: &tree::New, expr: &Expr) -> Expr {
         let class = new.anonymous.unwrap_or(new.constructor.class);
         self.initialize(new.constructor.class, expr.span);
+        new.anonymous.into_iter().for_each(|it| self.initialize_interfaces(&Type::class(it), expr.span));
         if new.anonymous.is_some_and(|it| !initializers(self.db, it, true).is_empty()) {
             self.initialize(class, expr.span);
         }
@@ -102,13 +117,7 @@ impl Builder<'_> {
             let object = self.object(receiver);
             self.emit(StmtKind::Let(variable.clone(), Value::Operand(object)), receiver.span);
         }
-        // Making a lambda starts those of its interfaces that have a default method.
-        let interfaces = expr.ty.parts().iter().filter_map(Type::class_id).flat_map(|it| supertypes(self.db, it));
-        for interface in interfaces.filter_map(|it| class(self.db, *it)) {
-            if interface.methods.iter().any(|it| it.flags.contains(Flags::DEFAULT)) {
-                self.initialize(interface.id, expr.span);
-            }
-        }
+        self.initialize_interfaces(&expr.ty, expr.span);
         let mut inner = Builder { names: self.names, ..Builder::new(self.db, self.class, source.result.clone()) };
         inner.statements(&source.body.statements);
         self.names = inner.names;

@@ -88,7 +88,14 @@ impl Builder<'_> {
     pub(super) fn expr_to(&mut self, expr: &Expr, to: &Type) -> Expr {
         let is_empty = matches!(&expr.kind, ExprKind::New(new) if new.arguments.is_empty());
         let operand = self.expr(expr);
-        if is_raw(self.db, &expr.ty) && !is_empty && claims_type_arguments(self.db, &expr.ty, to) {
+        let seen_as = to
+            .innermost()
+            .class_id()
+            .and_then(|it| jvouch_semantics::types::Types::new(self.db).as_super(expr.ty.innermost(), it));
+        let is_raw_there = is_raw(self.db, expr.ty.innermost()) || seen_as.is_some_and(|it| it.arguments.is_none());
+        // A new array with no elements holds nothing of another type.
+        let is_empty = is_empty || matches!(expr.kind, ExprKind::NewArray { .. });
+        if is_raw_there && !is_empty && claims_type_arguments(self.db, &expr.ty, to) {
             self.emit(StmtKind::Unchecked(Unchecked::RawType), expr.span);
         }
         operand

@@ -116,8 +116,14 @@ impl Builder<'_> {
             let value = this.bind(Value::Call(this.implicit_call(accessor, record)), &into.ty, span);
             this.emit(StmtKind::Assign(into.id, value), span);
         });
-        let wrap = vec![Stmt { kind: StmtKind::Raise(ClassId::named("java/lang/MatchException")), span }];
         let variable = self.temporary(&Type::class(ClassId::named(THROWABLE)), span);
+        let (wrap, ()) = self.nested(|this| {
+            // Its message is the text of the cause.
+            if let Some(text) = crate::hierarchy::nullary_method(this.db, ClassId::named(THROWABLE), "toString") {
+                this.emit(StmtKind::Call(this.implicit_call(text, &super::local(&variable))), span);
+            }
+            this.emit(StmtKind::Raise(ClassId::named("java/lang/MatchException")), span);
+        });
         self.emit(StmtKind::Catch { body, handlers: vec![Handler { types: None, variable, body: wrap }] }, span);
     }
 

@@ -9,8 +9,8 @@ use std::time::UNIX_EPOCH;
 use camino::Utf8PathBuf;
 use jvouch_prove::Cache;
 
-use super::javac::{QUICK_START_FLAGS, tool_command};
-use super::scratch::Scratch;
+use crate::Scratch;
+use crate::jdk_tools::{QUICK_START_FLAGS, tool_command};
 use crate::{Options, Result, files};
 
 const TRAINING: &str = include_str!("../../java/Training.java");

@@ -19,6 +19,7 @@ use crate::files::{self, Stamp};
 use crate::options::Backend;
 use crate::options::javac_arguments::join_path;
 use crate::session::{Depth, Request};
+use crate::shipped;
 use crate::{Options, Report, Result, Session, Status, contracts};
 
 pub(crate) struct Builder {
@@ -137,7 +138,7 @@ impl Builder {
         }
         let source_path = |file: jvouch_semantics::File| file.path(session.db()).clone();
         self.published.extend(written.iter().map(|(file, source)| (file.clone(), source.map(source_path))));
-        contracts::remove_orphans(&self.output)?;
+        shipped::remove_orphans(&self.output)?;
         self.built = Some(stamps(session));
         Ok(written.len())
     }

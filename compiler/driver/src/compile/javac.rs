@@ -1,18 +1,18 @@
 //! Running the JDK's javac.
 
+use crate::jdk_tools::{QUICK_START_FLAGS, tool_command};
 use std::fs::File;
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{Child, ExitStatus, Stdio};
 
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::class_archive::ClassArchive;
-use super::scratch::Scratch;
+use crate::Scratch;
 use crate::options::{Format, JavacArguments, argument_files};
 use crate::{Encoding, Error, Options, Result, Status};
 
 /// Up to this much source, javac ends before the JVM's optimising compiler has paid for itself.
 const QUICK_START_LIMIT: usize = 100 << 20;
-pub(crate) const QUICK_START_FLAGS: [&str; 2] = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"];
 
 /// How javac ended, and what it wrote.
 #[derive(Default)]
@@ -81,22 +81,6 @@ impl Drop for Running {
 
 fn status_of(exit: ExitStatus) -> Result<Status> {
     exit.code().and_then(Status::of_code).ok_or_else(|| Error::system(format!("javac ended abnormally: {exit}")))
-}
-
-/// A JDK program that does not outlive the thread that starts it.
-pub(crate) fn tool_command(program: &Utf8Path) -> Command {
-    let mut command = Command::new(program);
-    // Its options are among the arguments already.
-    command.env_remove(argument_files::OPTIONS_VARIABLE);
-    #[cfg(target_os = "linux")]
-    // SAFETY: prctl is one system call, which is safe between fork and exec.
-    unsafe {
-        std::os::unix::process::CommandExt::pre_exec(&mut command, || {
-            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
-            Ok(())
-        });
-    }
-    command
 }
 
 /// The user's `-J` flags, after ours for a quick start unless the user tunes the JVM too.

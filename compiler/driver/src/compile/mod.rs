@@ -1,13 +1,12 @@
 //! A compile: the class files come from the code generator or from javac, and are published only if all is proved.
 
+mod altered;
 mod checks;
 mod class_archive;
 mod incremental;
 mod javac;
-mod messages;
 mod native;
 mod publish;
-mod scratch;
 mod staging;
 mod warm;
 
@@ -16,22 +15,21 @@ use jvouch_semantics as semantics;
 use jvouch_syntax::{Parse, ParseOptions};
 use rayon::prelude::*;
 
+use crate::Scratch;
 use crate::contracts::TopLevel;
 use crate::inputs::{self, Files, Inputs};
 use crate::libraries::Libraries;
 use crate::options::javac_arguments::join_path;
 use crate::options::{Format, JavacArguments, Verify};
 use crate::session::{self, Depth, Progress, Request};
+use crate::shipped;
 use crate::{Error, Options, Report, Result, Session, Status, contracts, erase};
 pub(crate) use checks::Checked;
 use checks::Checks;
 use class_archive::ClassArchive;
 pub(crate) use incremental::Builder;
 use javac::{Finished, Running};
-pub(crate) use javac::{QUICK_START_FLAGS, tool_command};
-pub(crate) use messages::parse_messages;
 use native::{Generator, Job};
-pub use scratch::Scratch;
 use staging::Staging;
 
 /// Does what `jvouch` with no subcommand does.
@@ -122,7 +120,7 @@ fn involves_specs(options: &Options, inputs: &Inputs, libraries: &Libraries) -> 
             || !inputs.sidecars.is_empty()
             || !inputs.with_unread_sidecar.is_empty()
             || !libraries.contracts.is_empty()
-            || options.output().is_some_and(|output| output.join(contracts::FOLDER).is_dir())
+            || options.output().is_some_and(|output| output.join(shipped::FOLDER).is_dir())
             || inputs.sources.values().collect::<Vec<_>>().par_iter().any(has_specs)
             || specified_on_source_path(options, inputs, libraries).any(|_| true))
 }
@@ -242,7 +240,7 @@ fn prove_beside(
         return Err(Error::rejected(format!("{path} has an unmappable character: name its encoding with -encoding")));
     } else if !is_judged {
         let class_files = publish::class_files(session.options(), staging);
-        report.add_stale(session, Some(&class_files), request.progress)?;
+        contracts::add_stale(&mut report, session, Some(&class_files), request.progress)?;
     }
     if let Some(checks) = staging.checks.as_ref().filter(|_| !session.options().javac.has_flag("-nowarn")) {
         report.diagnostics.extend(checks.skipped(session));
@@ -268,7 +266,7 @@ fn adopt_javacs_sources(session: &mut Session, staging: &Staging, processors: bo
     if processors {
         let class_files = staged.iter().filter(|file| file.relative.extension() == Some("class"));
         let class_files: Vec<_> = class_files.map(|file| file.path.clone()).collect();
-        session.set_altered(crate::processors::altered_classes(session, &class_files)?);
+        session.set_altered(altered::altered_classes(session, &class_files)?);
     }
 
     let top_level = TopLevel::of(&session.snapshot())?;

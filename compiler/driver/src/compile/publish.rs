@@ -7,6 +7,7 @@ use jvouch_semantics::File;
 
 use super::staging::{Staged, Staging};
 use crate::contracts::{self, ClassFiles, TopLevel};
+use crate::shipped;
 use crate::{Error, Options, Result, Session, files};
 
 /// A staged class file's module folder, if modules are compiled together, and its class.
@@ -61,7 +62,7 @@ pub(super) fn publish(
         std::fs::create_dir_all(folder).map_err(Error::cannot("create", folder))?;
     }
     moves.iter().try_for_each(|(staged, destination, _)| staged.publish(destination))?;
-    options.output().map_or(Ok(()), contracts::remove_orphans)?;
+    options.output().map_or(Ok(()), shipped::remove_orphans)?;
     Ok(moves.into_iter().map(|(_, destination, file)| (destination, file)).collect())
 }
 

@@ -6,7 +6,7 @@ use std::fs::File;
 use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
 use jvouch_classfile::ClassPath;
 
-use super::scratch::Scratch;
+use crate::Scratch;
 use crate::files::{self, Stamp};
 use crate::options::JavacArguments;
 use crate::options::javac_arguments::join_path;

@@ -1,5 +1,6 @@
 //! javac in a JVM that stays up between builds.
 
+use crate::jdk_tools::tool_command;
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -7,9 +8,9 @@ use std::time::Duration;
 
 use camino::Utf8Path;
 
-use super::javac::{Finished, jvm_flags, message_flags, tool_command, write_argument_file};
-use super::scratch::Scratch;
+use super::javac::{Finished, jvm_flags, message_flags, write_argument_file};
 use super::staging::Staging;
+use crate::Scratch;
 use crate::{Error, Options, Result, Status, files};
 
 const SERVER: &str = include_str!("../../java/CompileServer.java");

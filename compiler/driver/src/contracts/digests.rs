@@ -1,8 +1,9 @@
 //! What each thing that a proof can rely on is like in this build.
 
-use std::collections::{BTreeMap, HashMap};
-use std::hash::Hash;
-use std::sync::{Arc, Mutex, PoisonError};
+use super::code::has_specs;
+use crate::shipped::Memo;
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use camino::Utf8PathBuf;
 use itertools::Itertools;
@@ -10,26 +11,15 @@ use jvouch_classfile::CodeOutline;
 use jvouch_semantics::model::{Class, ClassId, ClassKind, Constant, Flags};
 use jvouch_semantics::{self as semantics, Database, File, FileRole};
 
-use super::member::{ALL_MEMBERS, Aspect, HIERARCHY, Member, OBJECT};
-use super::resource::{Shipped, short};
-use super::spec_digests::{self, SpecDigests};
 use super::top_level::{self, TopLevel};
 use crate::libraries::Libraries;
 use crate::session::passes;
+use crate::shipped::member::{ALL_MEMBERS, Aspect, HIERARCHY, Member, OBJECT, SPECIFIED_SUPERTYPES, with_supertypes};
+use crate::shipped::resource::{Shipped, short};
+use crate::shipped::spec_digests::{self, SpecDigests};
 
 /// Where javac has put each class of the sources, by its binary name. Empty if javac has not run.
 pub(crate) type ClassFiles = BTreeMap<String, Utf8PathBuf>;
-
-/// Results that threads share. Two may compute the same one, so that none waits for another.
-pub(super) struct Cache<K, V>(Mutex<HashMap<K, Arc<V>>>);
-
-/// What has been computed of some classes.
-#[derive(Default)]
-pub(crate) struct Memo {
-    specs: Cache<String, SpecDigests>,
-    effects: Cache<String, String>,
-    outlines: Cache<String, Option<CodeOutline>>,
-}
 
 /// The classes of a build: its sources, which hide compiled classes of the same names, and its libraries.
 pub(crate) struct Digests<'a> {
@@ -37,24 +27,6 @@ pub(crate) struct Digests<'a> {
     pub class_files: &'a ClassFiles,
     pub libraries: &'a Libraries,
     of_sources: Memo,
-}
-
-impl<K, V> Default for Cache<K, V> {
-    fn default() -> Self {
-        Cache(Mutex::default())
-    }
-}
-
-impl<K: Eq + Hash, V> Cache<K, V> {
-    pub fn get(&self, key: K, compute: impl FnOnce() -> V) -> Arc<V> {
-        let lock = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = lock().get(&key).cloned();
-        known.unwrap_or_else(|| {
-            let value = Arc::new(compute());
-            lock().insert(key, value.clone());
-            value
-        })
-    }
 }
 
 impl<'a> Digests<'a> {
@@ -180,6 +152,10 @@ pub(super) fn declaration_digest(db: &Database, member: Member) -> Option<String
     if member.name == HIERARCHY {
         return Some(hierarchy_digest(class));
     }
+    if member.name == SPECIFIED_SUPERTYPES {
+        let specified = with_supertypes(db, member.class).skip(1).filter(|&it| has_specs(db, it));
+        return Some(specified.map(|it| it.0.as_str()).sorted().join(" "));
+    }
     let mut places = vec![&class.annotations];
     places.extend(field.map(|id| &semantics::field(db, id).annotations));
     for method in member.methods(db) {
@@ -189,7 +165,16 @@ pub(super) fn declaration_digest(db: &Database, member: Member) -> Option<String
         all.iter().filter(|it| it.0.to_lowercase().contains("null")).map(|it| format!("{place} {} ", it.0)).join("")
     };
     let constant: Option<Constant> = field.and_then(|id| semantics::constant_value(db, id));
-    let text = places.into_iter().enumerate().map(of_nullness).chain(constant.map(|it| format!("{it:?}"))).join("");
+    let modifiers = field.map(|id| semantics::field(db, id).flags & (Flags::FINAL | Flags::VOLATILE | Flags::STATIC));
+    let kind =
+        modifiers.map(|it| format!("field {}", it.bits())).or(member.methods(db).next().map(|_| "method".into()));
+    let text = places
+        .into_iter()
+        .enumerate()
+        .map(of_nullness)
+        .chain(constant.map(|it| format!("{it:?}")))
+        .chain(kind)
+        .join("");
     Some(if text.is_empty() { text } else { short(blake3::hash(text.as_bytes())) })
 }
 

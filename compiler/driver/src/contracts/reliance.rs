@@ -2,6 +2,7 @@
 //!
 //! The answer may hold too much, which costs a needless rebuild, and must never hold too little.
 
+use super::additions::adds_precondition;
 use std::collections::{BTreeSet, HashMap};
 
 use itertools::Itertools;
@@ -14,7 +15,7 @@ use super::code::{
     Access, Code, Graph, Knowledge, Use, declarations, has_specs, hierarchy_of, initializer_of, named_in_specs,
     specs_of,
 };
-use super::member::*;
+use crate::shipped::member::*;
 
 /// Past this many members of one class, relying on the whole class keeps the record small.
 const MOST_MEMBERS: usize = 24;
@@ -39,6 +40,7 @@ pub(super) struct Obligation<'db> {
 pub(super) struct Reliances<'a> {
     graph: &'a Graph<'a>,
     db: &'a Database,
+    top_level: String,
     classes: Vec<ClassId>,
     /// See [`Graph::sliced_in`].
     sliced: HashMap<Member, Option<Vec<Member>>>,
@@ -49,7 +51,13 @@ impl<'a> Reliances<'a> {
         let file = graph.digests.sources.around(top_level).map(|(_, file)| file);
         let classes = file.iter().flat_map(|&it| semantics::named_classes_in(db, it)).copied();
         let classes = classes.filter(|&it| graph.digests.top_level(it) == Some(top_level)).collect();
-        Reliances { graph, db, classes, sliced: file.map(|it| graph.sliced_in(db, it)).unwrap_or_default() }
+        Reliances {
+            graph,
+            db,
+            top_level: top_level.into(),
+            classes,
+            sliced: file.map(|it| graph.sliced_in(db, it)).unwrap_or_default(),
+        }
     }
 
     pub fn classes(&self) -> &[ClassId] {
@@ -76,6 +84,13 @@ impl<'a> Reliances<'a> {
         let initializers = finals.iter().filter_map(|&it| initializer_of(db, it)).collect_vec();
         reliances.extend(initializers.iter().map(|&it| (it, Aspect::Code)));
         reliances.extend(finals.iter().map(|&it| (it, Aspect::Declaration)));
+        // No later overrider is judged for a final class, but the class itself may gain one.
+        let called_back = obligations.iter().flat_map(|it| &it.known).filter(|it| it.access == Access::Callback);
+        let is_final = |it: &Member| {
+            !is_in_jdk(db, it.class) && semantics::class(db, it.class).is_some_and(|it| it.flags.contains(Flags::FINAL))
+        };
+        let also = also.into_iter().chain(called_back.map(|it| it.member).filter(is_final)).collect_vec();
+        reliances.extend(self.resolutions());
         let known = obligations.into_iter().flat_map(|it| {
             it.known.into_iter().filter(|it| it.access != Access::Callback).map(|it| it.member).chain(it.given)
         });
@@ -102,8 +117,38 @@ impl<'a> Reliances<'a> {
         let code = self.graph.code(self.db, member);
         let used = code.iter().flat_map(|it| &it.uses).filter(|it| matches!(it.access, Access::Call | Access::Write));
         let asked = used.map(|it| it.member).unique().flat_map(|it| self.asked_by(it));
+        let called_back = code.iter().flat_map(|it| &it.uses).filter(|it| it.access == Access::Callback);
+        let called_back =
+            called_back.map(|it| it.member).unique().flat_map(|it| self.graph.implementers(self.db, it).to_vec());
+        let asked = asked.chain(called_back.filter(|it| adds_precondition(self.db, it)).map(|it| it.holder));
         let implemented = self.contracts(member).into_iter().map(|it| (it, Aspect::Contract));
         implemented.chain(asked.map(|it| (it, Aspect::Precondition))).collect()
+    }
+
+    /// The JVM finds a member from the class that the code names it by, so a class on the way may come to hide it or to
+    /// inherit specs for it.
+    fn resolutions(&self) -> Vec<(Member, Aspect)> {
+        let db = self.db;
+        let from_top_level = self.graph.digests.class_files.range(self.top_level.clone()..).map(|it| it.0);
+        let own = from_top_level.take_while(|it| it.starts_with(&self.top_level));
+        let own = own.filter(|it| self.graph.digests.top_level(ClassId::named(it)) == Some(&self.top_level));
+        let outlines = own.map(|it| self.graph.digests.outline(db, it)).collect_vec();
+        let named = outlines.iter().flat_map(|it| it.iter()).flat_map(|it| &it.members).flat_map(|it| &it.references);
+        let is_other = |it: &Member| {
+            semantics::class(db, it.class).is_some() && !is_in_jdk(db, it.class) && is_named(db, it.class)
+        };
+        let mut found = Vec::new();
+        for member in named.map(Member::compiled).unique().filter(is_other) {
+            found.push((Member::new(member.class, SPECIFIED_SUPERTYPES), Aspect::Declaration));
+            // An instance method is found again at each call, so its overriders are judged as such.
+            let is_absent = |it: &Member| it.as_field(db).is_none() && it.methods(db).next().is_none();
+            let is_fixed =
+                declarations(db, member).any(|it| it.as_field(db).is_some() || it.methods(db).any(|it| it.is_static()));
+            found.extend(
+                declarations(db, member).take_while(is_absent).filter(|_| is_fixed).map(|it| (it, Aspect::Declaration)),
+            );
+        }
+        found
     }
 
     /// A compiled overrider that gains a precondition is compiled again, and its callers' classes are then unknown.

@@ -9,12 +9,12 @@ use jvouch_semantics::model::ClassId;
 use super::additions::{self, Checked, Dependents};
 use super::code::Graph;
 use super::digests::{self, ClassFiles, Digests};
-use super::member::{ALL_MEMBERS, Aspect, Member};
 use super::reliance::Reliances;
-use super::resource::{self, Contract, ReliedOn, VERSION, short};
 use super::top_level::TopLevel;
 use crate::options::Verify;
 use crate::session::passes;
+use crate::shipped::member::{ALL_MEMBERS, Aspect, Member};
+use crate::shipped::resource::{self, Contract, ReliedOn, VERSION, short};
 use crate::{Error, Result, Session, files};
 
 /// Brings the resource of each top-level class in `roots` up to date, in the folder given for it.
@@ -65,6 +65,7 @@ pub(crate) fn write_contracts(
             proofs,
             implementers: graph.implementers_in(db, top).iter().flat_map(|it| it.stored(db)).sorted().dedup().collect(),
             checked: checked.proofs,
+            owning_fields: additions::owning_fields(db, classes),
             digest: String::new(),
         };
         contract.sealed().write(root, top)

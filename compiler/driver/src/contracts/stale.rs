@@ -1,5 +1,6 @@
 //! `[stale]`: this build breaks what the proof of a compiled class relied on, or relies on a class that has changed.
 
+use crate::{Progress, Report};
 use camino::Utf8Path;
 use itertools::Itertools;
 use jvouch_diagnostics::{Diagnostic, Location, Severity};
@@ -10,16 +11,16 @@ use jvouch_semantics::{self as semantics, Database};
 use super::additions::{self, Conflict};
 use super::code::Graph;
 use super::digests::{ClassFiles, Digests};
-use super::member::{Aspect, CLASS_CLAUSES, Member, display};
 use super::reliance::Reliances;
-use super::resource::Shipped;
 use super::top_level::TopLevel;
 use super::{ship, unrecorded};
 use crate::libraries::Libraries;
+use crate::shipped::member::{Aspect, CLASS_CLAUSES, Member, display};
+use crate::shipped::resource::Shipped;
 use crate::{Converter, Options, Result, Session, Snapshot, files};
 
 /// `class_files` is None if this run writes none, so that the output folder is no concern of it.
-pub(crate) fn find_stale(session: &Session, class_files: Option<&ClassFiles>) -> Result<Vec<Diagnostic>> {
+fn find_stale(session: &Session, class_files: Option<&ClassFiles>) -> Result<Vec<Diagnostic>> {
     let (options, snapshot, no_files) = (session.options(), session.snapshot(), ClassFiles::new());
     let sources = TopLevel::of(&snapshot)?;
     if !ship::ships(session, &sources) {
@@ -249,4 +250,17 @@ impl Judge<'_> {
 
 fn to_trust(class: &str) -> String {
     format!("to trust it as it is, add \"{}\" to trust-stale in jvouch.toml", class.replace('/', "."))
+}
+
+/// Adds what is stale among the compiled classes. `class_files` are those that this run is about to publish.
+pub(crate) fn add_stale(
+    report: &mut Report,
+    session: &Session,
+    class_files: Option<&ClassFiles>,
+    progress: Option<&dyn Progress>,
+) -> Result<()> {
+    progress.inspect(|it| it.start("finding stale proofs", 1));
+    let stale = report.timed("finding stale proofs", || find_stale(session, class_files))?;
+    report.diagnostics.extend(stale);
+    Ok(())
 }

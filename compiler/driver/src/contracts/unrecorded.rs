@@ -9,8 +9,8 @@ use jvouch_classfile::CodeOutline;
 use jvouch_semantics::Database;
 
 use super::digests::Digests;
-use super::member::{ALL_MEMBERS, Aspect};
 use crate::files;
+use crate::shipped::member::{ALL_MEMBERS, Aspect};
 
 pub(super) struct Leftover<'a> {
     pub class: String,

@@ -7,7 +7,8 @@ use std::sync::{Mutex, PoisonError};
 
 use jvouch_classfile::Jdk;
 
-use crate::compile::{QUICK_START_FLAGS, Scratch, tool_command};
+use crate::Scratch;
+use crate::jdk_tools::{QUICK_START_FLAGS, tool_command};
 use crate::{Error, Result, files};
 
 const PROGRAM: &str = include_str!("../../java/CodePage.java");

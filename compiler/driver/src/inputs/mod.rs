@@ -1,5 +1,6 @@
 //! The files of a compilation, as they are on disk.
 
+mod lombok_configs;
 mod source_path;
 
 use std::collections::HashSet;
@@ -14,6 +15,7 @@ use rayon::prelude::*;
 use crate::encoding::Encoding;
 use crate::files::{self, Stamp, class_at};
 use crate::{Error, Options, Result};
+pub(crate) use lombok_configs::configs_above;
 pub(crate) use source_path::read_afresh;
 
 pub(crate) const MODULE_INFO: &str = "module-info";
@@ -68,7 +70,7 @@ impl Inputs {
     /// Adds the sources that javac would find by itself, and Lombok's settings for all of them.
     pub fn with_source_path(self, options: &Options, class_path: &Arc<ClassPath>, earlier: &Inputs) -> Result<Inputs> {
         let source_path = source_path::list(options, class_path, &self.sources, &earlier.source_path)?;
-        let configs = crate::processors::config_files(self.sources.keys().chain(source_path.keys()));
+        let configs = lombok_configs::config_files(self.sources.keys().chain(source_path.keys()));
         let lombok_configs = read_all(configs, &earlier.lombok_configs, Encoding::MarkedUtf8)?;
         Ok(Inputs { source_path, lombok_configs, ..self })
     }

@@ -5,7 +5,7 @@ use std::str::Chars;
 
 use crate::{Encoding, Error, Result};
 
-pub const OPTIONS_VARIABLE: &str = "JDK_JAVAC_OPTIONS";
+pub use crate::jdk_tools::OPTIONS_VARIABLE;
 
 /// Puts the arguments in `variable` first, and replaces each `@file` with the arguments that it holds.
 pub fn expand(variable: &str, arguments: &[String]) -> Result<Vec<String>> {

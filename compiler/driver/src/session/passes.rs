@@ -91,9 +91,10 @@ impl Check<'_> {
     }
 }
 
-/// The inferred frames and throws of a top-level class, for the builds that depend on it.
+/// The inferred frames and throws of a top-level class and what it does with threads, for the builds that depend on it.
 pub(crate) fn exported_effects(db: &Database, class: ClassId) -> String {
-    jvouch_effects::export(db, class).to_owned()
+    let (effects, threads) = (jvouch_effects::export(db, class), jvouch_threads::export(db, class));
+    if threads.is_empty() { effects.to_owned() } else { format!("{effects}\n{threads}") }
 }
 
 struct Prover<'a> {

@@ -4,7 +4,8 @@ use std::process::Stdio;
 
 use camino::Utf8Path;
 
-use crate::compile::{Checked, QUICK_START_FLAGS, tool_command};
+use crate::compile::Checked;
+use crate::jdk_tools::{QUICK_START_FLAGS, tool_command};
 use crate::options::javac_arguments::join_path;
 use crate::{Error, Options, Result, files};
 

@@ -81,7 +81,7 @@ impl State {
             let mut checked = Err(Cancelled);
             (self.with_progress)(&mut |progress| checked = session.check(&Request { progress, ..Request::default() }));
             let Ok(mut report) = checked else { return Ok(()) };
-            match report.add_stale(session, None, None) {
+            match crate::contracts::add_stale(&mut report, session, None, None) {
                 Err(_) if changes.is_pending() => return Ok(()),
                 judged => judged?,
             }

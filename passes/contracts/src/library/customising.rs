@@ -66,7 +66,7 @@ pub fn customised_owners(db: &dyn Db, owner_field: FieldId) -> &[ClassId] {
         let names: Vec<_> = owner_fields(db, key.id(db)).iter().map(|it| field(db, *it).name).collect();
         let family = all_owner_fields(db).iter().filter(|it| names.contains(&field(db, **it).name));
         let mut owners: Vec<ClassId> = family
-            .flat_map(|root| descendants(db, root.class).iter().copied().filter(|it| customises(db, *it, root.class)))
+            .flat_map(|root| crate::known_descendants(db, root.class).filter(|it| customises(db, *it, root.class)))
             .collect();
         owners.sort();
         owners.dedup();

@@ -107,8 +107,10 @@ fn depends_only_on(db: &dyn Db, hash: MethodId, fields: &[FieldId]) -> bool {
             ExprKind::Call(call) => {
                 let (called, takes_values) =
                     (method(db, call.method), call.arguments.iter().all(|it| it.ty.is_primitive()));
-                let hashes = ["hash", "hashCode"].contains(&&*called.name)
-                    && (!called.is_static() || is_in_jdk(db, called.id.class));
+                let hashes = match called.is_static() {
+                    true => ["hash", "hashCode"].contains(&&*called.name) && is_in_jdk(db, called.id.class),
+                    false => called.name == "hashCode" && called.parameters.is_empty(),
+                };
                 // An array is compared by identity, and its elements may change.
                 let walks_array = call
                     .arguments

@@ -26,6 +26,9 @@ impl Collector<'_> {
         if !is_seen(db, call.method.class) {
             self.misuse(call, arguments);
         }
+        if called.built_in {
+            self.compare_or_print(call);
+        }
         // A view of an array may put anything into it.
         let is_array = |it: &Expr| it.ty.element().is_some_and(is_reference);
         if called.built_in && call.arguments.iter().any(is_array) && !shared_by_result(db, call.method).is_empty() {
@@ -42,6 +45,20 @@ impl Collector<'_> {
             }
         }
         self.invoke(&CallSite::of(call), if declared.is_constructor() { constructed } else { receiver }, arguments)
+    }
+
+    /// What a library may learn of the arguments that it takes as any objects.
+    fn compare_or_print(&mut self, call: &core::Call) {
+        let parameters = method(self.db, call.method).parameters.iter().map(|it| &it.ty);
+        for (declared, given) in parameters.zip(&call.arguments).filter(|_| !self.in_throw) {
+            let given = &jvouch_contracts::unconverted(given).ty;
+            let is_collection = given
+                .class_id()
+                .is_some_and(|it| is_in_jdk(self.db, it) && jvouch_contracts::holds_elements(self.db, it));
+            if is_collection && *declared == Type::object() {
+                self.out.traits |= Traits::READS_ANYTHING;
+            }
+        }
     }
 
     /// Nothing proves that unspecified code meets a library's precondition.
@@ -117,7 +134,7 @@ impl Collector<'_> {
         let is_framed = called.by_user && has_simple_frame(called);
         // A built-in spec only describes its method, whose `callable` clause says what it runs.
         let is_description = self.in_spec && is_in_jdk(self.db, self.class);
-        let is_message = self.in_throw && method(self.db, site.method).name == "toString";
+        let is_message = self.in_message && method(self.db, site.method).name == "toString";
         for mut step in if is_description { site.targets(self.db) } else { site.steps(self.db, self.class) } {
             if is_message {
                 step.carry -= Carry::READS;
@@ -131,6 +148,17 @@ impl Collector<'_> {
         // A helper leaves the invariants of its receiver to its caller, who then needs them as one who writes.
         if let Some(class) = site.dispatch.or(Some(site.method.class)).filter(|_| called.is_helper && !called.is_pure) {
             for owner in relatives_with_invariants(self.db, class) {
+                self.push(Fact::Assume { object: receiver, class: *owner });
+            }
+        }
+        // The caller takes the invariants of the receiver's class for granted, though the method is inherited.
+        if let Some(class) =
+            site.dispatch.filter(|it| *it != site.method.class && !called.is_helper && !self.out.is_helper)
+        {
+            for owner in jvouch_contracts::invariant_owners(self.db, class)
+                .iter()
+                .filter(|it| !jvouch_contracts::extends(self.db, site.method.class, **it))
+            {
                 self.push(Fact::Assume { object: receiver, class: *owner });
             }
         }

@@ -43,13 +43,22 @@ impl Collector<'_> {
 
     fn block(&mut self, block: &[core::Stmt]) {
         let thrown = block.last().filter(|it| matches!(it.kind, StmtKind::Throw(_)) && self.caught.is_empty());
-        let outer = self.in_throw;
+        let (outer, outer_of_jdk) = (self.in_throw, self.in_message);
+        let is_of_jdk = thrown.is_some_and(|it| matches!(&it.kind, StmtKind::Throw(value) if value.ty.class_id().is_some_and(|it| self.keeps_no_text(it))));
         for stmt in block {
             let is_inside = |whole: &core::Stmt| whole.span.start <= stmt.span.start && stmt.span.end <= whole.span.end;
             self.in_throw = outer || thrown.is_some_and(|it| it.span != Span::NOWHERE && is_inside(it));
+            self.in_message = outer_of_jdk || self.in_throw && is_of_jdk;
             self.statement(stmt);
         }
-        self.in_throw = outer;
+        (self.in_throw, self.in_message) = (outer, outer_of_jdk);
+    }
+
+    /// Whether only the JDK's part of such an exception can hold a string.
+    fn keeps_no_text(&self, exception: ClassId) -> bool {
+        let own = jvouch_contracts::supertypes(self.db, exception).iter().filter(|it| !is_in_jdk(self.db, **it));
+        let mut fields = own.filter_map(|it| jvouch_semantics::class(self.db, *it)).flat_map(|it| &it.fields);
+        fields.all(|it| it.flags.contains(Flags::STATIC))
     }
 
     fn statement(&mut self, stmt: &core::Stmt) {
@@ -126,6 +135,13 @@ impl Collector<'_> {
         use core::Value::*;
         if !matches!(value, Operand(_) | Call(_) | Either) && !self.in_throw {
             self.out.traits |= Traits::MAKES_OBJECTS;
+        }
+        // An array has the hash and the text of its identity. One that packs arguments is taken apart.
+        let is_given_as_object = |it: &jvouch_semantics::tree::Expr| {
+            it.ty == Type::object() && jvouch_contracts::unconverted(it).ty.element().is_some()
+        };
+        if !self.in_throw && value.operands().into_iter().any(is_given_as_object) {
+            self.out.traits |= Traits::MAKES_IDENTITY;
         }
         match value {
             Operand(operand) => self.expr(operand),

@@ -158,6 +158,9 @@ impl Collector<'_> {
                         class_of(self.db, &operand.ty).map_or(&[][..], |it| relatives_with_invariants(self.db, it))
                     {
                         self.refer(Node::Invariants(*owner), object, Carry::READS, Edge::Indirect);
+                        if !self.out.is_helper {
+                            self.push(Fact::Assume { object, class: *owner });
+                        }
                     }
                 }
                 return Value::Inert;

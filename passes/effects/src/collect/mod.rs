@@ -33,6 +33,8 @@ pub(crate) struct Collector<'db> {
     assigned: FxHashSet<LocalId>,
     /// What is made for a throw can reach a result only through a `catch`.
     in_throw: bool,
+    /// What is printed there goes only into the message of an exception, which no proof knows.
+    in_message: bool,
     caught: Vec<ClassId>,
     /// The model fields and states whose definitions are being walked.
     expanding: Vec<HeapField>,
@@ -55,6 +57,7 @@ impl<'db> Collector<'db> {
             out,
             assigned,
             in_throw,
+            in_message: false,
             caught,
             expanding,
         }

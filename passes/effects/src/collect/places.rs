@@ -98,7 +98,7 @@ impl Collector<'_> {
     }
 
     pub(super) fn need(&mut self, object: Value, id: FieldId) {
-        if is_source(self.db, id.class) && is_non_null_field(self.db, id) && !self.in_spec {
+        if is_source(self.db, id.class) && is_non_null_field(self.db, id) {
             self.push(Fact::Need { object, field: id });
         }
     }
@@ -173,6 +173,13 @@ impl Collector<'_> {
                 let object = self.expr(owner);
                 if may_hide_library_state(self.db, &owner.ty) {
                     self.out.traits |= Traits::OPAQUE;
+                }
+                if class_of(self.db, &owner.ty)
+                    .is_some_and(|it| [OBJECT, "java/lang/Cloneable", "java/io/Serializable"].contains(&&*it.0))
+                {
+                    ElementKind::all()
+                        .into_iter()
+                        .for_each(|kind| self.push(Fact::Write { object, slot: HeapField::Elements(kind) }));
                 }
                 heap_fields_of(self.db, &owner.ty).into_iter().for_each(|slot| self.push(Fact::Write { object, slot }));
             }

@@ -63,7 +63,9 @@ impl<'a> Evaluation<'a> {
         for object in objects.iter() {
             let starts_here = match (object, self.facts.starts, slot) {
                 (Object::Fresh, ..) => true,
-                (Object::Path(Root::This, fields), Some(Start::Instance(_)), _) => fields.is_empty(),
+                (Object::Path(Root::This, fields), Some(Start::Instance(_)), _) => {
+                    fields.is_empty() && !is_set_in_prologue(self.db, slot)
+                }
                 (Object::Path(Root::Statics, _), Some(Start::Class(class)), HeapField::Declared(id)) => {
                     id.class == class && slot.is_static(self.db)
                 }
@@ -253,4 +255,29 @@ fn prune<K: Ord + Copy>(map: &mut BTreeMap<K, Objects>, unwanted: impl Fn(K, &Ob
         *objects = objects.without(|it| unwanted(*key, it));
         !objects.is_empty()
     });
+}
+
+/// Whether a constructor assigns the field before it calls `this(...)` or `super(...)`.
+fn is_set_in_prologue(db: &dyn Db, slot: HeapField) -> bool {
+    #[salsa::tracked(returns(deref))]
+    fn set_in_prologues(db: &dyn Db, key: jvouch_semantics::ClassKey) -> Vec<jvouch_semantics::model::FieldId> {
+        let methods = jvouch_semantics::class(db, key.id(db)).into_iter().flat_map(|it| &it.methods);
+        let bodies = methods
+            .filter(|it| it.is_constructor())
+            .filter_map(|it| jvouch_core::body(db, jvouch_semantics::tree::Owner::Method(it.id)));
+        let mut fields = Vec::new();
+        for body in bodies {
+            let end =
+                body.block.iter().position(|it| matches!(it.kind, jvouch_core::StmtKind::Delegate(_))).unwrap_or(0);
+            jvouch_core::walk(&body.block[..end], &mut |stmt| {
+                if let jvouch_core::StmtKind::Write { place, .. } = &stmt.kind
+                    && let jvouch_semantics::tree::ExprKind::Field { field, .. } = place.kind
+                {
+                    fields.push(field);
+                }
+            });
+        }
+        fields
+    }
+    matches!(slot, HeapField::Declared(id) if jvouch_contracts::is_source(db, id.class) && set_in_prologues(db, id.class.key(db)).contains(&id))
 }

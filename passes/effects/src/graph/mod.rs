@@ -10,7 +10,7 @@ mod widening;
 
 use std::sync::Arc;
 
-use jvouch_contracts::{is_seen, is_source};
+use jvouch_contracts::is_seen;
 use jvouch_semantics::Db;
 use jvouch_semantics::model::MethodId;
 use rustc_hash::FxHashSet;
@@ -34,12 +34,12 @@ pub fn summary(db: &dyn Db, node: Node) -> &Summary {
     summary_query(db, NodeKey::new(db, node))
 }
 
-/// The build's own methods that a library may call directly for this step.
+/// The methods that a library may call directly for this step, in the sources and in what jvouch compiled.
 pub fn callbacks(db: &dyn Db, node: Node) -> &[MethodId] {
     #[salsa::tracked(returns(deref))]
     fn callbacks_query(db: &dyn Db, key: NodeKey) -> Vec<MethodId> {
         let methods = entries(db, key).iter().filter_map(|it| if let Node::Method(id) = it { Some(*id) } else { None });
-        methods.filter(|it| is_source(db, it.class)).collect()
+        methods.collect()
     }
     callbacks_query(db, NodeKey::new(db, node))
 }

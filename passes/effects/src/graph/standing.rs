@@ -54,7 +54,11 @@ fn is_direct(db: &dyn Db, from: Node, edge: Edge) -> bool {
 }
 
 fn direct_callees(db: &dyn Db, node: Node) -> Vec<Node> {
-    edges(db, node).iter().filter(|it| is_direct(db, node, it.1)).map(|it| it.0).collect()
+    // A lambda that is written in a call of the JDK is as good as called.
+    let is_own = |(to, edge): &&(Node, Edge)| {
+        is_direct(db, node, if matches!(to, Node::Lambda(..)) { Edge::Code } else { *edge })
+    };
+    edges(db, node).iter().filter(is_own).map(|it| it.0).collect()
 }
 
 /// The nodes whose contracts or invariants a proof of the node may use.

@@ -218,6 +218,16 @@ impl<'a> Reach<'a> {
     fn held(&mut self, operand: Operand<'_>, known: ClassId, tops: &[ClassId], usage: Usage) {
         let Some((maker, call, items)) = self.later(operand) else {
             let known = self.exact_class(operand).unwrap_or(known);
+            // A function that unknown code has made earlier may now do what that code can.
+            let is_named = matches!(operand.expr.map(|it| &it.kind), Some(jvouch_semantics::tree::ExprKind::Local(id)) if id.0 < jvouch_core::FIRST_TEMPORARY);
+            let made_by = self.maker(operand).filter(|_| is_named).and_then(Stmt::call).map(|it| it.method);
+            if let Some(id) = made_by
+                .filter(|it| jvouch_contracts::is_in_jdk(self.db, it.class) && !contract(self.db, *it).has_frame())
+                && class(self.db, known).is_some_and(|it| it.is_interface())
+                && !jvouch_contracts::holds_elements(self.db, known)
+            {
+                self.add(Node::Method(id), Binding::Any);
+            }
             return self.held_by_type(operand.ty, known, tops, usage);
         };
         // Advancing a new cursor only reads what it walks.

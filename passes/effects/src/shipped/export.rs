@@ -1,5 +1,6 @@
 //! Writing a class's facts.
 
+use super::{Guard, names};
 use jvouch_contracts::{HeapField, OBJECT, is_seen, is_specified, outermost, supertypes};
 use jvouch_semantics::model::{Class, ClassId, FieldId, Flags, MethodId};
 use jvouch_semantics::{ClassKey, Db, class, classes_in, implementation};
@@ -51,17 +52,30 @@ impl Exporter<'_> {
             self.store(Node::StaticInitializers(id));
         }
         for (overridden, own) in implementations(db, id) {
-            self.overrider(overridden, Node::Method(own), is_named.then_some(id), is_specified(db, own));
+            self.overrider(
+                overridden,
+                Node::Method(own),
+                is_named.then_some(id),
+                is_specified(db, own),
+                guard_of(db, overridden, own).filter(|_| !names::is_named(db, own.class)),
+            );
         }
         for (lambda, implemented) in lambdas_in(db, id) {
-            implemented.iter().for_each(|overridden| self.overrider(*overridden, lambda, None, false));
+            implemented.iter().for_each(|overridden| self.overrider(*overridden, lambda, None, false, None));
         }
     }
 
-    fn overrider(&mut self, of: MethodId, node: Node, class: Option<ClassId>, is_specified: bool) {
+    fn overrider(
+        &mut self,
+        of: MethodId,
+        node: Node,
+        class: Option<ClassId>,
+        is_specified: bool,
+        guard: Option<Guard>,
+    ) {
         if let Some(of) = MethodName::of(self.db, of) {
             let node = self.name(node);
-            self.overriders.push(StoredOverrider { of, class: class.map(class_name), node, is_specified });
+            self.overriders.push(StoredOverrider { of, class: class.map(class_name), node, is_specified, guard });
         }
     }
 
@@ -113,6 +127,14 @@ fn implementations(db: &dyn Db, id: ClassId) -> Vec<(MethodId, MethodId)> {
         .filter_map(|it| Some((it.id, implementation(db, id, it.id)?)))
         .filter(|(overridden, own)| overridden != own && is_seen(db, own.class))
         .collect()
+}
+
+fn guard_of(db: &dyn Db, overridden: MethodId, own: MethodId) -> Option<Guard> {
+    let [above, own] = [overridden, own].map(|it| jvouch_contracts::contract(db, it));
+    let is_asked = |at: &usize| own.nullness.parameters[*at] && above.nullness.parameters.get(*at) != Some(&true);
+    let non_null: Vec<usize> = (0..own.nullness.parameters.len()).filter(is_asked).collect();
+    let has_precondition = own.has_precondition();
+    (!above.by_user && (has_precondition || !non_null.is_empty())).then_some(Guard { has_precondition, non_null })
 }
 
 /// Weakens what is said of local classes until it names none.

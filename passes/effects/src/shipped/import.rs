@@ -16,8 +16,8 @@ use crate::summary::Traits;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Overrider {
     /// The top-level class that ships it.
-    top_level: ClassId,
-    stored: StoredOverrider,
+    pub(super) top_level: ClassId,
+    pub(super) stored: StoredOverrider,
 }
 
 impl Overrider {

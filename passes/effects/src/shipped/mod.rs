@@ -5,6 +5,7 @@
 
 mod export;
 mod import;
+mod local_classes;
 mod names;
 mod rename;
 
@@ -16,6 +17,7 @@ use crate::node::Carry;
 use crate::summary::Traits;
 pub use export::export;
 pub(crate) use import::{Overrider, all_overriders, facts, named_classes, overriders_of};
+pub use local_classes::{LocalOverrider, has_guarded_local_classes, has_local_subclasses, local_overriders};
 use names::{MethodName, NodeName, SlotName};
 
 /// The nodes of a top-level class. It is stored on the line after the [`StoredOverrider`]s, which all builds read.
@@ -30,6 +32,17 @@ struct StoredOverrider {
     class: Option<String>,
     node: NodeName,
     is_specified: bool,
+    /// What a method of a local class asks beyond `of`. No sidecar holds the contract of such a class.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    guard: Option<Guard>,
+}
+
+/// What an overrider asks of the calls that may reach it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Guard {
+    pub has_precondition: bool,
+    /// The parameters that must not be null.
+    pub non_null: Vec<usize>,
 }
 
 macro_rules! stored_as_bits {

@@ -151,6 +151,9 @@ impl<'db> Reader<'db> {
                 self.compare(&held, &field(db, id).ty, depth + 1);
             }
         }
+        if *ty == Type::object() {
+            self.note(objects, HeapField::Hidden);
+        }
         if class_of(db, ty).is_none_or(|it| it.0 != OBJECT && !is_source(db, it)) && !matches!(ty, Type::Spec(_)) {
             if is_mutable(db, ty) {
                 self.note(objects, HeapField::Hidden);

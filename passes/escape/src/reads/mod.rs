@@ -27,7 +27,11 @@ pub(crate) struct Reads {
 pub(crate) fn reads(db: &dyn Db, id: ClassId, is_static: bool) -> &Reads {
     #[salsa::tracked]
     fn reads_query(db: &dyn Db, key: ClassKey) -> [Reads; 2] {
-        [false, true].map(|is_static| Reader::read(db, key.id(db), is_static))
+        // A write to a peer unpacks them all, so no reference need be followed.
+        let is_followed = |is_static| is_static || !jvouch_contracts::has_peers(db, key.id(db));
+        [false, true].map(|is_static| {
+            if is_followed(is_static) { Reader::read(db, key.id(db), is_static) } else { Reads::default() }
+        })
     }
     &reads_query(db, id.key(db))[usize::from(is_static)]
 }
@@ -130,7 +134,9 @@ impl<'db> Reader<'db> {
 
     /// The holder's own fields are left out, since each write to one names its object.
     pub fn note(&mut self, objects: &Objects, read: HeapField) {
-        for object in objects.iter().filter(|_| !read.is_final(self.db)) {
+        for object in
+            objects.iter().filter(|_| !read.is_final(self.db) || is_shown_unset(self.db, read)).collect::<Vec<_>>()
+        {
             let is_inherited =
                 read == HeapField::Hidden || matches!(read, HeapField::Declared(id) if is_in_jdk(self.db, id.class));
             if let Some(region) = object.or_else(|| is_inherited.then(|| self.as_library_object())) {
@@ -207,14 +213,22 @@ impl<'db> Reader<'db> {
             let any = self.root(Root::Anywhere, &parameter.ty);
             self.variable(context, Some(parameter.id), any);
         }
-        let mut operands = Objects::new();
+        let (mut operands, mut each) = (Objects::new(), Vec::new());
         Part::Expr(expr).for_each_child(&mut |child| {
             let objects = self.part(context, child);
             if let Part::Expr(operand) = child {
                 self.compare(&objects, &operand.ty, 0);
             }
-            operands.extend(objects);
+            operands.extend(&objects);
+            each.push(objects);
         });
+        if let ExprKind::New(new) = &expr.kind
+            && !operands.is_empty()
+            && !is_in_jdk(self.db, new.constructor.class)
+        {
+            let made = self.root(Root::Anywhere, &expr.ty);
+            self.enter_method(new.constructor, &made, &each[usize::from(new.outer.is_some())..]);
+        }
         match &expr.kind {
             ExprKind::ArrayClone(_) => operands,
             ExprKind::Lambda(_) => Objects::new(),
@@ -296,7 +310,13 @@ impl<'db> Reader<'db> {
             return self.model_field(objects.unwrap_or_else(|| [None].into()), id, ty);
         }
         let Some(objects) = objects else {
-            if !flags.contains(Flags::FINAL) && self.found.statics.iter().all(|it| it.0 != id) {
+            let is_late = || {
+                is_source(db, id.class)
+                    && !flags.contains(Flags::ENUM_CONSTANT)
+                    && jvouch_semantics::constant_value(db, id).is_none()
+                    && !jvouch_contracts::is_set_first(db, id)
+            };
+            if (!flags.contains(Flags::FINAL) || is_late()) && self.found.statics.iter().all(|it| it.0 != id) {
                 self.found.statics.push((id, self.clause));
             }
             return self.root(Root::Slot(Slot::Field(id)), ty);
@@ -311,4 +331,21 @@ impl<'db> Reader<'db> {
             _ => &objects | &self.inside(&objects, Slot::Content, ty),
         }
     }
+}
+
+/// Whether other code may get an object before its final field is assigned.
+fn is_shown_unset(db: &dyn Db, read: HeapField) -> bool {
+    let HeapField::Declared(id) = read else { return false };
+    let methods = class(db, id.class)
+        .filter(|_| is_source(db, id.class) && !jvouch_contracts::has_initializer(db, id))
+        .into_iter()
+        .flat_map(|it| &it.methods);
+    methods.filter(|it| it.is_constructor()).filter_map(|it| jvouch_core::body(db, Owner::Method(it.id))).any(|body| {
+        let (mut is_shown, mut is_late) = (false, false);
+        jvouch_core::walk(&body.block, &mut |stmt| {
+            is_shown |= stmt.call().is_some_and(|it| it.arguments.iter().any(jvouch_contracts::is_this));
+            is_late |= is_shown && matches!(&stmt.kind, jvouch_core::StmtKind::Write { place, .. } if matches!(place.kind, ExprKind::Field { field, .. } if field == id));
+        });
+        is_late
+    })
 }

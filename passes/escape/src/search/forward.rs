@@ -104,7 +104,7 @@ impl<'db> Search<'db> {
                 region,
                 span: self.span(fact.frame, position),
                 field: Some(field),
-                leak: fact.trace.leak(),
+                leak: fact.trace.leak().or_else(|| self.reentry_by_callback(fact, position)),
                 is_through_view: fact.shape.view.is_some(),
                 of_this: (fact.node == THIS).then_some(self.frames[fact.frame].owner),
                 first_step: self
@@ -151,9 +151,29 @@ impl<'db> Search<'db> {
         };
         let is_unpacked_there = match is_static {
             true => id.class == class,
-            false => holder != Holder::Unknown && receiver.is_some() && holder == self.holder(fact.frame, receiver),
+            false => {
+                jvouch_contracts::extends(self.db, id.class, class)
+                    && holder != Holder::Unknown
+                    && receiver.is_some()
+                    && holder == self.holder(fact.frame, receiver)
+            }
         };
         !is_unpacked_there && summary(self.db, jvouch_effects::Node::Method(id)).assumes.contains_key(&class)
+    }
+
+    /// A callback may be proved apart from the method that holds the reference, and so take the holder to be packed.
+    fn reentry_by_callback(&self, fact: Fact, position: Position) -> Option<Leak> {
+        let (Goal::Invariants { class, .. }, Tie::Held { frame, at, .. }) = (self.goal, fact.trace.tie) else {
+            return None;
+        };
+        let (graph, own) = (self.frames[frame].graph, self.position_in(frame, fact.frame, position)?);
+        let assumes = |it: &Owner| matches!(it, Owner::Method(id) if summary(self.db, jvouch_effects::Node::Method(*id)).assumes.contains_key(&class));
+        let callbacks =
+            graph.repeats_at(own).filter(|it| it.kind == crate::graph::RepeatKind::Callback && !it.range.contains(&at));
+        let mut steps = callbacks.flat_map(|it| &graph.steps[it.range.clone()]);
+        steps
+            .find(|it| matches!(&it.kind, StepKind::Call(call) if call.targets.iter().any(assumes)))
+            .map(|it| Leak { span: it.span, cause: Cause::Reentered })
     }
 
     /// A library may run the build's overriders on the object, or on one that holds it.

@@ -7,6 +7,7 @@ use jvouch_effects::{Node, summary};
 use jvouch_ir::{Sort, Term};
 use jvouch_semantics::model::{ClassId, Code, Diagnostic, FieldId, Span, StateId};
 use jvouch_semantics::tree::*;
+use jvouch_semantics::tree::{BinaryOp, BuiltIn, Expr, ExprKind, Part, Quantifier, SpecExpr, UnaryOp};
 use jvouch_semantics::{Db, class, field};
 
 use crate::Logic;
@@ -34,6 +35,13 @@ impl Logic<'_> {
         }
         for clause in clauses(db, class) {
             if let ClassClauseKind::Invariant(invariant) = &clause.kind {
+                if denies_invariant(invariant, false) {
+                    self.report(Diagnostic::new(
+                        Code::Spec,
+                        clause.span,
+                        "an invariant may not rest on `\\invariant_for` being false",
+                    ));
+                }
                 let holds = self.conjunction(&scope.clone().checked(), [invariant]);
                 self.assume(holds);
             }
@@ -204,5 +212,32 @@ fn defining_length(model: FieldId, condition: &Expr) -> Option<Option<&Expr>> {
         [only] => defined(only, &is_model).map(|_| None).or_else(|| defined(only, &is_length).map(Some)),
         [length, elements] if defines_elements(elements) => defined(length, &is_length).map(Some),
         _ => None,
+    }
+}
+
+/// Whether `\invariant_for` stands where its falsehood can make the condition true, so that it may have no meaning.
+fn denies_invariant(condition: &Expr, is_denied: bool) -> bool {
+    let is_use = |it: &Expr| matches!(jvouch_contracts::as_spec(it), Some(SpecExpr::BuiltIn(BuiltIn::InvariantFor, _)));
+    let has_use = |it: &Expr| Part::Expr(it).has_expr(&mut |it| is_use(it));
+    match &condition.kind {
+        _ if is_use(condition) => is_denied,
+        ExprKind::Unary(UnaryOp::Not, operand) => denies_invariant(operand, !is_denied),
+        ExprKind::Binary(BinaryOp::Implies, premise, rest) => {
+            denies_invariant(premise, !is_denied) || denies_invariant(rest, is_denied)
+        }
+        ExprKind::Binary(BinaryOp::And | BinaryOp::Or | BinaryOp::BitAnd | BinaryOp::BitOr, one, other) => {
+            [one, other].iter().any(|it| denies_invariant(it, is_denied))
+        }
+        ExprKind::Conditional { condition, then, otherwise } => {
+            has_use(condition) || [then, otherwise].iter().any(|it| denies_invariant(it, is_denied))
+        }
+        ExprKind::Spec(spec)
+            if let SpecExpr::Quantified {
+                quantifier: Quantifier::ForAll | Quantifier::Exists, range, body, ..
+            } = &**spec =>
+        {
+            range.as_ref().is_some_and(has_use) || denies_invariant(body, is_denied)
+        }
+        _ => has_use(condition),
     }
 }

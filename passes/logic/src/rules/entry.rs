@@ -213,6 +213,11 @@ impl<'db> Logic<'db> {
             let scope = self.class_scope(owner, None);
             facts.push(self.invariant(&scope, owner, is_static, &object));
         }
+        let builds_peer = self.activation.kind == Kind::Constructor && has_peers(self.db, self.class);
+        if let Some(this) = self.activation.this.clone().filter(|_| builds_peer && !self.activation.is_helper) {
+            let (class, scope) = (self.class, self.class_scope(self.class, None));
+            facts.extend(self.invariants_of_peers(&scope, class, Some(&this)).into_iter().map(|it| it.1));
+        }
         let is_restricted = !facts.is_empty();
         self.assume(Term::all(facts));
         is_restricted

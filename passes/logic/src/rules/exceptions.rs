@@ -58,6 +58,17 @@ pub fn guarded<'db, C: Client<'db>>(
     with_handler(client, caught, false, body, finish, handle);
 }
 
+/// Runs code that writes nothing and that a run may leave out, as it may an `assert`. Where it throws, both can happen.
+pub fn may_skip_throw<'db, C: Client<'db>>(client: &mut C, run: impl Fn(&mut C)) {
+    if client.logic().throw_matters() {
+        client.maybe(|client| {
+            run(client);
+            client.out().stop();
+        });
+    }
+    guarded(client, Vec::new(), run, |_| {}, |_, _, _| {});
+}
+
 pub(crate) fn with_handler<'db, C: Client<'db>>(
     client: &mut C,
     provided: Vec<ClassId>,
@@ -111,8 +122,12 @@ impl Logic<'_> {
         caught.chain(self.named_exceptions().filter(|_| call.is_none())).collect()
     }
 
+    pub fn provides_for_faults(&self) -> bool {
+        !self.provided_for().is_empty()
+    }
+
     /// Whether a fault with this exception is an error here, and no mere throw.
-    pub(crate) fn forbids(&self, exception: ClassId) -> bool {
+    pub fn forbids(&self, exception: ClassId) -> bool {
         self.frame.is_specified && !self.provided_for().iter().any(|it| extends(self.db, exception, *it))
     }
 

@@ -172,7 +172,12 @@ impl<'db> Logic<'db> {
         let this = self.activation.this.clone();
         for (class, clause) in history_clauses(self.db, self.class, is_constructor, this.is_some()) {
             let scope = Scope { old: self.activation.entry.clone(), ..self.class_scope(class, this.as_ref()) };
-            let word = if is_constructor { "initially" } else { "constraint" };
+            let is_initially = |it: &jvouch_semantics::tree::ClassClause| matches!(&it.kind, jvouch_semantics::tree::ClassClauseKind::Initially(own) if own.span == clause.span);
+            let word = if jvouch_contracts::clauses(self.db, class).iter().any(is_initially) {
+                "initially"
+            } else {
+                "constraint"
+            };
             let failure = Obligation::new(Code::Invariant, blame, format!("the `{word}` clause `{{}}` may not hold"));
             self.prove_clauses(&scope, &Term::bool(true), [clause], &failure);
         }

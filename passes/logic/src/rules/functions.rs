@@ -76,7 +76,7 @@ pub fn define_function<'db, C: Client<'db>>(
     let has_returned = end.guard.and(&end.value_of(&Term::from(&returns)));
     let unseen = match value.sort() {
         Sort::Bool => value.not(),
-        _ if is_reference(&lambda.body.result) => non_null(&value),
+        _ if is_reference(&lambda.body.result) => non_null(&value).and(&logic.is_unseen(&value)),
         Sort::Int => value.equals(&Term::int(0)),
         _ => logic.has_type(&value, &lambda.body.result),
     };
@@ -141,6 +141,12 @@ pub(crate) fn ends(db: &dyn Db, id: MethodId, depth: usize) -> bool {
     if !is_source(db, id.class) {
         return !contract(db, id).by_user;
     }
+    if jvouch_semantics::method(db, id).flags.contains(jvouch_semantics::model::Flags::ABSTRACT) {
+        let all = implementations(db, id, id.class);
+        let is_closed = !all.is_empty() && depth < DEEPEST && !jvouch_effects::has_lambdas(db, id.class);
+        return is_closed && all.iter().all(|it| it.1 != id && ends(db, it.1, depth + 1))
+            || is_specified(db, id) && standing(db, id).is_relied_on;
+    }
     let Some(code) = body(db, Owner::Method(id)).filter(|it| depth < DEEPEST && !it.has_loop()) else {
         return !enum_constants_listed(db, id).is_empty() || is_specified(db, id) && standing(db, id).is_relied_on;
     };
@@ -154,6 +160,11 @@ pub(crate) fn ends(db: &dyn Db, id: MethodId, depth: usize) -> bool {
 }
 
 impl Logic<'_> {
+    /// That the object stands for the result of a call that does not return. The library gives no code such an object.
+    pub(super) fn is_unseen(&mut self, object: &Term) -> Term {
+        self.apply("is unseen", &[object], Sort::Bool)
+    }
+
     fn heap_variables_assigned_in(&self, code: &Code) -> Vec<HeapVariable> {
         let mut changed = Vec::new();
         jvouch_ir::walk(&code.0, &mut |statement| {

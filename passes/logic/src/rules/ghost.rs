@@ -72,6 +72,9 @@ impl Logic<'_> {
         self.locals.updated = None;
         match &target.kind {
             ExprKind::Local(id) => self.assign_local(*id, value, expr.span),
+            ExprKind::Field { field, .. } if jvouch_contracts::is_in_jdk(self.db, field.class) => {
+                _ = self.unsupported(target.span, "a `set` of the state of a JDK object", Sort::Int)
+            }
             ExprKind::Field { receiver, field } => {
                 let (object, class) = self.receiver(&scope, receiver.as_deref(), field.class);
                 let value = self.storable(value);

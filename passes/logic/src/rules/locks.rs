@@ -105,7 +105,13 @@ impl Logic<'_> {
     pub fn is_shared_class(&self, class: ClassId) -> bool {
         let db = self.db;
         let is_own = |id: jvouch_semantics::model::FieldId| jvouch_contracts::extends(db, class, id.class);
+        let has_ghost = |state: HeapField| match state {
+            HeapField::Declared(id) => is_own(id),
+            HeapField::State(id) => jvouch_contracts::extends(db, class, id.class),
+            _ => false,
+        };
         self.shared.fields.iter().any(|it| is_own(it.0))
+            || self.shared.ghosts.iter().any(|it| has_ghost(it.0))
             || self.has_shared_state() && jvouch_contracts::concurrent_class(db, class).is_some()
     }
 }

@@ -26,7 +26,7 @@ mod writes;
 
 pub use calls::{Application, Applied, Invocation, Role, Target, construct_in_place, inline, run_closure};
 pub use established::{replay_constructor, replay_initializer};
-pub use exceptions::{Caught, guarded, outside_handlers};
+pub use exceptions::{Caught, guarded, may_skip_throw, outside_handlers};
 pub use frames::within;
 pub use functions::{define_function, define_pure_method};
 use jvouch_semantics::Db;
@@ -34,7 +34,7 @@ use jvouch_semantics::model::ClassId;
 pub use lambdas::{prove_anonymous_method, prove_lambda, unmodelled_lambda};
 pub use loops::repeat;
 pub use tasks::fork;
-pub use visits::{Folded, Source, prove_for_elements, visit_elements};
+pub use visits::{Folded, Given, Source, check_for_arguments, prove_for_elements, visit_elements};
 
 use crate::memory::{HeapVariable, Memory, Snapshot};
 use crate::vocabulary::Vocabulary;

@@ -1,14 +1,15 @@
 //! Lambdas that a collection or a stream calls with its elements.
 
-use jvouch_contracts::{element_test, is_reference, nullary_method};
+use jvouch_contracts::{HeapField, element_test, is_reference, nullary_method};
 use jvouch_core::{FIRST_TEMPORARY, Lambda, Loop, LoopKind};
+use jvouch_effects::Traits;
 use jvouch_ir::{Label, Sort, Term, Variable};
 use jvouch_semantics::model::{ClassId, Code, Flags, MethodId, Span, SpecType, Type};
 use jvouch_semantics::tree::{self, LocalId};
 use jvouch_semantics::{class, method};
 
 use super::functions::call_of;
-use crate::memory::HeapVariable;
+use crate::memory::{HeapVariable, Region};
 use crate::terms::PureCall;
 use crate::{Applied, Client, Closure, Invocation, Logic, guarded, non_null, repeat, run_closure};
 
@@ -18,7 +19,19 @@ pub struct Folded(Term, Type);
 /// The class of what gives a lambda its elements, and all that is written meanwhile.
 pub struct Source {
     pub class: ClassId,
+    /// Its `reads` are those of the functions that make the elements.
     pub written: jvouch_effects::Summary,
+}
+
+/// What is known of the arguments of a lambda that the library runs.
+pub enum Given {
+    Anything,
+    /// The length of the array that it is to make.
+    Size,
+    /// Values of a stream or a collector, which are taken not to be null.
+    Values,
+    /// Those of the operand that the call walks, with the class that tells its elements.
+    From(Term, ClassId),
 }
 
 /// Proves a lambda for all elements that the operand of a library method may give it.
@@ -33,17 +46,95 @@ pub fn prove_for_elements<'db, C: Client<'db>>(
     let Some(closure) = logic.closure_in(function).cloned() else { return };
     client.maybe(|client| {
         let logic = client.logic();
+        // A later element is made from what earlier rounds have written. An array may be what the source shows.
+        let is_read = |it: &HeapField| matches!(it, HeapField::Elements(_)) || written.reads.contains_key(it);
+        let writes_unlisted = written.traits.intersects(Traits::WRITES_BEYOND_ITS_LIST) && !written.reads.is_empty();
+        if writes_unlisted || written.writes.keys().any(is_read) {
+            logic.forget(&written);
+        }
         let (elements, are_given) = logic.any_elements(source, known, &closure.lambda.body.parameters);
         let is_void = logic.voids_contract(source_method, source, known, false);
         logic.assume(non_null(source).and(&is_void.or(&are_given)));
-        logic.forget(&written);
-        let call = call_of(closure.lambda.implements[0], closure.span);
-        let invocation = logic.invocation_of(&call, Some(function.clone()), &elements);
-        // What it throws leaves at the call that runs it.
-        guarded(client, Vec::new(), |client| _ = run_closure(client, &invocation, closure, run), |_| {}, |_, _, _| {});
-        client.logic().pack_after(call.span);
-        client.out().stop();
+        let walked = jvouch_contracts::holds_elements(logic.db, known).then_some((source, known));
+        run_last(client, (function, closure), &elements, (&written, walked), run);
     });
+}
+
+/// Checks for faults a lambda that the library runs on arguments of which its specs say little.
+///
+/// The lambda has a proof for any call besides.
+pub fn check_for_arguments<'db, C: Client<'db>>(
+    client: &mut C,
+    function: &Term,
+    given: Given,
+    written: &jvouch_effects::Summary,
+    run: impl FnOnce(&mut C, &Variable, Label),
+) {
+    let Some(closure) = client.logic().closure_in(function).cloned() else { return };
+    client.maybe(|client| {
+        let (logic, parameters) = (client.logic(), &closure.lambda.body.parameters);
+        let arguments: Vec<Term> = parameters.iter().map(|it| logic.any_value(&it.name, &it.ty)).collect();
+        let source = if let Given::From(source, known) = &given { Some((source, *known)) } else { None };
+        let (test, mut walked) = (source.and_then(|it| element_test(logic.db, it.1)), None);
+        let facts = match source.zip(test.map(|it| method(logic.db, it))) {
+            _ if matches!(given, Given::Anything) => Vec::new(),
+            _ if matches!(given, Given::Size) => arguments.iter().map(|it| Term::int(0).at_most(it)).collect(),
+            Some(((array, _), test)) if test.is_static() && arguments.len() == 1 => {
+                let (scope, arguments) = (logic.code_scope(), vec![array.clone(), arguments[0].clone()]);
+                vec![
+                    non_null(array),
+                    logic.pure_call(&scope, &PureCall { method: test.id, receiver: None, arguments, is_super: false }),
+                ]
+            }
+            Some(((map, known), test)) if !test.is_static() && test.parameters.len() == 2 && arguments.len() == 2 => {
+                walked = Some((map, known));
+                logic.ask(Some(test.id), map, known, arguments.clone()).into_iter().collect()
+            }
+            // A fold gives what it has gathered, and then an element.
+            Some(((source, known), test))
+                if !test.is_static()
+                    && parameters.len() == 2
+                    && parameters[0].ty != parameters[1].ty
+                    && parameters.iter().all(|it| is_reference(&it.ty)) =>
+            {
+                vec![non_null(&arguments[0]), logic.may_give(source, known, &arguments[1])]
+            }
+            _ => {
+                arguments.iter().zip(parameters).filter(|it| is_reference(&it.1.ty)).map(|it| non_null(it.0)).collect()
+            }
+        };
+        logic.assume(Term::all(facts));
+        run_last(client, (function, closure), &arguments, (written, walked), run);
+    });
+}
+
+/// Runs the lambda once, after any number of other runs, and ends the path.
+fn run_last<'db, C: Client<'db>>(
+    client: &mut C,
+    (function, closure): (&Term, Closure<'db>),
+    arguments: &[Term],
+    (written, walked): (&jvouch_effects::Summary, Option<(&Term, ClassId)>),
+    run: impl FnOnce(&mut C, &Variable, Label),
+) {
+    let logic = client.logic();
+    logic.forget(written);
+    let call = call_of(closure.lambda.implements[0], closure.span);
+    let invocation = logic.invocation_of(&call, Some(function.clone()), arguments);
+    let stamp = |logic: &mut Logic<'db>| walked.map(|(source, known)| logic.visit_state(source, known)[1].clone());
+    let (before, obligations) = (stamp(logic).map(|it| logic.pin("visit", &it)), logic.obligations.len());
+    let needs = if written.writes_nothing() { Vec::new() } else { logic.standing_invariants() };
+    // What it throws leaves at the call that runs it.
+    guarded(client, Vec::new(), |client| _ = run_closure(client, &invocation, closure, run), |_| {}, |_, _, _| {});
+    let logic = client.logic();
+    // Its proof took each element to be one that the collection had at the start.
+    if let Some((before, after)) = before.zip(stamp(logic)).filter(|_| logic.obligations.len() > obligations) {
+        let message = "this function may change the collection whose elements it is given";
+        logic.check(before.equals(&after), crate::Obligation::new(Code::Precondition, call.span, message));
+    }
+    // The library may call back between two runs, and its caller takes the invariants to be restored.
+    needs.iter().for_each(|it| logic.prove_invariant(it, call.span, "when this lambda ends"));
+    logic.pack_after(call.span);
+    client.out().stop();
 }
 
 /// A method such as `forEach` or `reduce`, as a loop that calls the lambda once in each round.
@@ -76,6 +167,11 @@ pub fn visit_elements<'db, C: Client<'db>>(
     client.labelled(|client, end| {
         repeat(client, &it, span, |client| {
             let logic = client.logic();
+            if !jvouch_contracts::holds_elements(logic.db, known) {
+                let class = if so_far.is_some() { "IllegalStateException" } else { "RuntimeException" };
+                let cause = "the stream may throw".to_owned();
+                logic.may_throw_any(vec![ClassId::named(&format!("java/lang/{class}"))], span, cause);
+            }
             let (now, rounds) = (logic.visit_state(source, known), logic.local(id, &Type::INT));
             let is_steady =
                 [is_modelled, Term::int(0).at_most(&start[0]), now[0].equals(&start[0]), now[1].equals(&start[1])];
@@ -159,6 +255,12 @@ impl Logic<'_> {
     /// Any values for the parameters, and that the source may give them: each by itself, or a key with its value.
     fn any_elements(&mut self, source: &Term, known: ClassId, parameters: &[tree::Variable]) -> (Vec<Term>, Term) {
         let values: Vec<Term> = parameters.iter().map(|it| self.any_value(&it.name, &it.ty)).collect();
+        for (value, _) in values.iter().zip(parameters).filter(|it| is_reference(&it.1.ty)) {
+            if self.vocabulary.applies_functions {
+                let is_unseen = self.is_unseen(value);
+                self.assume(is_unseen.not());
+            }
+        }
         let test = element_test(self.db, known);
         let groups = values.chunks_exact(test.map_or(1, |it| method(self.db, it).parameters.len()));
         let facts: Vec<Term> = groups.filter_map(|it| self.ask(test, source, known, it.to_vec())).collect();
@@ -178,14 +280,17 @@ impl Logic<'_> {
 
     /// Other runs of the functions of a chain of calls may have written this.
     fn forget(&mut self, written: &jvouch_effects::Summary) {
-        let is_any = written.traits.contains(jvouch_effects::Traits::WRITES_ANYTHING)
-            || written.traits.contains(jvouch_effects::Traits::WRITES_WIDELY);
-        let is_opaque = written.traits.contains(jvouch_effects::Traits::OPAQUE);
-        let db = self.db;
-        let is_written = |it: &jvouch_contracts::HeapField| {
+        let is_any = written.traits.intersects(Traits::WRITES_ANYTHING | Traits::WRITES_WIDELY);
+        let (db, is_opaque) = (self.db, written.traits.contains(Traits::OPAQUE));
+        let is_written = |it: &HeapField| {
             !it.is_final(db) && (is_any || written.writes.contains_key(it) || is_opaque && it.is_open_to_libraries(db))
         };
-        for state in self.known_fields().into_iter().filter(is_written) {
+        let own =
+            Region::Union(written.writes.keys().filter(|it| is_written(it)).map(|it| Region::Field(*it)).collect());
+        let shared = self.shared_with(&own, None);
+        let is_shared =
+            |it: &HeapField| shared.parts().iter().any(|part| matches!(part.1, Region::Field(field) if field == it));
+        for state in self.known_fields().into_iter().filter(|it| is_written(it) || is_shared(it)) {
             let variable = self.heap_variable(HeapVariable::Field(state));
             self.emit(jvouch_ir::Statement::Havoc(variable));
         }

@@ -79,11 +79,13 @@ impl Translator<'_> {
     pub(crate) fn may_return(&mut self, scope: &Scope, called: &Contract) -> Term {
         let admitting: Vec<&ContractCase> = called.cases.iter().filter(|it| it.admits).collect();
         let mut ways = vec![Term::bool(admitting.is_empty())];
-        for case in admitting.into_iter().filter(|it| !it.is_exceptional()) {
+        let mut must_throw = Vec::new();
+        for case in admitting.into_iter().filter(|it| !(it.is_exceptional() && it.is_built_in())) {
             let scope = self.case_scope(scope, case);
-            ways.push(self.conjunction(&scope, case.requires()));
+            let applies = self.conjunction(&scope, case.requires());
+            if case.is_exceptional() { must_throw.push(applies) } else { ways.push(applies) }
         }
-        Term::any(ways)
+        Term::any(ways).and(&Term::any(must_throw).not())
     }
 
     /// Proves each conjunct where `guard` holds, with the help of those before it.

@@ -43,18 +43,17 @@ impl Translator<'_> {
         let (db, all) = (self.db, implementations(self.db, id, known).iter());
         let classes: Vec<ClassId> =
             all.filter(|it| it.1 != id && is_seen(db, it.1.class) && test(it.1)).map(|it| it.0).collect();
-        if classes.len() > MOST_LISTED {
-            let exact = self.vocabulary.types.iter().filter_map(|it| it.class_id()).filter(|it| !is_seen(db, *it));
-            let types: Vec<_> = exact.map(jvouch_semantics::model::Type::class).collect();
-            return Term::any(
-                types
-                    .iter()
-                    .map(|it| self.has_exact_class(receiver, it))
-                    .filter(|it| it.as_bool().is_none())
-                    .collect::<Vec<_>>(),
-            )
-            .not();
+        if classes.len() > MOST_LISTED || jvouch_effects::has_local_subclasses(db, id, known) {
+            return self.may_be_of_unnamed_class(receiver);
         }
         Term::any(classes.into_iter().map(|it| self.is_instance_of(receiver, known, it)).collect::<Vec<_>>())
+    }
+
+    /// False only for an object that is known to be of one class of the JDK.
+    pub(crate) fn may_be_of_unnamed_class(&mut self, object: &Term) -> Term {
+        let exact = self.vocabulary.types.iter().filter_map(|it| it.class_id()).filter(|it| !is_seen(self.db, *it));
+        let types: Vec<_> = exact.map(jvouch_semantics::model::Type::class).collect();
+        let tests = types.iter().map(|it| self.has_exact_class(object, it)).filter(|it| it.as_bool().is_none());
+        Term::any(tests.collect::<Vec<_>>()).not()
     }
 }

@@ -28,6 +28,7 @@ mod needs;
 mod origins;
 mod packing;
 mod patterns;
+mod peers;
 mod pure_calls;
 mod quantifiers;
 mod reads;

@@ -49,7 +49,8 @@ impl Translator<'_> {
                         let own = self.class;
                         let exists =
                             if is_this { self.is_instance_of(&object, own, owner) } else { object.differs(&null()) };
-                        let when = exists.and(&self.may_be_among(&object, objects, step, callee));
+                        let is_peer = Term::bool(!is_static && has_peers(self.db, owner));
+                        let when = exists.and(&is_peer.or(&self.may_be_among(&object, objects, step, callee)));
                         needs.push(Need { owner, is_static, object, when });
                     }
                 }
@@ -91,7 +92,8 @@ impl Translator<'_> {
         for need in needs.iter().filter(|it| it.when.as_bool() != Some(false)) {
             let is_restored = left_to_caller.map_or(need.when.clone(), |it| need.when.and(&it.differs(&need.object)));
             for (expr, meaning) in self.invariant_parts(&self.code_scope(), need.owner, need.is_static, &need.object) {
-                if expr.is_some_and(|it| need.is_static && !lends || reads_only_own_fields(self.db, it)) {
+                let are_peers = !need.is_static && has_peers(self.db, need.owner);
+                if expr.is_some_and(|it| are_peers || need.is_static && !lends || reads_only_own_fields(self.db, it)) {
                     self.assume(is_restored.implies(&meaning));
                 }
             }

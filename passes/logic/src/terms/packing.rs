@@ -63,6 +63,9 @@ impl<'db> Translator<'db> {
         is_static: bool,
         object: &Term,
     ) -> Vec<(Option<&'db Expr>, Term)> {
+        if !is_static && has_peers(self.db, owner) {
+            return self.invariants_of_peers(scope, owner, None);
+        }
         let symbol = Symbol::Invariant(owner);
         if self.symbols.is_expanding(symbol) && !is_static {
             return vec![(None, self.recursive_predicate(scope, symbol, object))];
@@ -211,10 +214,13 @@ impl<'db> Translator<'db> {
             Snapshot::Entry(_) => self.always_unpacked(owner, is_static).into_iter().collect(),
             Snapshot::Saved(_) | Snapshot::Symbolic(..) => return,
         };
-        if unpacked_objects.contains(object) || self.established.is_unfinished(object) {
+        let are_peers = !is_static && has_peers(self.db, owner);
+        let is_building_peer = are_peers && !self.established.constructions.is_empty();
+        if is_building_peer || unpacked_objects.contains(object) || self.established.is_unfinished(object) {
             return;
         }
-        let mut conditions: Vec<Term> = unpacked_objects.iter().map(|it| it.differs(object)).collect();
+        let mut conditions: Vec<Term> =
+            unpacked_objects.iter().map(|it| if are_peers { is_null(it) } else { it.differs(object) }).collect();
         if !is_static {
             conditions.push(object.within(&Term::int(1), &self.allocation(&scope.now)));
             // In a spec, the static type may come from a cast that fails.
@@ -262,7 +268,7 @@ impl<'db> Translator<'db> {
         self.vocabulary.unpack_sites.insert(site.clone());
         let Some(variable) = self.unpacked.get(&site).cloned() else { return };
         let previous = Term::from(&variable);
-        if !self.locals.rounds.is_empty() {
+        if !self.locals.rounds.is_empty() && (is_static || !has_peers(self.db, owner)) {
             let need = Need {
                 owner,
                 is_static,
@@ -322,6 +328,20 @@ impl<'db> Translator<'db> {
             let is_excused = is_old.or(&is_own).or(&Term::bool(self.established.is_unfinished(&need.object)));
             self.prove(need.when.implies(&is_excused), failure.quoting(constraint.span).of_clause(constraint.span));
         }
+    }
+
+    /// The invariants of `this` and of its class, each with whether it holds now.
+    pub(crate) fn standing_invariants(&mut self) -> Vec<Need> {
+        let owners = invariant_owners(self.db, self.class).iter().map(|it| (*it, false)).chain([(self.class, true)]);
+        let mut needs = Vec::new();
+        for (owner, is_static) in
+            owners.filter(|it| invariants(self.db, it.0, it.1).next().is_some()).collect::<Vec<_>>()
+        {
+            let Some(object) = self.always_unpacked(owner, is_static) else { continue };
+            let holds = self.aside(|this| this.invariant(&this.code_scope(), owner, is_static, &object));
+            needs.push(Need { owner, is_static, object, when: self.pin("held", &holds) });
+        }
+        needs
     }
 
     /// Packs what the body that was entered at `call` has unpacked.

@@ -274,16 +274,19 @@ impl<'db> Translator<'db> {
             let own = this.case_scope(&inner, case);
             let value = this.term(&own, definition);
             let is_ground = applied.this().into_iter().chain(&applied.arguments).all(|it| scope.is_ground(it));
-            let says_more = ty.is_integral() || contract(this.db, id).ensures().flat_map(conjuncts).count() > 1;
-            if is_ground
-                && says_more
+            let has_clauses = contract(this.db, id).ensures().flat_map(conjuncts).count() > 1;
+            // Under a quantifier, it pays only to know whether an element that a user's spec reads may be null.
+            let is_element =
+                has_clauses && ty.is_variable() && !is_in_jdk(this.db, scope.class) && contract(this.db, id).built_in;
+            let says_more = if is_ground { ty.is_integral() || has_clauses } else { is_element };
+            if says_more
                 && !contract(this.db, id).is_two_state
                 && !scope.is_symbolic()
                 && this.symbols.depth() <= DEEPEST_SIDE_FACTS
                 && !this.is_circular(id)
             {
                 let known = this.pure_contract(&inner, id, &value, Some(definition));
-                this.assume(known);
+                if is_ground { this.assume(known) } else { this.learn(scope, &value, known) }
             }
             value
         })

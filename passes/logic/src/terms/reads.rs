@@ -42,6 +42,13 @@ impl Translator<'_> {
         (object, known.filter(|it| extends(self.db, *it, declaring)).unwrap_or(declaring))
     }
 
+    /// False where a cast may stand under a condition. Only a scope that proves its expression keeps track of those.
+    fn trusts_static_types(&self, scope: &Scope) -> bool {
+        scope.in_code
+            && scope.guards.is_empty()
+            && (scope.is_operand || scope.is_checked || !self.vocabulary.tests_types)
+    }
+
     /// A value that erasure knows less of than the type checker does.
     pub(crate) fn learn_generic_type(&mut self, scope: &Scope, value: &Term, declared: &Type, actual: &Type) {
         if scope.is_ground(value)
@@ -50,8 +57,7 @@ impl Translator<'_> {
             && is_reference(actual)
             && !has_unchecked_casts(self.db, self.class)
             && !self.vocabulary.is_polluted
-            && scope.guards.is_empty()
-            && scope.in_code
+            && self.trusts_static_types(scope)
         {
             let typed = self.has_type(value, actual);
             self.learn(scope, value, typed);
@@ -74,6 +80,13 @@ impl Translator<'_> {
         }
         if let Some(variable) = self.established.field_so_far(object, id) {
             return Term::from(variable);
+        }
+        if scope.this_is_unborn
+            && scope.this.as_ref() == Some(object)
+            && is_reference(&declared.ty)
+            && is_seen(self.db, id.class)
+        {
+            return null();
         }
         let value = self.load(heap_field, object, &scope.now);
         self.note_shared_read(scope, id, object, &value);
@@ -123,7 +136,11 @@ impl Translator<'_> {
     fn recall_entry_value(&mut self, scope: &Scope, heap_field: HeapField, object: &Term, index: Option<&Term>) {
         let (ty, entry) = (self.field_type(heap_field), self.activation.entry.clone());
         let holds_objects = is_reference(&ty) && !is_immutable(&ty) || ty == Type::Spec(SpecType::LocSet);
-        if !holds_objects || !self.vocabulary.allocates || matches!(scope.now, Snapshot::Entry(_)) {
+        if !holds_objects
+            || !self.vocabulary.allocates
+            || matches!(scope.now, Snapshot::Entry(_))
+            || self.may_be_given_late(heap_field)
+        {
             return;
         }
         let held = self.load(heap_field, object, &entry);
@@ -131,6 +148,15 @@ impl Translator<'_> {
         let next = self.allocation(&entry);
         let is_old = if is_reference(&ty) { held.less(&next) } else { self.is_valid(&held, &ty, &entry) };
         self.assume(object.less(&next).implies(&is_old));
+    }
+
+    /// Whether the class of a static field may start during this activation, and then store an object of other code in it.
+    fn may_be_given_late(&self, heap_field: HeapField) -> bool {
+        let (db, HeapField::Declared(id)) = (self.db, heap_field) else { return false };
+        let stored = || summary(db, Node::StaticInitializers(id.class)).stored.get(&heap_field);
+        heap_field.is_static(db)
+            && jvouch_effects::class_start(db, self.class, id.class).is_some()
+            && stored().is_some_and(|it| it.iter().any(|it| *it != jvouch_effects::Object::Fresh))
     }
 
     /// States what is known of the field in every object.
@@ -258,6 +284,9 @@ impl Translator<'_> {
         {
             let number = Term::int(self.numbering.heap_fields.insert_full(HeapField::Declared(id)).0);
             facts.push(self.apply("holder", &[value], Sort::Int).equals(&number));
+            if !HeapField::Declared(id).is_static(self.db) {
+                facts.push(self.apply("holding object", &[value], Sort::Int).equals(object));
+            }
             let is_unshared = ty.element().is_none_or(is_reference) && jvouch_escape::is_unshared(self.db, id);
             facts.extend(is_unshared.then(|| self.is_unshared(value)));
         }
@@ -304,7 +333,7 @@ impl Translator<'_> {
         let mut known = self.is_valid(&element, &declared, &scope.now);
         if is_reference(&declared) {
             // An array's static type may come from a cast that is guarded, so its class must vouch for the element's.
-            let is_such = if scope.in_code && scope.guards.is_empty() && bound.is_empty() {
+            let is_such = if self.trusts_static_types(scope) && bound.is_empty() {
                 Term::bool(true)
             } else {
                 self.has_type(&place.object, array_type)

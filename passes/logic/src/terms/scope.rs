@@ -20,6 +20,8 @@ pub(crate) struct Scope {
     pub this_class: ClassId,
     /// Whether `this` is being constructed, and so is fresh whatever its number.
     pub this_is_new: bool,
+    /// Whether `this` does not exist yet, so that its fields refer to nothing.
+    pub this_is_unborn: bool,
     pub parameters: Vec<Term>,
     /// Quantified and `old` variables.
     pub variables: Vec<(LocalId, Term)>,
@@ -90,6 +92,7 @@ impl Translator<'_> {
             this: this.cloned(),
             this_class: if this == self.activation.this.as_ref() { self.class } else { class },
             this_is_new: false,
+            this_is_unborn: false,
             parameters: Vec::new(),
             variables: Vec::new(),
             applied: Vec::new(),

@@ -84,6 +84,11 @@ impl Translator<'_> {
         self.reads_of_steps(scope, site.steps(self.db, site.method.class))
     }
 
+    /// Only the code that builds an object or starts a class sees a final field change.
+    fn is_fixed_by_now(&self, id: jvouch_semantics::model::FieldId) -> bool {
+        HeapField::Declared(id).is_final(self.db) && !(self.is_starting && id.class == self.class)
+    }
+
     fn reads_of_steps(&mut self, scope: &Scope, steps: Vec<Step>) -> Region {
         let db = self.db;
         let callee = Callee { steps, receiver: scope.this.clone(), arguments: scope.parameters.clone() };
@@ -91,7 +96,12 @@ impl Translator<'_> {
         for step in callee.steps.iter().filter(|it| it.carry.contains(Carry::READS)) {
             let summary = summary(db, step.node);
             regions.extend(summary.traits.contains(Traits::READS_ANYTHING).then_some(Region::Everything));
-            for (&heap_field, objects) in summary.reads.iter().filter(|(heap_field, _)| !heap_field.is_final(db)) {
+            for (&heap_field, objects) in summary
+                .reads
+                .iter()
+                .filter(|(it, _)| !matches!(it, HeapField::Declared(id) if self.is_fixed_by_now(*id)))
+                .collect::<Vec<_>>()
+            {
                 regions.push(self.region_of(heap_field, objects, step, &callee, scope));
             }
         }

@@ -109,6 +109,7 @@ pub(crate) fn bond_of_call(db: &dyn Db, owner: ClassId, call: &Call) -> CallBond
     let may_call_back = || {
         let steps = CallSite::of(call).steps(db, owner);
         steps.iter().flat_map(|it| callbacks(db, it.node)).any(|it| guards_callback(db, *it))
+            || steps.iter().any(|it| !jvouch_effects::local_overriders(db, it.node).is_empty())
     };
     let targets = || [id].into_iter().chain(overriders.into_iter().flatten().map(|it| it.1));
     if targets().any(|it| leaves_invariants_to_caller(db, it) || is_written_getter(db, it, call.span))

@@ -24,7 +24,8 @@ pub(crate) struct Demands {
 
 #[salsa::tracked]
 pub(crate) fn demands(db: &dyn Db) -> Demands {
-    let mut demands = Demands::default();
+    let mut demands =
+        Demands { has_guarded_callbacks: jvouch_effects::has_guarded_local_classes(db), ..Demands::default() };
     for declared in specified_classes(db).iter().filter_map(|it| class(db, *it)) {
         let has_contract = has_class_contract(db, declared.id);
         demands.classes.insert(declared.id);

@@ -133,4 +133,11 @@ impl<'db> Walker<'_, 'db> {
         let steps = CallSite::of(call).steps(self.db, self.logic.frame().class);
         steps.iter().map(|it| summary(self.db, it.node)).all(|it| it.writes_nothing() && it.throws.is_empty())
     }
+
+    /// Whether it may throw, so that its return says something of its operands.
+    pub(super) fn tells_by_returning(&self, call: &Call) -> bool {
+        let called = jvouch_contracts::contract(self.db, call.method);
+        let is_partial = || called.cases.iter().any(|it| jvouch_contracts::promises_only_on_return(self.db, it));
+        self.logic.provides_for_faults() || !self.is_harmless(call) && (!called.built_in || is_partial())
+    }
 }

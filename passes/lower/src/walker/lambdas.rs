@@ -1,16 +1,19 @@
 //! Lambdas: their own proofs, and the calls that are known to run them.
 
+use super::elements::Run;
 use jvouch_contracts::{applied_parameters, contract, implementations, is_in_jdk};
+use jvouch_core::Operands;
 use jvouch_core::{Lambda, Stmt};
 use jvouch_effects::{CallSite, Node, Step, summary};
 use jvouch_ir::Term;
 use jvouch_logic::{
-    Emit, Invocation, define_function, define_pure_method, prove_anonymous_method, prove_for_elements, prove_lambda,
-    run_closure, sort_of,
+    Emit, Given, Invocation, check_for_arguments, define_function, define_pure_method, prove_anonymous_method,
+    prove_for_elements, prove_lambda, run_closure, sort_of,
 };
-use jvouch_semantics::model::{ClassId, Span};
-use jvouch_semantics::overridden_methods;
+use jvouch_semantics::model::{ClassId, Span, Type};
+use jvouch_semantics::tree::Part;
 use jvouch_semantics::tree::{ExprKind, Owner, Variable};
+use jvouch_semantics::{method, overridden_methods};
 
 use super::Walker;
 use crate::inlining::{is_plain, methods_proved_where_made};
@@ -22,9 +25,23 @@ impl<'db> Walker<'_, 'db> {
             .iter()
             .filter_map(Stmt::call)
             .find(|it| it.arguments.iter().any(|it| it.kind == ExprKind::Local(variable.id)));
-        if self.is_only_applied(lambda, variable, later) || taker.is_some_and(|it| self.visits(it, lambda, span)) {
+        let mut uses = 0;
+        jvouch_core::walk_deep(later, &mut |stmt| {
+            uses += stmt
+                .operands()
+                .iter()
+                .filter(|it| Part::Expr(it).has_expr(&mut |it| it.kind == ExprKind::Local(variable.id)))
+                .count()
+        });
+        // One that is stored too may be called with anything.
+        let is_only_passed = uses == 1;
+        if is_only_passed
+            && (self.is_only_applied(lambda, variable, later) || taker.is_some_and(|it| self.visits(it, lambda, span)))
+        {
             self.logic.check_where_applied(&object);
-        } else if let Some((source, call, known)) = self.source_of_elements(lambda, variable, later, span) {
+        } else if let Some((source, call, known)) =
+            self.source_of_elements(lambda, variable, later, span).filter(|_| is_only_passed)
+        {
             self.logic.check_where_applied(&object);
             let source = self.logic.operand(source);
             if !self.logic.is_replay() {
@@ -34,6 +51,27 @@ impl<'db> Walker<'_, 'db> {
             }
         } else if !self.logic.is_replay() {
             prove_lambda(self, lambda, &object, span, |this| this.body(&lambda.body, None));
+            if let Some(Run { taker, written }) = self.own_run_of(lambda, variable, later, span) {
+                // The operands before the lambda have been evaluated only if the call comes next.
+                let next =
+                    taker.filter(|it| later.iter().find_map(Stmt::call).is_some_and(|next| std::ptr::eq(next, *it)));
+                let walked = next.and_then(|call| match &call.receiver {
+                    Some(receiver) => Some((receiver, call.dispatch.filter(|it| is_in_jdk(self.db, *it))?)),
+                    None => Some((call.arguments.first().filter(|it| it.ty.element().is_some())?, call.method.class)),
+                });
+                let is_allocator = matches!(&lambda.body.parameters[..], [size] if size.ty == Type::INT)
+                    && lambda.body.result.element().is_some()
+                    && taker.is_some_and(|it| method(self.db, it.method).result.element().is_some());
+                let given = match walked {
+                    _ if is_allocator => Given::Size,
+                    _ if taker.is_some_and(|it| !applied_parameters(self.db, it.method).is_empty()) => Given::Anything,
+                    Some((operand, class)) => Given::From(self.logic.operand(operand), class),
+                    None => Given::Values,
+                };
+                check_for_arguments(self, &object, given, &written, |this, result, end| {
+                    this.body(&lambda.body, Some((result, end)))
+                });
+            }
             if is_plain(&lambda.body) && !lambda.body.has_loop() {
                 define_pure_method(self, &object, |this, result, end| this.body(&lambda.body, Some((result, end))));
             }

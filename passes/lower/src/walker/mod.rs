@@ -240,14 +240,24 @@ impl<'a, 'db> Walker<'a, 'db> {
             }
         };
         // Assertions may be turned off, so only one that is proved and has no effect can be relied on.
-        let mut has_effect = false;
+        let (mut has_effect, mut may_throw) = (false, false);
         jvouch_core::walk(&it.evaluation, &mut |stmt| {
+            may_throw |= match &stmt.kind {
+                StmtKind::Check(check) => !self.logic.forbids(check.exception()),
+                StmtKind::Throw(_) | StmtKind::Raise(_) => true,
+                _ => stmt.call().is_some_and(|it| self.tells_by_returning(it)),
+            };
             has_effect |= match &stmt.kind {
                 StmtKind::Assign(id, _) => id.0 < jvouch_core::FIRST_TEMPORARY,
                 StmtKind::Write { .. } | StmtKind::Let(_, Value::New(_)) => true,
                 _ => stmt.call().is_some_and(|it| !contract(self.db, it.method).is_pure && !self.is_harmless(it)),
             };
         });
-        if is_proved && !has_effect { evaluate(self) } else { self.maybe(evaluate) }
+        if !is_proved || has_effect {
+            return self.maybe(evaluate);
+        } else if !may_throw {
+            return evaluate(self);
+        }
+        jvouch_logic::may_skip_throw(self, evaluate);
     }
 }

@@ -9,7 +9,8 @@ use jvouch_semantics::method;
 use jvouch_semantics::model::Span;
 use jvouch_semantics::tree::{Expr, ExprKind, LocalId, Owner, Variable};
 use jvouch_threads::{
-    HeldLocks, Lock, LockKind, held_on_entry, is_joined_once, keeps_receiver, lock_of_call, publishes,
+    HeldLocks, Lock, LockKind, held_on_entry, is_joined_once, is_released_by_join, keeps_receiver, lock_of_call,
+    publishes,
 };
 
 use super::Walker;
@@ -108,8 +109,20 @@ impl<'db> Walker<'_, 'db> {
             self.hold(&next);
             self.logic.wait(None, call.span);
         }
+        self.wait_for_thread(call);
         if self.logic.has_shared_state() && !call.receiver.as_ref().is_some_and(jvouch_contracts::is_this) {
             self.logic.publish_user_step(call);
+        }
+    }
+
+    /// To wait for a thread is to give up its monitor for a while.
+    fn wait_for_thread(&mut self, call: &jvouch_core::Call) {
+        let Some(table) = self.run.threads.table.as_ref().filter(|_| self.logic.has_shared_state()) else { return };
+        let mut released = self.run.threads.next.clone();
+        released.retain(|it| is_released_by_join(self.db, &table.locals, call, it));
+        for lock in released {
+            let held = self.logic.lock_in_code(&lock);
+            self.logic.wait(held.as_ref(), call.span);
         }
     }
 
@@ -223,6 +236,7 @@ impl<'db> Walker<'_, 'db> {
             (Some(Operation::Fork), _) => forked = self.run_task(&mut invocation),
             _ => {}
         }
+        self.wait_for_thread(call);
         let result = run(self, invocation.clone());
         step.into_iter().for_each(|it| self.logic.finish_library_step(it, &invocation));
         let gives = !method(db, call.method).result.is_void();

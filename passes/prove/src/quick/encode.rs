@@ -1,6 +1,7 @@
 //! From formulas to gates, clauses and columns. Values of every sort but `bool` are numbers.
 
-use jvouch_wp::{Id, Op, Sort, Terms, gcd};
+use jvouch_wp::{Id, Op, Sort, Terms};
+use num_integer::gcd;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 

@@ -1,8 +1,8 @@
-//! Exact fractions, in machine integers while they fit.
+//! Exact fractions, in machine integers while they fit. `BigRational` alone would allocate in each step of a pivot.
 
 use std::rc::Rc;
 
-use jvouch_wp::gcd;
+use num_integer::gcd;
 use num_rational::BigRational;
 use num_traits::{Signed, ToPrimitive};
 

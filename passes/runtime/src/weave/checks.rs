@@ -23,13 +23,8 @@ impl Weaver<'_> {
     /// `File.java:line`, with no folder, so that the class files are the same wherever they are built.
     pub(super) fn place(&mut self, span: Span) -> String {
         let (file, range) = locate(self.db, span);
-        let text = file.text(self.db).as_bytes();
-        let ends_line = |at: &usize| text[*at] == b'\n' || text[*at] == b'\r' && text.get(at + 1) != Some(&b'\n');
-        let starts = self
-            .line_starts
-            .entry(file)
-            .or_insert_with(|| (0..text.len()).filter(ends_line).map(|at| at + 1).collect());
-        let line = starts.partition_point(|start| *start <= range.start().into()) + 1;
+        let lines = self.lines.entry(file).or_insert_with(|| jvouch_diagnostics::line_index(file.text(self.db)));
+        let line = lines.line_col(range.start()).line + 1;
         format!("{}:{line}", file.path(self.db).file_name().unwrap_or_default())
     }
 

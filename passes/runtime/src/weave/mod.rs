@@ -35,7 +35,7 @@ struct Weaver<'a> {
     edits: Edits,
     /// The name of the class that the checks of the present top-level class call.
     support: String,
-    line_starts: FxHashMap<File, Vec<usize>>,
+    lines: FxHashMap<File, jvouch_diagnostics::LineIndex>,
     skipped: Vec<(Span, String)>,
     unguarded: Vec<MethodId>,
 }
@@ -49,19 +49,9 @@ pub(crate) fn file(db: &dyn Db, file: File, untracked: &Untracked, doubt: Doubt)
     }
     let shared = Shared { untracked, names: Cell::new(0), lost: RefCell::default() };
     let edits = Edits::without_specs(parse, file.text(db), &erased);
-    let (line_starts, skipped, unguarded) = Default::default();
-    let mut weaver = Weaver {
-        db,
-        file,
-        root,
-        shared: &shared,
-        doubt,
-        edits,
-        support: String::new(),
-        line_starts,
-        skipped,
-        unguarded,
-    };
+    let (lines, skipped, unguarded) = Default::default();
+    let mut weaver =
+        Weaver { db, file, root, shared: &shared, doubt, edits, support: String::new(), lines, skipped, unguarded };
     let classes = semantics::classes_in(db, file);
     let top_level = |id: ClassId| Viewpoint { db, class: id }.top_level(id);
     for &top in classes.iter().filter(|it| top_level(**it) == **it) {

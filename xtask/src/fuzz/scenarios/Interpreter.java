@@ -205,7 +205,10 @@ public final class Interpreter {
             }
         };
         var errors = new DiagnosticCollector<JavaFileObject>();
-        if (!javac.getTask(null, inMemory, errors, List.of("-proc:none", "-Xlint:none"), null, List.of(file)).call()) {
+        var options = source.contains("@lombok.")
+                ? List.of("-processor", "lombok.launch.AnnotationProcessorHider$AnnotationProcessor", "-Xlint:none")
+                : List.of("-proc:none", "-Xlint:none");
+        if (!javac.getTask(null, inMemory, errors, options, null, List.of(file)).call()) {
             return errors.getDiagnostics().toString().replace('\n', ' ');
         }
         Loader loader = new Loader(name -> classes.containsKey(name) ? classes.get(name).toByteArray() : null);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-const FILES: [&str; 9] = [
+const FILES: [&str; 10] = [
     include_str!("catalog/basics.txt"),
     include_str!("catalog/collections.txt"),
     include_str!("catalog/maps.txt"),
@@ -12,6 +12,7 @@ const FILES: [&str; 9] = [
     include_str!("catalog/values.txt"),
     include_str!("catalog/overriders.txt"),
     include_str!("catalog/classes.txt"),
+    include_str!("catalog/lombok.txt"),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -113,6 +114,7 @@ impl Catalog {
                 "" | "#" => {}
                 _ if line.starts_with('[') => (feature, since) = section(line),
                 "class" | "interface" | "record" | "enum" | "abstract" => catalog.declare(line, &mut lines),
+                _ if word.starts_with('@') => catalog.declare(line, &mut lines),
                 _ if since > release => {}
                 _ => catalog.add(word, &instantiate(rest, element), feature),
             }
@@ -133,7 +135,10 @@ impl Catalog {
     }
 
     fn declare(&mut self, first: &'static str, rest: &mut impl Iterator<Item = &'static str>) {
-        let name = words(first.trim_start_matches("abstract ")).nth(1).expect("a class has a name");
+        let name = words(first)
+            .skip_while(|it| !["class", "interface", "record", "enum"].contains(it))
+            .nth(1)
+            .expect("a class has a name");
         let mut text = format!("{first}\n");
         if first.ends_with('{') {
             rest.take_while(|line| *line != "}").chain(["}"]).for_each(|line| text += &format!("{line}\n"));

@@ -1,5 +1,7 @@
 //! What the JVM does with scenarios and programs. jvouch has no part in it.
 
+use crate::fuzz::verdicts::LOMBOK_PROCESSOR;
+use crate::maven;
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout, Command, Stdio};
 
@@ -27,15 +29,13 @@ impl Jvm {
         let digest = blake3::hash(format!("{INTERPRETER}{operations}").as_bytes()).to_hex();
         let name = format!("fuzz-{}-{}", jdk.version, &digest[..16]);
         let folder = crate::cached_folder(&name, |folder| compile(jdk, folder, &operations))?;
+        let class_path = std::env::join_paths(["interpreter", maven::jar(maven::LOMBOK)?.as_str()])?;
         let mut java = Command::new(jdk.tool("java"));
-        java.current_dir(folder).args(QUICK).args([
-            "-Xmx256m",
-            "-Xss512k",
-            "-cp",
-            "interpreter",
-            "Interpreter",
-            "catalog",
-        ]);
+        java.current_dir(folder)
+            .args(QUICK)
+            .args(["-Xmx256m", "-Xss512k", "-cp"])
+            .arg(class_path)
+            .args(["Interpreter", "catalog"]);
         let mut child = java.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().context("cannot start java")?;
         let answers = BufReader::new(child.stdout.take().context("java has no output")?);
         Ok(Jvm { child, answers })
@@ -79,16 +79,12 @@ fn compile(jdk: &Jdk, folder: &Utf8Path, operations: &str) -> Result<()> {
         crate::write(&folder.join(file), text)?;
         let mut javac = Command::new(jdk.tool("javac"));
         javac.current_dir(folder).args(QUICK.map(|flag| format!("-J{flag}")));
-        crate::run(javac.args([
-            "-nowarn",
-            "-proc:none",
-            "-XDstringConcat=inline",
-            "-cp",
-            "interpreter",
-            "-d",
-            output,
-            file,
-        ]))?;
+        javac.args(["-nowarn", "-processor", LOMBOK_PROCESSOR, "-XDstringConcat=inline", "-cp"]);
+        crate::run(
+            javac
+                .arg(std::env::join_paths(["interpreter", maven::jar(maven::LOMBOK)?.as_str()])?)
+                .args(["-d", output, file]),
+        )?;
     }
     Ok(())
 }

@@ -103,12 +103,19 @@ impl Searcher<'_> {
 
     fn compare_runs(&mut self, cases: &[Case]) -> Result<()> {
         for (case, verdict) in cases.iter().zip(self.prover.check(&Vec::from_iter(cases.iter().map(source)))?) {
-            self.count(case, &verdict);
-            if case.is_wrong && verdict == Verdict::Accepted && self.search.shrinks && !self.is_explained(case) {
-                self.explain_wrong_proof(case)?;
-            }
+            self.judge(case, &verdict)?;
         }
         Ok(())
+    }
+
+    fn judge(&mut self, case: &Case, verdict: &Verdict) -> Result<()> {
+        self.count(case, verdict);
+        let is_wrong_proof = case.is_wrong && *verdict == Verdict::Accepted;
+        if is_wrong_proof && self.search.shrinks && !self.is_explained(case) {
+            self.explain_wrong_proof(case)
+        } else {
+            Ok(())
+        }
     }
 
     fn explain_wrong_proof(&mut self, case: &Case) -> Result<()> {
@@ -138,7 +145,7 @@ impl Searcher<'_> {
 
     fn compare_splits(&mut self, cases: &[Case]) -> Result<()> {
         let whole = self.prover.check(&Vec::from_iter(cases.iter().map(source)))?;
-        cases.iter().zip(&whole).for_each(|(case, verdict)| self.count(case, verdict));
+        cases.iter().zip(&whole).try_for_each(|(case, verdict)| self.judge(case, verdict))?;
         let rejected: Vec<_> = cases.iter().zip(whole).filter(|(_, it)| matches!(it, Verdict::Rejected(_))).collect();
         let halves: Vec<_> = rejected.iter().map(|(case, _)| Halves::of(&case.program, &case.trace)).collect();
         let verdicts = split::verdicts(&self.prover, &halves)?;

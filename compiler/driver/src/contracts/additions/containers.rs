@@ -11,8 +11,8 @@ use super::footprint::{defaults_of, is_flag, keeps_default, may_depart};
 use super::handover::Handed;
 use super::{Conflict, Proof};
 use crate::contracts::code::{Graph, only_uses, specs_of, walk_sources};
-use crate::contracts::member::*;
-use crate::contracts::resource::Shipped;
+use crate::shipped::member::*;
+use crate::shipped::resource::Shipped;
 
 /// The receivers of these calls, each with the ghost fields whose defaults the proof may have used.
 ///

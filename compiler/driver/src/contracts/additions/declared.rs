@@ -4,8 +4,8 @@ use jvouch_semantics::model::Flags;
 use jvouch_semantics::tree::{Behavior, ClauseKind, LocationKind, SpecModifiers};
 use jvouch_semantics::{self as semantics, Database};
 
-use crate::contracts::location::Location;
-use crate::contracts::member::*;
+use crate::shipped::location::Location;
+use crate::shipped::member::*;
 
 pub(super) fn changing_field(db: &Database, member: Member) -> Option<Location> {
     let changes = |flags: Flags| {

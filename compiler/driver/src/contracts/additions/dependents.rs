@@ -9,8 +9,8 @@ use super::overriders::breaks_meaning;
 use super::{Proof, record, tables};
 use crate::contracts::code::Graph;
 use crate::contracts::digests::Digests;
-use crate::contracts::member::*;
 use crate::contracts::reliance::Reliances;
+use crate::shipped::member::*;
 
 /// The compiled top-level classes whose proofs relied on one of the sources, or whose code names one.
 pub(crate) fn dependents<'a>(digests: &Digests<'a>, db: &Database) -> Vec<&'a String> {

@@ -9,8 +9,8 @@ use jvouch_semantics::{self as semantics, Database};
 
 use super::declared::declaration;
 use crate::contracts::code::{Body, Graph, Implementer, has_specs};
-use crate::contracts::location::Location;
-use crate::contracts::member::{Member, STATES, is_in_jdk, with_supertypes};
+use crate::shipped::location::Location;
+use crate::shipped::member::{Member, STATES, is_in_jdk, with_supertypes};
 
 /// The reads or the writes of some code.
 #[derive(Default)]
@@ -187,4 +187,34 @@ pub(super) fn is_lawless(db: &Database, class: ClassId) -> bool {
 /// Whether the method is proved to keep the contracts that it inherits from the JDK.
 pub(super) fn keeps_built_in_contract(db: &Database, method: MethodId) -> bool {
     jvouch_contracts::is_specified(db, method) && jvouch_contracts::contract(db, method).modelled.is_empty()
+}
+
+/// Whether its result is never null.
+pub(super) fn gives_object(db: &Database, method: MethodId) -> bool {
+    jvouch_contracts::returns_object(db, method)
+}
+
+/// Whether a lambda could stand in its place.
+pub(super) fn is_function(db: &Database, method: MethodId) -> bool {
+    let is_alone = |id: MethodId| {
+        let above = with_supertypes(db, id.class).filter_map(|it| semantics::class(db, it)).flat_map(|it| &it.methods);
+        above
+            .filter(|it| jvouch_contracts::is_function_method(db, it.id))
+            .map(|it| it.name)
+            .all(|it| it == semantics::method(db, id).name)
+    };
+    semantics::overridden_methods(db, method)
+        .iter()
+        .any(|&it| jvouch_contracts::is_function_method(db, it) && is_alone(it))
+}
+
+/// Whether the field is given only new objects, to which nothing else refers.
+pub(super) fn owns_its_object(db: &Database, field: FieldId) -> bool {
+    jvouch_contracts::contents(db, field).is_new && jvouch_escape::is_sole_reference(db, field)
+}
+
+/// Whether it has a precondition that the callers of a method which it overrides do not see.
+pub(super) fn has_own_precondition(db: &Database, method: MethodId) -> bool {
+    let called = jvouch_contracts::contract(db, method);
+    called.has_precondition() && !called.unguarded.is_empty()
 }

@@ -6,7 +6,7 @@ use jvouch_semantics::tree::{ExprKind, Part};
 use jvouch_semantics::{self as semantics, Database};
 
 use crate::contracts::code::{Body, Graph, walk_sources};
-use crate::contracts::member::*;
+use crate::shipped::member::*;
 
 /// The classes named in the types of arguments, receivers, stored values and the results of overriders.
 #[derive(Default)]

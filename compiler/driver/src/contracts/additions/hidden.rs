@@ -6,8 +6,8 @@ use jvouch_semantics::Database;
 use super::record;
 use crate::contracts::code::Graph;
 use crate::contracts::digests::Digests;
-use crate::contracts::member::*;
 use crate::contracts::reliance::Reliances;
+use crate::shipped::member::*;
 
 /// A proof in a top-level class of the sources, and a class in the folder that uses it and may implement what it calls.
 pub(crate) fn unseen_implementers<'a>(

@@ -9,9 +9,9 @@ use super::overriders::{describe, span};
 use super::record::locations_in_clauses;
 use super::{Conflict, has_seen};
 use crate::contracts::code::{Graph, Implementer, is_plain, only_uses};
-use crate::contracts::location::Location;
-use crate::contracts::member::*;
-use crate::contracts::resource::Contract;
+use crate::shipped::location::Location;
+use crate::shipped::member::*;
+use crate::shipped::resource::Contract;
 
 /// An overrider or lambda of the sources that may keep or write what it is given.
 struct Borrower {

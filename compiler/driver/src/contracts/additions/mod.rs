@@ -2,7 +2,7 @@
 //!
 //! A proof takes the overriders and lambdas of its own build to be all that a call may run. [`record`] stores, as a
 //! [`Proof`], what that let it assume of each call, and [`overriders`] holds each new one to it. [`subclasses`],
-//! [`tables`], [`lending`] and [`containers`] do the same for the other facts about a whole build.
+//! [`tables`], [`lending`], [`containers`] and [`threads`] do the same for the other facts about a whole build.
 
 mod containers;
 mod declared;
@@ -12,23 +12,25 @@ mod handover;
 mod hidden;
 mod lending;
 mod overriders;
-mod proof;
+mod preconditions;
 mod record;
 mod subclasses;
 mod tables;
+mod threads;
 
+use crate::shipped::proof::Proof;
 use jvouch_semantics::model::{ClassId, Span};
 
 pub(super) use dependents::{dependents, unseen_code};
 pub(super) use hidden::unseen_implementers;
 pub(super) use overriders::{Checked, implementers_met};
-pub(super) use proof::Proof;
+pub(super) use preconditions::adds_precondition;
 pub(super) use record::record;
-pub(super) use subclasses::Dependents;
+pub(super) use subclasses::{Dependents, owning_fields};
 
 use super::code::Graph;
-use super::member::{Aspect, Member};
-use super::resource::Contract;
+use crate::shipped::member::{Aspect, Member};
+use crate::shipped::resource::Contract;
 use crate::{Result, Snapshot};
 use handover::Handed;
 
@@ -47,9 +49,15 @@ pub(super) struct Conflict {
 pub(super) fn conflicts(snapshot: &Snapshot, graph: &Graph) -> Result<Vec<Conflict>> {
     let compiled: Vec<_> = graph.digests.compiled().filter(|(_, it)| !it.is_altered).collect();
     let proofs: Vec<_> = compiled.iter().flat_map(|(_, it)| &it.contract.proofs).collect();
-    let handed = |db: &_, _: &()| if proofs.is_empty() { Handed::default() } else { Handed::of(graph, db) };
+    let guarded = snapshot.try_map(&[()], |db, ()| preconditions::guarded_implementers(graph, db))?.remove(0);
+    let handed = |db: &_, _: &()| {
+        if proofs.is_empty() && guarded.is_empty() { Handed::default() } else { Handed::of(graph, db) }
+    };
     let judge = overriders::Judge::new(graph, snapshot.try_map(&[()], handed)?.remove(0));
     let mut found = snapshot.try_map(&compiled, |db, (class, it)| judge.conflicts(db, class, &it.contract))?;
+    found.extend(snapshot.try_map(&compiled, |db, (_, it)| {
+        preconditions::conflicts(graph, db, &it.contract, &guarded, &judge.handed)
+    })?);
     let mut sources: Vec<_> = graph.digests.sources.all().map(|(class, _)| class).collect();
     sources.sort_unstable();
     found.extend(snapshot.try_map(&sources, |db, class| subclasses::conflicts(graph, db, class))?);
@@ -57,6 +65,7 @@ pub(super) fn conflicts(snapshot: &Snapshot, graph: &Graph) -> Result<Vec<Confli
     found.extend(snapshot.try_map(&sources, |db, class| lending::conflicts(graph, db, class, &contracts))?);
     found.extend(snapshot.try_map(&[()], |db, ()| containers::conflicts(graph, db, &compiled, &judge.handed))?);
     found.extend(snapshot.try_map(&[()], |db, ()| tables::conflicts(graph, db, &proofs))?);
+    found.extend(snapshot.try_map(&[()], |db, ()| threads::conflicts(graph, db, &compiled))?);
     Ok(found.into_iter().flatten().collect())
 }
 

@@ -1,5 +1,6 @@
 //! Holding each overrider, lambda and definition that a compiled proof did not see to what that proof assumed.
 
+use super::footprint::{gives_object, is_function};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -12,14 +13,14 @@ use rustc_hash::FxHashSet;
 use super::declared::declaration;
 use super::footprint::{Footprint, is_lawless, keeps_built_in_contract};
 use super::handover::Handed;
-use super::proof::{OpenCall, Proof};
 use super::record::{locations_in, locations_in_clauses};
 use super::{Conflict, has_seen};
 use crate::contracts::code::{Body, Graph, Implementer, named_by};
-use crate::contracts::digests::Cache;
-use crate::contracts::location::Location;
-use crate::contracts::member::*;
-use crate::contracts::resource::{Contract, short};
+use crate::shipped::Cache;
+use crate::shipped::location::Location;
+use crate::shipped::member::*;
+use crate::shipped::proof::{OpenCall, Proof};
+use crate::shipped::resource::{Contract, short};
 
 pub(super) struct Judge<'a> {
     graph: &'a Graph<'a>,
@@ -144,8 +145,11 @@ impl<'a> Judge<'a> {
         if let Some(field) = own.needs.iter().filter(|it| !foreseen.needs.contains(it)).find(is_unset) {
             return Some(format!("which needs {} before it may be set", display(&field.class.0, &field.name)));
         }
-        let is_foreseen = |thrown: ClassId| foreseen.throws.iter().any(|&it| semantics::is_subclass(db, thrown, it));
-        if let Some(thrown) = own.throws.iter().find(|&&it| call.limits_throws && !is_foreseen(it)) {
+        let is_foreseen = |thrown: ClassId| {
+            !call.is_called_back && foreseen.throws.iter().any(|&it| semantics::is_subclass(db, thrown, it))
+        };
+        let limits_throws = call.limits_throws && self.is_held_to_throws(db, site, implementer);
+        if let Some(thrown) = own.throws.iter().find(|&&it| limits_throws && !is_foreseen(it)) {
             return Some(format!("which may throw {}", display(&thrown.0, CLASS_CLAUSES)));
         }
         if call.means_bodies {
@@ -157,6 +161,13 @@ impl<'a> Judge<'a> {
         }
         let changed = call.is_query.then(|| self.changed_read(db, contract, site, implementer)).flatten();
         changed.map(|it| format!("which reads {} while that may change", it.display()))
+    }
+
+    /// The JDK's specs let a function throw. Its other overriders matter if a library may be handed their objects.
+    fn is_held_to_throws(&self, db: &Database, site: &Site, implementer: &Implementer) -> bool {
+        declaration(db, site.called).is_some_and(|it| self.graph.is_proved(it.class))
+            || matches!(implementer.body, Body::Method(id) if !is_function(db, id))
+                && self.handed.may_include(db, implementer.of.class)
     }
 
     /// Something that a query reads and that may change while the proof takes the query to keep its value.
@@ -206,6 +217,7 @@ pub(super) fn breaks_meaning(db: &Database, implementer: &Implementer) -> bool {
         Body::Method(_) if ["equals/1", "hashCode/0"].contains(&&*implementer.of.name) => {
             is_lawless(db, implementer.of.class)
         }
+        Body::Method(id) if implementer.of.name == TO_STRING => !gives_object(db, id),
         Body::Method(id) => !keeps_built_in_contract(db, id),
         Body::Compiled => Location::contents_of(db, &semantics::model::Type::class(implementer.of.class)).is_some(),
         Body::Lambda(..) | Body::Definition(_) => false,

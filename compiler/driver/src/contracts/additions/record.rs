@@ -12,11 +12,11 @@ use rustc_hash::FxHashSet;
 use super::containers;
 use super::declared::*;
 use super::footprint::{Footprint, is_constant_table};
-use super::proof::{OpenCall, Proof};
 use crate::contracts::code::{Access, Code, Graph, Knowledge, has_built_in_promise, may_tell, named_by, specs_of};
-use crate::contracts::location::Location;
-use crate::contracts::member::*;
 use crate::contracts::reliance::Obligation;
+use crate::shipped::location::Location;
+use crate::shipped::member::*;
+use crate::shipped::proof::{OpenCall, Proof};
 
 /// In a large build most methods reach most others. Past this many, a proof counts as calling everything.
 const MOST_MEMBERS_REACHED: usize = 300;
@@ -58,6 +58,7 @@ pub(crate) fn record(graph: &Graph, db: &Database, obligation: &Obligation) -> O
         for (called, knowledge) in reached.into_iter().filter(|it| is_open(db, it.0)) {
             let call = calls.entry(called).or_default();
             call.known = call.known.max(known);
+            call.is_called_back |= knowledge == Knowledge::Effects && is_in_jdk(db, called.class);
             if knowledge == Knowledge::Behaviour {
                 call.means_bodies = may_tell(graph, db, called);
                 call.is_query = is_query(db, called);
@@ -94,18 +95,16 @@ pub(crate) fn record(graph: &Graph, db: &Database, obligation: &Obligation) -> O
     let limits_throws = facts.has_handlers || obligation.contracts.iter().any(|&it| limits_throws(db, it));
     for (called, call) in &mut calls {
         let is_own = declaration(db, *called).is_some_and(|it| graph.is_proved(it.class));
-        call.limits_throws = (limits_throws || call.written > 0) && is_own;
+        call.limits_throws = (limits_throws || call.written > 0) && (is_own || called.name != LIBRARY_CALLBACKS);
+        call.is_called_back &= call.limits_throws;
         let is_related =
             |class| semantics::is_subclass(db, class, called.class) || semantics::is_subclass(db, called.class, class);
         call.is_aliased = facts.receivers.iter().filter(|it| is_related(it.0)).count() > 1;
     }
     for &(called, _) in facts.foreign_calls.iter().filter(|it| is_open(db, it.0) && has_built_in_promise(db, it.0)) {
-        // The JDK's methods of a class with state build on each other.
-        let has_state = Location::contents_of(db, &Type::class(called.class)).is_some();
-        calls
-            .entry(if has_state { Member::new(called.class, ALL_MEMBERS) } else { called })
-            .or_default()
-            .means_contract = true;
+        // The JDK's methods of a class build on each other.
+        let called = if called.class.0 == OBJECT { called } else { Member::new(called.class, ALL_MEMBERS) };
+        calls.entry(called).or_default().means_contract = true;
     }
     facts.keys.iter().for_each(|&it| calls.entry(it).or_default().means_contract = true);
     calls.retain(|_, call| call.asks_anything());
@@ -198,7 +197,7 @@ struct Facts {
     receivers: FxHashSet<(ClassId, Member, u64)>,
     foreign_calls: Vec<(Member, u64)>,
     writes_foreign: bool,
-    /// The `equals` and `hashCode` by which a library may find its elements.
+    /// The `equals` and `hashCode` by which a library may find its elements, and the `toString` whose result it gives.
     keys: Vec<Member>,
     /// The static final fields that it reads.
     tables: Vec<Member>,
@@ -273,6 +272,10 @@ impl Facts {
             return;
         }
         self.known.extend(changing_field(db, member));
+        if is_in_jdk(db, member.class) {
+            // A built-in spec may give its result in terms of how an operand prints.
+            self.keys.extend(specs_of(db, member).uses.iter().map(|it| it.member).filter(|it| it.name == TO_STRING));
+        }
         let is_fixed = |id| semantics::field(db, id).flags.contains(Flags::STATIC | Flags::FINAL);
         self.tables.extend(member.as_field(db).is_some_and(is_fixed).then_some(member));
         graph.targets(db, member).into_iter().for_each(|it| self.add_specs(it, &specs_of(db, it)));

@@ -1,5 +1,8 @@
 //! What a new subclass can do to a compiled class with no overrider: copy its objects, and add invariants to them.
 
+use super::footprint::owns_its_object;
+use crate::contracts::code::{has_specs, is_plain};
+use jvouch_semantics::model::{FieldId, Type};
 use std::collections::HashMap;
 
 use jvouch_semantics::model::{ClassId, Flags};
@@ -10,9 +13,9 @@ use super::Conflict;
 use super::footprint::Footprint;
 use super::record::{locations_in, locations_in_clauses};
 use crate::contracts::code::{Graph, named_by};
-use crate::contracts::location::Location;
-use crate::contracts::member::*;
 use crate::contracts::reliance::Reliances;
+use crate::shipped::location::Location;
+use crate::shipped::member::*;
 
 const CLONEABLE: &str = "java/lang/Cloneable";
 
@@ -42,7 +45,15 @@ pub(super) fn conflicts(graph: &Graph, db: &Database, top_level: &str) -> Vec<Co
         for clause in semantics::class_specs(db, class).clauses.iter().filter(|it| binds_writes(it)) {
             let read = locations_in(graph, db, class, &named_by(db, clause));
             found.extend(inherited_fields(db, class, &read).into_iter().find_map(|field| {
-                let (writer, written) = compiled_writer(graph, db, field, &read, &is_judged)?;
+                let Some((writer, written)) = compiled_writer(graph, db, field, &read, &is_judged) else {
+                    let is_shared = is_judged(field.class) && reads_shared_object(graph, db, field, &read);
+                    let message = format!(
+                        "without this clause, and other code may reach the object in {}",
+                        display(&field.class.0, &field.name)
+                    );
+                    return is_shared
+                        .then(|| conflict(Member::new(field.class, CLASS_CLAUSES), Some(clause.span), message));
+                };
                 let message = format!("without this clause, and may break it by writing {}", written.display());
                 Some(conflict(writer, Some(clause.span), message))
             }));
@@ -163,4 +174,38 @@ fn compiled_writer(
             changing[1..].iter().find(|it| writes.includes(graph, db, it)).map(|it| (member, it.clone()))
         })
     })
+}
+
+/// Of the fields of these classes, those that own their objects and that a client's clause may lead to.
+pub(crate) fn owning_fields(db: &Database, classes: &[&String]) -> Vec<Member> {
+    let mut found = Vec::new();
+    for class in classes.iter().filter_map(|it| semantics::class(db, ClassId::named(it))) {
+        let has_queries = has_specs(db, class.id);
+        for (field, index) in class.fields.iter().zip(0..) {
+            let is_inherited = field.flags.contains(Flags::STATIC) || !class.flags.contains(Flags::FINAL);
+            let is_read =
+                is_inherited && (has_queries || !field.flags.contains(Flags::PRIVATE)) && !is_plain(db, &field.ty);
+            let id = FieldId { class: class.id, index };
+            found
+                .extend((is_read && field.ty.is_reference() && owns_its_object(db, id)).then(|| Member::field(db, id)));
+        }
+    }
+    found
+}
+
+/// Whether a clause reads, through a compiled field, an object that the code of that build may have another way to.
+fn reads_shared_object(graph: &Graph, db: &Database, field: Member, read: &[Location]) -> bool {
+    let inside = beneath(db, field, read);
+    let is_owner =
+        graph.digests.shipped(&field.class.0).is_some_and(|(_, it)| it.contract.owning_fields.contains(&field));
+    // An owner may have been given the objects that it holds.
+    let leads_on = |it: &Location| matches!(it, Location::Field(inner) if !beneath(db, *inner, read).is_empty());
+    let is_read_into = |element: &Type| {
+        let class = semantics::erasure(db, element).class_id().filter(|_| !is_plain(db, element));
+        let is_its = |it: &Location| matches!(it, Location::Field(inner) if class.is_some_and(|class| semantics::is_subclass(db, class, inner.class)));
+        read.iter().any(is_its)
+    };
+    let ty = field.as_field(db).map(|id| &semantics::field(db, id).ty);
+    let reads_elements = ty.is_some_and(|ty| ty.any(&mut |part| part != ty && is_read_into(part)));
+    !inside.is_empty() && (!is_owner || reads_elements || inside.iter().any(leads_on))
 }

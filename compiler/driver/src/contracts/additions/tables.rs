@@ -8,8 +8,8 @@ use jvouch_semantics::{self as semantics, Database};
 use super::footprint::Footprint;
 use super::{Conflict, Proof};
 use crate::contracts::code::{Graph, only_uses, walk_sources};
-use crate::contracts::location::Location;
-use crate::contracts::member::*;
+use crate::shipped::location::Location;
+use crate::shipped::member::*;
 
 /// The field that holds a table, and what the table holds.
 struct Table {

@@ -6,8 +6,8 @@ use jvouch_semantics::tree::{Callable, ClauseKind};
 use jvouch_semantics::{self as semantics, Db};
 
 use super::confinement::is_plain;
-use crate::contracts::location::Location;
-use crate::contracts::member::*;
+use crate::shipped::location::Location;
+use crate::shipped::member::*;
 
 /// What a call of a method of the JDK may run. `is_foreign` says that the receiver may be of a user's class.
 /// Each argument comes with whether it is a lambda, which holds no other code.
@@ -110,7 +110,7 @@ fn callable(db: &dyn Db, id: MethodId) -> Option<Vec<Callable>> {
 }
 
 /// The same for a call in a class file, which does not say what the arguments are.
-pub(super) fn of_reference(db: &dyn Db, called: Member) -> Vec<Member> {
+pub(crate) fn of_reference(db: &dyn Db, called: Member) -> Vec<Member> {
     let declared = with_supertypes(db, called.class).filter(|&it| is_in_jdk(db, it));
     let declared = declared.filter(|&class| class == called.class || called.name != CONSTRUCTORS);
     let methods = declared.flat_map(|class| Member { class, ..called }.methods(db));

@@ -5,8 +5,8 @@ use jvouch_semantics::tree::*;
 use jvouch_semantics::{self as semantics, Db, File};
 use rustc_hash::FxHashSet;
 
-use crate::contracts::location::Location;
-use crate::contracts::member::{Member, is_in_jdk};
+use crate::shipped::location::Location;
+use crate::shipped::member::{Member, is_in_jdk};
 
 /// Where an object may have come from. One that was made on the spot has no origin.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -14,9 +14,10 @@ use rustc_hash::FxHashSet;
 use super::implementers::{self, Body, Implementer};
 use super::uses::{self, Access, Code};
 use super::{callbacks, named_in_specs, specs_of};
-use crate::contracts::digests::{Cache, Digests, declaration_digest};
-use crate::contracts::member::*;
+use crate::contracts::digests::Digests;
 use crate::session::passes::Verdicts;
+use crate::shipped::Cache;
+use crate::shipped::member::*;
 use crate::{Result, Snapshot};
 
 /// No proof looks into a longer method of a class that jvouch did not compile.
@@ -159,8 +160,7 @@ impl<'a> Graph<'a> {
         }
         step.next.push((Member::new(target.class, CLASS_INITIALIZER), Knowledge::Effects));
         if knowledge == Knowledge::Behaviour {
-            let is_annotated = declaration_digest(db, target).is_some_and(|digest| !digest.is_empty());
-            step.reliances.extend(is_annotated.then_some((target, Aspect::Declaration)));
+            step.reliances.extend(is_named(db, target.class).then_some((target, Aspect::Declaration)));
             step.given.extend(initializer_of(db, target).map(|it| (it, knowledge)));
         }
         if target.as_field(db).is_none() {
@@ -196,13 +196,14 @@ impl<'a> Graph<'a> {
         compiled.retain(|it| is_proved || it.code_bytes <= MOST_BYTES_READ);
         let has_code = code.is_some() || compiled.iter().any(|it| it.code_bytes > 0);
         let means_its_body = !is_proved || (knowledge == Knowledge::Behaviour && !means_its_contract(db, member));
-        if is_proved && has_code {
+        // That there is no such code counts too: an initializer or an overrider may be added.
+        if is_proved {
             step.reliances.push((Member::new(member.class, ALL_MEMBERS), Aspect::Effects));
         }
         // The members that the language declares, such as a record's accessors, have code too.
         let is_implicit = member.methods(db).any(|it| it.flags.contains(Flags::IMPLICIT));
         let knowledge = if means_its_body { knowledge } else { Knowledge::Effects };
-        if means_its_body && (has_code || is_implicit) {
+        if means_its_body && (has_code || is_implicit || !is_proved) {
             step.reliances.push((member, Aspect::Code));
             if knowledge == Knowledge::Behaviour {
                 step.bodies.push(member);

@@ -1,14 +1,14 @@
 //! The overriders and lambdas that a call may run in place of the method that it names.
 
+use crate::shipped::resource::StoredImplementer;
 use itertools::Itertools;
 use jvouch_semantics::model::{ClassId, Flags, MethodId, Name, Span};
 use jvouch_semantics::tree::{Block, ClassClauseKind, Expr, ExprKind, Owner, Part};
 use jvouch_semantics::{self as semantics, Db, File};
-use serde::{Deserialize, Serialize};
 
 use super::confinement::Confined;
 use super::uses::{Code, Collector, member_of};
-use crate::contracts::member::*;
+use crate::shipped::member::*;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Implementer {
@@ -27,13 +27,6 @@ pub(crate) enum Body {
     Definition(usize),
     /// A lambda or a method of a local class, in a compiled class.
     Compiled,
-}
-
-/// Code with no name of its own, as a contract resource lists it. The rest follows from the class files.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) struct StoredImplementer {
-    pub of: Member,
-    pub holder: Member,
 }
 
 #[salsa::tracked(returns(ref))]

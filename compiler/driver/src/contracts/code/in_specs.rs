@@ -7,7 +7,7 @@ use jvouch_syntax::{NodeExt, SyntaxKind, SyntaxNode};
 
 use super::confinement::Confined;
 use super::uses::{Access, Code, Collector};
-use crate::contracts::member::{CLASS_CLAUSES, Member, with_supertypes};
+use crate::shipped::member::{CLASS_CLAUSES, Member, with_supertypes};
 
 pub(super) fn spec_expressions(db: &dyn Db, member: Member) -> Vec<&Expr> {
     if member.name == CLASS_CLAUSES {

@@ -6,7 +6,7 @@ use jvouch_semantics::{self as semantics, Database};
 
 use super::graph::{Graph, declarations, has_postcondition};
 use super::implementers::{Body, Implementer};
-use crate::contracts::member::{Member, is_in_jdk};
+use crate::shipped::member::{Member, is_in_jdk};
 
 /// A call that has no contract means any one of its bodies. It tells nothing if there is none, or if one tells nothing.
 pub(crate) fn may_tell(graph: &Graph, db: &Database, call: Member) -> bool {

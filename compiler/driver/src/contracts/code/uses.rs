@@ -11,8 +11,8 @@ use jvouch_semantics::{self as semantics, Db, File};
 use super::callbacks;
 use super::confinement::{Confined, is_plain};
 use super::in_specs::{has_built_in_promise, spec_expressions};
-use crate::contracts::location::Location;
-use crate::contracts::member::*;
+use crate::shipped::location::Location;
+use crate::shipped::member::*;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Access {

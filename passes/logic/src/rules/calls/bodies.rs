@@ -25,6 +25,9 @@ pub fn inline<'db, C: Client<'db>>(
     run: impl FnOnce(&mut C, &Variable, Label),
 ) -> Term {
     let (logic, id, span) = (client.logic(), invocation.call.method, invocation.call.span);
+    if checking == Checking::InPlace {
+        logic.unpack_for_private_method(invocation);
+    }
     let frame = logic.callee_frame(id, invocation, body);
     let builds_superclass = logic.start_delegation(invocation, body);
     let result = enter_body(client, invocation, body, frame, checking, run);
@@ -145,6 +148,22 @@ impl<'db> Logic<'db> {
             has_counters: body.has_loop(),
 
             ..Frame::of(db, id.class, Some(id))
+        }
+    }
+
+    /// The escape analysis takes each method to answer for the objects in the fields of its receiver and of its class.
+    fn unpack_for_private_method(&mut self, invocation: &Invocation<'_>) {
+        let (db, id, span) = (self.db, invocation.call.method, invocation.call.span);
+        if summary(db, jvouch_effects::Node::Method(id)).writes_nothing() {
+            return;
+        }
+        if let Some(receiver) = invocation.receiver.as_ref().filter(|_| invocation.role == Role::Plain) {
+            jvouch_contracts::bound_classes(db, Some(id.class))
+                .iter()
+                .for_each(|it| self.unpack(*it, false, receiver, id.class, span));
+        }
+        if jvouch_contracts::binding_clauses(db, id.class, true).next().is_some() {
+            self.unpack(id.class, true, &crate::emitter::null(), id.class, span);
         }
     }
 

@@ -1,5 +1,6 @@
 //! The footprint of a call: what it may write, by its written frame or its inferred summary.
 
+use crate::terms::Scope;
 use std::rc::Rc;
 
 use jvouch_contracts::*;
@@ -20,7 +21,8 @@ impl Logic<'_> {
     /// The callee's written frame where it has one, and its inferred frame elsewhere. Checks it against the caller's.
     pub(super) fn footprint_of(&mut self, invocation: &Invocation<'_>, admitted: &Admitted<'_>) -> Region {
         let (id, Admitted { callee, scope, cases, is_misuse, name, .. }) = (invocation.call.method, admitted);
-        let called = contract(self.db, id);
+        let (called, scope) =
+            (contract(self.db, id), &Scope { this_is_unborn: invocation.role != Role::Plain, ..scope.clone() });
         let frames: Vec<_> =
             cases.iter().filter_map(|(case, applies)| Some((*case, applies, called.frame_of(case)?))).collect();
         let has_empty_frame = Term::any(frames.iter().filter(|it| it.2.is_empty()).map(|it| it.1.clone()));

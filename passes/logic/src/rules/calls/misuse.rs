@@ -29,10 +29,16 @@ impl Logic<'_> {
         applies.clone()
     }
 
-    /// A library may throw whenever it is given an object that fails, such as a stale view.
+    /// A method may throw whenever it is given an object that fails, such as a stale view.
     pub(super) fn throw_if_operand_fails(&mut self, invocation: &Invocation<'_>, name: &str) {
         let call = invocation.call;
-        if !self.throw_matters() || is_seen(self.db, call.method.class) {
+        let is_ruled_out = || {
+            jvouch_contracts::contract(self.db, call.method)
+                .cases
+                .iter()
+                .any(|it| it.spec.behavior == jvouch_semantics::tree::Behavior::Normal)
+        };
+        if !self.throw_matters() || is_seen(self.db, call.method.class) && is_ruled_out() {
             return;
         }
         let receiver = invocation.receiver.iter().zip(&call.receiver).filter(|_| invocation.role == super::Role::Plain);

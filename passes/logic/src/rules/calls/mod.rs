@@ -9,12 +9,14 @@ mod footprint;
 mod holders;
 mod interference;
 
+mod midway;
 mod misuse;
 mod outcomes;
 mod overriders;
 mod preconditions;
 mod results;
 mod steps;
+mod vagueness;
 
 pub use applications::{Application, Applied};
 pub use bodies::{inline, run_closure};
@@ -150,6 +152,7 @@ impl<'db> Logic<'db> {
 
         if writes {
             self.prove_callback_preconditions(invocation, &admitted.callee);
+            self.prove_needs_midway(invocation, &admitted.callee);
         }
         self.assume_restored(
             &admitted.needs,
@@ -199,6 +202,7 @@ impl<'db> Logic<'db> {
         self.note_escape(invocation, &callee);
         let skips_this = role == Role::Delegation && id.class == self.class;
         let needs = self.prove_needs(&callee, call.span, skips_this);
+        self.refuse_writes_under_subclass(invocation, &needs);
         self.prove_original_is_packed(invocation);
         let (cases, is_misuse) = self.prove_precondition(invocation, &scope, &name);
         self.prove_overrider_preconditions(invocation);
@@ -215,7 +219,7 @@ impl<'db> Logic<'db> {
         let (db, id, span) = (self.db, invocation.call.method, invocation.call.span);
         let (called, known) = (contract(db, id), invocation.call.dispatch.unwrap_or(id.class));
         let receiver = invocation.receiver.as_ref().filter(|_| invocation.role == Role::Plain);
-        if called.is_helper && !called.is_pure && invariants(db, id.class, true).next().is_some() {
+        if called.is_helper && !called.is_pure && binding_clauses(db, id.class, true).next().is_some() {
             self.unpack(id.class, true, &null(), known, span);
         }
         match receiver {
@@ -226,9 +230,7 @@ impl<'db> Logic<'db> {
                     .for_each(|it| self.assume_invariant(&scope, *it, false, receiver, known));
             }
             Some(receiver) if !called.is_pure => {
-                relatives_with_invariants(db, known)
-                    .iter()
-                    .for_each(|it| self.unpack(*it, false, receiver, known, span));
+                bound_classes(db, Some(known)).iter().for_each(|it| self.unpack(*it, false, receiver, known, span));
             }
             _ => {}
         }
@@ -280,7 +282,7 @@ impl<'db> Logic<'db> {
             && invocation.receiver.is_some()
             && !called.ensures().any(promises_fresh_result);
         let varies = callee.steps.iter().any(|it| summary(self.db, it.node).traits.contains(Traits::VARIES));
-        if !called.is_pure && (!called.built_in || acts_on_receiver) && varies {
+        if (!called.built_in || !called.is_pure && acts_on_receiver) && varies {
             self.advance_version();
         }
     }

@@ -1,8 +1,10 @@
 //! What a caller may assume once a call has returned or thrown.
 
+use super::vagueness::{guard_of_knowledge, says_too_little, throws_for_no_reason};
 use jvouch_contracts::*;
 use jvouch_effects::summary;
 use jvouch_ir::Term;
+use jvouch_semantics::model::Flags;
 use jvouch_semantics::model::{ClassId, Code, MethodId, Type};
 use jvouch_semantics::tree::{Behavior, Owner, SpecSource};
 use jvouch_semantics::{erasure, method};
@@ -33,7 +35,16 @@ impl Logic<'_> {
                 facts.push(self.invariant(scope, *owner, false, this));
             }
         }
-        for (class, clause) in history_clauses(db, id.class, declared.is_constructor(), scope.this.is_some()) {
+        // A static constraint does not bind an overrider in another class.
+        let is_fixed = declared.is_constructor()
+            || declared.flags.intersects(Flags::STATIC | Flags::FINAL | Flags::PRIVATE)
+            || jvouch_semantics::class(db, id.class).is_some_and(|it| it.flags.contains(Flags::FINAL))
+            || implementations(db, id, id.class).iter().all(|it| it.1 == id);
+        let unproved = if is_fixed { Vec::new() } else { history_clauses(db, id.class, false, false) };
+        for (class, clause) in history_clauses(db, id.class, declared.is_constructor(), scope.this.is_some())
+            .into_iter()
+            .filter(|it| !unproved.contains(it))
+        {
             facts.push(self.conjunction(&Scope { class, parameters: Vec::new(), ..scope.clone() }, [clause]));
         }
         self.assume(Term::all(facts));
@@ -96,6 +107,9 @@ impl Logic<'_> {
             this.allocate_some();
             let value = this.any_exception(&classes);
             this.assume_exceptional_postcondition(scope, &cases, &value);
+            if contract(db, call.method).built_in && cases.iter().all(|it| throws_for_no_reason(it.0)) {
+                this.watch(Shown::Unknown { callee: name.clone(), span: call.span }, Vec::new());
+            }
             this.throw(Thrown { value, classes, span: call.span, cause: format!("`{name}` may throw") });
         });
     }
@@ -152,7 +166,7 @@ impl Logic<'_> {
         }
         self.assume_of_operands(invocation);
         self.learn_record_equality(&admitted.scope, id, invocation.receiver.as_ref(), &invocation.arguments, &result);
-        let scope = Scope { result: Some(result.clone()), ..admitted.scope.clone() };
+        let (scope, mut guards) = (Scope { result: Some(result.clone()), ..admitted.scope.clone() }, Vec::new());
         for (case, applies) in self.binding_cases(id, admitted, &is_kept) {
             let own = self.case_scope(&scope, case);
             if !called.is_pure && case.linear_targets().iter().any(|(it, _)| is_result(it)) {
@@ -162,10 +176,14 @@ impl Logic<'_> {
                 if case.is_exceptional() { Term::bool(false) } else { self.condition(&own, case.ensures()).holds() };
             self.assume(applies.implies(&promised));
             self.show_changed_states(&own, case, invocation);
+            if case.is_built_in() && !self.is_replaying {
+                let db = self.db;
+                guards.extend(case.ensures().filter_map(|it| guard_of_knowledge(db, it)).map(|it| self.term(&own, it)));
+            }
         }
-        let is_telling = !method(self.db, id).result.is_void() || !called.has_frame();
-        if called.ensures().next().is_none() && is_telling {
-            self.watch(Shown::Unknown { callee: admitted.name.clone(), span: invocation.call.span }, Vec::new());
+        let is_known = if says_too_little(self.db, id) { Term::bool(false) } else { Term::all(guards) };
+        if is_known.as_bool() != Some(true) {
+            self.watch(Shown::Unknown { callee: admitted.name.clone(), span: invocation.call.span }, vec![is_known]);
         }
         result
     }

@@ -2,6 +2,7 @@
 
 use jvouch_contracts::*;
 use jvouch_effects::{Binding, Node, Step, callbacks};
+use jvouch_effects::{LocalOverrider, local_overriders};
 use jvouch_ir::Term;
 use jvouch_semantics::model::{Code, MethodId, Span, Type};
 use jvouch_semantics::{class, erasure, method};
@@ -36,6 +37,7 @@ impl Logic<'_> {
     pub(super) fn prove_callback_preconditions(&mut self, invocation: &Invocation<'_>, callee: &Callee) {
         let db = self.db;
         for step in callee.steps.iter().filter(|_| !self.is_replaying).collect::<Vec<_>>() {
+            self.prove_local_overriders_admit(invocation, step);
             // A method that the library calls may in turn compare or print the objects inside its receiver.
             let mut called = callbacks(db, step.node).iter().chain([&invocation.call.method]);
             let goes_inside = called.any(|it| is_derived_from_components(db, *it));
@@ -72,6 +74,35 @@ impl Logic<'_> {
         }
     }
 
+    /// A dependency ships no contract for a local class, so only its parameters' nullness can be shown.
+    fn prove_local_overriders_admit(&mut self, invocation: &Invocation<'_>, step: &Step) {
+        let (db, span) = (self.db, invocation.call.span);
+        for LocalOverrider { overridden, top_level, guard } in local_overriders(db, step.node) {
+            let declared = method(db, overridden);
+            let is_direct = step.binding == Binding::Call && matches!(step.node, Node::Overriders(..));
+            let any_arguments = |this: &mut Self| {
+                declared.parameters.iter().map(|it| this.any_value(&it.name, &erasure(db, &it.ty))).collect()
+            };
+            let arguments: Vec<Term> = if is_direct { invocation.arguments.clone() } else { any_arguments(self) };
+            let runs = match invocation.receiver.as_ref().filter(|_| is_direct) {
+                Some(receiver) => self.may_be_of_unnamed_class(receiver),
+                None => self.are_elements(invocation, step, overridden, &arguments),
+            };
+            let name = format!(
+                "the `{}` of a local class in `{}`",
+                declared.name,
+                class(db, top_level).map_or(top_level.0, |it| it.name)
+            );
+            let given = Term::all(guard.non_null.iter().filter_map(|it| arguments.get(*it)).map(non_null));
+            let message = format!("null may reach {name}, which does not accept it");
+            self.prove(runs.implies(&given), Obligation::new(Code::Null, span, message));
+            if guard.has_precondition {
+                let message = format!("this call may reach {name}, whose precondition only its own build can check");
+                self.prove(runs.not(), Obligation::new(Code::Precondition, span, message));
+            }
+        }
+    }
+
     /// What is known of the arguments of a function that is the only argument of a method of a collection.
     fn are_elements(&mut self, invocation: &Invocation<'_>, step: &Step, id: MethodId, arguments: &[Term]) -> Term {
         let (db, call) = (self.db, invocation.call);
@@ -79,6 +110,7 @@ impl Logic<'_> {
             let parameter = method(db, call.method).parameters.first().and_then(|it| it.ty.class_id());
             jvouch_semantics::overridden_methods(db, id)
                 .iter()
+                .chain([&id])
                 .any(|it| Some(it.class) == parameter && is_function_method(db, *it))
         };
         let known = call.dispatch.filter(|it| {

@@ -37,6 +37,7 @@ impl<'db> Logic<'db> {
         let is_library = is_in_jdk(self.db, id.class)
             || called.built_in
             || !is_source(self.db, id.class) && !class_specs(self.db, id.class).has_jml && !called.by_user;
+        self.refuse_unchecked_arguments(invocation, name);
         let mut ways = Vec::new();
         let operands = invocation.arguments.iter().zip(&invocation.call.arguments);
         for ((argument, operand), _) in operands.zip(&called.nullness.parameters).filter(|it| *it.1) {
@@ -52,6 +53,23 @@ impl<'db> Logic<'db> {
             }
         }
         Term::any(ways)
+    }
+
+    /// A specified method takes the type arguments of its parameters for granted.
+    fn refuse_unchecked_arguments(&mut self, invocation: &Invocation<'_>, name: &str) {
+        let (db, call) = (self.db, invocation.call);
+        if self.frame.is_specified || !is_seen(db, call.method.class) || !is_specified(db, call.method) {
+            return;
+        }
+        for ((value, operand), parameter) in
+            invocation.arguments.iter().zip(&call.arguments).zip(&method(db, call.method).parameters)
+        {
+            let is_generic = parameter.ty.any(&mut |it| it.is_variable());
+            if !is_generic && claims_type_arguments(db, &unconverted(operand).ty, &parameter.ty) {
+                let message = format!("the JVM does not check the type arguments in `{{}}`, on which `{name}` relies");
+                self.check(is_null(value), Obligation::new(Code::Cast, operand.span, message).quoting(operand.span));
+            }
+        }
     }
 
     /// Proves that some case admits the call. Returns each case with whether it applies, and whether none does.

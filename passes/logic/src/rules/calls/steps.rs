@@ -126,12 +126,10 @@ impl Logic<'_> {
         }
     }
 
-    /// Reports the races of the member's tasks on arrays and collections that no field holds, if the unit reads such.
+    /// Reports the races on arrays and collections that the member may have, if the unit reads such.
     pub fn report_task_races(&mut self, owner: Owner) {
-        let races = jvouch_threads::task_races_within(self.db, owner)
-            .into_iter()
-            .filter(|it| it.holder.is_none() && it.state.is_open_to_libraries(self.db));
-        for race in races.filter(|it| self.heap.contains_key(&HeapVariable::Field(it.state))).collect::<Vec<_>>() {
+        let is_read = |it: HeapField| self.heap.contains_key(&HeapVariable::Field(it));
+        for race in jvouch_threads::task_races_met_by(self.db, owner, &is_read) {
             self.report(race.error.clone());
         }
     }

@@ -61,9 +61,15 @@ impl Translator<'_> {
 
     /// Whether other threads are kept from what the guard covers, in the field of this holder.
     pub(super) fn is_protected(&mut self, id: FieldId, guard: &Guard, holder: &Term) -> Term {
-        let is_private = match HeapField::Declared(id).is_static(self.db) {
-            true => Term::bool(self.activation.kind == Kind::StaticInitializer && id.class == self.class),
-            false => self.is_private(holder),
+        self.is_kept_by(HeapField::Declared(id), guard, holder)
+    }
+
+    fn is_kept_by(&mut self, state: HeapField, guard: &Guard, holder: &Term) -> Term {
+        let is_private = match state {
+            HeapField::Declared(id) if state.is_static(self.db) => {
+                Term::bool(self.activation.kind == Kind::StaticInitializer && id.class == self.class)
+            }
+            _ => self.is_private(holder),
         };
         is_private.or(&match guard {
             Guard::Lock(lock) => {
@@ -96,7 +102,7 @@ impl Translator<'_> {
             else {
                 continue;
             };
-            if is_source(self.db, id.class) && jvouch_escape::is_kept_in(self.db, id) {
+            if sharing.is_kept_in {
                 let holder = self.holder_of(id, object);
                 let is_there = self.load(HeapField::Declared(id), &holder, then).equals(object);
                 let is_protected = self.is_protected(id, guard, &holder);
@@ -129,6 +135,9 @@ impl Translator<'_> {
             if let Some(guard) = sharing.of_content.as_ref().filter(|_| sharing.beyond.contains(&state)) {
                 ways.push(self.is_own_guard_held(id, guard).or(&self.is_private(object)).not());
             }
+        }
+        if let Some(guard) = self.shared.ghosts.iter().find(|it| it.0 == state).map(|it| it.1.guard.clone()) {
+            ways.push(self.is_kept_by(state, &guard, object).not());
         }
         let owner = match owner_field_of(self.db, state).filter(|it| self.may_share(*it)) {
             Some(owner_field) => self.owner_of(owner_field, object),

@@ -28,6 +28,9 @@ impl Translator<'_> {
         if !self.has_shared_state() {
             return;
         }
+        for race in self.shared.ghosts.iter().filter_map(|it| it.1.race.clone()).collect::<Vec<_>>() {
+            self.report(race);
+        }
         let [is_committed, is_interrupted] = ["committed", "interrupted"].map(|name| {
             let flag = self.variable(name, Sort::Bool);
             self.set(&flag, Term::bool(false));
@@ -259,7 +262,7 @@ impl Translator<'_> {
         facts
     }
 
-    pub(super) fn reads(&self, formula: &Term, state: HeapField) -> bool {
+    pub(crate) fn reads(&self, formula: &Term, state: HeapField) -> bool {
         let variables = [HeapVariable::Field(state), HeapVariable::Version].map(|it| self.heap.get(&it));
         mentions(formula, &|it| matches!(it, Node::Variable(it) if variables.contains(&Some(it))))
     }

@@ -5,12 +5,13 @@ mod interference;
 mod publication;
 mod reads;
 
+use jvouch_threads::{GhostSharing, ghost_sharing};
 use std::rc::Rc;
 
 use jvouch_contracts::*;
 use jvouch_ir::{Term, Variable};
 use jvouch_semantics::Db;
-use jvouch_semantics::model::{ClassId, FieldId, Type};
+use jvouch_semantics::model::{ClassId, Diagnostic, FieldId, Type};
 use jvouch_threads::{LockKind, Sharing, concurrent_class_in, loose_concurrent_classes, sharing};
 
 use crate::memory::HeapVariable;
@@ -20,6 +21,8 @@ use crate::vocabulary::{Map, Vocabulary};
 #[derive(Default)]
 pub(crate) struct SharedState<'db> {
     pub fields: Vec<(FieldId, &'db Sharing)>,
+    /// The abstract states and ghost fields that change under a lock.
+    pub ghosts: Vec<(HeapField, GhostSharing)>,
     /// The concurrent collections that an object may be.
     pub classes: Vec<ClassId>,
     /// The heap variables that another thread may change.
@@ -65,6 +68,7 @@ impl<'db> SharedState<'db> {
         let known: Vec<HeapField> = vocabulary.components.iter().filter_map(field_of).collect();
         let declared = known.iter().filter_map(|it| if let HeapField::Declared(id) = it { Some(*id) } else { None });
         let fields: Vec<_> = declared.filter_map(|id| Some((id, sharing(db, id)?))).collect();
+        let ghosts: Vec<_> = known.iter().filter_map(|it| Some((*it, ghost_sharing(db, *it)?))).collect();
         let mut classes = Vec::new();
         if known.iter().any(|it| is_collection_state(db, *it)) {
             let named = vocabulary.types.iter().filter_map(Type::class_id).filter_map(|it| concurrent_class(db, it));
@@ -88,12 +92,19 @@ impl<'db> SharedState<'db> {
             };
             !state.is_final(db)
                 && (fields.iter().any(is_guarded)
+                    || ghosts.iter().any(|it| it.0 == *state)
                     || monitored.contains(state)
                     || is_atomic_state(db, *state)
                     || !classes.is_empty() && is_collection_state(db, *state))
         };
         let variables = known.iter().copied().filter(is_shared).collect();
-        SharedState { fields, classes, variables, monitored }
+        SharedState { fields, ghosts, classes, variables, monitored }
+    }
+
+    /// The race on a field of the user's, in an object that a lock guards and that has a second name.
+    pub(crate) fn race_through_holder(&self, db: &dyn Db, id: FieldId) -> Option<&'db Diagnostic> {
+        let mut races = self.fields.iter().flat_map(|it| &it.1.state_races);
+        races.find(|it| it.0 == HeapField::Declared(id) && is_seen(db, id.class)).map(|it| &it.1)
     }
 
     pub(crate) fn of_field(&self, id: FieldId) -> Option<&'db Sharing> {

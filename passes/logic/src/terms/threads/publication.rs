@@ -24,6 +24,12 @@ impl<'db> Translator<'db> {
     /// Whether the lock guards something that the formula reads of the object.
     fn is_guarded_by(&mut self, formula: &Term, object: &Term, lock: &HeldLock) -> Term {
         let mut ways = Vec::new();
+        for (_, ghost) in
+            self.shared.ghosts.clone().into_iter().filter(|it| self.reads(formula, it.0)).collect::<Vec<_>>()
+        {
+            let own = if let Guard::Lock(own) = &ghost.guard { self.lock_at(own, Some(object)) } else { None };
+            ways.push(own.map_or(Term::bool(true), |it| lock.is_same(&it.object, it.kind)));
+        }
         for (id, sharing) in self.shared_fields_in(formula) {
             for guard in [&sharing.of_field, &sharing.of_content].into_iter().flatten() {
                 ways.push(match guard {

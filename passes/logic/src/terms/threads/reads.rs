@@ -6,6 +6,7 @@ use jvouch_semantics::field;
 use jvouch_semantics::model::{FieldId, Span};
 use jvouch_threads::{Guard, sharing};
 
+use crate::memory::HeapVariable;
 use crate::non_null;
 use crate::terms::{Scope, Translator};
 
@@ -19,20 +20,30 @@ impl Translator<'_> {
 
     /// After any read of a field: reports the races that the proof now relies on not to happen.
     pub(crate) fn note_shared_read(&mut self, scope: &Scope, id: FieldId, object: &Term, value: &Term) {
-        let Some(sharing) = sharing(self.db, id) else { return };
         // Code copes with a number or a string that may be any, but not with an object that may be half built.
         let is_relied_on = !scope.is_operand || self.frame.is_specified && !is_immutable(&field(self.db, id).ty);
+        self.shared
+            .race_through_holder(self.db, id)
+            .filter(|_| is_relied_on)
+            .into_iter()
+            .for_each(|it| self.report(it.clone()));
+        let Some(sharing) = sharing(self.db, id) else { return };
         let races = sharing
             .race
             .iter()
             .filter(|_| is_relied_on)
             .chain(sharing.content_race.iter().filter(|_| self.relies_on_reads(scope)));
+        let is_read = |it: HeapField| {
+            let is_users = matches!(it, HeapField::Declared(id) if is_seen(self.db, id.class));
+            !is_users && self.relies_on_reads(scope) && self.heap.contains_key(&HeapVariable::Field(it))
+        };
+        let races = races.chain(sharing.state_races.iter().filter(|it| is_read(it.0)).map(|it| &it.1));
         races.cloned().collect::<Vec<_>>().into_iter().for_each(|it| self.report(it));
         if sharing.of_content.is_some() && !HeapField::Declared(id).is_static(self.db) {
             if self.activation.this.as_ref() != Some(object) && !self.is_replay_of_other_run() {
                 self.vocabulary.other_holders.insert(id);
             }
-            if is_source(self.db, id.class) && jvouch_escape::is_kept_in(self.db, id) {
+            if sharing.is_kept_in {
                 let is_holder = self.holder_of(id, value).equals(object);
                 self.learn(scope, value, non_null(value).implies(&is_holder));
             }
@@ -45,6 +56,11 @@ impl Translator<'_> {
 
     /// Before code reads the field. Returns the value if it may be any.
     pub(crate) fn before_shared_read(&mut self, id: FieldId, object: &Term, span: Span) -> Option<Term> {
+        if self.shared.race_through_holder(self.db, id).is_some() {
+            self.commit(&Term::bool(true));
+            let ty = &field(self.db, id).ty;
+            return Some(self.any_value("raced", ty));
+        }
         let (sharing, ty) = (self.shared.of_field(id)?, &field(self.db, id).ty);
         let unguarded = sharing.unguarded_reads.iter().find(|it| it.span == span);
         // Any caller takes the invariants of the object for granted.

@@ -2,6 +2,7 @@
 
 use jvouch_contracts::{Operation, class_of, element_test, holds_elements, operation};
 use jvouch_core::{Body, Call, Stmt, StmtKind, Value, walk_deep};
+use jvouch_effects::{Node, Object, Root, summary};
 use jvouch_semantics::Db;
 use jvouch_semantics::model::Span;
 use jvouch_semantics::tree::{Expr, ExprKind, LocalId};
@@ -44,9 +45,24 @@ pub(super) fn written_source(db: &dyn Db, body: &Body, call: &Call) -> Option<Sp
     }
     class_of(db, &source.ty).filter(|it| holds_elements(db, *it))?;
     call.arguments.iter().find_map(|it| match value_of(body, it)? {
-        Value::Lambda(lambda) => changed_source(db, source, &lambda.body.block),
+        Value::Lambda(lambda) => changed_source(db, source, &lambda.body.block).or_else(|| {
+            lambda.body.has(|it| it.call().is_some_and(|it| writes(db, it, source))).then_some(source.span)
+        }),
         _ => None,
     })
+}
+
+/// Whether a method of the build writes the collection, which it is given or finds in its field.
+fn writes(db: &dyn Db, call: &Call, collection: &Expr) -> bool {
+    let is_collection = |it: &Object| match (it, &collection.kind) {
+        (Object::Path(Root::Parameter(index), path), ExprKind::Local(_)) if path.is_empty() => {
+            call.arguments.get(*index as usize).is_some_and(|it| it.kind == collection.kind)
+        }
+        (Object::Path(Root::This | Root::Statics, path), ExprKind::Field { field, .. }) => path[..] == [*field],
+        _ => false,
+    };
+    !jvouch_contracts::contract(db, call.method).built_in
+        && summary(db, Node::Method(call.method)).writes.values().any(|it| it.iter().any(is_collection))
 }
 
 /// Whether an earlier operation may have used up the stream in the receiver's variable.

@@ -2,6 +2,7 @@
 
 mod misuse;
 
+use jvouch_contracts::{assumed_on_read, is_specified_lambda, operation};
 use jvouch_contracts::{class_of, contract, element_test, holds_elements, implementations, is_in_jdk, is_raw};
 use jvouch_core::{Call, Lambda, Stmt, StmtKind, Value};
 use jvouch_effects::{CallSite, Node, Step, Summary, Traits, class_start, summary};
@@ -43,7 +44,89 @@ fn source_for<'a>(db: &dyn Db, call: &'a Call, input: Option<&Type>) -> Option<&
     (gives_one && (input == Some(&element) || is_of_numbers && input.is_none())).then_some(source)
 }
 
+/// A call of the JDK that runs a lambda, and all that may be written until it has ended.
+pub(super) struct Run<'db> {
+    /// None if the code calls it through a variable that holds other functions too.
+    pub taker: Option<&'db Call>,
+    pub written: Summary,
+}
+
 impl<'db> Walker<'_, 'db> {
+    /// The call of specified code that runs a lambda with no specs, if only calls of the JDK lead there.
+    pub(super) fn own_run_of(
+        &self,
+        lambda: &Lambda,
+        variable: &Variable,
+        later: &'db [Stmt],
+        span: Span,
+    ) -> Option<Run<'db>> {
+        let (db, frame, mut written) = (self.db, self.logic.frame(), Summary::default());
+        if !frame.is_specified || is_specified_lambda(db, frame.class, lambda) || !is_plain(&lambda.body) {
+            return None;
+        }
+        if self.is_called_through_variable(variable, later) {
+            written.traits |= Traits::WRITES_ANYTHING;
+            return Some(Run { taker: None, written });
+        }
+        // The lambda, and what is made from it.
+        let mut carriers = vec![variable.id];
+        for stmt in later {
+            let Some(call) = stmt.call() else {
+                match &stmt.kind {
+                    StmtKind::Let(copy, Value::Operand(Expr { kind: ExprKind::Local(id), .. })) => {
+                        carriers.extend(carriers.contains(id).then_some(copy.id))
+                    }
+                    _ => self.is_quiet(stmt).then_some(())?,
+                }
+                continue;
+            };
+            (is_in_jdk(db, call.method.class) && operation(db, call.method).is_none()).then_some(())?;
+            let steps = CallSite::of(call).steps(db, frame.class);
+            for effects in steps.iter().map(|it| summary(db, it.node)) {
+                written.traits |= effects.traits;
+                written.writes.extend(effects.writes.clone());
+            }
+            if !call
+                .receiver
+                .iter()
+                .chain(&call.arguments)
+                .any(|it| matches!(it.kind, ExprKind::Local(id) if carriers.contains(&id)))
+            {
+                continue;
+            }
+            // Such a call runs its body in place.
+            if lambda.implements.contains(&call.method) {
+                continue;
+            }
+            let mut run = steps.iter().flat_map(|it| jvouch_effects::code_called_back(db, it.node).chain([it.node]));
+            if run.any(|it| matches!(it, Node::Lambda(_, at) if at == span)) {
+                return Some(Run { taker: Some(call), written });
+            }
+            carriers.extend(if let StmtKind::Let(result, _) = &stmt.kind { Some(result.id) } else { None });
+        }
+        None
+    }
+
+    /// Whether the lambda goes into a variable that is assigned more than once, on which the method makes a call.
+    fn is_called_through_variable(&self, variable: &Variable, later: &[Stmt]) -> bool {
+        let own = self
+            .logic
+            .frame()
+            .method
+            .and_then(|it| jvouch_core::body(self.db, jvouch_semantics::tree::Owner::Method(it)));
+        let holder = later.iter().find_map(|it| match &it.kind {
+            StmtKind::Assign(id, value) if value.kind == ExprKind::Local(variable.id) => Some(*id),
+            StmtKind::Let(copy, Value::Operand(value)) if value.kind == ExprKind::Local(variable.id) => Some(copy.id),
+            _ => None,
+        });
+        own.zip(holder.or(Some(variable.id))).is_some_and(|(body, holder)| {
+            body.has(|it| matches!(it.kind, StmtKind::Assign(id, _) if id == holder))
+                && body.has(|it| {
+                    it.call().and_then(|it| it.receiver.as_ref()).is_some_and(|it| it.kind == ExprKind::Local(holder))
+                })
+        })
+    }
+
     /// The operand whose elements the lambda is given, with the method and the operand's class, if that happens in the
     /// same chain of calls. The lambda may get there inside a comparator or a collector, and down a chain of calls.
     pub(super) fn source_of_elements(
@@ -132,6 +215,10 @@ impl<'db> Walker<'_, 'db> {
             for (index, effects) in steps.iter().map(|it| summary(db, it.node)).enumerate() {
                 written.traits |= effects.traits;
                 written.writes.extend(effects.writes.clone().into_iter().filter(|_| index > 0 || !is_unseen));
+                let is_downstream = matches!(steps[index].node, Node::Lambda(_, at) if at.anchor == lambda.anchor && at.start >= lambda.start);
+                if index > 0 && !is_downstream {
+                    written.reads.extend(effects.reads.clone().into_iter().filter(|it| !it.0.is_final(db)));
+                }
             }
             if stream
                 .is_some_and(|it| call.receiver.as_ref().is_none_or(|receiver| receiver.kind != ExprKind::Local(it)))
@@ -193,8 +280,14 @@ impl<'db> Walker<'_, 'db> {
             return false;
         }
         let steps = CallSite::of(call).steps(db, self.logic.frame().class);
-        steps.iter().any(is_own)
-            && steps.iter().all(|it| is_own(it) || summary(db, it.node).writes_nothing())
+        let Some(own) = steps.iter().find(|it| is_own(it)).map(|it| summary(db, it.node)) else { return false };
+        // A round may leave an invariant broken, which no other callback must then see.
+        let may_be_broken = |owner: &ClassId| {
+            !own.writes_nothing() && own.assumes.contains_key(owner) && *owner == self.logic.frame().class
+                || own.writes.keys().any(|it| assumed_on_read(db, *it, None).contains(owner))
+        };
+        let is_harmless = |it: &Summary| it.writes_nothing() && !it.assumes.keys().any(may_be_broken);
+        steps.iter().all(|it| is_own(it) || is_harmless(summary(db, it.node)))
             && implementations(db, call.method, known).iter().all(|it| is_in_jdk(db, it.1.class))
             && is_plain(&lambda.body)
             && !contract(db, id).by_user

@@ -9,7 +9,7 @@ use super::member::{Member, display, with_supertypes};
 /// These names are stored in contract resources.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(super) enum Location {
+pub(crate) enum Location {
     /// This field of every object, or the declared states of a class.
     Field(Member),
     /// The elements of every array of this primitive type, or of `Object` for all the others.

@@ -5,18 +5,21 @@ use jvouch_semantics::model::{ClassId, FieldId, Method, MethodId, Name, Nesting,
 use jvouch_semantics::{self as semantics, Db};
 use serde::{Deserialize, Serialize};
 
-pub(super) const CONSTRUCTORS: &str = "<init>";
-pub(super) const CLASS_INITIALIZER: &str = "<clinit>";
+pub(crate) const CONSTRUCTORS: &str = "<init>";
+pub(crate) const CLASS_INITIALIZER: &str = "<clinit>";
 /// The clauses of the class itself, such as its invariants.
-pub(super) const CLASS_CLAUSES: &str = "";
-pub(super) const ALL_MEMBERS: &str = "*";
+pub(crate) const CLASS_CLAUSES: &str = "";
+pub(crate) const ALL_MEMBERS: &str = "*";
+pub(crate) const TO_STRING: &str = "toString/0";
 /// The abstract states that the class declares.
-pub(super) const STATES: &str = "#states";
+pub(crate) const STATES: &str = "#states";
 /// The place of the class among the others: its supertypes, and which subclasses it allows.
-pub(super) const HIERARCHY: &str = "#hierarchy";
+pub(crate) const HIERARCHY: &str = "#hierarchy";
+/// The supertypes of a class that have specs, which bind the code that uses it.
+pub(crate) const SPECIFIED_SUPERTYPES: &str = "#specified-supertypes";
 /// As a member of `Object`: every method that code which jvouch has not seen can call.
-pub(super) const LIBRARY_CALLBACKS: &str = "#callbacks";
-pub(super) const OBJECT: &str = "java/lang/Object";
+pub(crate) const LIBRARY_CALLBACKS: &str = "#callbacks";
+pub(crate) const OBJECT: &str = "java/lang/Object";
 
 /// A field such as `count`, the methods of one name and arity such as `add/2`, or one of the constants above.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -34,14 +37,14 @@ pub(crate) enum Aspect {
     Precondition,
     /// All that its specs say, or that it has none.
     Contract,
-    /// Its value if it is a constant, and its annotations of nullness. See also [`HIERARCHY`].
+    /// That it exists, its value if it is a constant, the modifiers of a field, and its annotations of nullness. See also [`HIERARCHY`].
     Declaration,
     /// What the effects pass exported for its top-level class.
     Effects,
     Code,
 }
 
-pub(super) fn key(name: &str, arity: Option<usize>) -> Name {
+pub(crate) fn key(name: &str, arity: Option<usize>) -> Name {
     match arity {
         // A constructor's descriptor has parameters that nobody wrote.
         Some(arity) if !name.starts_with('<') => Name::from(&format!("{name}/{arity}")),
@@ -49,7 +52,7 @@ pub(super) fn key(name: &str, arity: Option<usize>) -> Name {
     }
 }
 
-pub(super) fn key_of(method: &Method) -> Name {
+pub(crate) fn key_of(method: &Method) -> Name {
     key(&method.name, Some(method.parameters.len()))
 }
 
@@ -96,25 +99,25 @@ impl TryFrom<String> for Member {
     }
 }
 
-pub(super) fn is_in_jdk(db: &dyn Db, class: ClassId) -> bool {
+pub(crate) fn is_in_jdk(db: &dyn Db, class: ClassId) -> bool {
     semantics::class(db, class).is_some_and(|class| class.origin == Origin::Jdk)
 }
 
 /// A local class has no name in other builds, nor has a class in it.
-pub(super) fn is_named(db: &dyn Db, class: ClassId) -> bool {
+pub(crate) fn is_named(db: &dyn Db, class: ClassId) -> bool {
     let classes = std::iter::successors(semantics::class(db, class), |it| semantics::class(db, it.outer?));
     classes.into_iter().all(|it| matches!(it.nesting, Nesting::TopLevel | Nesting::Member))
 }
 
-pub(super) fn with_supertypes(db: &dyn Db, class: ClassId) -> impl Iterator<Item = ClassId> {
+pub(crate) fn with_supertypes(db: &dyn Db, class: ClassId) -> impl Iterator<Item = ClassId> {
     std::iter::once(class).chain(semantics::all_supertypes(db, class).iter().map(|it| it.class))
 }
 
 /// A class or member as a programmer writes it.
-pub(super) fn display(class: &str, member: &str) -> String {
+pub(crate) fn display(class: &str, member: &str) -> String {
     let class = class.replace(['/', '$'], ".");
     match member {
-        CLASS_CLAUSES | ALL_MEMBERS | HIERARCHY => format!("`{class}`"),
+        CLASS_CLAUSES | ALL_MEMBERS | HIERARCHY | SPECIFIED_SUPERTYPES => format!("`{class}`"),
         STATES => format!("the states of `{class}`"),
         LIBRARY_CALLBACKS => "a library".into(),
         CONSTRUCTORS => format!("the constructors of `{class}`"),

@@ -10,16 +10,15 @@ use jvouch_classfile::{ClassPath, CodeOutline};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::additions::Proof;
-use super::code::StoredImplementer;
 use super::member::{ALL_MEMBERS, Aspect, Member};
+use super::proof::Proof;
 use crate::{Error, Result, files, versioned};
 
 pub const FOLDER: &str = "META-INF/jvouch";
-pub(super) const VERSION: u32 = 2;
+pub(crate) const VERSION: u32 = 2;
 
 /// By class, aspect and member, the digest that each had. An empty one says that there was nothing.
-pub(super) type ReliedOn = BTreeMap<String, BTreeMap<Aspect, BTreeMap<String, String>>>;
+pub(crate) type ReliedOn = BTreeMap<String, BTreeMap<Aspect, BTreeMap<String, String>>>;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Contract {
@@ -47,8 +46,18 @@ pub(crate) struct Contract {
     /// By compiled class, the digest of the proofs that its overriders and lambdas have been held to.
     #[serde(default)]
     pub checked: BTreeMap<String, String>,
+    /// The fields whose objects a client's invariant may read, since no other code of their build can reach those.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub owning_fields: Vec<Member>,
     /// Of all the above. Damage that leaves the JSON well formed would else change what the contract means.
     pub digest: String,
+}
+
+/// Code with no name of its own. The rest follows from the class files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct StoredImplementer {
+    pub of: Member,
+    pub holder: Member,
 }
 
 /// A contract on the class path.
@@ -62,12 +71,12 @@ pub(crate) struct Shipped {
 }
 
 /// 128 bits, which no accident makes equal.
-pub(super) fn short(digest: blake3::Hash) -> String {
+pub(crate) fn short(digest: blake3::Hash) -> String {
     digest.to_hex()[..32].to_owned()
 }
 
 impl Contract {
-    pub(super) fn sealed(self) -> Contract {
+    pub(crate) fn sealed(self) -> Contract {
         Contract { digest: self.content_digest(), ..self }
     }
 
@@ -86,11 +95,11 @@ impl Contract {
     }
 
     /// Whether it says what its proofs relied on.
-    pub(super) fn is_recorded(&self) -> bool {
+    pub(crate) fn is_recorded(&self) -> bool {
         self.version > 1
     }
 
-    pub(super) fn relies_on(&self, member: Member, aspect: Aspect) -> bool {
+    pub(crate) fn relies_on(&self, member: Member, aspect: Aspect) -> bool {
         let members = self.relied_on.get(member.class.0.as_str()).and_then(|it| it.get(&aspect));
         members.is_some_and(|it| it.contains_key(member.name.as_str()) || it.contains_key(ALL_MEMBERS))
     }
@@ -104,14 +113,14 @@ impl Contract {
         })
     }
 
-    pub(super) fn write(&self, output: &Utf8Path, class: &str) -> Result<()> {
+    pub(crate) fn write(&self, output: &Utf8Path, class: &str) -> Result<()> {
         let path = resource_path(output, class);
         let bytes = serde_json::to_vec_pretty(self).map_err(Error::cannot("write", &path))?;
         if std::fs::read(&path).is_ok_and(|old| old == bytes) { Ok(()) } else { files::write_whole(&path, &bytes) }
     }
 }
 
-pub(super) fn resource_path(output: &Utf8Path, class: &str) -> Utf8PathBuf {
+pub(crate) fn resource_path(output: &Utf8Path, class: &str) -> Utf8PathBuf {
     output.join(FOLDER).join(format!("{}.json", class.replace('/', ".")))
 }
 
@@ -136,7 +145,7 @@ pub(crate) fn read_all(class_path: &ClassPath) -> Result<BTreeMap<String, Shippe
 }
 
 /// The classes in a folder that have both a resource and a class file.
-pub(super) fn classes_with_resources(output: &Utf8Path) -> impl Iterator<Item = String> {
+pub(crate) fn classes_with_resources(output: &Utf8Path) -> impl Iterator<Item = String> {
     let classes = files::files_below(&output.join(FOLDER), "json").into_iter().filter_map(|file| class_of(&file));
     classes.filter(move |class| output.join(format!("{class}.class")).exists())
 }

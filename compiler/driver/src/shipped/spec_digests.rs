@@ -11,7 +11,7 @@ use super::resource::short;
 
 /// The specs of a top-level class and of the classes in it, by class and member.
 #[derive(Default)]
-pub(super) struct SpecDigests(BTreeMap<String, BTreeMap<Name, Specs>>);
+pub(crate) struct SpecDigests(BTreeMap<String, BTreeMap<Name, Specs>>);
 
 #[derive(Default)]
 struct Specs {
@@ -123,7 +123,7 @@ impl Sidecar {
     }
 }
 
-pub(super) fn tokens(node: &SyntaxNode) -> impl Iterator<Item = SyntaxToken> + use<> {
+pub(crate) fn tokens(node: &SyntaxNode) -> impl Iterator<Item = SyntaxToken> + use<> {
     node.descendants_with_tokens().filter_map(|it| it.into_token()).filter(|token| !token.kind().is_trivia())
 }
 

@@ -1,0 +1,64 @@
+//! Whether code can tell that a parameter is null, other than by failing on it.
+
+use jvouch_semantics::model::MethodId;
+use jvouch_semantics::tree::{Call, Expr, ExprKind, LocalId, Owner, Part};
+use jvouch_semantics::{Db, method};
+
+use crate::{code_of, is_in_jdk, is_source};
+
+/// How many calls deep a parameter is followed.
+const MOST_CALLS: u32 = 3;
+
+/// If not, a run on null is one on some object up to its first dereference, and there it throws.
+pub(crate) fn may_notice_null(db: &dyn Db, id: MethodId, index: usize) -> bool {
+    notices(db, id, index, MOST_CALLS)
+}
+
+fn notices(db: &dyn Db, id: MethodId, index: usize, depth: u32) -> bool {
+    let Some(code) = code_of(db, Owner::Method(id)) else { return false };
+    let mut found = depth == 0;
+    code.block.walk(&mut |parent| {
+        // A conversion is judged where its value is used.
+        if !matches!(parent, Part::Expr(Expr { kind: ExprKind::Convert { .. }, .. })) {
+            parent.for_each_child(&mut |child| {
+                let is_used = matches!(child, Part::Expr(it) if is_parameter(it, index));
+                found = found || is_used && !is_blind(db, parent, index, depth);
+            });
+        }
+        !found
+    });
+    found
+}
+
+fn is_parameter(expr: &Expr, index: usize) -> bool {
+    match &expr.kind {
+        ExprKind::Convert { operand, .. } => is_parameter(operand, index),
+        kind => *kind == ExprKind::Local(LocalId(index as u32)),
+    }
+}
+
+/// Whether this use of the parameter dereferences it, or treats null like an object.
+fn is_blind(db: &dyn Db, usage: Part<'_>, index: usize, depth: u32) -> bool {
+    let Part::Expr(usage) = usage else { return false };
+    match &usage.kind {
+        ExprKind::Field { .. } | ExprKind::Length(_) => true,
+        ExprKind::Binary(_, left, right) => [left, right].iter().any(|it| is_this(it)),
+        ExprKind::Call(call) => {
+            let mut given = call.arguments.iter().enumerate().filter(|it| is_parameter(it.1, index));
+            given.all(|(at, _)| is_blind_callee(db, call, at, depth))
+        }
+        _ => false,
+    }
+}
+
+fn is_this(expr: &Expr) -> bool {
+    matches!(&expr.kind, ExprKind::Convert { operand, .. } if is_this(operand)) || crate::is_this(expr)
+}
+
+/// The JDK hands a value of a type variable on, as a comparator does, and then its callbacks answer for it.
+fn is_blind_callee(db: &dyn Db, call: &Call, at: usize, depth: u32) -> bool {
+    match is_in_jdk(db, call.method.class) {
+        true => method(db, call.method).parameters.get(at).is_some_and(|it| it.ty.is_variable()),
+        false => is_source(db, call.method.class) && !notices(db, call.method, at, depth - 1),
+    }
+}

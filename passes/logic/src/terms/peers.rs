@@ -1,0 +1,35 @@
+//! The invariants of a class whose objects are peers. That of any one object stands for those of all.
+
+use jvouch_contracts::{HeapField, invariants, links_to_peers};
+use jvouch_ir::{Sort, Term};
+use jvouch_semantics::model::{ClassId, Type};
+use jvouch_semantics::tree::Expr;
+
+use super::{Scope, Translator};
+use crate::emitter::non_null;
+
+impl<'db> Translator<'db> {
+    /// Each conjunct of the invariants, of each instance but a `new` one, to which no instance refers yet.
+    pub(crate) fn invariants_of_peers(
+        &mut self,
+        scope: &Scope,
+        owner: ClassId,
+        new: Option<&Term>,
+    ) -> Vec<(Option<&'db Expr>, Term)> {
+        (self.vocabulary.tests_types, self.vocabulary.ranges_over_objects) = (true, true);
+        let (bound, peer) = self.bound(Sort::Int);
+        let is_old = Term::all(new.map(|it| peer.differs(it)));
+        let domain = Term::all([non_null(&peer), self.is_valid(&peer, &Type::class(owner), &scope.now), is_old]);
+        let mut inner = self.invariant_scope(scope, owner, false, &peer).under(&domain);
+        inner.binders.push(bound.clone());
+        let mut parts: Vec<_> = self
+            .conditions(&inner, invariants(self.db, owner, false))
+            .into_iter()
+            .map(|it| (Some(it.0), it.1))
+            .collect();
+        for (link, new) in links_to_peers(self.db, owner).into_iter().zip(new.into_iter().cycle()) {
+            parts.push((None, self.load(HeapField::Declared(link), &peer, &scope.now).differs(new)));
+        }
+        parts.into_iter().map(|(expr, it)| (expr, Term::for_all(vec![bound.clone()], domain.implies(&it)))).collect()
+    }
+}
