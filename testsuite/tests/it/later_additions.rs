@@ -303,11 +303,11 @@ fn an_overrider_adds_no_precondition_to_a_call_in_compiled_code() {
 
 #[test]
 fn an_overrider_of_the_jdk_throws_no_more_than_a_proof_allowed_for() {
-    let library = "/*@ ensures \\result; @*/ public static boolean f(java.io.OutputStream out) throws Exception { \
-        try { out.write(0); return true; } catch (IllegalStateException e) { return false; } }";
-    let client =
-        "void f() throws Exception { Lib.f(new java.io.OutputStream() { public void write(int b) { HOLE } }); }";
-    assert_twins(library, client, &[""], "throw new IllegalStateException();", "which may throw");
+    let library = "/*@ ensures \\result; @*/ public static boolean f(Number n) { \
+        try { n.intValue(); return true; } catch (IllegalStateException e) { return false; } }";
+    let client = "void f() { Lib.f(new Number() { public long longValue() { return 0; } public float floatValue() { return 0; } \
+        public double doubleValue() { return 0; } public int intValue() { HOLE } }); }";
+    assert_twins(library, client, &["return 0;"], "throw new IllegalStateException();", "which may throw");
 }
 
 #[test]
@@ -334,13 +334,13 @@ fn a_call_through_the_jdk_meets_the_precondition_of_a_librarys_overrider() {
     let anonymous = format!(
         "public static Object make() {{ return new java.util.function.IntUnaryOperator() {{ {overrider} }}; }}"
     );
-    let check = |library: &str, argument: i32| {
+    let check = |library: &str, call: &str| {
         let project = built(library);
-        let client = format!("int f(java.util.function.IntUnaryOperator op) {{ return op.applyAsInt({argument}); }}");
+        let client = format!("int f(java.util.function.IntUnaryOperator op) {{ return {call}; }}");
         project.write("Client.java", class("Client", &client));
         project.jvouch("check -cp lib Client.java")
     };
-    check(&named, 1).accepted();
-    check(&named, 0).rejected("[precondition] this call may reach `Own.applyAsInt`");
-    check(&anonymous, 0).rejected("whose precondition only its own build can check");
+    check(&named, "new Lib.Own().applyAsInt(1)").accepted();
+    check(&named, "op.applyAsInt(0)").rejected("[precondition] this call may reach `Own.applyAsInt`");
+    check(&anonymous, "op.applyAsInt(0)").rejected("whose precondition only its own build can check");
 }

@@ -62,3 +62,10 @@ fn has_library_state(db: &dyn Db, key: semantics::ClassKey) -> bool {
 }
 
 const FIXED: Flags = Flags::FINAL.union(Flags::STATIC);
+
+pub(crate) fn overlap(db: &dyn Db, one: &Location, other: &Location) -> bool {
+    one == other
+        || [one, other].contains(&&Location::Everything)
+        || one.widened(db) == *other
+        || other.widened(db) == *one
+}

@@ -17,7 +17,7 @@ use super::record::{locations_in, locations_in_clauses};
 use super::{Conflict, has_seen};
 use crate::contracts::code::{Body, Graph, Implementer, named_by};
 use crate::shipped::Cache;
-use crate::shipped::location::Location;
+use crate::shipped::location::{Location, overlap};
 use crate::shipped::member::*;
 use crate::shipped::proof::{OpenCall, Proof};
 use crate::shipped::resource::{Contract, short};
@@ -222,13 +222,6 @@ pub(super) fn breaks_meaning(db: &Database, implementer: &Implementer) -> bool {
         Body::Compiled => Location::contents_of(db, &semantics::model::Type::class(implementer.of.class)).is_some(),
         Body::Lambda(..) | Body::Definition(_) => false,
     }
-}
-
-fn overlap(db: &Database, one: &Location, other: &Location) -> bool {
-    one == other
-        || [one, other].contains(&&Location::Everything)
-        || one.widened(db) == *other
-        || other.widened(db) == *one
 }
 
 pub(super) fn describe(implementer: &Implementer) -> String {

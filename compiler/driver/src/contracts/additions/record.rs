@@ -14,7 +14,7 @@ use super::declared::*;
 use super::footprint::{Footprint, is_constant_table};
 use crate::contracts::code::{Access, Code, Graph, Knowledge, has_built_in_promise, may_tell, named_by, specs_of};
 use crate::contracts::reliance::Obligation;
-use crate::shipped::location::Location;
+use crate::shipped::location::{Location, overlap};
 use crate::shipped::member::*;
 use crate::shipped::proof::{OpenCall, Proof};
 
@@ -95,7 +95,14 @@ pub(crate) fn record(graph: &Graph, db: &Database, obligation: &Obligation) -> O
     let limits_throws = facts.has_handlers || obligation.contracts.iter().any(|&it| limits_throws(db, it));
     for (called, call) in &mut calls {
         let is_own = declaration(db, *called).is_some_and(|it| graph.is_proved(it.class));
-        call.limits_throws = (limits_throws || call.written > 0) && (is_own || called.name != LIBRARY_CALLBACKS);
+        // A throw leaves the invariants as they are at the call.
+        let mut written = facts.written.iter().take(call.written);
+        let may_be_unpacked = if ends_packed && !is_own {
+            written.any(|it| invariants.known.iter().any(|read| overlap(db, it, read)))
+        } else {
+            call.written > 0
+        };
+        call.limits_throws = (limits_throws || may_be_unpacked) && (is_own || called.name != LIBRARY_CALLBACKS);
         call.is_called_back &= call.limits_throws;
         let is_related =
             |class| semantics::is_subclass(db, class, called.class) || semantics::is_subclass(db, called.class, class);
