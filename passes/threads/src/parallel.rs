@@ -1,10 +1,10 @@
 //! The calls on a stream that may be parallel.
 
 use jvouch_contracts::{Operation, class_of, extends, operation};
-use jvouch_core::{Call, Operands, Stmt, StmtKind, Value};
+use jvouch_core::{Call, Operands, Stmt, StmtKind, Value, walk_deep};
 use jvouch_semantics::model::{ClassId, Constant, Type};
 use jvouch_semantics::tree::{Expr, ExprKind, LocalId, Owner};
-use jvouch_semantics::{Db, body_owner, source_files, uses};
+use jvouch_semantics::{Db, source_files};
 
 use crate::aliases::{Aliases, Name};
 use crate::index::operating_members;
@@ -26,12 +26,16 @@ pub(crate) fn turns_parallel(db: &dyn Db, call: &Call) -> bool {
 /// The stages of a pipeline are in one group, which is marked if it may be parallel.
 #[salsa::tracked]
 pub(crate) fn parallel_streams(db: &dyn Db) -> Aliases {
-    let calls = source_files(db).iter().flat_map(|it| operating_members(db, *it));
-    let mut calls = calls.flat_map(|it| uses(db, body_owner(db, *it)).calls.iter());
-    if !Fact::Parallel.is_used(db) && !calls.any(|it| operation(db, *it) == Some(Operation::Parallel)) {
+    let marks = |it: &Stmt| it.call().is_some_and(|it| turns_parallel(db, it));
+    let mut members = source_files(db).iter().flat_map(|it| operating_members(db, *it));
+    let is_marked = |it: &Owner| {
+        let mut found = false;
+        jvouch_core::body(db, *it).into_iter().for_each(|body| walk_deep(&body.block, &mut |it| found |= marks(it)));
+        found
+    };
+    if !Fact::Parallel.is_used(db) && !members.any(is_marked) {
         return Aliases::default();
     }
-    let marks = |it: &Stmt| it.call().is_some_and(|it| turns_parallel(db, it));
     let mut streams = Aliases::of_class(db, ClassId::named(STREAM), &marks);
     Fact::Parallel.subjects(db).for_each(|it| streams.mark(Name::Inside(ClassId::named(it))));
     streams

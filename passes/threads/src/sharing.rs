@@ -59,7 +59,7 @@ fn sharing_query(db: &dyn Db, key: FieldKey) -> Option<Sharing> {
     let is_exposed = || is_unguarded_static && !HeapField::Declared(id).is_final(db) && crate::index::has_locks(db);
     let race = race.or_else(|| is_exposed().then(|| crate::statics::write_under_other_lock(db, id)).flatten());
     let content_race = locking.content_race.or_else(|| task_race(&|it| it.holder == Some(id)));
-    let on_contents = all_task_races(db).iter().filter(|it| !it.names.is_empty());
+    let on_contents = all_task_races(db).iter().filter(|it| !it.names.is_empty() && !is_immutable(&field(db, id).ty));
     let reaching = on_contents.filter(|it| object_aliases(db).overlap(&it.names, &[Name::Field(id)]));
     let state_races: Vec<_> =
         locking.state_races.into_iter().chain(reaching.map(|it| (it.state, it.error.clone()))).collect();

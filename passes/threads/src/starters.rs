@@ -4,8 +4,8 @@ use jvouch_contracts::*;
 use jvouch_core::{Body, Call, Operands, Stmt, StmtKind, walk};
 use jvouch_semantics::model::{ClassId, MethodId};
 use jvouch_semantics::tree::Owner;
-use jvouch_semantics::{Db, body_owner, field, method, owners, uses};
-use rustc_hash::FxHashSet;
+use jvouch_semantics::{Db, body_owner, field, method, overridden_methods, owners, uses};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::aliases::targets;
 use crate::index::{all_members, is_constructing_object};
@@ -21,10 +21,25 @@ fn reaching(db: &dyn Db, is_it: &dyn Fn(MethodId) -> bool) -> FxHashSet<Owner> {
     let (mut pending, mut found) = (all_members(db).filter(calls).collect::<Vec<_>>(), FxHashSet::default());
     while let Some(owner) = pending.pop() {
         if let (true, Owner::Method(id)) = (found.insert(owner), owner) {
-            pending.extend(jvouch_escape::callers_of(db, id));
+            let named = overridden_methods(db, id).iter().chain([&id]);
+            pending.extend(named.filter_map(|it| callers_by_method(db).get(it)).flatten());
+            // A constructor may call that of its superclass without naming it.
+            let below = method(db, id).is_constructor().then(|| descendants(db, id.class)).into_iter().flatten();
+            let members = below.flat_map(|it| owners(db, *it)).map(|it| it.owner);
+            pending.extend(members.filter(|it| is_constructing_object(db, *it)));
         }
     }
     found
+}
+
+/// The members that name each method. Nearly all of a large build may reach one, so no body is analysed for this.
+#[salsa::tracked]
+fn callers_by_method(db: &dyn Db) -> FxHashMap<MethodId, Vec<Owner>> {
+    let mut callers = FxHashMap::<MethodId, Vec<Owner>>::default();
+    for owner in all_members(db) {
+        uses(db, body_owner(db, owner)).calls.iter().for_each(|it| callers.entry(*it).or_default().push(owner));
+    }
+    callers
 }
 
 fn starts(db: &dyn Db, id: MethodId) -> bool {

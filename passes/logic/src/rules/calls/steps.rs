@@ -128,6 +128,10 @@ impl Logic<'_> {
 
     /// Reports the races on arrays and collections that the member may have, if the unit reads such.
     pub fn report_task_races(&mut self, owner: Owner) {
+        // Finding the races takes a look at the whole build.
+        if !self.heap.keys().any(|it| matches!(it, HeapVariable::Field(_))) {
+            return;
+        }
         let is_read = |it: HeapField| self.heap.contains_key(&HeapVariable::Field(it));
         for race in jvouch_threads::task_races_met_by(self.db, owner, &is_read) {
             self.report(race.error.clone());
