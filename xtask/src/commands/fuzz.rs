@@ -60,7 +60,7 @@ impl Fuzz {
         if self.planted {
             return self.find_planted_faults(&faults::build()?);
         }
-        let jvouch = xtask::jvouch_or_build(self.jvouch.as_deref(), "quick")?;
+        let jvouch = xtask::jvouch_or_build(self.jvouch.as_deref(), "dev")?;
         if self.threads {
             return self.search_threads(&jvouch);
         }

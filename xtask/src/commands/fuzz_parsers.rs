@@ -31,7 +31,7 @@ enum Parser {
 impl FuzzParsers {
     pub fn run(self) -> Result<()> {
         let (jvouch, folder) =
-            (xtask::jvouch_or_build(self.jvouch.as_deref(), "quick")?, xtask::target().join("parsers"));
+            (xtask::jvouch_or_build(self.jvouch.as_deref(), "dev")?, xtask::target().join("parsers"));
         for (sources, verify) in
             [("testsuite/runtime", "--verify=none"), ("xtask/parsers/Library.java", "--verify=specified")]
         {
@@ -57,8 +57,8 @@ impl FuzzParsers {
 fn build_engine() -> Result<Utf8PathBuf> {
     let mut cargo = xtask::cargo();
     cargo.env("RUSTC_WORKSPACE_WRAPPER", xtask::root().join("xtask/parsers/instrument"));
-    xtask::run(cargo.args(["build", "--package=jvouch-parsers", "--features=libfuzzer-sys", "--profile=quick"]))?;
-    Ok(xtask::target().join("quick/jvouch-parsers"))
+    xtask::run(cargo.args(["build", "--package=jvouch-parsers", "--features=libfuzzer-sys"]))?;
+    Ok(xtask::target().join("debug/jvouch-parsers"))
 }
 
 impl Parser {

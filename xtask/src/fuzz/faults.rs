@@ -101,8 +101,8 @@ pub fn build() -> Result<Utf8PathBuf> {
         }
     }
     let mut cargo = crate::cargo();
-    crate::run(cargo.current_dir(&copy).args(["build", "--package=jvouch", "--profile=quick", "--target-dir=target"]))?;
-    Ok(copy.join("target/quick/jvouch"))
+    crate::run(cargo.current_dir(&copy).args(["build", "--package=jvouch", "--target-dir=target"]))?;
+    Ok(copy.join("target/debug/jvouch"))
 }
 
 #[test]
