@@ -48,6 +48,8 @@ pub(crate) struct Footprint<'a, 'db> {
     db: &'db dyn Db,
     owner: Owner,
     held: &'a HeldLocks<'db>,
+    /// False leaves out the contents of arrays and collections, which take most of the search.
+    pub has_contents: bool,
     pub accesses: Vec<Access>,
     pub callees: Vec<Callee>,
 }
@@ -74,11 +76,14 @@ impl Access {
 
 impl<'a, 'db> Footprint<'a, 'db> {
     pub fn new(db: &'db dyn Db, owner: Owner, held: &'a HeldLocks<'db>) -> Self {
-        Footprint { db, owner, held, accesses: Vec::new(), callees: Vec::new() }
+        Footprint { db, owner, held, has_contents: true, accesses: Vec::new(), callees: Vec::new() }
     }
 
     /// With what the callees do to objects that have no path.
     pub fn finish(mut self) -> Vec<Access> {
+        if !self.has_contents {
+            return self.accesses;
+        }
         for Callee { node, span, locks } in std::mem::take(&mut self.callees) {
             for site in crate::unnamed::sites_behind(self.db, node) {
                 if !(site.is_locked && self.is_guarded_somewhere(site.state, node)) {
@@ -153,7 +158,7 @@ impl<'a, 'db> Footprint<'a, 'db> {
         let (db, owner) = (self.db, Owner::Method(id));
         let Some(body) = jvouch_core::body(db, owner) else { return };
         let held = crate::entry::locks_of(db, owner, body, &[]);
-        let mut inner = Footprint::new(db, owner, &held);
+        let mut inner = Footprint { has_contents: self.has_contents, ..Footprint::new(db, owner, &held) };
         walk_deep(&body.block, &mut |stmt| inner.statement(stmt));
         let is_outer = |it: &Path| match it.root {
             Root::This(class) => class != id.class,
@@ -324,7 +329,7 @@ impl<'a, 'db> Footprint<'a, 'db> {
         let db = self.db;
         let is_judged_by_guard = |it: &Name| matches!(it, Name::Field(id) if is_seen(db, id.class) && locking(db, id.key(db)).beyond.contains(&access.state));
         let is_plain = match access.state {
-            state if state.is_final(db) => false,
+            state if state.is_final(db) || !self.has_contents && is_contents(db, state) => false,
             HeapField::Declared(id) if is_seen(db, id.class) => {
                 matches!(field_locking(db, id.key(db)).of_field, None | Some(Guard::Foreign(_)))
             }
@@ -352,7 +357,7 @@ fn is_functional(db: &dyn Db, id: jvouch_semantics::model::ClassId) -> bool {
 }
 
 /// Whether it is the contents of an array, a collection or a text, and not the position of a cursor or the state of a stream.
-pub(crate) fn is_contents(db: &dyn Db, state: HeapField) -> bool {
+pub fn is_contents(db: &dyn Db, state: HeapField) -> bool {
     match state {
         HeapField::Declared(id) => {
             !is_seen(db, id.class)

@@ -34,6 +34,7 @@ mod windows;
 
 pub use concurrent::{concurrent_class_in, loose_concurrent_classes, may_be_concurrent};
 pub use entry::held_on_entry;
+pub use footprints::is_contents;
 pub use ghosts::{GhostSharing, ghost_sharing};
 pub use guards::Guard;
 pub use held::HeldLocks;
@@ -41,7 +42,7 @@ pub use latches::{last_signal, opens_latch};
 pub use locks::{Lock, LockKind, lock_of_call};
 pub use paths::{Locals, Path, Root};
 pub use publication::{keeps_receiver, publishes};
-pub use sharing::{Sharing, sharing};
+pub use sharing::{Sharing, sharing, sharing_for_proof};
 pub use shipped::{Breach, breaches, export};
 pub use starters::is_released_by_join;
 pub use tasks::{TaskRace, task_races_met_by};

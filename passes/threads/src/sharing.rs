@@ -7,7 +7,7 @@ use jvouch_semantics::{Db, FieldKey, field};
 use crate::aliases::{Name, object_aliases};
 use crate::guards::{Guard, locking};
 use crate::index::is_volatile;
-use crate::tasks::all_task_races;
+use crate::tasks::{all_task_races, task_races_on_fields};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Sharing {
@@ -40,26 +40,31 @@ pub struct Sharing {
 
 /// None if only one thread uses the field at a time.
 pub fn sharing(db: &dyn Db, id: FieldId) -> Option<&Sharing> {
+    sharing_for_proof(db, id, true)
+}
+
+/// A proof that has no contents of arrays or collections relies on none, and is spared the search for races on them.
+pub fn sharing_for_proof(db: &dyn Db, id: FieldId, has_contents: bool) -> Option<&Sharing> {
     let declared = field(db, id);
     let is_fixed = declared.flags.contains(Flags::FINAL) && is_immutable(&declared.ty);
     if is_fixed || is_in_jdk(db, id.class) || declared.flags.intersects(Flags::MODEL | Flags::ENUM_CONSTANT) {
         return None;
     }
-    sharing_query(db, id.key(db)).as_ref()
+    sharing_query(db, id.key(db), has_contents && !is_immutable(&declared.ty)).as_ref()
 }
 
 #[salsa::tracked]
-fn sharing_query(db: &dyn Db, key: FieldKey) -> Option<Sharing> {
+fn sharing_query(db: &dyn Db, key: FieldKey, has_contents: bool) -> Option<Sharing> {
     let (id, locking) = (key.id(db), locking(db, key).clone());
-    let task_race = |is_it: &dyn Fn(&crate::TaskRace) -> bool| {
-        all_task_races(db).iter().find(|it| is_it(it)).map(|it| it.error.clone())
-    };
+    let task_races = if has_contents { all_task_races(db) } else { task_races_on_fields(db) };
+    let task_race =
+        |is_it: &dyn Fn(&crate::TaskRace) -> bool| task_races.iter().find(|it| is_it(it)).map(|it| it.error.clone());
     let race = locking.unguarded_write.or_else(|| task_race(&|it| it.state == HeapField::Declared(id)));
     let is_unguarded_static = locking.of_field.is_none() && HeapField::Declared(id).is_static(db);
     let is_exposed = || is_unguarded_static && !HeapField::Declared(id).is_final(db) && crate::index::has_locks(db);
     let race = race.or_else(|| is_exposed().then(|| crate::statics::write_under_other_lock(db, id)).flatten());
     let content_race = locking.content_race.or_else(|| task_race(&|it| it.holder == Some(id)));
-    let on_contents = all_task_races(db).iter().filter(|it| !it.names.is_empty() && !is_immutable(&field(db, id).ty));
+    let on_contents = task_races.iter().filter(|it| has_contents && !it.names.is_empty());
     let reaching = on_contents.filter(|it| object_aliases(db).overlap(&it.names, &[Name::Field(id)]));
     let state_races: Vec<_> =
         locking.state_races.into_iter().chain(reaching.map(|it| (it.state, it.error.clone()))).collect();

@@ -75,25 +75,25 @@ fn task_races_within(db: &dyn Db, owner: Owner) -> Vec<&TaskRace> {
             }
         });
     }
-    members.into_iter().flat_map(|it| task_races(db, it)).collect()
+    members.into_iter().flat_map(|it| task_races(db, it, true)).collect()
 }
 
-fn task_races(db: &dyn Db, owner: Owner) -> &[TaskRace] {
+fn task_races(db: &dyn Db, owner: Owner, has_contents: bool) -> &[TaskRace] {
     #[salsa::tracked(returns(deref))]
-    fn task_races_query(db: &dyn Db, key: OwnerKey) -> Vec<TaskRace> {
+    fn task_races_query(db: &dyn Db, key: OwnerKey, has_contents: bool) -> Vec<TaskRace> {
         let owner = key.id(db);
         let Some(body) = jvouch_core::body(db, owner).filter(|_| !is_trusted(db, owner)) else { return Vec::new() };
         let (mut forks, mut races) = (forks_in(db, owner, body), races_in_libraries(db, owner, body));
         forks.extend(Fork::of_whole(body).filter(|_| is_called_by_compiled_task(db, owner)));
         if !forks.is_empty() {
             let held = locks_of(db, owner, body, &held_on_entry(db, owner));
-            let mut search = Search { db, owner, body, held: &held, forks: &forks, races: Vec::new() };
+            let mut search = Search { db, owner, body, held: &held, forks: &forks, has_contents, races: Vec::new() };
             forks.iter().for_each(|it| search.fork(it));
             races.extend(search.races);
         }
         races
     }
-    task_races_query(db, owner.key(db))
+    task_races_query(db, owner.key(db), has_contents)
 }
 
 /// Those of the tasks of compiled methods, on the objects that the member gives them or gets from them.
@@ -159,7 +159,13 @@ fn forking_members(db: &dyn Db) -> Vec<Owner> {
 
 #[salsa::tracked(returns(deref))]
 pub(crate) fn all_task_races(db: &dyn Db) -> Vec<TaskRace> {
-    forking_members(db).iter().flat_map(|it| task_races(db, *it)).cloned().collect()
+    forking_members(db).iter().flat_map(|it| task_races(db, *it, true)).cloned().collect()
+}
+
+/// Without those on the contents of arrays and collections.
+#[salsa::tracked(returns(deref))]
+pub(crate) fn task_races_on_fields(db: &dyn Db) -> Vec<TaskRace> {
+    forking_members(db).iter().flat_map(|it| task_races(db, *it, false)).cloned().collect()
 }
 
 /// The methods that the member's tasks may call and that other code may implement, other than on the parameters that it forks.
@@ -187,12 +193,14 @@ struct Search<'a, 'db> {
     body: &'db Body,
     held: &'a HeldLocks<'db>,
     forks: &'a [Fork<'db>],
+    has_contents: bool,
     races: Vec<TaskRace>,
 }
 
 impl<'db> Search<'_, 'db> {
     fn accesses(&self, collect: impl FnOnce(&mut Footprint<'_, 'db>)) -> Vec<Access> {
         let mut footprint = Footprint::new(self.db, self.owner, self.held);
+        footprint.has_contents = self.has_contents;
         collect(&mut footprint);
         footprint.finish()
     }

@@ -129,7 +129,12 @@ impl Logic<'_> {
     /// Reports the races on arrays and collections that the member may have, if the unit reads such.
     pub fn report_task_races(&mut self, owner: Owner) {
         // Finding the races takes a look at the whole build.
-        if !self.heap.keys().any(|it| matches!(it, HeapVariable::Field(_))) {
+        let db = self.db;
+        if !self
+            .heap
+            .keys()
+            .any(|it| matches!(it, HeapVariable::Field(it) if it.is_open_to_libraries(db) && *it != HeapField::Hidden))
+        {
             return;
         }
         let is_read = |it: HeapField| self.heap.contains_key(&HeapVariable::Field(it));

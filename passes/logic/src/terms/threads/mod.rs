@@ -12,7 +12,9 @@ use jvouch_contracts::*;
 use jvouch_ir::{Term, Variable};
 use jvouch_semantics::Db;
 use jvouch_semantics::model::{ClassId, Diagnostic, FieldId, Type};
-use jvouch_threads::{LockKind, Sharing, concurrent_class_in, loose_concurrent_classes, sharing};
+use jvouch_threads::{
+    LockKind, Sharing, concurrent_class_in, is_contents, loose_concurrent_classes, sharing_for_proof,
+};
 
 use crate::memory::HeapVariable;
 use crate::vocabulary::{Map, Vocabulary};
@@ -23,6 +25,8 @@ pub(crate) struct SharedState<'db> {
     pub fields: Vec<(FieldId, &'db Sharing)>,
     /// The abstract states and ghost fields that change under a lock.
     pub ghosts: Vec<(HeapField, GhostSharing)>,
+    /// Whether the unit speaks of what an array or a collection holds.
+    pub has_contents: bool,
     /// The concurrent collections that an object may be.
     pub classes: Vec<ClassId>,
     /// The heap variables that another thread may change.
@@ -67,7 +71,9 @@ impl<'db> SharedState<'db> {
         let field_of = |it: &HeapVariable| if let HeapVariable::Field(field) = it { Some(*field) } else { None };
         let known: Vec<HeapField> = vocabulary.components.iter().filter_map(field_of).collect();
         let declared = known.iter().filter_map(|it| if let HeapField::Declared(id) = it { Some(*id) } else { None });
-        let fields: Vec<_> = declared.filter_map(|id| Some((id, sharing(db, id)?))).collect();
+        let has_contents = known.iter().any(|it| is_contents(db, *it));
+        let sharing = |id| sharing_for_proof(db, id, has_contents);
+        let fields: Vec<_> = declared.filter_map(|id| Some((id, sharing(id)?))).collect();
         let ghosts: Vec<_> = known.iter().filter_map(|it| Some((*it, ghost_sharing(db, *it)?))).collect();
         let mut classes = Vec::new();
         if known.iter().any(|it| is_collection_state(db, *it)) {
@@ -80,7 +86,7 @@ impl<'db> SharedState<'db> {
         }
         let is_monitored = |state: &&HeapField| {
             let is_guarded =
-                matches!(state, HeapField::Declared(id) if sharing(db, *id).is_some_and(|it| it.of_field.is_some()));
+                matches!(state, HeapField::Declared(id) if sharing(*id).is_some_and(|it| it.of_field.is_some()));
             vocabulary.monitored.contains(*state) && !is_guarded
         };
         let monitored: Vec<HeapField> = known.iter().filter(is_monitored).copied().collect();
@@ -98,7 +104,7 @@ impl<'db> SharedState<'db> {
                     || !classes.is_empty() && is_collection_state(db, *state))
         };
         let variables = known.iter().copied().filter(is_shared).collect();
-        SharedState { fields, ghosts, classes, variables, monitored }
+        SharedState { fields, ghosts, classes, variables, monitored, has_contents }
     }
 
     /// The race on a field of the user's, in an object that a lock guards and that has a second name.

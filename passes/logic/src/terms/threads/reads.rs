@@ -4,7 +4,7 @@ use jvouch_contracts::*;
 use jvouch_ir::Term;
 use jvouch_semantics::field;
 use jvouch_semantics::model::{FieldId, Span};
-use jvouch_threads::{Guard, sharing};
+use jvouch_threads::{Guard, sharing_for_proof};
 
 use crate::memory::HeapVariable;
 use crate::non_null;
@@ -27,7 +27,7 @@ impl Translator<'_> {
             .filter(|_| is_relied_on)
             .into_iter()
             .for_each(|it| self.report(it.clone()));
-        let Some(sharing) = sharing(self.db, id) else { return };
+        let Some(sharing) = sharing_for_proof(self.db, id, self.shared.has_contents) else { return };
         let races = sharing
             .race
             .iter()
