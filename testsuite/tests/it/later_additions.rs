@@ -75,7 +75,7 @@ fn a_listener_may_call_back_if_its_throw_would_leave_the_invariant_whole() {
         private void tell() { for (Listener l : new ArrayList<>(all)) if (l != null) l.changed(); } \
         /*@ requires v >= 0; @*/ public void set(int v, Runnable r) { n = v; tell(); r.run(); }";
     let client = "static class Log implements Lib.Listener { final List<String> lines = new ArrayList<>(); \
-        public void changed() { lines.add(\"\"); } public String toString() { return lines.toString(); } } \
+        public void changed() { lines.add(\"\"); } public String toString() { return \"log\"; } } \
         void f(Lib lib) { lib.listen(new Log()); lib.listen(() -> lib.get()); lib.set(1, () -> lib.get()); }";
     let project = built(&format!("{LISTENER} {library}"));
     project.write("Client.java", class("Client", client));

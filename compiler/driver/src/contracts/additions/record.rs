@@ -281,7 +281,8 @@ impl Facts {
         self.known.extend(changing_field(db, member));
         if is_in_jdk(db, member.class) {
             // A built-in spec may give its result in terms of how an operand prints.
-            self.keys.extend(specs_of(db, member).uses.iter().map(|it| it.member).filter(|it| it.name == TO_STRING));
+            let named = specs_of(db, member).uses.into_iter().filter(|it| it.access != Access::Callback);
+            self.keys.extend(named.map(|it| it.member).filter(|it| it.name == TO_STRING));
         }
         let is_fixed = |id| semantics::field(db, id).flags.contains(Flags::STATIC | Flags::FINAL);
         self.tables.extend(member.as_field(db).is_some_and(is_fixed).then_some(member));
