@@ -1,4 +1,4 @@
-//! Checks that a procedure is well formed, so that a fault in its maker cannot pass for a proof.
+//! Checks that a procedure is well formed, so that a bug in the code that built it cannot produce a false proof.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -6,7 +6,7 @@ use crate::{Bound, Definition, FloatOp, Function, Label, Node, Op, Procedure, So
 
 type Checked = Result<(), String>;
 
-/// Says what is ill sorted or out of scope, if anything is.
+/// Returns an error if a term has the wrong sort, or if a variable or label is out of scope.
 pub fn check(procedure: &Procedure) -> Result<(), String> {
     let (functions, seen) = Default::default();
     let mut checker = Checker { procedure, scope: Vec::new(), labels: Vec::new(), functions, seen, has_state: false };

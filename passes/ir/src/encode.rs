@@ -1,4 +1,4 @@
-//! A procedure as bytes without its names: procedures with equal bytes mean the same.
+//! Encodes a procedure as bytes, leaving out its names. Procedures with equal bytes have the same meaning.
 
 use std::hash::{Hash, Hasher};
 use std::mem::discriminant;
@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{Function, Node, Op, Procedure, Statement, Term};
 
-/// The bytes are only comparable between builds of the same source.
+/// The encoding is not stable: compare only bytes that come from the same version of jvouch.
 pub fn encode(procedure: &Procedure) -> Vec<u8> {
     let mut encoder = Encoder::default();
     encoder.put(&procedure.counters);
@@ -39,12 +39,12 @@ impl Hasher for Bytes {
 struct Encoder<'a> {
     bytes: Bytes,
     functions: FxHashMap<&'a str, u32>,
-    /// The number of each compound term so far, by its address.
+    /// The number given to each compound term that has been encoded, keyed by the term's address.
     terms: FxHashMap<usize, u32>,
 }
 
 impl<'a> Encoder<'a> {
-    /// `Hash` feeds a hasher so that no value's bytes are a prefix of another's.
+    /// Appends a value. The encoding is unambiguous because `Hash` never writes one value as a prefix of another.
     fn put(&mut self, value: &impl Hash) {
         value.hash(&mut self.bytes);
     }

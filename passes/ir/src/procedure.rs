@@ -24,34 +24,34 @@ pub enum Statement {
     Assign(Variable, Term),
     Havoc(Variable),
     Assume(Term),
-    /// A quantified assumption that few proofs need and that no sane state breaks, such as the range of all array
-    /// elements. The prover may try without it.
+    /// A quantified assumption that few proofs need and that holds in every real state, such as that all array elements
+    /// are in their type's range. The prover may try without it.
     Background(Term),
     /// Proves the formula, and then assumes it.
     Assert(ObligationId, Term),
     /// Proves the formula, and does not assume it.
     Check(ObligationId, Term),
-    /// Reported as vacuous if the assumptions rule out every run that gets here.
+    /// Checks that some run gets here. If the assumptions rule out every such run, the proof is reported as vacuous.
     Reachable(ObligationId),
     Watch(Watch),
     If(Term, Vec<Statement>, Vec<Statement>),
     Block(Label, Vec<Statement>),
-    /// Goes on after the enclosing block with this label.
+    /// Jumps to the end of the enclosing block with this label.
     Exit(Label),
     Loop(Loop),
 }
 
 /// Repeats its body until an [`Statement::Exit`] leaves it.
 ///
-/// At the head, the variables that the body assigns are forgotten. A map that the body only changes by `Store`s at keys
-/// which the loop leaves alone keeps its other entries.
+/// At the loop head, the variables that the body assigns are havocked: they get arbitrary values. If the body changes a
+/// map only by `Store`s at keys that are the same in every iteration, the map keeps its other entries.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Loop {
     /// True at the head by construction, such as the ranges of variables: assumed and never proved.
     pub facts: Vec<Term>,
     /// Proved in order, on entry and after the body, and assumed at the head.
     pub invariants: Vec<Invariant>,
-    /// Possible invariants. Those that can be proved are assumed; the others are dropped silently.
+    /// Candidate invariants. Those that can be proved are assumed, and the others are dropped silently.
     pub guesses: Vec<Term>,
     pub body: Vec<Statement>,
 }
@@ -77,7 +77,8 @@ pub struct Definition {
     pub frame: Option<Frame>,
 }
 
-/// Where `agree` holds, the function has the same value in [`Definition::state`] and in `other_state`.
+/// Says what a function depends on: if `agree` holds, it has the same value in [`Definition::state`] as in
+/// `other_state`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Frame {
     pub other_state: Vec<Bound>,
@@ -89,7 +90,8 @@ pub struct Procedure {
     /// For dumps only, like the names of the variables.
     pub name: String,
     pub variables: Vec<(String, Variable)>,
-    /// Integer variables that the programmer wrote, as opposed to references and temporaries: loop guesses use these.
+    /// The integer variables that the programmer wrote, as opposed to references and temporaries. Candidate loop
+    /// invariants are built from these.
     pub counters: Vec<Variable>,
     pub definitions: Vec<Definition>,
     /// Formulas with no [`Variable`] that hold throughout.

@@ -1,28 +1,29 @@
-//! What straight-line statements say, as one formula.
+//! Turns loop-free statements into formulas that relate their start state to their end state.
 
 use std::collections::HashMap;
 
 use crate::{Label, Node, Statement, Term, Variable};
 
-/// The runs of some statements with no loop. Their branches are decided by their start and by their havocs.
+/// All the runs of some loop-free statements. The start state and the havocked values decide which branches a run
+/// takes.
 #[derive(Default)]
 pub struct Relation {
-    /// What each run assumes on its way.
+    /// The assumptions in the statements, each guarded by the condition under which a run reaches it.
     pub facts: Vec<Term>,
     /// The runs that reach the end with no failed assertion. None if there are none.
     pub end: Option<Path>,
 }
 
-/// The runs that are at one place.
+/// The runs that reach one point in the statements: the condition for getting there, and the variables' values.
 #[derive(Clone)]
 pub struct Path {
     pub guard: Term,
-    /// By the variable's index. One that is missing still has its first value.
+    /// The assigned values, keyed by the variable's index. A variable that is missing still has its initial value.
     values: HashMap<u32, (Variable, Term)>,
 }
 
 impl Path {
-    /// The term in terms of the variables' first values.
+    /// The value of the term at this point, expressed in the variables' initial values.
     pub fn value_of(&self, term: &Term) -> Term {
         self.substitute(term, &mut HashMap::new())
     }

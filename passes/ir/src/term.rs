@@ -12,7 +12,7 @@ pub enum Sort {
     Float64,
     /// A total map from integers. A heap is one such map for each field, since references are integers.
     Map(Arc<Sort>),
-    /// Values that only functions and assumptions give meaning to.
+    /// An uninterpreted sort. Its values get their meaning only from functions and assumptions.
     Opaque(&'static str),
 }
 
@@ -92,18 +92,18 @@ pub enum Op {
     /// Identity, on any sort.
     Equal,
     IfThenElse,
-    /// Two formulas that mean the same: the first suits assuming and the second suits proving.
+    /// Two equivalent formulas. The first is used where the term is assumed, and the second where it is proved.
     Either,
     Add,
     Subtract,
     Multiply,
-    /// Truncates toward zero. Some fixed value for a zero divisor.
+    /// Truncates toward zero. Division by zero gives an unspecified but fixed value.
     Divide,
-    /// Has the sign of the dividend. Some fixed value for a zero divisor.
+    /// The result has the sign of the dividend. A zero divisor gives an unspecified but fixed value.
     Remainder,
     Less,
     LessOrEqual,
-    /// The value in the range that is congruent to the operand.
+    /// Wraps the operand around into the range, as integer overflow does.
     Wrap(Width),
     Bits(BitOp, Width),
     Float(FloatOp),
@@ -126,9 +126,9 @@ pub enum Quantifier {
 pub enum Fold {
     Sum,
     Product,
-    /// Some fixed value for an empty range.
+    /// An empty range gives an unspecified but fixed value.
     Max,
-    /// Some fixed value for an empty range.
+    /// An empty range gives an unspecified but fixed value.
     Min,
 }
 
@@ -175,12 +175,12 @@ impl Term {
         &self.0.1
     }
 
-    /// Whether there are clones, so that a walk may meet it again.
+    /// Whether the term has clones, in which case a traversal may meet it more than once.
     pub fn is_shared(&self) -> bool {
         Arc::strong_count(&self.0) > 1
     }
 
-    /// The same for clones of one term, so that a walk can visit shared subterms once.
+    /// An identity that all clones of a term share, so that a traversal can visit shared subterms once.
     pub fn address(&self) -> usize {
         Arc::as_ptr(&self.0) as usize
     }
