@@ -7,7 +7,7 @@ use jvouch_semantics::{ClassKey, Db, class_specs, field};
 use crate::dependencies::known_descendants;
 use crate::{HeapField, clauses, extends, supertypes};
 
-/// The classes whose clauses may say something of an instance of this one, each subclass before its superclasses.
+/// The classes whose clauses may apply to an instance of this one. Each subclass comes before its superclasses.
 #[salsa::tracked(returns(deref))]
 fn relatives(db: &dyn Db, key: ClassKey) -> Vec<ClassId> {
     let class = key.id(db);
@@ -54,7 +54,8 @@ fn applicable<'db, T>(
         .collect()
 }
 
-/// The model fields with no functional representation, and the ghost fields of the JDK, whose value may change when this field does.
+/// The abstract fields whose value may change when `written` does: model fields that no equation defines, and the JDK's
+/// ghost fields that stand for the object's contents.
 pub fn dependent_models(db: &dyn Db, written: FieldId) -> Vec<FieldId> {
     let is_of_instance = crate::is_source(db, written.class) && !HeapField::Declared(written).is_static(db);
     let mut models = if is_of_instance { crate::self_kept_contents(db, written.class).to_vec() } else { Vec::new() };

@@ -37,7 +37,8 @@ pub fn pollutes_through_raw_types(db: &dyn Db, id: ClassId) -> bool {
             }
             _ => false,
         };
-        // An array of a generic type is also an `Object[]`, which takes any list for a `List<String>`.
+        // An array of a generic type is also an `Object[]`, and through that any list can be stored in a
+        // `List<String>[]`.
         let has_arguments =
             |ty: &Type| ty.as_class().is_some_and(|it| it.arguments().iter().any(|it| *it != Type::unbounded()));
         let is_generic_array = |it: &Expr| it.ty.element().is_some() && has_arguments(it.ty.innermost());

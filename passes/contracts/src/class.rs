@@ -11,7 +11,7 @@ pub fn clauses(db: &dyn Db, class: ClassId) -> &[ClassClause] {
     &class_specs(db, class).clauses
 }
 
-/// The invariants that a user wrote in this very class.
+/// The invariants that a user wrote in this class itself, without inherited ones.
 pub fn invariants(db: &dyn Db, class: ClassId, is_static: bool) -> impl Iterator<Item = &Expr> {
     let written =
         clauses(db, class).iter().filter(move |it| it.is_static == is_static && it.source != SpecSource::BuiltIn);
@@ -29,7 +29,7 @@ fn as_invariant(clause: &ClassClause) -> Option<&Expr> {
     if let ClassClauseKind::Invariant(it) = &clause.kind { Some(it) } else { None }
 }
 
-/// The classes in the supertypes that declare instance invariants, the topmost first.
+/// The class and those of its supertypes that declare instance invariants, the topmost first.
 pub fn invariant_owners(db: &dyn Db, class: ClassId) -> &[ClassId] {
     #[salsa::tracked(returns(deref))]
     fn invariant_owners_query(db: &dyn Db, key: ClassKey) -> Vec<ClassId> {
@@ -68,7 +68,8 @@ pub fn relatives_with_invariants(db: &dyn Db, class: ClassId) -> &[ClassId] {
     relatives_query(db, class.key(db))
 }
 
-/// The `initially` clauses and static constraints that bind a constructor of the class, or else the constraints that bind a method.
+/// With `is_constructor`, the `initially` clauses and static constraints that a constructor of the class must meet.
+/// Otherwise, the constraints that a method must meet.
 pub fn history_clauses(db: &dyn Db, class: ClassId, is_constructor: bool, has_instance: bool) -> Vec<(ClassId, &Expr)> {
     let all = supertypes(db, class).iter().flat_map(|owner| clauses(db, *owner).iter().map(|it| (*owner, it)));
     let written = all.filter(|(_, it)| it.source != SpecSource::BuiltIn);

@@ -6,11 +6,11 @@ use jvouch_semantics::{Db, FieldKey, class, classes_in, erasure, field, owners};
 
 use crate::{assigns_local, initializers, is_reference, is_source, supertypes};
 
-/// What is true of every value that is assigned. The field may still hold its default before the first.
+/// What is true of every value that is assigned to a field. Before the first assignment, the field holds its default.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Contents {
     pub is_never_null: bool,
-    /// Made by the very method that assigns it.
+    /// Whether each value is allocated by the same method that assigns it.
     pub is_new: bool,
     pub class: Option<Type>,
     pub length: Option<i64>,
@@ -70,7 +70,8 @@ fn is_field(expr: &Expr, id: FieldId) -> bool {
     }
 }
 
-/// None for a copy of the field's own array, which has its class.
+/// What is known of one assigned value. None for a copy of the field's own array, which keeps the class but may have
+/// another length.
 fn made(db: &dyn Db, value: &Expr, id: FieldId, block: &Block) -> Option<Contents> {
     let object =
         |class: Option<Type>, length| Some(Contents { is_never_null: true, is_new: class.is_some(), class, length });
@@ -113,7 +114,7 @@ fn made(db: &dyn Db, value: &Expr, id: FieldId, block: &Block) -> Option<Content
                 }
                 true
             });
-            // A lambda may run long after the local was made.
+            // A lambda may run long after the local was initialized, so a captured object does not count as new.
             let captures = |it: &Expr| {
                 matches!(it.kind, ExprKind::Lambda(_)) && Part::Expr(it).has_expr(&mut |it| it.kind == value.kind)
             };

@@ -1,4 +1,4 @@
-//! What a shallow copy keeps of its original.
+//! Which invariants may fail to hold of a shallow copy made by `clone`.
 
 use jvouch_semantics::model::{ClassId, Flags, MethodId};
 use jvouch_semantics::tree::*;
@@ -12,7 +12,7 @@ pub fn is_copied_by_the_jdk(db: &dyn Db, id: ClassId) -> bool {
     above.flat_map(|it| &it.methods).any(|it| it.name == "clone" && it.flags.contains(Flags::PUBLIC))
 }
 
-/// Whether the condition uses `this` for more than its fields, itself or in a method that it calls on `this`.
+/// Whether the condition uses `this` other than to read its fields, directly or in a method that it calls on `this`.
 pub fn depends_on_identity(db: &dyn Db, condition: &Expr) -> bool {
     let (mut called, mut next): (Vec<MethodId>, usize) = (Vec::new(), 0);
     let mut found = shows_this(Part::Expr(condition), &mut called);

@@ -7,10 +7,11 @@ use jvouch_semantics::{Arith, Db, MethodKey, implementation, is_pure, method, ov
 
 use crate::*;
 
-/// Each `if` that falls through doubles what follows it.
+/// Limits the size of the expression, since the code after an `if` is copied into both of its branches.
 const MOST_BRANCHES: usize = 64;
 
-/// A model method means its body, and so does a pure method `m` that promises `\result == m(...)`.
+/// Adds a postcondition that equates the result with the body. This applies to a model method, and to a pure method `m`
+/// that promises `\result == m(...)`.
 pub(crate) fn define_by_body(db: &dyn Db, id: MethodId, cases: &mut Vec<ContractCase>) {
     let mut is_wanted = method(db, id).flags.contains(Flags::MODEL);
     for case in cases.iter_mut() {
@@ -62,7 +63,7 @@ pub fn overriders_in_build(db: &dyn Db, id: MethodId) -> Vec<MethodId> {
 
 fn promise_of_body(db: &dyn Db, id: MethodId) -> Option<Expr> {
     let ty = &method(db, id).result;
-    // IEEE equality does not fix a float.
+    // `==` does not determine a float: `0.0 == -0.0`, and NaN equals nothing.
     let is_float = matches!(ty, Type::Primitive(Primitive::Float | Primitive::Double));
     let value = value_of_body(db, id, &|it| is_pure(db, it)).filter(|_| !is_float)?;
     let span = value.span;
@@ -81,7 +82,8 @@ fn promise_of_body(db: &dyn Db, id: MethodId) -> Option<Expr> {
     Some(overriders_in_build(db, id).iter().fold(equation, unless_overridden))
 }
 
-/// What a method that means its body returns, if the body only declares, branches and returns.
+/// The result of a method as one expression, if callers know the method by its body and that only declares variables,
+/// branches and returns.
 pub fn returned_expression(db: &dyn Db, id: MethodId) -> Option<&Expr> {
     #[salsa::tracked]
     fn returned_expression_query(db: &dyn Db, key: MethodKey) -> Option<Expr> {
@@ -107,7 +109,7 @@ fn value_of_body(db: &dyn Db, id: MethodId, is_callable: &dyn Fn(MethodId) -> bo
     if ty.is_void() {
         return None;
     }
-    // In a local class, variables are numbered on from those around it, while a spec numbers parameters from 0.
+    // A local class continues the variable numbering of the code around it, while a spec numbers parameters from 0.
     let is_local = |it| {
         jvouch_semantics::class(db, it).is_some_and(|it| matches!(it.nesting, Nesting::Local | Nesting::Anonymous))
     };
@@ -120,7 +122,7 @@ fn value_of_body(db: &dyn Db, id: MethodId, is_callable: &dyn Fn(MethodId) -> bo
     let statements: Vec<&Stmt> = code.block.statements.iter().collect();
     let (span, mut branches) = (statements.last()?.span, 0);
     let Outcome::Value(value) = outcome(&statements, &mut branches)? else { return None };
-    // Each box of a value is the same one in a spec, so the code must not be able to tell boxes apart.
+    // In a spec, boxing equal values gives the same object. So the body is usable only if it cannot tell boxes apart.
     let is_box = |it: &Expr| matches!(it.kind, ExprKind::Convert { conversion: Conversion::Box, .. });
     let compares_objects = |it: &Expr| {
         matches!(&it.kind, ExprKind::Binary(BinaryOp::Equal | BinaryOp::NotEqual, a, b) if [a, b].iter().all(|it| it.ty.is_reference() && it.ty != Type::Null))

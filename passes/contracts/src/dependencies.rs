@@ -1,4 +1,5 @@
-//! The classes outside the sources that have specs or that jvouch compiled, which no walk down from a supertype finds.
+//! Finds the compiled classes that have specs or that jvouch compiled. A search for subclasses in the sources misses
+//! them.
 
 use jvouch_semantics::model::ClassId;
 use jvouch_semantics::{Db, File, FileRole, all_files, named_classes_in, parse};
@@ -20,7 +21,7 @@ pub fn specified_dependencies(db: &dyn Db) -> Vec<ClassId> {
     classes
 }
 
-/// Those, and the other named classes that jvouch compiled.
+/// The dependencies with specs, and all other named classes that jvouch compiled.
 #[salsa::tracked(returns(deref))]
 fn known_dependencies(db: &dyn Db) -> Vec<ClassId> {
     let (mut classes, mut next) = (jvouch_semantics::shipped_classes(db), 0);

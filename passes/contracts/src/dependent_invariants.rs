@@ -1,4 +1,4 @@
-//! The invariants that a write may break, and those that a read takes for granted.
+//! The invariants that a write may break, and those that a read may assume.
 
 use jvouch_semantics::model::{ClassId, FieldId, Flags};
 use jvouch_semantics::tree::*;
@@ -7,7 +7,7 @@ use jvouch_semantics::{ClassKey, Db, field};
 use crate::dependencies::known_descendants;
 use crate::{HeapField, clauses, extends, invariant_owners, representations, supertypes};
 
-/// The invariants and constraints that a user wrote in this very class, which bind every write to what they read.
+/// The invariants and constraints that a user wrote in this class itself. Every write to what they read must keep them.
 pub fn binding_clauses(db: &dyn Db, class: ClassId, is_static: bool) -> impl Iterator<Item = &Expr> {
     let written =
         clauses(db, class).iter().filter(move |it| it.is_static == is_static && it.source != SpecSource::BuiltIn);
@@ -17,7 +17,8 @@ pub fn binding_clauses(db: &dyn Db, class: ClassId, is_static: bool) -> impl Ite
     })
 }
 
-/// The classes whose [`binding_clauses`] may apply to an instance of `receiver`, or else all that have static ones.
+/// The classes whose [`binding_clauses`] may apply to an instance of `receiver`. With no receiver, all the classes that
+/// have static ones.
 pub fn bound_classes(db: &dyn Db, receiver: Option<ClassId>) -> &[ClassId] {
     #[salsa::tracked(returns(deref))]
     fn bound_relatives(db: &dyn Db, key: ClassKey) -> Vec<ClassId> {
@@ -38,8 +39,8 @@ pub fn bound_classes(db: &dyn Db, receiver: Option<ClassId>) -> &[ClassId] {
     receiver.map_or_else(|| statically_bound(db), |it| bound_relatives(db, it.key(db)))
 }
 
-/// The classes whose invariants or constraints a write to this field of an object can break for that object, or for the
-/// class itself if the field is static. The object is known to be a `receiver`.
+/// The classes whose invariants or constraints may break when this field is written: for the written object, which is
+/// known to be a `receiver`, or for the class itself if the field is static.
 pub fn dependent_invariants(db: &dyn Db, slot: HeapField, receiver: Option<ClassId>) -> Vec<ClassId> {
     let declaring = match slot {
         HeapField::Declared(id) => Some(id.class),
@@ -57,7 +58,7 @@ pub fn dependent_invariants(db: &dyn Db, slot: HeapField, receiver: Option<Class
     owners
 }
 
-/// The classes whose invariants code takes for granted when it reads this field of a `receiver`.
+/// The classes whose invariants code may assume when it reads this field of a `receiver`.
 pub fn assumed_on_read(db: &dyn Db, slot: HeapField, receiver: Option<ClassId>) -> Vec<ClassId> {
     let declaring = match slot {
         HeapField::Declared(id) => id.class,
@@ -75,7 +76,7 @@ pub fn assumed_on_read(db: &dyn Db, slot: HeapField, receiver: Option<ClassId>) 
 #[derive(PartialEq)]
 struct Footprint {
     slots: Vec<HeapField>,
-    /// A query, undefined model field or state of the object stands in them, which may read any of its fields.
+    /// Whether they use a pure method, an undefined model field or a state of the object, which may read any field.
     is_open: bool,
     class: ClassId,
     is_static: bool,
@@ -88,7 +89,8 @@ impl Footprint {
     }
 }
 
-/// What a model field may equal in an instance of `class`, if a `represents` says so for every instance.
+/// The expressions that may define a model field in an instance of `class`. None unless every instance has a
+/// `represents` equation for it.
 fn definitions(db: &dyn Db, model: FieldId, class: ClassId) -> Option<Vec<&Expr>> {
     let all = representations(db, model, class);
     let is_defined =

@@ -8,7 +8,8 @@ use crate::{contract, descendants, extends, is_in_jdk, own_subtypes, supertypes}
 /// A call that may reach more methods than this is known only by its inferred frame.
 pub const MOST_IMPLEMENTATIONS: usize = 8;
 
-/// The methods that a call on a `known` may run. An object runs that of the first class which it is an instance of.
+/// The methods that a call may run on a receiver of static class `known`, each with a class. An object runs the method
+/// of the first class in the list that it is an instance of.
 pub fn implementations(db: &dyn Db, id: MethodId, known: ClassId) -> &[(ClassId, MethodId)] {
     implementations_query(db, id.key(db), known.key(db))
 }
@@ -35,7 +36,8 @@ fn implementations_query(db: &dyn Db, id: MethodKey, known: ClassKey) -> Vec<(Cl
         // The JDK's own overriders keep the contract of what they override.
         let is_new = inherited != Some(runs)
             && (!is_in_jdk(db, runs.class) || inherited.is_none_or(|it| !is_in_jdk(db, it.class)));
-        // A lambda for an interface that makes a default method abstract again runs neither.
+        // If an interface makes a default method abstract again, its lambdas do not run the default. So the abstract
+        // method needs an entry.
         let hides_default =
             inherited.is_some() && jvouch_semantics::class(db, class).is_some_and(|it| it.is_interface());
         if is_new && (hides_default || !method(db, runs).flags.contains(Flags::ABSTRACT)) {
@@ -46,8 +48,8 @@ fn implementations_query(db: &dyn Db, id: MethodKey, known: ClassKey) -> Vec<(Cl
     found
 }
 
-/// Whether each of the build's types at or below `known` has a class that implements the method.
-/// If one has none, its instances come from elsewhere.
+/// Whether each of the build's types at or below `known` has a class that implements the method. If one has none, its
+/// instances must come from outside the build.
 pub fn is_fully_implemented(db: &dyn Db, id: MethodId, known: ClassId) -> bool {
     let all = implementations(db, id, known);
     let is_covered = |it: ClassId| {
@@ -58,7 +60,7 @@ pub fn is_fully_implemented(db: &dyn Db, id: MethodId, known: ClassId) -> bool {
     own_subtypes(db, known).all(is_covered)
 }
 
-/// The parameters of an overrider that are not nullable, though a method of the JDK that it overrides may be given null.
+/// The parameters that an overrider declares non-null, although the JDK method that it overrides may be given null.
 pub fn guarded_parameters(db: &dyn Db, id: MethodId) -> Vec<usize> {
     let above = || library_methods_served_by(db, id).iter().filter(|it| is_in_jdk(db, it.class));
     let is_promised = |index: usize| above().all(|it| contract(db, *it).nullness.parameters.get(index) == Some(&true));
@@ -66,7 +68,7 @@ pub fn guarded_parameters(db: &dyn Db, id: MethodId) -> Vec<usize> {
     non_null.filter(|it| !is_in_jdk(db, id.class) && !is_promised(*it)).collect()
 }
 
-/// Whether a library that calls the overrider back has something to show.
+/// Whether a call that lets a library call this overrider must prove a precondition or non-null arguments for it.
 pub fn guards_callback(db: &dyn Db, id: MethodId) -> bool {
     contract(db, id).has_precondition() || !guarded_parameters(db, id).is_empty()
 }
@@ -80,7 +82,7 @@ pub fn is_derived_from_components(db: &dyn Db, id: MethodId) -> bool {
         && crate::accessed_component(db, id).is_none()
 }
 
-/// The methods outside the sources whose calls may run this one, in its class or in one that inherits it.
+/// The methods outside the sources that this one overrides or implements, in its own class or in a subclass.
 pub fn library_methods_served_by(db: &dyn Db, id: MethodId) -> &[MethodId] {
     #[salsa::tracked(returns(deref))]
     fn served_query(db: &dyn Db, key: MethodKey) -> Vec<MethodId> {

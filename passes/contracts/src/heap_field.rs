@@ -3,20 +3,20 @@
 use jvouch_semantics::model::{FieldId, Flags, Primitive, StateId, Type};
 use jvouch_semantics::{ClassKey, Db, class, field, has_specs, is_out_of_reach};
 
-/// Arrays of different kinds never alias.
+/// The element type of an array, as far as the heap distinguishes it. Arrays of different kinds never alias.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum ElementKind {
     Primitive(Primitive),
     Reference,
 }
 
-/// A part that each object of some class has, or a static field.
+/// One kind of heap location: a field, the elements of an array, or an abstract state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum HeapField {
     Declared(FieldId),
     Elements(ElementKind),
     State(StateId),
-    /// Every abstract state of the object, as a call consumes them.
+    /// All abstract states of the object at once. A call that consumes states writes this.
     AllStates,
     /// Whatever an object keeps in fields that the build cannot see.
     Hidden,
@@ -36,7 +36,7 @@ impl ElementKind {
         }
     }
 
-    /// A type variable never stands for an array of primitives where it is indexed.
+    /// Any other type counts as an array of references: an indexed type variable is never an array of primitives.
     pub fn of_array(array: &Type) -> ElementKind {
         match array {
             Type::Array(element) => ElementKind::of_element(element),
@@ -51,7 +51,7 @@ impl HeapField {
     }
 
     pub fn is_final(self, db: &dyn Db) -> bool {
-        // `System.setOut` and its kin write the final fields of their class.
+        // `System.setOut`, `setIn` and `setErr` write the final fields of `System`.
         matches!(self, HeapField::Declared(id) if field(db, id).flags.contains(Flags::FINAL) && id.class.0 != "java/lang/System")
     }
 
@@ -59,7 +59,7 @@ impl HeapField {
         matches!(self, HeapField::Declared(id) if field(db, id).flags.contains(Flags::MODEL))
     }
 
-    /// Whether code with neither source nor spec can write it by itself.
+    /// Whether library code with neither source nor spec can write it directly, without calling the user's code.
     pub fn is_open_to_libraries(self, db: &dyn Db) -> bool {
         let is_library = |id| !crate::is_source(db, id) && !is_out_of_reach(db, crate::outermost(db, id));
         match self {

@@ -11,10 +11,10 @@ use crate::nullness::{Nullness, method_nullness};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ContractCase {
-    /// The method that it was written for.
+    /// The method that the case was written for.
     pub owner: MethodId,
     pub spec: SpecCase,
-    /// Whether its precondition is one of those that let a caller in.
+    /// Whether meeting this case's precondition is enough to allow a call.
     pub admits: bool,
     /// The values of its `old` clauses that run a function. See [`crate::applied_function`].
     pub applications: Vec<Span>,
@@ -22,24 +22,25 @@ pub struct ContractCase {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Contract {
-    /// The method's own first.
+    /// The method's own cases come before the inherited ones.
     pub cases: Vec<ContractCase>,
     /// Whether a user wrote any of it, here or on a method that this one overrides.
     pub by_user: bool,
     /// Whether it is the built-in contract of a JDK method.
     pub built_in: bool,
-    /// Declared to write nothing, which its code must keep to.
+    /// Whether it is declared to write nothing. Its code must keep to that.
     pub is_pure: bool,
     pub is_helper: bool,
     /// Its result depends on its arguments alone.
     pub is_stateless: bool,
     pub is_two_state: bool,
-    /// Some clause has an error, so nothing follows from it.
+    /// Whether some clause has an error, in which case nothing may be concluded from the contract.
     pub is_broken: bool,
     pub nullness: Nullness,
     /// The overridden methods whose callers do not see this one's precondition.
     pub unguarded: Vec<MethodId>,
-    /// The overridden JDK methods whose contracts speak of ghost state, which its code cannot keep.
+    /// The overridden JDK methods whose contracts mention ghost state. This method's code cannot update that state, so
+    /// it does not inherit those cases.
     pub modelled: Vec<MethodId>,
 }
 
@@ -135,7 +136,8 @@ fn is_marked_helper(db: &dyn Db, id: MethodId) -> bool {
     method_specs(db, id).modifiers.contains(SpecModifiers::HELPER)
 }
 
-/// Whether it may run for a call of a method that is no helper, after which callers take the invariants as restored.
+/// Whether the method overrides or implements one that is not a `helper`. Callers of that one assume that the
+/// invariants hold again after the call.
 fn stands_in_for_plain_method(db: &dyn Db, id: MethodId) -> bool {
     let is_implemented_in = |subclass: ClassId| {
         let above = crate::supertypes(db, subclass).iter().filter_map(|it| class(db, *it));
@@ -187,7 +189,7 @@ fn mentions_ghost_state(db: &dyn Db, case: &SpecCase) -> bool {
         })
 }
 
-/// The arithmetic of a method, or else of the rest of a class.
+/// The arithmetic modes of a method or, with no method, of the class's other code and clauses.
 pub fn arithmetic(db: &dyn Db, class: ClassId, method: Option<MethodId>) -> Arithmetic {
     use SpecModifiers as M;
     let of_classes = enclosing_classes(db, class).map(|it| class_specs(db, it).modifiers);
@@ -248,13 +250,13 @@ impl ContractCase {
         })
     }
 
-    /// Those of them that no `signals (E) false` forbids.
+    /// The named exceptions that no `signals (E) false` forbids.
     pub fn allowed_exceptions(&self) -> impl Iterator<Item = &Type> {
         let never = ExprKind::Constant(Constant::Boolean(false));
         self.named_exceptions().filter(move |named| !self.kinds().any(|kind| matches!(kind, ClauseKind::Signals { exception, condition, .. } if exception == *named && condition.kind == never)))
     }
 
-    /// The objects that its linear parts name, each with whether it stands in a postcondition.
+    /// The objects whose states its linear parts name, each with whether the part is in a postcondition.
     pub fn linear_targets(&self) -> Vec<(&Expr, bool)> {
         let conditions = self.requires().map(|it| (it, false)).chain(self.ensures().map(|it| (it, true)));
         let mut targets = Vec::new();
@@ -267,7 +269,7 @@ impl ContractCase {
 }
 
 impl Contract {
-    /// The topmost one, which is all that some callers see.
+    /// The topmost `measured_by` clause, since callers through a supertype see no other.
     pub fn measure(&self) -> Option<(&ContractCase, &[Expr])> {
         self.cases.iter().rev().find_map(|case| Some((case, case.measure()?)))
     }
@@ -276,12 +278,12 @@ impl Contract {
         self.cases.iter().flat_map(ContractCase::ensures)
     }
 
-    /// Whether a user's `requires` binds its callers.
+    /// Whether callers must prove a `requires` that a user wrote.
     pub fn has_precondition(&self) -> bool {
         self.cases.iter().any(|case| case.admits && !case.is_built_in() && case.requires().next().is_some())
     }
 
-    /// Whether callers know it by its contract alone. If not, it means its body.
+    /// Whether callers reason from the contract alone. If not, they may inline the body.
     pub fn means_contract(&self) -> bool {
         let is_type_like = |case: &ContractCase| case.requires().any(|it| crate::as_description(it).is_some());
         let promises = |case: &ContractCase| case.ensures().next().is_some() || is_type_like(case);
@@ -293,7 +295,8 @@ impl Contract {
         self.ensures().any(|it| crate::defining_value(it).is_some())
     }
 
-    /// What the result equals, if each case that returns says the same.
+    /// The expression that the result equals, if a case with no precondition gives it, or all the cases that return
+    /// agree.
     pub fn sure_result(&self) -> Option<&Expr> {
         let mut values = self
             .cases
@@ -305,13 +308,14 @@ impl Contract {
         unconditional.or(first)
     }
 
-    /// Whether every way to call it has a written frame.
+    /// Whether the method is pure, or each case that allows a call says what it may write.
     pub fn has_frame(&self) -> bool {
         let mut admitting = self.cases.iter().filter(|case| case.admits).peekable();
         self.is_pure || admitting.peek().is_some() && admitting.all(|case| self.frame_of(case).is_some())
     }
 
-    /// The frame of a case. Misuse of the JDK writes nothing.
+    /// The locations that a case may write, if it says. A built-in case that describes misuse of the JDK writes
+    /// nothing.
     pub fn frame_of<'a>(&self, case: &'a ContractCase) -> Option<Vec<&'a Location>> {
         if case.is_built_in() && !self.built_in {
             return None;

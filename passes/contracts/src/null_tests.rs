@@ -9,7 +9,8 @@ use crate::{code_of, is_in_jdk, is_source};
 /// How many calls deep a parameter is followed.
 const MOST_CALLS: u32 = 3;
 
-/// If not, a run on null is one on some object up to its first dereference, and there it throws.
+/// Whether the method may treat a null argument specially. If not, a run with null is the same as one with an object up
+/// to the first dereference, where it throws.
 pub(crate) fn may_notice_null(db: &dyn Db, id: MethodId, index: usize) -> bool {
     notices(db, id, index, MOST_CALLS)
 }
@@ -18,7 +19,7 @@ fn notices(db: &dyn Db, id: MethodId, index: usize, depth: u32) -> bool {
     let Some(code) = code_of(db, Owner::Method(id)) else { return false };
     let mut found = depth == 0;
     code.block.walk(&mut |parent| {
-        // A conversion is judged where its value is used.
+        // A conversion is skipped here, and checked as part of the expression that uses its value.
         if !matches!(parent, Part::Expr(Expr { kind: ExprKind::Convert { .. }, .. })) {
             parent.for_each_child(&mut |child| {
                 let is_used = matches!(child, Part::Expr(it) if is_parameter(it, index));
@@ -55,7 +56,8 @@ fn is_this(expr: &Expr) -> bool {
     matches!(&expr.kind, ExprKind::Convert { operand, .. } if is_this(operand)) || crate::is_this(expr)
 }
 
-/// The JDK hands a value of a type variable on, as a comparator does, and then its callbacks answer for it.
+/// Whether the callee cannot notice a null at this position. The JDK only passes a value of a type variable on to
+/// callbacks, as a comparator does, and those are checked themselves.
 fn is_blind_callee(db: &dyn Db, call: &Call, at: usize, depth: u32) -> bool {
     match is_in_jdk(db, call.method.class) {
         true => method(db, call.method).parameters.get(at).is_some_and(|it| it.ty.is_variable()),

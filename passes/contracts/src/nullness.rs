@@ -13,7 +13,7 @@ use crate::{enclosing_classes, is_in_jdk, is_reference};
 pub struct Nullness {
     pub parameters: Vec<bool>,
     pub result: bool,
-    /// Whether only a JDK method that this one overrides says so, which binds no unspecified code.
+    /// Whether only a JDK method promises a non-null result. An overrider with no spec is not held to that promise.
     pub result_is_trusted: bool,
 }
 
@@ -60,7 +60,7 @@ pub(crate) fn method_nullness(db: &dyn Db, id: MethodId, overridden: &[MethodId]
     }
 }
 
-/// What the method's own declaration and defaults say of a parameter, or else of its result.
+/// Whether the method's own declaration and defaults make a parameter non-null, or the result if `parameter` is None.
 fn stated(db: &dyn Db, id: MethodId, parameter: Option<usize>) -> Option<bool> {
     let (declared, specs) = (method(db, id), method_specs(db, id));
     // The JDK's specs speak only of the members that they list.
@@ -94,7 +94,8 @@ fn declared_non_null(
     if !is_reference(ty) {
         return None;
     }
-    // Annotations alone ask for no proof, so those of a file with no specs count only where a proof rests on them.
+    // Annotations alone do not ask for a proof, so in a file with no specs they count only if some proof relies on
+    // them.
     let (owner, method) = slot.place();
     if crate::is_source(db, owner) && !is_enforced(db, slot) && !written.contains(M::NULLABLE) {
         return None;
@@ -103,7 +104,7 @@ fn declared_non_null(
         return Some(!written.contains(M::NULLABLE));
     }
     if is_marked(db, owner, method) {
-        // Under JSpecify, a type variable is as nullable as its bounds let its argument be.
+        // Under JSpecify, a type variable is non-null only if its bounds rule out a nullable type argument.
         return if let Type::Variable(it) = ty { is_non_null_variable(db, *it).then_some(true) } else { Some(true) };
     }
     let has_jml = class_specs(db, owner).has_jml;
@@ -116,7 +117,8 @@ fn declared_non_null(
     }
 }
 
-/// Whether only a sidecar gives a compiled class its JML, and omits the member. Nobody has then vouched for it.
+/// Whether a compiled class has JML only from a sidecar, and the sidecar omits the member. JML's non-null default then
+/// does not apply, since nobody has vouched for the member.
 fn is_left_out(db: &dyn Db, owner: ClassId, declarations: &[Declaration]) -> bool {
     class(db, owner).is_some_and(|it| it.origin == Origin::ClassPath)
         && declarations.iter().all(|it| !matches!(it.source, SpecSource::Sidecar | SpecSource::BuiltIn))

@@ -6,8 +6,9 @@ use jvouch_semantics::{ClassKey, Db, class, field};
 
 use crate::{OBJECT, binding_clauses, descendants, invariants, is_this, supertypes, unconverted};
 
-/// Whether an invariant says that another instance points back, as in `next.previous == this`, and the invariants read
-/// nothing but the class's private fields. Then no object owns another, and each write to such a field is in the class.
+/// Whether the instances of the class are peers: an invariant says that another instance points back, as in
+/// `next.previous == this`, and the invariants read only the class's private fields. Then no object owns another, and
+/// only the class itself can write those fields.
 pub fn has_peers(db: &dyn Db, id: ClassId) -> bool {
     #[salsa::tracked(returns(copy))]
     fn has_peers_query(db: &dyn Db, key: ClassKey) -> bool {

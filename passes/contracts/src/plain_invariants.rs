@@ -6,7 +6,8 @@ use jvouch_semantics::{ClassKey, Db, field};
 
 use crate::{invariants, is_this};
 
-/// For each of a class's instance [`invariants`], in order: the fields of `this` that it reads, if it reads nothing else.
+/// For each of a class's instance [`invariants`], in order: the fields of `this` that it reads, if it reads nothing
+/// else.
 pub fn plain_invariants(db: &dyn Db, class: ClassId) -> &[Option<Vec<FieldId>>] {
     #[salsa::tracked(returns(deref))]
     fn of_class(db: &dyn Db, key: ClassKey) -> Vec<Option<Vec<FieldId>>> {

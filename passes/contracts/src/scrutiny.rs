@@ -1,4 +1,4 @@
-//! How closely each piece of code is checked.
+//! Decides which code is proved in full, which in part, and which is trusted.
 
 use jvouch_semantics::model::{ClassId, Flags, MethodId};
 use jvouch_semantics::tree::*;
@@ -42,12 +42,13 @@ pub fn is_specified(db: &dyn Db, id: MethodId) -> bool {
     is_specified_query(db, id.key(db))
 }
 
-/// Whether code with no contract of its own is specified by its class or its statements.
+/// Whether code with no contract of its own still counts as specified, through `--verify=all`, its class's clauses or
+/// its spec statements.
 pub fn is_specified_code<'a>(db: &dyn Db, owner: ClassId, blocks: impl IntoIterator<Item = &'a Block>) -> bool {
     options(db).verify == Verify::All || has_class_contract(db, owner) || blocks.into_iter().any(has_spec_statements)
 }
 
-/// The bodies of a file with no specs need not be typed to know that they hold none.
+/// False for a file with no specs, which saves type checking its bodies to look for spec statements.
 fn may_have_spec_statements(db: &dyn Db, id: ClassId) -> bool {
     class(db, id).and_then(|it| it.anchor).is_some_and(|it| jvouch_semantics::has_specs(db, it.file()))
 }
@@ -71,7 +72,7 @@ pub fn is_specified_lambda(db: &dyn Db, owner: ClassId, lambda: &jvouch_core::La
         || lambda.body.has(is_spec)
 }
 
-/// Whether the case is known to hold of the method. An overrider with no proof need not keep the JDK's contract.
+/// Whether the case may be assumed of the method. An overrider that is not proved may break the JDK's contract.
 pub fn binds(db: &dyn Db, id: MethodId, case: &crate::ContractCase) -> bool {
     !case.is_built_in() || !crate::is_seen(db, id.class) || is_specified(db, id)
 }

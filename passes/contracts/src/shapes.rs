@@ -38,7 +38,7 @@ pub fn is_result(expr: &Expr) -> bool {
     }
 }
 
-/// The `e` of a postcondition `\result == e` that fixes the result. IEEE equality does not fix a float.
+/// The `e` of a postcondition `\result == e`. Floats are excluded, since `0.0 == -0.0` leaves the result open.
 pub fn defining_value(postcondition: &Expr) -> Option<&Expr> {
     use jvouch_semantics::model::{Primitive, Type};
     conjuncts(postcondition).into_iter().find_map(|conjunct| {

@@ -1,6 +1,7 @@
-//! The build's subclasses of JDK classes for which a built-in postcondition is void.
+//! The build's subclasses of JDK classes for which built-in postconditions cannot be assumed.
 //!
-//! The specs are true of the JDK's own code. A `LinkedHashMap` that overrides `removeEldestEntry` breaks that of `put`.
+//! The specs describe only the JDK's own code. For example, a `LinkedHashMap` that overrides `removeEldestEntry` breaks
+//! the postcondition of `put`.
 
 use jvouch_semantics::model::{ClassId, FieldId, Flags, MethodId, Type};
 use jvouch_semantics::{ClassKey, Db, class, field, implementation, method, overridden_methods};
@@ -8,7 +9,8 @@ use jvouch_semantics::{ClassKey, Db, class, field, implementation, method, overr
 use super::{is_of_object, library_ghosts};
 use crate::*;
 
-/// The JDK's classes, and interfaces with ghost state, of which the class overrides a method that `Object` lacks.
+/// The JDK types whose methods the class overrides, not counting the methods of `Object`. An interface counts only if
+/// it has ghost state.
 #[salsa::tracked(returns(deref))]
 fn customised_types(db: &dyn Db, key: ClassKey) -> Vec<ClassId> {
     let own = supertypes(db, key.id(db)).iter().filter(|it| is_seen(db, **it)).filter_map(|it| class(db, *it));
@@ -27,11 +29,12 @@ fn customises(db: &dyn Db, subclass: ClassId, library: ClassId) -> bool {
     library.0 != OBJECT && customised_types(db, subclass.key(db)).iter().any(is_related)
 }
 
-/// For a receiver of the class `known`. `is_exact` says that this very method runs, as it does through `super`.
+/// The classes whose instances may break the built-in postconditions of the method, for a receiver of static class
+/// `known`. `is_exact` says that there is no virtual dispatch, as in a call through `super`.
 pub fn customising_classes(db: &dyn Db, id: MethodId, known: ClassId, is_exact: bool) -> Vec<ClassId> {
     let declared = method(db, id);
     if declared.is_constructor() {
-        // A copy is filled through methods that a subclass may override.
+        // A copy constructor fills the new collection through methods that a subclass may override.
         let copies = declared.parameters.iter().filter_map(|it| it.ty.class_id()).any(|it| holds_elements(db, it));
         return own_subtypes(db, known).filter(|it| copies && customises(db, *it, id.class)).collect();
     }
@@ -45,12 +48,14 @@ pub fn customising_classes(db: &dyn Db, id: MethodId, known: ClassId, is_exact: 
     own_subtypes(db, known).filter(|it| overrides(*it) || customises(db, *it, id.class)).collect()
 }
 
-/// The build's classes whose instances, as arguments of the JDK type `declared`, may differ from their ghost state.
+/// The build's classes whose instances may behave differently from what their ghost state says, when they are passed as
+/// arguments of the JDK type `declared`.
 pub fn customised_arguments(db: &dyn Db, declared: ClassId) -> &[ClassId] {
     #[salsa::tracked(returns(deref))]
     fn arguments_query(db: &dyn Db, key: ClassKey) -> Vec<ClassId> {
         let id = key.id(db);
-        // No overrider changes what a stream wraps, and the ghost state of a function says only how it was made.
+        // Streams and functions are exempt. No overrider changes what a stream wraps, and the ghost state of a function
+        // says only how it was made.
         let is_stream = !owner_fields(db, id).is_empty() && !holds_elements(db, id);
         let has_value = !is_stream && library_ghosts(db, id).next().is_some();
         let is_function = class(db, id).is_some_and(|it| it.methods.iter().any(|it| is_function_method(db, it.id)));
@@ -59,7 +64,7 @@ pub fn customised_arguments(db: &dyn Db, declared: ClassId) -> &[ClassId] {
     arguments_query(db, declared.key(db))
 }
 
-/// The classes that void the postconditions of a view or wrapper whose owner they are.
+/// The classes that invalidate the postconditions of a view or wrapper when one of their instances is behind it.
 pub fn customised_owners(db: &dyn Db, owner_field: FieldId) -> &[ClassId] {
     #[salsa::tracked(returns(deref))]
     fn owners_query(db: &dyn Db, key: ClassKey) -> Vec<ClassId> {
@@ -75,7 +80,8 @@ pub fn customised_owners(db: &dyn Db, owner_field: FieldId) -> &[ClassId] {
     owners_query(db, owner_field.class.key(db))
 }
 
-/// If a class of the build keeps the contents of a collection or text by itself, the ghost fields that stand for them.
+/// The ghost fields that stand for the contents of a collection or text, if a class of the build stores those contents
+/// in its own fields.
 pub fn self_kept_contents(db: &dyn Db, id: ClassId) -> &[FieldId] {
     #[salsa::tracked(returns(deref))]
     fn self_kept_query(db: &dyn Db, key: ClassKey) -> Vec<FieldId> {

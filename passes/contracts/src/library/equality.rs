@@ -1,6 +1,7 @@
-//! Whether a hand-written `equals` means "of this class, and the same in these fields".
+//! Recognizes an `equals` in the sources that means "of this class, and the same in these fields".
 //!
-//! The body is run on each kind of argument, and for each choice of the fields that agree. So its layout does not matter.
+//! The body is interpreted for each kind of argument, and for each subset of fields in which the objects differ. So the
+//! way in which it is written does not matter.
 
 use jvouch_semantics::model::{ClassId, Constant, FieldId, Flags, MethodId, Primitive, Type};
 use jvouch_semantics::tree::*;
@@ -8,7 +9,7 @@ use jvouch_semantics::{Db, field, method};
 
 use crate::*;
 
-/// Each further field doubles the runs.
+/// A limit, because each further field doubles the number of runs.
 const MOST_FIELDS: usize = 12;
 
 pub(super) struct Equality {
@@ -22,13 +23,13 @@ pub(super) struct Equality {
 enum Argument {
     This,
     SameClass,
-    /// Of the class that declares `equals`, but not of the receiver's.
+    /// An instance of the class that declares `equals`, whose run-time class differs from the receiver's.
     Relative,
     Stranger,
     Null,
 }
 
-/// One run of the body. Each step gives None where it throws, or does anything else than compare.
+/// One interpreted run of the body. A step returns None if the code throws, or does anything other than compare.
 struct Run<'a> {
     db: &'a dyn Db,
     class: ClassId,
@@ -82,7 +83,7 @@ pub(super) fn own_field<'a>(db: &dyn Db, expr: &'a Expr) -> Option<(&'a Expr, Fi
 }
 
 impl Run<'_> {
-    /// The inner None stands for statements that end with no `return`.
+    /// The value that the statements return. `Some(None)` means that they end without a `return`.
     fn statements(&mut self, statements: &[Stmt]) -> Option<Option<bool>> {
         for stmt in statements {
             let returned = match &stmt.kind {
@@ -187,7 +188,7 @@ impl Run<'_> {
             };
             return self.agree(first, second, false);
         }
-        // Only the promotion of `byte`, `short` and `char` may stand around a field, since a cast could lose bits.
+        // Only the implicit promotion of `byte`, `short` and `char` is skipped, since a written cast could lose bits.
         let [left, right] = [left, right].map(|it| match &it.kind {
             ExprKind::Convert { conversion: Conversion::Numeric, operand, written: false } => operand,
             _ => it,
@@ -199,7 +200,8 @@ impl Run<'_> {
     fn agree(&mut self, first: &Expr, second: &Expr, by_operator: bool) -> Option<bool> {
         let ((mine, read), (theirs, also_read)) = (own_field(self.db, first)?, own_field(self.db, second)?);
         let declared = field(self.db, read);
-        // NaN differs from itself, and `==` on a string or box need not agree with a second test by `equals`.
+        // `==` is exact only for integers, booleans and enums. NaN differs from itself, and on a string or box `==` may
+        // disagree with `equals`.
         let is_exact = match &declared.ty {
             Type::Primitive(it) => !matches!(it, Primitive::Float | Primitive::Double),
             ty => is_enum(self.db, ty),

@@ -1,4 +1,5 @@
-//! The build's classes whose `equals` is not known to be an equivalence that `hashCode` respects.
+//! Finds the classes that may break the laws of `equals`: that it is an equivalence relation, and that equal objects
+//! have equal hash codes.
 
 use jvouch_semantics::model::{ClassId, ClassKind, FieldId, Flags, MethodId, Type};
 use jvouch_semantics::tree::*;
@@ -7,7 +8,7 @@ use jvouch_semantics::{ClassKey, Db, body_owner, class, field, method, owners, u
 use super::equality::{Equality, field_wise_equality, own_field};
 use crate::*;
 
-/// The nearest declaration of `equals(Object)`, of a class rather than of an interface.
+/// The nearest declaration of `equals(Object)`. For a class, declarations in interfaces are skipped.
 pub fn equals_of(db: &dyn Db, id: ClassId) -> Option<MethodId> {
     let above = || supertypes(db, id).iter().filter_map(|it| class(db, *it));
     let is_equals = |it: &&jvouch_semantics::model::Method| {
@@ -18,7 +19,7 @@ pub fn equals_of(db: &dyn Db, id: ClassId) -> Option<MethodId> {
     nearest_first.chain(class(db, ClassId::named(OBJECT))).flat_map(|it| &it.methods).find(is_equals).map(|it| it.id)
 }
 
-/// Those at or below the class.
+/// The classes at or below this one that may break the laws.
 pub fn lawless_classes(db: &dyn Db, id: ClassId) -> &[ClassId] {
     #[salsa::tracked(returns(deref))]
     fn lawless_query(db: &dyn Db, key: ClassKey) -> Vec<ClassId> {
@@ -28,7 +29,8 @@ pub fn lawless_classes(db: &dyn Db, id: ClassId) -> &[ClassId] {
     lawless_query(db, id.key(db))
 }
 
-/// The class at or above this one whose subclasses in the JDK break the laws, if the build uses one of those.
+/// The JDK class at or above this one whose spec says that some of its subclasses break the laws, if the build uses a
+/// library's subclass of it.
 fn declared_lawless(db: &dyn Db, id: ClassId) -> Option<ClassId> {
     let is_marked = |it: &ClassId| is_in_jdk(db, *it) && ghost_field(db, &it.0, "breaksLawsOfEquals").is_some();
     supertypes(db, id).iter().copied().find(is_marked).filter(|it| uses_library_subclass(db, it.key(db)))
@@ -42,7 +44,7 @@ fn uses_library_subclass(db: &dyn Db, key: ClassKey) -> bool {
     used.any(|it| *it != id && !is_source(db, *it) && extends(db, *it, id))
 }
 
-/// `seen` holds the classes that are being judged, or have been found lawful.
+/// `seen` holds the classes that are being checked or have been found lawful, so that recursive types terminate.
 fn is_lawful(db: &dyn Db, id: ClassId, seen: &mut Vec<ClassId>) -> bool {
     if seen.contains(&id) {
         return true;
@@ -57,7 +59,7 @@ fn is_lawful(db: &dyn Db, id: ClassId, seen: &mut Vec<ClassId>) -> bool {
     !compared.iter().any(|it| field(db, *it).ty.any(&mut has_lawless))
 }
 
-/// The fields on whose own `equals` the laws rest. None if the class breaks them by itself.
+/// The fields that `equals` compares. The class keeps the laws if their types do. None if it may break them anyway.
 #[salsa::tracked(returns(as_deref))]
 fn compared_by_equals(db: &dyn Db, key: ClassKey) -> Option<Vec<FieldId>> {
     let id = key.id(db);
@@ -74,7 +76,7 @@ fn compared_by_equals(db: &dyn Db, key: ClassKey) -> Option<Vec<FieldId>> {
         }
         true => {
             let Equality { fields, needs_same_class } = field_wise_equality(db, equals)?;
-            // An instance of a superclass must not accept what this class refuses.
+            // Symmetry: the `equals` of a superclass must not accept a pair of objects that this one rejects.
             let above = class(db, equals.class)?.superclass.as_ref()?.class;
             let is_strict = |it: MethodId| field_wise_equality(db, it).is_some_and(|it| it.needs_same_class);
             let inherited = equals_of(db, above)?;
@@ -111,7 +113,8 @@ fn depends_only_on(db: &dyn Db, hash: MethodId, fields: &[FieldId]) -> bool {
                     true => ["hash", "hashCode"].contains(&&*called.name) && is_in_jdk(db, called.id.class),
                     false => called.name == "hashCode" && called.parameters.is_empty(),
                 };
-                // An array is compared by identity, and its elements may change.
+                // `equals` compares an array field by identity, so the hash must not depend on its elements, which may
+                // change.
                 let walks_array = call
                     .arguments
                     .iter()

@@ -31,13 +31,13 @@ fn library_ghosts(db: &dyn Db, id: ClassId) -> impl Iterator<Item = FieldId> {
     fields.filter(|it| field(db, *it).flags & (Flags::GHOST | Flags::STATIC) == Flags::GHOST)
 }
 
-/// A static model method of `Objects`, where the built-in specs keep what they say of any object.
+/// Finds a static model method of `Objects`. The built-in specs declare there the predicates that apply to any object.
 pub fn model_method(db: &dyn Db, name: &str) -> Option<MethodId> {
     let mut methods = class(db, ClassId::named(OBJECTS))?.methods.iter();
     methods.find(|it| it.name == name && it.flags.contains(Flags::MODEL)).map(|it| it.id)
 }
 
-/// Whether the class holds elements that a view may show, as a collection does.
+/// Whether the class holds elements that it may share with a view, as a collection does.
 pub fn holds_elements(db: &dyn Db, id: ClassId) -> bool {
     let is_aggregate = |it: &FieldId| matches!(field(db, *it).ty, Type::Spec(SpecType::Seq | SpecType::Map));
     library_ghosts(db, id).filter(is_aggregate).any(|it| owner_field_of(db, HeapField::Declared(it)).is_some())
@@ -54,7 +54,8 @@ fn failure_fields(db: &dyn Db) -> Vec<FieldId> {
     owners::fields_read_by(db, "mayFail")
 }
 
-/// The model methods of the class that have no definition and give an element, with the number of its type parameter.
+/// The class's model methods that have no definition and return an element, each with the index of the type parameter
+/// that it returns.
 pub fn element_functions(db: &dyn Db, id: ClassId) -> impl Iterator<Item = (MethodId, usize)> {
     let models = class(db, id).into_iter().flat_map(|it| &it.methods).filter(|it| it.flags.contains(Flags::MODEL));
     let open =
@@ -64,7 +65,8 @@ pub fn element_functions(db: &dyn Db, id: ClassId) -> impl Iterator<Item = (Meth
     })
 }
 
-/// Whether the case may throw, and its postcondition may be false where it does. Those of collections hold anyway.
+/// Whether the case may throw, so that its postcondition holds only if the call returns. The instance methods of
+/// collections are exempt, since their postconditions hold either way.
 pub fn promises_only_on_return(db: &dyn Db, case: &ContractCase) -> bool {
     let is_of_instance = holds_elements(db, case.owner.class) && !method(db, case.owner).is_static();
     case.is_built_in() && !case.is_exceptional() && case.named_exceptions().next().is_some() && !is_of_instance
@@ -76,7 +78,7 @@ pub fn applied_function<'a>(case: &ContractCase, value: &'a Expr) -> Option<&'a 
     case.applications.contains(&value.span).then_some(call)
 }
 
-/// The model method that says which values an instance of the class may give to a function of one parameter.
+/// The model method `mayGive`, which says which values an instance of the class may pass to a function.
 pub fn element_test(db: &dyn Db, id: ClassId) -> Option<MethodId> {
     let methods = crate::supertypes(db, id).iter().filter_map(|it| class(db, *it)).flat_map(|it| &it.methods);
     methods
@@ -85,7 +87,7 @@ pub fn element_test(db: &dyn Db, id: ClassId) -> Option<MethodId> {
         .next()
 }
 
-/// The parameters whose functions the method's spec applies.
+/// The indices of the function parameters that the method's spec calls in an `old` clause.
 pub fn applied_parameters(db: &dyn Db, id: MethodId) -> Vec<usize> {
     let cases = crate::contract(db, id).cases.iter();
     let values = cases.flat_map(|case| {
@@ -110,7 +112,7 @@ pub(crate) fn applications(db: &dyn Db, spec: &SpecCase) -> Vec<jvouch_semantics
     values.filter(|_| spec.source == SpecSource::BuiltIn).filter(is_application).map(|it| it.span).collect()
 }
 
-/// Whether it is the only abstract method of its interface, but for those of `Object`.
+/// Whether it is the only abstract method of its interface, not counting those of `Object`.
 pub fn is_function_method(db: &dyn Db, id: MethodId) -> bool {
     let is_open = |it: &&jvouch_semantics::model::Method| {
         it.flags & (Flags::ABSTRACT | Flags::DEFAULT | Flags::MODEL) == Flags::ABSTRACT && !is_of_object(db, it.id)

@@ -1,4 +1,5 @@
-//! Owner fields, through which a view shares the state of what it shows, and the defaults of ghost fields.
+//! Owner fields, and the default values of ghost fields. A view and the object behind it have the same owner, which
+//! says that they share state.
 
 use jvouch_semantics::model::{ClassId, FieldId, Flags, MethodId, Type};
 use jvouch_semantics::tree::*;
@@ -6,7 +7,8 @@ use jvouch_semantics::{ClassKey, Db, MethodKey, field, method};
 
 use crate::*;
 
-/// What a built-in `initially` clause says of each object whose maker does not say otherwise.
+/// The value that a built-in `initially` clause gives a ghost field, unless the method that creates the object says
+/// otherwise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GhostDefault {
     /// `initially !flag;`
@@ -20,7 +22,7 @@ fn built_in_clauses(db: &dyn Db, id: ClassId) -> impl Iterator<Item = &ClassClau
     all.iter().filter(|it| it.source == SpecSource::BuiltIn).map(|it| &it.kind)
 }
 
-/// The field and default that a condition states of the object which `is_subject` recognises.
+/// The field and its default, if the condition is `!x.flag` or `x.store == x` for an `x` that `is_subject` accepts.
 fn stated_default(condition: &Expr, is_subject: fn(&Expr) -> bool) -> Option<(FieldId, GhostDefault)> {
     let field_of_subject = |expr: &Expr| match &unconverted(expr).kind {
         ExprKind::Field { receiver: Some(receiver), field } if is_subject(receiver) => Some(*field),
@@ -53,7 +55,7 @@ pub fn defaulted_fields(db: &dyn Db, id: ClassId) -> impl Iterator<Item = FieldI
     supertypes(db, id).iter().flat_map(|it| declared_defaults(db, it.key(db))).map(|it| it.0)
 }
 
-/// Each ghost field of the class that stands `in` an owner field, with that field.
+/// Each ghost field of the class that is declared `in` an owner field, paired with that owner field.
 #[salsa::tracked(returns(deref))]
 fn declared_members(db: &dyn Db, key: ClassKey) -> Vec<(FieldId, FieldId)> {
     let members = built_in_clauses(db, key.id(db)).filter_map(|clause| match clause {
@@ -71,7 +73,7 @@ pub fn owner_field_of(db: &dyn Db, member: HeapField) -> Option<FieldId> {
     members.iter().find(|it| it.0 == id).map(|it| it.1)
 }
 
-/// Those of the class and its supertypes.
+/// The owner fields of the class and its supertypes.
 pub fn owner_fields(db: &dyn Db, id: ClassId) -> &[FieldId] {
     #[salsa::tracked(returns(deref))]
     fn owner_fields_query(db: &dyn Db, key: ClassKey) -> Vec<FieldId> {
@@ -91,7 +93,8 @@ pub fn all_owner_fields(db: &dyn Db) -> Vec<FieldId> {
     fields_read_by(db, "ownsItsState")
 }
 
-/// The final flags that say of an object that it changes when it is only read, which `Objects.isRestless` lists.
+/// The final flags that mark an object which may change even when it is only read, such as a weak map. The model method
+/// `Objects.isRestless` lists them.
 #[salsa::tracked(returns(deref))]
 pub fn restless_flags(db: &dyn Db) -> Vec<FieldId> {
     fields_read_by(db, "isRestless")
@@ -111,7 +114,8 @@ pub(super) fn fields_read_by(db: &dyn Db, model: &str) -> Vec<FieldId> {
     fields
 }
 
-/// The field and those of its name in the other classes with owners. A view takes its flags from what it shows.
+/// The field, and the fields of the same name in the other classes that have an owner field. They are treated together
+/// because a view takes its flags from the object behind it.
 pub fn namesakes(db: &dyn Db, id: FieldId) -> impl Iterator<Item = FieldId> {
     let others = all_owner_fields(db).iter().filter_map(move |it| ghost_field(db, &it.class.0, &field(db, id).name));
     others.filter(move |it| *it != id).chain([id])
@@ -122,7 +126,7 @@ pub fn owns_arrays(db: &dyn Db, owner_field: FieldId) -> bool {
     field(db, owner_field).ty.is_class(ClassId::named(OBJECT))
 }
 
-/// The defaults that the condition states of its subject, also through model methods.
+/// Collects the fields that the condition says have their defaults in its subject, following calls of model methods.
 fn collect_defaults(db: &dyn Db, condition: &Expr, is_subject: fn(&Expr) -> bool, into: &mut Vec<FieldId>) {
     for conjunct in conjuncts(condition) {
         into.extend(stated_default(conjunct, is_subject).map(|it| it.0));
@@ -147,7 +151,7 @@ pub fn always_has_default(db: &dyn Db, class: ClassId, id: FieldId) -> bool {
     invariant_defaults(db, class.key(db)).contains(&id)
 }
 
-/// The defaults that each case of a built-in method promises of its result or new object.
+/// The fields that every case of a built-in method promises to have their defaults in the result or new object.
 fn promised_defaults(db: &dyn Db, id: MethodId) -> Vec<FieldId> {
     let is_subject = if method(db, id).is_constructor() { is_this } else { is_result };
     let of_cases = contract(db, id).cases.iter().filter(|it| it.is_built_in() && !it.is_exceptional()).map(|case| {
@@ -158,14 +162,14 @@ fn promised_defaults(db: &dyn Db, id: MethodId) -> Vec<FieldId> {
     of_cases.reduce(|all, its| all.into_iter().filter(|it| its.contains(it)).collect()).unwrap_or_default()
 }
 
-/// The owner fields in which the result or new object may have the owner of another object.
+/// The owner fields through which the result or new object may share state with another object.
 pub fn shared_by_result(db: &dyn Db, id: MethodId) -> &[FieldId] {
     #[salsa::tracked(returns(deref))]
     fn shared_query(db: &dyn Db, key: MethodKey) -> Vec<FieldId> {
         let (id, declared) = (key.id(db), method(db, key.id(db)));
         let made = if declared.is_constructor() { &Type::class(id.class) } else { &declared.result };
         let is_built_in = contract(db, id).built_in;
-        // An element that the JDK hands back was made by other code.
+        // A JDK method that returns a type variable hands back an existing element, and so creates no new sharing.
         let Some(class) = class_of(db, made).filter(|_| !(is_built_in && made.is_variable())) else {
             return Vec::new();
         };

@@ -7,31 +7,31 @@ use jvouch_semantics::{ClassKey, Db, MethodKey, method};
 use super::{OBJECTS, ghost_field};
 use crate::{contract, is_in_jdk, supertypes};
 
-/// What a method of the JDK does between threads. Its postcondition names the model method of `Objects` for that.
+/// What a JDK method does with locks or threads. Its postcondition says so by calling a marker method of `Objects`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operation {
-    /// Takes its receiver, a lock. If it has a result, that says whether it did.
+    /// Acquires its receiver, which is a lock. If it has a result, that says whether it succeeded.
     Acquire,
     Release,
     /// Gives up the lock of its receiver, and takes it again.
     Wait,
-    /// Needs the lock of its receiver.
+    /// Requires the lock of its receiver to be held.
     Notify,
-    /// Tells whether this thread holds the monitor of its argument, or else its receiver.
+    /// Tells whether this thread holds the monitor of its argument or, with no argument, the lock that is its receiver.
     Test,
     /// Its result stands for its receiver's lock, as a condition or a write lock does.
     Part,
-    /// Its result takes its receiver's lock together with other readers.
+    /// Returns the read lock of its receiver, which several readers may hold at once.
     ReadPart,
-    /// Keeps its function for a later [`Self::Fork`] of its result.
+    /// Stores its function, which a later [`Self::Fork`] of its result runs.
     Prepare,
-    /// Runs its functions, or else its receiver, on another thread.
+    /// Runs its function arguments, or its receiver if it has none, on another thread.
     Fork,
     /// Returns only after the task of its receiver has ended.
     Join,
     /// Makes its stream run all its functions on several threads.
     Parallel,
-    /// Counts its receiver down, so that a [`Self::Join`] of that may return.
+    /// Counts down its receiver, a latch, so that a [`Self::Join`] on the latch may return.
     Signal,
     /// Gives a stream of distinct numbers.
     Count,
@@ -69,7 +69,7 @@ pub fn operation(db: &dyn Db, id: MethodId) -> Option<Operation> {
                 true
             });
         }
-        // With no spec, a class that starts threads may give any function to one.
+        // A method with no spec, in a class that starts threads, may run any function argument on another thread.
         let (id, mut above) = (key.id(db), supertypes(db, key.id(db).class).iter());
         let takes_code = |it: &jvouch_semantics::model::Parameter| {
             it.ty.any(&mut |it| it.class_id().is_some_and(|it| is_task_class(db, it) || has_function_method(db, it)))
@@ -90,7 +90,8 @@ pub fn concurrent_class(db: &dyn Db, id: ClassId) -> Option<ClassId> {
     concurrent_query(db, id.key(db))
 }
 
-/// Whether a concurrent object does all that the method does in one step. It does not if it goes over many elements.
+/// Whether a call of the method on a concurrent object is one atomic step. A method that goes over many elements is
+/// not.
 pub fn is_atomic(db: &dyn Db, id: MethodId) -> bool {
     let (declared, applied) = (method(db, id), super::applied_parameters(db, id));
     let is_single = |ty: &jvouch_semantics::model::Type| {
@@ -111,7 +112,7 @@ fn is_iterable(id: MethodId) -> bool {
     id.class.0 == crate::ITERABLE
 }
 
-/// Whether the spec of the JDK's class, or of the one that it is nested in, has the flag.
+/// Whether the spec of the JDK class, or of its top-level class, declares a ghost field with this name.
 fn has_flag(db: &dyn Db, id: ClassId, flag: &str) -> bool {
     is_in_jdk(db, id) && ghost_field(db, id.0.split('$').next().unwrap_or_default(), flag).is_some()
 }
@@ -121,7 +122,7 @@ fn has_function_method(db: &dyn Db, id: ClassId) -> bool {
     id.0 != crate::ITERABLE && methods.any(|it| crate::is_function_method(db, it.id))
 }
 
-/// Whether an instance is code for another thread, though no lambda can stand for it.
+/// Whether the spec marks instances as code for another thread to run, although the type is no functional interface.
 pub fn is_task_class(db: &dyn Db, id: ClassId) -> bool {
     supertypes(db, id).iter().any(|it| is_in_jdk(db, *it) && ghost_field(db, &it.0, "isTask").is_some())
 }
