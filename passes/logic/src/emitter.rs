@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use crate::report::{Obligation, Proof, Shown};
 
-/// How far back a fact is looked for, so that it is not assumed twice in a row.
+/// How many statements back to look for the same assumption, to avoid repeating it.
 const RECENT_FACTS: usize = 32;
 
 #[derive(Default)]
@@ -20,19 +20,21 @@ pub struct Emitter {
     shown: Vec<Shown>,
     pub(crate) diagnostics: Vec<Diagnostic>,
     assumptions: Vec<(Span, String)>,
-    /// Whether the code under way is proved elsewhere, so that its obligations are facts here.
+    /// Whether the code being translated has its own proof elsewhere. Its obligations are then assumed here.
     pub(crate) is_replaying: bool,
-    /// The place that takes the blame for code which the user does not see from here.
+    /// Where to report failures while translating code that the user cannot see from here, such as an inlined callee.
     pub(crate) scapegoat: Option<Span>,
     pub(crate) statements: Vec<Statement>,
-    /// The objects whose built-in invariants have been assumed since anything last changed, each with its state.
+    /// The objects whose built-in invariants have been assumed since the last change, each with the class and the
+    /// identity of the heap snapshot.
     pub(crate) described: Vec<(Term, ClassId, usize)>,
     pub(crate) notes: notes::Notes,
     functions: FxHashMap<String, Arc<Function>>,
     names: u32,
 }
 
-/// Statements that are not yet placed. Only this crate can look inside, so no other can make up an assumption.
+/// Statements that have been captured but not yet emitted. Only this crate can build them, so no other crate can add an
+/// assumption.
 #[derive(Clone, Default)]
 pub struct Code(pub(crate) Vec<Statement>);
 
@@ -66,7 +68,7 @@ pub trait Emit: Sized {
         }
     }
 
-    /// A path that a run may or may not take.
+    /// Emits a nondeterministic branch: a run may or may not execute `then`.
     fn maybe(&mut self, then: impl FnOnce(&mut Self)) {
         let choice = self.out().arbitrary("choice", Sort::Bool);
         self.when(choice, then);
@@ -153,7 +155,7 @@ impl Emitter {
         Term::from(&variable)
     }
 
-    /// A term that keeps the value which this one has now.
+    /// Copies the term's current value into a new variable, so that later assignments do not affect it.
     pub fn pin(&mut self, name: &str, term: &Term) -> Term {
         if matches!(term.node(), Node::Bool(_) | Node::Int(_) | Node::Float(_)) {
             return term.clone();
@@ -168,7 +170,7 @@ impl Emitter {
     }
 
     pub(crate) fn assume(&mut self, fact: Term) {
-        // Each read of a field states what is known of it.
+        // Each read of a field assumes the same facts about it, so skip repeats.
         let recent = self.statements.iter().rev().take(RECENT_FACTS);
         let mut recent = recent.map_while(|it| if let Statement::Assume(it) = it { Some(it) } else { None });
         if fact.as_bool() != Some(true) && !recent.any(|it| *it == fact) {
@@ -176,7 +178,7 @@ impl Emitter {
         }
     }
 
-    /// No run goes on from here.
+    /// Ends the current path by assuming false.
     pub(crate) fn stop(&mut self) {
         self.assume(Term::bool(false));
     }
@@ -205,21 +207,22 @@ impl Emitter {
         }
     }
 
-    /// Proves a goal that is false wherever it matters, so that assuming it would hide the errors after it.
+    /// Proves a goal without assuming it afterward. This suits a goal that is plainly false when it fails, since
+    /// assuming it would hide later errors.
     pub fn check(&mut self, goal: Term, obligation: Obligation) {
         if !self.is_replaying {
             self.check_for_caller(goal, obligation);
         }
     }
 
-    /// Like [`Self::check`], for what the unit demands of the code that it replays too.
+    /// Like [`Self::check`], but also in replayed code, whose own proof does not know the caller's demands.
     pub(crate) fn check_for_caller(&mut self, goal: Term, obligation: Obligation) {
         if self.notes.subject.is_none() {
             self.check_in_any_proof(goal, obligation);
         }
     }
 
-    /// Even in a proof that leaves all but the needs of null to the unit's own proof.
+    /// Like [`Self::check_for_caller`], but also in a proof of null checks, which skips all other obligations.
     pub(crate) fn check_in_any_proof(&mut self, goal: Term, obligation: Obligation) {
         if goal.as_bool() != Some(true) {
             let id = self.obligation(obligation);
@@ -243,7 +246,7 @@ impl Emitter {
         }
     }
 
-    /// Lists something that the user wrote, and that the proof takes for granted.
+    /// Records something that the user wrote and that the proof assumes without checking.
     pub(crate) fn trust(&mut self, span: Span, what: impl Into<String>) {
         let assumption = (span, what.into());
         if !self.assumptions.contains(&assumption) {

@@ -1,7 +1,7 @@
-//! The program logic: the model of the heap, and the rules by which code may assume and must prove things.
+//! The program logic: the model of the heap, and the rules for what code may assume and must prove.
 //!
 //! This is the only crate that adds an assumption to a proof. `docs/soundness.md` gives each rule with its argument.
-//! It has four layers. Each wraps the one below it, and cannot call the one above.
+//! The crate has four layers. Each wraps the one before it in this table, and cannot call the one after it.
 //!
 //! | Layer | Knows |
 //! | --- | --- |

@@ -6,9 +6,9 @@ use jvouch_semantics::model::{Code, Diagnostic, Name, Span, StateId};
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Proof {
     pub procedure: Procedure,
-    /// By `ObligationId`.
+    /// Indexed by `ObligationId`.
     pub obligations: Vec<Obligation>,
-    /// By `WatchId`.
+    /// Indexed by `WatchId`.
     pub shown: Vec<Shown>,
     pub diagnostics: Vec<Diagnostic>,
     pub assumptions: Vec<(Span, String)>,
@@ -28,7 +28,7 @@ pub struct Obligation {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Subject {
     Named(String),
-    /// The source text there.
+    /// The source text at this span.
     Quoted(Span),
 }
 
@@ -46,13 +46,13 @@ pub enum ValueKind {
     Valued(Valued),
     /// The terms are the reference, the length, and the first characters.
     Text,
-    /// The terms are the reference, the size, and perhaps the first elements. Each of those stands twice.
+    /// The terms are the reference, the size, and perhaps the first elements. Each element takes two equal terms.
     Collection,
-    /// The same, where the second term of an element is the number in it.
+    /// Like `Collection`, but the second term of each element is its unboxed value.
     Numbers,
 }
 
-/// What the number means.
+/// How to display the number in a [`ValueKind::Valued`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Valued {
     Plain,
@@ -72,11 +72,11 @@ pub enum Shown {
     Input(Subject, ValueKind),
     /// A field on entry. The terms are its object, and then its value.
     InputField(Subject, ValueKind),
-    /// A value that the code at this place gave.
+    /// A value that the code at this span produced.
     Value(Subject, ValueKind, Span),
     /// The run calls a method whose contract or body is not known in full, so the real one may act otherwise.
     Unknown { callee: String, span: Span },
-    /// The run went this way. There are no terms.
+    /// The run took this branch. There are no terms.
     Branch(Span, &'static str),
     /// The terms are an object and whether it has the state, after the call or `assume` at this place.
     StateChange { state: StateId, by: Option<Name>, span: Span },

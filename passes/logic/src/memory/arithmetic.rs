@@ -7,11 +7,11 @@ use jvouch_semantics::tree::{BinaryOp, UnaryOp};
 
 use super::{sort_of, width_of};
 
-/// A value, and what must hold for the operation that gave it not to fail.
+/// The result of an operation, and the conditions under which the operation does not fail.
 pub(crate) struct Checks {
     pub value: Term,
     pub divisor_is_not_zero: Term,
-    /// True unless the arithmetic is safe.
+    /// That the result does not overflow. This is `true` unless the arithmetic mode makes overflow an error.
     pub fits: Term,
 }
 

@@ -1,4 +1,4 @@
-//! Havocking what a region holds, and nothing else.
+//! Havoc: gives arbitrary values to the locations in a region, and keeps all others.
 
 use std::rc::Rc;
 
@@ -9,7 +9,7 @@ use super::Memory;
 use super::{HeapVariable, Place, Region, Snapshot};
 use crate::vocabulary::Map;
 
-/// An object that no library, or no other code at all, can reach.
+/// An object that library code cannot reach. With `from_user_code`, the user's other code cannot reach it either.
 pub(crate) struct NonEscaping {
     pub object: Term,
     pub from_user_code: bool,
@@ -29,7 +29,8 @@ struct Point {
 }
 
 impl Memory<'_> {
-    /// Havocs the region, and returns the heap variables as they were. The final fields of `starting` are havocked too.
+    /// Havocs the region, and returns the previous values of the heap variables. `starting` is an object under
+    /// construction, whose final fields may change too.
     pub(crate) fn havoc(
         &mut self,
         region: &Region,
@@ -39,7 +40,7 @@ impl Memory<'_> {
         let parts = region.parts();
         parts.iter().for_each(|(_, part)| self.reveal_if_written(part));
         if self.heap.contains_key(&HeapVariable::Field(HeapField::Hidden)) {
-            // Some pure method may read fields that the unit does not name.
+            // A pure method may read fields that the unit does not name, so every written field needs a heap variable.
             for (_, part) in &parts {
                 match part {
                     Region::Location(heap_field, _) | Region::Field(heap_field)
@@ -106,7 +107,7 @@ impl Memory<'_> {
         (whole.is_some() || !points.is_empty()).then_some(Change { heap_field, whole, points })
     }
 
-    /// The new value of a field's whole map, where the region is no list of objects.
+    /// The new value of a field's whole map, for a region that cannot be listed object by object.
     fn plan_scattered(&mut self, heap_field: HeapField, region: &Region, non_escaping: &[NonEscaping]) -> Option<Term> {
         let (bound, place) = self.any_place_in(heap_field, None);
         let inside = self.contains(region, &place);
@@ -123,7 +124,7 @@ impl Memory<'_> {
             let others = region.parts().into_iter().filter(|(_, part)| !matches!(part, Region::Libraries));
             let others = Region::Union(others.map(|(_, part)| part.clone()).collect());
             let by_libraries_alone = self.contains(&others, &place).as_bool() == Some(false);
-            // A view changes with what it shows, whoever can reach it.
+            // A view changes with the object behind it, even if the view itself has not escaped.
             let listed = region.parts().into_iter().filter(|(_, part)| matches!(part, Region::Over(..)));
             let listed = Region::Union(listed.map(|(guard, part)| part.clone().guarded(&guard)).collect());
             for exempt in non_escaping.iter().filter(|it| it.from_user_code || by_libraries_alone) {

@@ -17,7 +17,7 @@ use crate::vocabulary::Map;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum HeapVariable {
     Field(HeapField),
-    /// The next object to be made.
+    /// The number of the next object to be allocated.
     Allocation,
     /// Changes with every write, for pure methods that may read anything.
     Version,
@@ -29,14 +29,14 @@ pub(crate) enum Snapshot {
     Current,
     /// The start of the activation.
     Entry(Rc<Map<HeapVariable, Term>>),
-    /// The current state but for these heap variables.
+    /// The current state, except that these heap variables have the saved values.
     Saved(Rc<Map<HeapVariable, Term>>),
-    /// Any state that a pure method is applied in.
+    /// An arbitrary state, in the definition of a pure method or predicate. Its heap variables are bound variables.
     Symbolic(Symbol, Rc<Map<HeapVariable, Term>>),
 }
 
 impl Memory<'_> {
-    /// Gives every known heap variable a variable with any value.
+    /// Starts an arbitrary heap, with a new IR variable for each known heap variable.
     pub(crate) fn start_heap(&mut self) {
         self.heap.clear();
         for component in self.vocabulary.components.clone() {
@@ -110,7 +110,7 @@ impl Memory<'_> {
         self.heap_value(HeapVariable::Allocation, snapshot)
     }
 
-    /// Copies of the heap variables as they are now.
+    /// Saves the current values of these heap variables.
     pub(crate) fn save(&mut self, components: impl IntoIterator<Item = HeapVariable>) -> Rc<Map<HeapVariable, Term>> {
         let mut saved = Map::default();
         for component in components {
@@ -127,7 +127,7 @@ impl Memory<'_> {
         self.save(self.vocabulary.components.clone())
     }
 
-    /// For an array field, all the elements.
+    /// Reads a field of the object. For [`HeapField::Elements`], the result is the map of all its elements.
     pub(crate) fn load(&mut self, heap_field: HeapField, object: &Term, snapshot: &Snapshot) -> Term {
         let component = self.heap_value(HeapVariable::Field(heap_field), snapshot);
         if heap_field.is_static(self.db) { component } else { component.select(object) }
@@ -164,7 +164,7 @@ impl Memory<'_> {
         object
     }
 
-    /// Any number of objects may have been made.
+    /// Advances the allocation counter by an unknown amount, for code that may allocate any number of objects.
     pub(crate) fn allocate_some(&mut self) {
         let (next, count) = (self.heap_variable(HeapVariable::Allocation), self.arbitrary("made", Sort::Int));
         self.assume(Term::int(0).at_most(&count));
@@ -179,7 +179,7 @@ impl Memory<'_> {
         Term::int(0).at_most(length).and(&length.at_most(&Term::int(Width::INT.max())))
     }
 
-    /// Like [`crate::Emitter::pin`], for as long as no local variable is assigned.
+    /// Like [`crate::Emitter::pin`], but does not copy a local variable. The result is valid until a local is assigned.
     pub fn pin_heap(&mut self, term: &Term) -> Term {
         match term.node() {
             Node::Variable(variable) if !self.heap.values().any(|it| it == variable) => term.clone(),

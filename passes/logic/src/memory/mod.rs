@@ -1,7 +1,8 @@
 //! The model of Java's values and objects.
 //!
 //! A reference is an integer: 0 is null, and objects are numbered in the order of their allocation. Nothing is ever
-//! assumed of the fields of an object before it exists, so making one only reveals them and changes no map.
+//! assumed about the fields of an object before it exists. So an allocation can simply assume their initial values, and
+//! changes no map.
 
 mod arithmetic;
 mod havoc;
@@ -31,18 +32,18 @@ use crate::vocabulary::{Map, Vocabulary};
 pub struct Memory<'db> {
     out: Emitter,
     pub db: &'db dyn Db,
-    /// The class that the unit stands in.
+    /// The class that contains the unit.
     pub class: ClassId,
     pub(crate) vocabulary: Vocabulary,
     pub(crate) heap: Map<HeapVariable, Variable>,
     pub(crate) numbering: Numbering,
     /// The heap when the unit starts.
     pub(crate) origin: Snapshot,
-    /// Whether integer variables keep to their types' ranges.
+    /// Whether integer variables are assumed to be in the ranges of their types.
     pub(crate) is_bounded: bool,
     /// Whether the unit is a constructor or the initializer of its class.
     pub(crate) is_starting: bool,
-    /// Whether the code has ended, and the symbols that it used are being defined.
+    /// Whether the code has been translated, and the functions that it used are being defined.
     pub(crate) is_defining: bool,
 }
 

@@ -10,7 +10,7 @@ use crate::emitter::null;
 /// One location. `code` is the index of an element, or a negative number for any other field.
 #[derive(Clone)]
 pub(crate) struct Place {
-    /// None where it may be any.
+    /// None if the field is unknown.
     pub heap_field: Option<HeapField>,
     /// Null for a static field.
     pub object: Term,
@@ -20,7 +20,7 @@ pub(crate) struct Place {
 #[derive(Clone)]
 pub(crate) enum Region {
     Union(Vec<Region>),
-    /// For an array field, all the elements.
+    /// One field of one object. For [`HeapField::Elements`], all the elements of the array.
     Location(HeapField, Term),
     /// The elements `from <= i < to` of an array, of any kind if none is given.
     Range {
@@ -30,11 +30,11 @@ pub(crate) enum Region {
         to: Term,
     },
     Object(Term),
-    /// Of every object.
+    /// This field in every object.
     Field(HeapField),
     /// Whatever code with neither source nor spec can write.
     Libraries,
-    /// The fields of files with no specs, and whatever may stand for them.
+    /// The fields declared in files with no specs, and the model and hidden fields that may depend on them.
     Unspecified,
     Everything,
     Set(Term),
@@ -56,7 +56,7 @@ impl Region {
         }
     }
 
-    /// The regions that it is the union of, each under its guard.
+    /// Flattens the region into the parts of its union, each with the condition under which it is included.
     pub(crate) fn parts(&self) -> Vec<(Term, &Region)> {
         match self {
             Region::Union(regions) => regions.iter().flat_map(Region::parts).collect(),
@@ -72,13 +72,13 @@ impl Region {
 pub(crate) struct Places(Vec<(Term, Vec<Bound>, Within)>);
 
 enum Within {
-    /// A place, and when it lies in the region.
+    /// A place, with the condition under which it is in the region.
     Place(Term, Place),
     Region(Places),
 }
 
 impl Places {
-    /// That every place passes the test.
+    /// The formula that every place passes the test.
     pub fn all(self, test: &mut dyn FnMut(&Place) -> Term) -> Term {
         let each = self.0.into_iter().map(|(guard, bound, within)| {
             let holds = match within {
@@ -102,7 +102,7 @@ impl Memory<'_> {
         (vec![object_bound, code_bound], Place { heap_field: None, object, code })
     }
 
-    /// Any location of the field, in this object or else in any.
+    /// An arbitrary location of the field, with its bound variables. It is in `object` if given, and otherwise in any.
     pub(crate) fn any_place_in(&mut self, heap_field: HeapField, object: Option<&Term>) -> (Vec<Bound>, Place) {
         let mut bound = Vec::new();
         let mut any = |this: &mut Self| {
@@ -115,7 +115,7 @@ impl Memory<'_> {
         (bound, Place { heap_field: Some(heap_field), object, code })
     }
 
-    /// Whether the place exists in the state, or is one that no object will ever have.
+    /// Whether the place is not allocated after the snapshot. Static fields and objects made by specs never are.
     pub(crate) fn is_not_new(&mut self, place: &Place, snapshot: &Snapshot) -> Term {
         if place.heap_field.is_some_and(|it| it.is_static(self.db)) {
             Term::bool(true)
@@ -181,7 +181,7 @@ impl Memory<'_> {
         }
     }
 
-    /// The locations in the region, so that something can be said of each.
+    /// The locations in the region, in a form that can be quantified over.
     pub(crate) fn places(&mut self, region: &Region) -> Places {
         let mut parts = Vec::new();
         for (guard, part) in region.parts() {
@@ -229,7 +229,7 @@ impl Memory<'_> {
         }
     }
 
-    /// The allocated part of the region as a value. It must mention no bound variable.
+    /// The allocated part of the region as a `\locset` value. The region must mention no bound variable.
     pub(crate) fn region_value(&mut self, region: &Region, snapshot: &Snapshot) -> Term {
         if let Region::Set(set) = region {
             return set.clone();

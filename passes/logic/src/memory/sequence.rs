@@ -1,5 +1,5 @@
-//! Sequences. An operator builds a term that only this module looks into: its length and elements are read off its
-//! form, and it is given its meaning when it is stored or compared. So sequences need no axioms.
+//! Sequences. An operator builds a term that only this module inspects: its length and elements are computed from its
+//! structure, and are stated as facts only when it is stored or compared. So sequences need no axioms.
 
 use jvouch_ir::{Node, Op, Sort, Term};
 
@@ -106,7 +106,8 @@ impl Memory<'_> {
         Term::either(&assumed, &identical.or(&alike))
     }
 
-    /// The value as a variable or a function may take it. It must mention no bound variable.
+    /// Makes a value fit to store in a variable or pass to a function, by giving a built sequence a name and stating
+    /// its contents. The value must mention no bound variable.
     pub(crate) fn storable(&mut self, value: Term) -> Term {
         if *value.sort() != SEQUENCE || matches!(form(&value), Form::Opaque) {
             return value;

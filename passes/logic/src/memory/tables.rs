@@ -7,7 +7,7 @@ use super::Memory;
 /// Up to this length each entry is a fact of its own, which simplification can use.
 const LONGEST_LISTED: usize = 40;
 
-/// The value at `index`, by halving. `values` start at `first`.
+/// The value at `index`, as a binary search in nested conditionals. `first` is the index of `values[0]`.
 fn entry(values: &[Term], first: usize, index: &Term) -> Term {
     let (low, high) = values.split_at(values.len() / 2);
     if values.iter().all(|it| *it == values[0]) {

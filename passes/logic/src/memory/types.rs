@@ -1,7 +1,7 @@
-//! Sorts, run-time classes, and what a value's type says of it.
+//! Sorts, run-time classes, and the facts that follow from a value's type.
 //!
-//! A class is a number. `ancestor_d` gives its superclass at depth `d`, which makes unrelated classes disjoint with no
-//! quantifier, and each interface is a predicate.
+//! A class is a number. The function `ancestor_d` gives its superclass at depth `d`, which makes unrelated classes
+//! disjoint with no quantifier. Each interface is a predicate on classes.
 
 use jvouch_contracts::{OBJECT, extends, supertypes};
 use jvouch_ir::{Sort, Term, Width};
@@ -22,7 +22,7 @@ const REFERENCE_ARRAY: i32 = -1;
 #[derive(Default)]
 pub(crate) struct Numbering {
     types: Set<Type>,
-    /// Those whose numbers stand for the class of some object.
+    /// The types that are used as the exact run-time class of some object.
     exact: Set<Type>,
     interfaces: Set<ClassId>,
     depth: usize,
@@ -74,7 +74,7 @@ impl Memory<'_> {
         self.number(&ty)
     }
 
-    /// Whether the class of an object can matter in this unit.
+    /// Records the type, and returns whether run-time classes can matter in this unit.
     fn needs_types(&mut self, ty: &Type) -> bool {
         self.vocabulary.types.insert(erasure(self.db, ty));
         self.vocabulary.tests_types || self.vocabulary.types.len() > 1
@@ -149,7 +149,7 @@ impl Memory<'_> {
         class(self.db, id).is_some_and(|it| it.is_interface())
     }
 
-    /// From below `Object` down to the class itself.
+    /// The class and its superclasses other than `Object`, the topmost first.
     fn superclasses(&self, id: ClassId) -> Vec<ClassId> {
         supertypes(self.db, id).iter().rev().copied().filter(|it| it.0 != OBJECT && !self.is_interface(*it)).collect()
     }
@@ -164,7 +164,7 @@ impl Memory<'_> {
         self.apply(&format!("is {}", interface.0), &[class], Sort::Bool)
     }
 
-    /// States where each exact class stands among the types that were tested.
+    /// Adds axioms that give the superclasses and interfaces of each exact class, as far as the unit tests them.
     pub(crate) fn finish_types(&mut self) {
         let mut next = 0;
         while let Some(ty) = self.numbering.exact.get_index(next).cloned() {
@@ -192,7 +192,7 @@ impl Memory<'_> {
         }
     }
 
-    /// Whether an array may hold the value, as far as its run-time class goes.
+    /// Whether storing the value in the array passes the JVM's run-time class check.
     pub(crate) fn may_hold(&mut self, array: &Term, value: &Term) -> Term {
         self.vocabulary.tests_types = true;
         let (array_class, value_class) = (self.class_of(array), self.class_of(value));
@@ -200,7 +200,7 @@ impl Memory<'_> {
         is_null(value).or(&self.is_below(&value_class, &component))
     }
 
-    /// The subtype relation between classes that are not known by name.
+    /// Whether `class` is a subtype of `component`, where both are terms rather than named classes.
     pub(crate) fn is_below(&mut self, class: &Term, component: &Term) -> Term {
         let mut ways = vec![class.equals(component), self.is_storable(class, component)];
         for element in self.vocabulary.types.clone().iter().filter_map(Type::element).filter(|it| !it.is_primitive()) {
@@ -209,12 +209,12 @@ impl Memory<'_> {
         Term::any(ways)
     }
 
-    /// An abstract subtype relation, known only between an element and its array.
+    /// An uninterpreted subtype relation. It is only assumed between an element's class and its array's component type.
     pub(crate) fn is_storable(&mut self, class: &Term, component: &Term) -> Term {
         self.apply("storable", &[class, component], Sort::Bool)
     }
 
-    /// What holds of every value of the type, apart from being allocated.
+    /// The formula that the value has the type. It does not say that an object is allocated.
     pub(crate) fn has_type(&mut self, value: &Term, ty: &Type) -> Term {
         match (ty, width_of(ty)) {
             (_, Some(width)) if width.bits < 32 || self.is_bounded => value.fits(width),
@@ -232,7 +232,7 @@ impl Memory<'_> {
         }
     }
 
-    /// What holds of every value of the type that exists in the state.
+    /// The formula that the value has the type, and refers only to objects that are allocated in the snapshot.
     pub(crate) fn is_valid(&mut self, value: &Term, ty: &Type, snapshot: &Snapshot) -> Term {
         let typed = self.has_type(value, ty);
         if jvouch_contracts::is_reference(ty) {
@@ -251,7 +251,7 @@ impl Memory<'_> {
         self.assume(valid);
     }
 
-    /// Any value of the type that exists now.
+    /// An arbitrary value of the type. If it is an object, it is already allocated.
     pub fn any_value(&mut self, name: &str, ty: &Type) -> Term {
         let value = self.arbitrary(name, sort_of(ty));
         self.assume_valid(&value, ty);

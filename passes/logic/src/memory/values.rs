@@ -32,7 +32,7 @@ impl Memory<'_> {
         }
     }
 
-    /// An object that is as old as the program, as a literal or a cached box is.
+    /// Assumes that the object has exactly this class and existed before the unit started, as a literal does.
     fn assume_ancient(&mut self, object: &Term, ty: &Type) {
         let entry = self.origin.clone();
         let facts = [object.within(&Term::int(1), &self.allocation(&entry)), self.has_exact_class(object, ty)];
@@ -44,7 +44,7 @@ impl Memory<'_> {
         jvouch_contracts::ghost_field(self.db, owner, name).map(HeapField::Declared)
     }
 
-    /// The same, if the unit reads it. If not, nothing need be said of it.
+    /// Like [`Self::native_field`], but None if the unit does not read the field and so needs no facts about it.
     fn wanted_field(&self, owner: &str, name: &str) -> Option<HeapField> {
         self.native_field(owner, name).filter(|it| self.vocabulary.components.contains(&HeapVariable::Field(*it)))
     }
@@ -94,7 +94,7 @@ impl Memory<'_> {
         Some(self.string_contents(&is_null(value).choose(&word, value), snapshot))
     }
 
-    /// How long the text of such a value can be.
+    /// Bounds on the length of `text`, which is the value converted to a string.
     pub(crate) fn text_length_range(&mut self, text: &Term, value: &Term, ty: &Type) -> Term {
         let length = self.sequence_length(text);
         match ty.as_primitive() {
@@ -119,7 +119,7 @@ impl Memory<'_> {
         class_of(self.db, ty).and_then(unboxed)
     }
 
-    /// One box of the value, and what holds of it. Small values have no other.
+    /// The canonical box of the value, and the facts about it. Boxing a small value always gives this object.
     pub(crate) fn canonical_box(&mut self, value: &Term, primitive: Primitive) -> (Term, Term) {
         let object = self.apply(&format!("{} box", primitive.keyword()), &[value], Sort::Int);
         let facts = self.is_box_of(&object, value, primitive);
@@ -170,7 +170,7 @@ impl Memory<'_> {
         self.apply(&format!("{} constant", id.0), &[ordinal], Sort::Int)
     }
 
-    /// Whether a value of an enum's type is this constant, if the enum is large. Numbers are told apart at less cost.
+    /// For a large enum, whether the value is this constant. It compares ordinals, which is cheaper for the solver.
     pub(crate) fn has_ordinal_of(&mut self, value: &Term, id: FieldId) -> Option<Term> {
         let constants = enum_constants(self.db, id.class);
         let is_finished = !(id.class == self.class && self.is_starting);
@@ -192,7 +192,7 @@ impl Memory<'_> {
         constant
     }
 
-    /// That the array holds the enum's constants in order.
+    /// The formula that the array holds the enum's constants in order.
     pub(crate) fn holds_all_constants(&mut self, array: &Term, id: ClassId, count: usize) -> Term {
         let (bound, index) = self.bound(Sort::Int);
         let element = self
@@ -203,12 +203,12 @@ impl Memory<'_> {
         Term::for_each(vec![bound], &element, index.within(&null(), &Term::int(count)).implies(&Term::all(facts)))
     }
 
-    /// For an enum type: that the object is one of its constants.
+    /// The formula that the object is one of its enum's constants. It is `true` for any other type.
     pub(crate) fn is_enum_constant(&mut self, object: &Term, ty: &Type) -> Term {
         let declared = ty.class_id().and_then(|it| class(self.db, it)).filter(|it| it.kind == ClassKind::Enum);
         let count =
             declared.map_or(0, |it| it.fields.iter().filter(|it| it.flags.contains(Flags::ENUM_CONSTANT)).count());
-        // An enum's own constructors and initializer see it before its constants exist.
+        // An enum's own constructors and initializer run before all its constants exist.
         let Some(declared) = declared.filter(|it| count > 0 && !(it.id == self.class && self.is_starting)) else {
             return Term::bool(true);
         };

@@ -42,7 +42,8 @@ impl Logic<'_> {
         self.adopt_contract(id);
     }
 
-    /// `is_blank` says that a constructor's code sets the fields itself, or in place through another constructor.
+    /// Starts the proof of a method or constructor. `is_blank` says that a constructor's fields start with their
+    /// defaults, because it does not call `this(...)` or that call is inlined.
     pub fn enter_method(&mut self, id: MethodId, body: &Body, span: Span, is_blank: bool) {
         self.adopt_method(id, span);
         self.frame.non_escaping = confined_locals(self.db, Owner::Method(id));
@@ -55,7 +56,8 @@ impl Logic<'_> {
         self.take_on_contract(Some(id), this.as_ref(), &arguments);
     }
 
-    /// Any point in a run of code with no spec that unpacks no object, or in a run of one of its lambdas.
+    /// Starts from an arbitrary point in a run of a method or of one of its lambdas, for the proof of a slice. The code
+    /// must have no spec and unpack no object.
     pub fn enter_midway(&mut self, own: Option<MethodId>, is_static: bool, span: Span) {
         let kind = match (self.is_starting, is_static) {
             (false, _) => Kind::Method,
@@ -78,7 +80,7 @@ impl Logic<'_> {
         self.start_supertypes(span);
     }
 
-    /// The instance initializers of an anonymous class, which has no constructor.
+    /// Starts the proof of the instance initializers of an anonymous class, which has no constructor.
     pub fn enter_anonymous_class(&mut self, span: Span, is_specified: bool) {
         self.enter(Kind::Constructor, None, span, is_specified);
         self.mark_entry();
@@ -97,7 +99,7 @@ impl Logic<'_> {
         }
     }
 
-    /// That a method which the class inherits keeps the class's invariants, and the contract of `required`.
+    /// Proves that an inherited method keeps this class's invariants, and meets the contract of `required`.
     pub fn inherited_method(&mut self, id: MethodId, required: MethodId, span: Span) {
         self.enter(Kind::Method, None, span, true);
         self.adopt_contract(required);
@@ -106,7 +108,7 @@ impl Logic<'_> {
         self.mark_entry();
         let this = self.activation.this.clone();
         self.take_on_contract(None, this.as_ref(), &arguments);
-        // Of a record's implicit `toString` and its kin, no more is known than of `Object`'s.
+        // For a record's implicit `toString`, `equals` and `hashCode`, only the contract in `Object` is known.
         let is_implicit =
             method(self.db, id).flags.contains(Flags::IMPLICIT) && accessed_component(self.db, id).is_none();
         let of_object = overridden_methods(self.db, id).iter().find(|it| it.class.0 == OBJECT);

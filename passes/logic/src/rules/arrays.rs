@@ -10,7 +10,7 @@ use crate::emitter::null;
 use crate::memory::{Region, Snapshot, default_value, sort_of};
 
 impl Logic<'_> {
-    /// A new array, whose elements are yet to be described.
+    /// Allocates an array, and returns it with the map of its elements, about which nothing is assumed yet.
     fn new_array(&mut self, ty: &Type, length: &Term) -> (Term, Term) {
         let length = self.pin_heap(length);
         let array = self.allocate();
@@ -27,7 +27,7 @@ impl Logic<'_> {
         array
     }
 
-    /// No length is negative.
+    /// A new array of default values, with one length for each dimension. The lengths must not be negative.
     pub fn blank_array(&mut self, lengths: &[Term], ty: &Type) -> Term {
         let lengths: Vec<Term> = lengths.iter().map(|it| self.pin_heap(it)).collect();
         let (array, _) = self.new_array(ty, &lengths[0]);
@@ -39,7 +39,8 @@ impl Logic<'_> {
         array
     }
 
-    /// That the array holds defaults, or else distinct new arrays of the given lengths.
+    /// The formula that the array holds default values or, if `lengths` is not empty, distinct new arrays of those
+    /// lengths.
     fn filling(&mut self, array: &Term, ty: &Type, lengths: &[Term]) -> Term {
         let Some(row_type) = ty.element() else { return Term::bool(true) };
         let elements = self.load(HeapField::Elements(ElementKind::of_array(ty)), array, &Snapshot::Current);

@@ -13,7 +13,8 @@ use crate::memory::{Region, Snapshot, sort_of};
 use crate::report::Obligation;
 use crate::terms::Scope;
 
-/// Whether the build has instances of the method's class, and each has an overrider to show that the contract can be met.
+/// Whether the build has concrete classes for the method, and each overrides it. The overriders' proofs then show that
+/// the contract can be met.
 fn is_always_overridden(db: &dyn Db, id: MethodId) -> bool {
     let is_concrete =
         |it: &&ClassId| class(db, **it).is_some_and(|it| !it.is_interface() && !it.flags.contains(Flags::ABSTRACT));
@@ -24,7 +25,7 @@ fn is_always_overridden(db: &dyn Db, id: MethodId) -> bool {
 }
 
 impl Logic<'_> {
-    /// With no code to prove, the contract must still be well defined, and that of a model method satisfiable.
+    /// Checks a method with no code. Its contract must be well defined and, for a model method, satisfiable.
     pub fn bare_contract(&mut self, id: MethodId, span: Span) {
         let db = self.db;
         self.adopt_method(id, span);

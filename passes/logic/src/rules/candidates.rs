@@ -1,4 +1,4 @@
-//! Possible loop invariants about references and the heap. The prover adds those about integers and elements.
+//! Candidate loop invariants about references and the heap. The prover adds those about integers and array elements.
 
 use crate::terms::PureCall;
 use jvouch_contracts::*;
@@ -16,7 +16,7 @@ use crate::emitter::{is_null, mentions, non_null, null};
 use crate::memory::{HeapVariable, SEQUENCE, Snapshot};
 use crate::terms::Scope;
 
-/// A count in the heap is compared with this many counters, the innermost first.
+/// An integer field or a size is compared with this many loop counters, the innermost first.
 const RELATED_COUNTERS: usize = 2;
 
 /// A reference that is in scope at the loop's head.
@@ -40,7 +40,7 @@ impl Logic<'_> {
         let mut candidates = Vec::new();
         for Known { object, ty } in &objects {
             candidates.push(non_null(object));
-            // What is null at first may be set by every round.
+            // A variable that starts as null may be non-null after every iteration.
             let is_assigned = matches!(object.node(), Node::Variable(it) if assigned.contains(it));
             candidates.extend(moves.first().filter(|_| is_assigned).map(|it| it.equals(&null()).or(&non_null(object))));
             let may_fail = self.may_fail(object, ty);
@@ -108,7 +108,7 @@ impl Logic<'_> {
         objects
     }
 
-    /// That a count which a for-each's cursor keeps goes up by one in each round.
+    /// Proposes that a position in a for-each's iterator goes up by one in each iteration.
     fn propose_positions(&mut self, cursor: LocalId, before: &Snapshot, candidates: &mut Vec<Term>) {
         let (Some(cursor), Some(rounds)) = (self.frame.variables.get(&cursor), self.locals.rounds.last()) else {
             return;
@@ -123,7 +123,8 @@ impl Logic<'_> {
         }
     }
 
-    /// The conditions that built-in specs give a name, where the loop writes what they read and the unit reads all of that.
+    /// Proposes the boolean model methods of built-in specs, such as `holdsNoNull()`. One is proposed only if the loop
+    /// may change its value, and the unit mentions all the fields that it reads.
     fn propose_model_methods(
         &mut self,
         object: &Term,
@@ -164,7 +165,8 @@ impl Logic<'_> {
         }
     }
 
-    /// Of the static fields where `object` is null. `moves` are how far the counters have come.
+    /// Proposes facts about the fields of `object`, or about the static fields if it is null. `moves` says how far each
+    /// counter has moved since the loop started.
     fn propose_fields(
         &mut self,
         object: &Term,
@@ -243,7 +245,8 @@ impl Logic<'_> {
         }
     }
 
-    /// For a field that the loop writes in changing objects: that it leaves the old ones alone, or those in scope.
+    /// For a field that the loop writes in varying objects, proposes that it is unchanged in older objects, or in the
+    /// arrays in scope.
     fn propose_frames(
         &mut self,
         objects: &[Known],

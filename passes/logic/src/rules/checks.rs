@@ -1,4 +1,4 @@
-//! The tests that the JVM makes, and the claims about generic types that it does not test.
+//! The JVM's run-time checks, and the unchecked casts that it does not verify.
 
 mod nullness;
 
@@ -53,7 +53,8 @@ impl Logic<'_> {
         self.fault(is_safe, check.exception(), if *check == Check::Matched { failure } else { failure.quoting(span) });
     }
 
-    /// A generic value has the class that its type says, unless unchecked code may have made it.
+    /// Handles a cast that erasure inserts. It is assumed to succeed, unless unchecked code may have produced the
+    /// value.
     pub(crate) fn erased_cast(&mut self, value: &Term, ty: &Type, is_suspect: bool, span: Span) {
         let exception = ClassId::named(CLASS_CAST);
         if is_suspect || self.vocabulary.is_polluted {
@@ -63,7 +64,8 @@ impl Logic<'_> {
                 let cause = "this may throw ClassCastException".to_owned();
                 return self.when(fits.not(), |this| this.may_throw_any(vec![exception], span, cause));
             }
-            // The proof of replayed code did not know of this unit's pollution.
+            // Replayed code was proved without knowing of this unit's heap pollution, so the cast cannot be assumed to
+            // succeed.
             if self.is_replaying && !is_suspect {
                 return;
             }
@@ -82,7 +84,8 @@ impl Logic<'_> {
                 let is_absent = is_null(&self.operand(value));
                 self.check(is_absent, Obligation::new(Code::Cast, span, message).quoting(span));
             }
-            // The code's own uses of a type variable are erased, so only its callers can be misled.
+            // A cast to a type variable is erased, so it can mislead only callers. That matters only in an inlined
+            // body.
             Unchecked::TypeVariable if self.frame.calls.is_empty() => {}
             _ => self.vocabulary.is_polluted = true,
         }

@@ -10,7 +10,7 @@ use crate::terms::Callee;
 const CLASS_FAILURES: [&str; 2] = ["java/lang/ExceptionInInitializerError", "java/lang/NoClassDefFoundError"];
 
 impl Logic<'_> {
-    /// The initializer may run now, or may have run already.
+    /// Handles a use of a class, whose initializer may run at this point or may have run already.
     pub fn initialize(&mut self, used: ClassId, span: Span) {
         let has_started = |class| class_start(self.db, class, used).is_none();
         if let Some(step) = class_start(self.db, self.class, used).filter(|_| !has_started(self.frame.class)) {
@@ -18,7 +18,8 @@ impl Logic<'_> {
         }
     }
 
-    /// The initializers of its supertypes run while a class still has only default values.
+    /// Runs the initializers of the supertypes, during which this class's static fields still have their default
+    /// values.
     pub(crate) fn start_supertypes(&mut self, span: Span) {
         let db = self.db;
         for &supertype in supertypes(db, self.class)[1..].iter().filter(|it| is_seen(db, **it)) {
@@ -32,7 +33,7 @@ impl Logic<'_> {
         let callee = Callee { steps: vec![step], receiver: None, arguments: Vec::new() };
         let mut classes = self.run_implicitly(&callee, span, what);
         if !classes.is_empty() {
-            // The JVM wraps an exception, and lets an error through.
+            // The JVM wraps an exception from an initializer in an error, and lets an error through unchanged.
             let error = ClassId::named(ERROR);
             classes.retain(|it| extends(self.db, *it, error) || extends(self.db, error, *it));
             classes.extend(CLASS_FAILURES.map(ClassId::named));

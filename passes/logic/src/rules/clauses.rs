@@ -1,4 +1,4 @@
-//! What a class must show apart from its own code.
+//! Checks the clauses of a class, apart from its code.
 
 use crate::Kind;
 use crate::terms::Limit;
@@ -83,7 +83,8 @@ impl Logic<'_> {
         }
     }
 
-    /// Code that knows only the class of a model field takes its nullness for granted.
+    /// Proves that the representation of an inherited non-null model field is not null, since code that knows only the
+    /// supertype assumes so.
     fn prove_representation_fits(&mut self, scope: &Scope, model: FieldId, representation: &Expr) {
         let (span, value) = (representation.span, self.term(&scope.clone().checked(), representation));
         if model.class != self.class && is_non_null_field(self.db, model) {
@@ -92,7 +93,8 @@ impl Logic<'_> {
         }
     }
 
-    /// A `\such_that` that no value meets would prove anything.
+    /// Proves that some value meets a `\such_that`. Otherwise assuming it would be a contradiction, which proves
+    /// anything.
     fn prove_some_value_fits(&mut self, scope: &Scope, model: FieldId, condition: &Expr) {
         let (heap_field, ty) = (HeapField::Declared(model), &field(self.db, model).ty);
         if let Some(length) = (!is_plain_value(ty)).then(|| defining_length(model, condition)).flatten() {
@@ -120,7 +122,7 @@ impl Logic<'_> {
         self.term(&scope.clone().checked(), condition);
     }
 
-    /// That a model field's representation, or else the invariant, reads only these locations.
+    /// Proves that a model field's representation, or the invariants if `model` is None, read only these locations.
     fn prove_reads(&mut self, scope: &Scope, model: Option<FieldId>, locations: &[Location], span: Span) {
         let region: Region = self.locations(scope, locations);
         self.activation.readable =
@@ -150,7 +152,7 @@ fn is_set_by_dependency(db: &dyn Db, subclass: ClassId, state: StateId) -> bool 
     methods.any(|it| summary(db, Node::Method(it.id)).writes.contains_key(&HeapField::State(state)))
 }
 
-/// Whether the definition leads back to the state under an odd number of negations, so that it may have no meaning.
+/// Whether the definition leads back to the state under an odd number of negations. It may then be contradictory.
 fn recurs_negatively(db: &dyn Db, state: StateId, definition: &Description) -> bool {
     fn uses(formula: &Formula, holds: bool, into: &mut Vec<(StateId, bool)>) {
         match formula {
@@ -179,8 +181,8 @@ fn recurs_negatively(db: &dyn Db, state: StateId, definition: &Description) -> b
     seen.contains(&(state, false))
 }
 
-/// Some if the condition only equates the model field with a value, or gives a sequence a length and a value for each
-/// index. Such a value exists, so long as the length, if there is one, is not negative.
+/// Recognizes a condition that only equates the model field with a value, or gives a sequence a length and a value for
+/// each index. Returns the length, if there is one. Such a value always exists if the length is not negative.
 fn defining_length(model: FieldId, condition: &Expr) -> Option<Option<&Expr>> {
     let is_model = |it: &Expr| matches!(&unconverted(it).kind, ExprKind::Field { field, receiver } if *field == model && receiver.as_deref().is_none_or(is_this));
     let is_free = |it: &Expr| {
@@ -215,7 +217,7 @@ fn defining_length(model: FieldId, condition: &Expr) -> Option<Option<&Expr>> {
     }
 }
 
-/// Whether `\invariant_for` stands where its falsehood can make the condition true, so that it may have no meaning.
+/// Whether `\invariant_for` occurs in a negative position, such as under `!`. The invariant may then be contradictory.
 fn denies_invariant(condition: &Expr, is_denied: bool) -> bool {
     let is_use = |it: &Expr| matches!(jvouch_contracts::as_spec(it), Some(SpecExpr::BuiltIn(BuiltIn::InvariantFor, _)));
     let has_use = |it: &Expr| Part::Expr(it).has_expr(&mut |it| is_use(it));

@@ -34,7 +34,7 @@ impl<'db> Logic<'db> {
         passed
     }
 
-    /// The same, for a method with no body.
+    /// Like [`Self::receive`], for a method with no body.
     pub(crate) fn receive_declared(&mut self, id: MethodId) -> Vec<Term> {
         let parameters = method(self.db, id).parameters.iter().enumerate();
         let receive = |(index, parameter): (usize, &Parameter)| {
@@ -146,7 +146,8 @@ impl<'db> Logic<'db> {
         self.assume(fact);
     }
 
-    /// Assumes the invariants and the precondition, and takes on the contract. `this` is that of the contract.
+    /// Assumes the invariants and the precondition, and records the cases and frames that the code must meet. `this` is
+    /// what the contract means by `this`.
     pub(crate) fn take_on_contract(&mut self, own: Option<MethodId>, this: Option<&Term>, arguments: &[Term]) {
         let mut is_restricted = self.assume_class_clauses();
         let entry = self.activation.entry.clone();
@@ -189,7 +190,7 @@ impl<'db> Logic<'db> {
         self.take_on_frames();
     }
 
-    /// Returns whether anything was assumed.
+    /// Assumes the axioms and invariants that hold on entry. Returns whether there were any.
     fn assume_class_clauses(&mut self) -> bool {
         let (this, mut facts) = (self.activation.this.clone(), Vec::new());
         for &class in supertypes(self.db, self.class) {

@@ -1,6 +1,6 @@
-//! Earlier runs of constructors and initializers, replayed for what they established of final fields.
+//! Replays earlier runs of constructors and initializers, to learn the values that they gave to final fields.
 //!
-//! Such a run took place in some earlier heap, of which only the final fields are left.
+//! Such a run took place in an earlier heap, so only what it says about final fields still holds.
 
 use jvouch_contracts::{HeapField, extends};
 use jvouch_core::{Body, Call};
@@ -14,7 +14,7 @@ use crate::terms::Construction;
 use crate::vocabulary::Map;
 use crate::{Checking, Client, Frame, Invocation, Logic, Role, inline, within};
 
-/// Prepares a run of any one of the class's constructors, which must be all that it has.
+/// Prepares code that runs any one of the constructors. `constructors` must list all that the class has.
 pub fn replay_constructor<'db, C: Client<'db>>(
     client: &mut C,
     class: ClassId,
@@ -52,7 +52,8 @@ pub fn replay_constructor<'db, C: Client<'db>>(
     client.logic().established.constructors.insert(class, (made, code));
 }
 
-/// Replays the initializer of a static final field, on the paths where the unit finds that it has run.
+/// Replays the initializer of a static final field, guarded by a flag that is assumed wherever the unit finds the field
+/// set.
 pub fn replay_initializer<'db, C: Client<'db>>(client: &mut C, id: FieldId, run: impl FnOnce(&mut C)) {
     let logic = client.logic();
     let (has_run, scope) = (logic.arbitrary("has run", Sort::Bool), logic.class_scope(logic.class, None));
@@ -72,7 +73,8 @@ pub fn replay_initializer<'db, C: Client<'db>>(client: &mut C, id: FieldId, run:
     client.logic().established.initializers.insert(id, (has_run, heap));
 }
 
-/// Replays `run` in a heap of its own, which it returns. `unset` is the first static field of its class that has no value there yet.
+/// Replays `run` in a separate heap, and returns that heap. The static field `unset`, and those after it in its class,
+/// have not been initialized there.
 fn in_earlier_heap<'db, C: Client<'db>>(
     client: &mut C,
     unset: Option<FieldId>,
@@ -105,7 +107,7 @@ fn in_earlier_heap<'db, C: Client<'db>>(
 }
 
 impl Logic<'_> {
-    /// Ends a replayed construction. Only what is final is still so.
+    /// Ends a replayed construction, and keeps only the values of final fields, since the others may have changed.
     fn keep_final_fields(&mut self) {
         let Construction { object, fields } = self.established.constructions.pop().expect("one was started");
         for heap_field in self.known_fields() {
@@ -117,7 +119,7 @@ impl Logic<'_> {
         }
     }
 
-    /// Replays the constructors once for an object that keeps its name throughout the unit.
+    /// Replays the constructors once for an object whose term stays the same throughout the unit, such as `this`.
     pub(crate) fn recall_constructors_of(&mut self, object: &Term, ty: &Type) {
         let Some(known) = ty.class_id() else { return };
         let classes: Vec<ClassId> =

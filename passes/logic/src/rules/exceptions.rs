@@ -1,4 +1,4 @@
-//! Throws, run-time faults, and the handlers that take them.
+//! Throws, run-time faults, and the handlers that catch them.
 
 use jvouch_contracts::{THROWABLE, class_of, extends};
 use jvouch_ir::{Label, Sort, Term, Variable};
@@ -11,10 +11,10 @@ const VM_ERROR: &str = "java/lang/VirtualMachineError";
 #[derive(Clone)]
 pub(crate) struct Thrown {
     pub value: Term,
-    /// It is an instance of one of these.
+    /// The exception is an instance of one of these classes.
     pub classes: Vec<ClassId>,
     pub span: Span,
-    /// Such as "`read` may throw".
+    /// The start of an error message, such as "`read` may throw".
     pub cause: String,
 }
 
@@ -25,9 +25,9 @@ pub(crate) struct Handler {
     /// The index in `thrown` of the throw that a run came from.
     origin: Variable,
     thrown: Vec<Thrown>,
-    /// The exceptions that it provides for.
+    /// The exceptions that its `catch` clauses, or the callee's contract, name.
     provided: Vec<ClassId>,
-    /// It stands for a call, and catches nothing. The callee's faults are judged without the handlers around it.
+    /// Whether it marks an inlined call and catches nothing. The handlers around it do not excuse the callee's faults.
     is_call: bool,
 }
 
@@ -47,7 +47,8 @@ impl Caught {
     }
 }
 
-/// Runs `body`, then `finish` on its normal way out, and `handle` where it throws. The label is the end of it all.
+/// Runs `body`, then `finish` if it ends normally, or `handle` if it throws. `handle` gets the label of the end of the
+/// whole statement.
 pub fn guarded<'db, C: Client<'db>>(
     client: &mut C,
     caught: Vec<ClassId>,
@@ -58,7 +59,8 @@ pub fn guarded<'db, C: Client<'db>>(
     with_handler(client, caught, false, body, finish, handle);
 }
 
-/// Runs code that writes nothing and that a run may leave out, as it may an `assert`. Where it throws, both can happen.
+/// Runs code that writes nothing and may be turned off, such as an `assert`. Where it would throw, the run may either
+/// throw or continue.
 pub fn may_skip_throw<'db, C: Client<'db>>(client: &mut C, run: impl Fn(&mut C)) {
     if client.logic().throw_matters() {
         client.maybe(|client| {
@@ -94,7 +96,7 @@ pub(crate) fn with_handler<'db, C: Client<'db>>(
     });
 }
 
-/// Runs code that only the outermost `depth` handlers enclose, as a `finally` block is on the way out of its `try`.
+/// Runs code with only the outermost `depth` handlers in force, as for a `finally` block that a jump passes through.
 pub fn outside_handlers<'db, C: Client<'db>>(client: &mut C, depth: usize, body: impl FnOnce(&mut C)) {
     let inner = client.logic().handlers.split_off(depth);
     body(client);
@@ -115,7 +117,7 @@ impl Logic<'_> {
         cases.flat_map(|it| it.case.named_exceptions()).filter_map(|it| class_of(self.db, it))
     }
 
-    /// The exceptions that a `catch` or the contract of the code under way provides for.
+    /// The exceptions that an enclosing `catch`, or the contract of the code being translated, names.
     pub(crate) fn provided_for(&self) -> Vec<ClassId> {
         let call = self.handlers.iter().rposition(|it| it.is_call);
         let caught = self.handlers[call.unwrap_or(0)..].iter().flat_map(|it| &it.provided).copied();
@@ -126,12 +128,12 @@ impl Logic<'_> {
         !self.provided_for().is_empty()
     }
 
-    /// Whether a fault with this exception is an error here, and no mere throw.
+    /// Whether a run-time fault with this exception is a verification error here, rather than an ordinary throw.
     pub fn forbids(&self, exception: ClassId) -> bool {
         self.frame.is_specified && !self.provided_for().iter().any(|it| extends(self.db, exception, *it))
     }
 
-    /// If not, a path that throws can simply end.
+    /// Whether a throw may be caught or has something to prove. If not, a path that throws can simply end.
     pub(crate) fn throw_matters(&self) -> bool {
         self.catches().next().is_some() || self.checks_throws()
     }
@@ -145,7 +147,7 @@ impl Logic<'_> {
         !self.expected_vm_errors().is_empty()
     }
 
-    /// At a call or an allocation: the JVM may run out of stack or memory, if a `catch` says that it can.
+    /// Lets a call or an allocation run out of stack or memory. This is modelled only if a `catch` names such an error.
     pub fn may_exhaust_vm(&mut self, span: Span) {
         let classes = self.expected_vm_errors();
         self.may_throw_any(classes, span, "the JVM may run out of stack or memory".to_owned());
@@ -162,7 +164,8 @@ impl Logic<'_> {
         exception
     }
 
-    /// An error in specified code that does not provide for it, and a throw anywhere else.
+    /// Handles a possible run-time fault. It is an error in specified code that does not expect the exception, and a
+    /// throw anywhere else.
     pub(crate) fn fault(&mut self, is_safe: Term, exception: ClassId, obligation: Obligation) {
         if self.forbids(exception) {
             return self.prove(is_safe, obligation);
@@ -194,7 +197,7 @@ impl Logic<'_> {
         self.throw_unless(&Term::bool(false), vec![class], span, may_throw(class));
     }
 
-    /// A `throw` statement, whose operand has the type.
+    /// Translates a `throw` statement whose operand has the static type `ty`.
     pub fn throw_value(&mut self, value: Term, ty: &Type, span: Span) {
         let classes = vec![class_of(self.db, ty).unwrap_or_else(|| ClassId::named(THROWABLE))];
         self.throw(Thrown { value, classes, span, cause: "this statement may throw".to_owned() });
@@ -214,7 +217,7 @@ impl Logic<'_> {
         self.exit(label);
     }
 
-    /// Passes on what the handler did not catch, from the place where it was first thrown.
+    /// Rethrows what the handler did not catch. Errors still point to where it was first thrown.
     pub fn rethrow(&mut self, Caught(handler): &Caught) {
         for (index, thrown) in handler.thrown.iter().enumerate() {
             let mut thrown = thrown.clone();

@@ -16,7 +16,7 @@ use crate::terms::Scope;
 use crate::terms::{Kind, OpenCase};
 
 impl<'db> Logic<'db> {
-    /// The activation returns.
+    /// Proves everything that must hold at a normal return, and ends the path.
     pub fn leave(&mut self, result: Option<Term>, blame: Span) {
         if let Some(result) = &result {
             let ty = self.activation.result.clone();
@@ -80,14 +80,15 @@ impl<'db> Logic<'db> {
             || self.activation.cases.iter().any(restricts)
     }
 
-    /// Whether a constructor of the class lets out an object that has fields which must not be null.
+    /// Whether the class has non-null fields, and a constructor that lets `this` escape.
     fn may_leave_fields_unset(&self) -> bool {
         let methods = class(self.db, self.class).into_iter().flat_map(|it| &it.methods);
         let leaks = |id| summary(self.db, Node::Method(id)).traits.contains(Traits::LEAKS_THIS);
         !self.fields_to_set().is_empty() && methods.filter(|it| it.is_constructor()).any(|it| leaks(it.id))
     }
 
-    /// A shallow copy has the fields of its original, and another identity.
+    /// Rejects the invariants that depend on the identity of `this`, since a clone has the same fields but another
+    /// identity.
     pub(crate) fn prove_invariants_survive_copying(&mut self, owner: ClassId, when: &Term, blame: Span) {
         let db = self.db;
         for clause in invariants(db, owner, false).filter(|it| depends_on_identity(db, it)) {
@@ -163,7 +164,7 @@ impl<'db> Logic<'db> {
         }
     }
 
-    /// `initially` for a constructor, and `constraint` for a method.
+    /// Proves the `initially` clauses for a constructor, and the `constraint` clauses for a method.
     fn prove_history(&mut self, blame: Span, is_throw: bool) {
         let is_constructor = self.activation.kind == Kind::Constructor;
         if self.activation.is_helper || !(self.activation.kind == Kind::Method || is_constructor && !is_throw) {
@@ -183,7 +184,7 @@ impl<'db> Logic<'db> {
         }
     }
 
-    /// The end of the activation's code. javac has checked that no run gets there with a result to give.
+    /// Handles the end of the activation's code. javac has checked that a method with a result cannot get there.
     pub fn fall_off_the_end(&mut self, end: Span) {
         if self.activation.result.is_void() { self.leave(None, end) } else { self.stop() }
     }

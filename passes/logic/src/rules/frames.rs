@@ -1,4 +1,4 @@
-//! Going into another body, and who then answers for its obligations.
+//! Entering an inlined body, and deciding which proof checks its obligations.
 
 use jvouch_semantics::model::Span;
 
@@ -22,7 +22,7 @@ pub fn within<'db, C: Client<'db>, T>(
     let logic = client.logic();
     logic.close_scope(scope);
     (logic.frame, logic.is_replaying, logic.scapegoat) = (outer, was_replaying, scapegoat);
-    // What replayed code unpacks, it packs again before it ends.
+    // Replayed code restores the invariants of the objects that it unpacks before it ends.
     if !was_replaying {
         logic.established.is_midway = was_midway;
     }
@@ -34,7 +34,7 @@ impl<'db> Logic<'db> {
         &self.frame
     }
 
-    /// Whether the code under way has a proof of its own.
+    /// Whether the code being translated has its own proof, and is only replayed here.
     pub fn is_replay(&self) -> bool {
         self.is_replaying
     }
@@ -43,12 +43,12 @@ impl<'db> Logic<'db> {
         self.activation.has_escaped.is_some()
     }
 
-    /// Whether a spec relies on the activation.
+    /// Whether the activation must terminate, because a spec relies on it.
     pub fn must_end(&self) -> bool {
         self.activation.is_relied_on
     }
 
-    /// The same frame, as reached by one more call.
+    /// The frame, with the call at `span` added to the chain of calls that leads to it.
     pub(crate) fn called_at(&self, frame: Frame<'db>, span: Span) -> Frame<'db> {
         let calls = self.frame.calls.iter().copied().chain([span]).collect();
         Frame { calls, ..frame }

@@ -1,4 +1,4 @@
-//! A lambda that a library applies to many values means its body, as a fact about every argument.
+//! Describes a lambda that a library applies to many values, by a quantified fact that is derived from its body.
 
 use jvouch_contracts::*;
 use jvouch_core::{Call, body, walk};
@@ -12,13 +12,13 @@ use crate::memory::{HeapVariable, Snapshot};
 use crate::terms::{PureCall, Scope};
 use crate::{Client, Closure, Code, Emit, Frame, Logic, guarded, non_null, run_closure, sort_of};
 
-/// How deep a callee is followed to see that it ends.
+/// How many calls deep to look when deciding whether a callee terminates.
 const DEEPEST: usize = 4;
 
-/// If the lambda writes nothing, states what it gives for any arguments in the present state.
+/// If the lambda writes nothing, assumes what it returns for any arguments in the current state.
 ///
-/// The library may never make such a call, so the statement says nothing of the arguments: where the body would throw
-/// or break an obligation, the value is one that no run sees. It is then false, zero, or not null.
+/// The library may never make a given call, so the fact must not constrain the arguments. Where the body would throw or
+/// fail an obligation, the result is a placeholder that no run sees: false, zero, or a non-null object.
 pub fn define_function<'db, C: Client<'db>>(
     client: &mut C,
     function: &Term,
@@ -40,7 +40,8 @@ pub fn define_function<'db, C: Client<'db>>(
     let (code, ()) = client.capture(|client| {
         client.out().set(&returns, Term::bool(false));
         let walk = |client: &mut C| {
-            // A term with a bound variable in it would pass for part of a spec.
+            // Copy the arguments into variables, since a term with a bound variable would be mistaken for part of a
+            // spec.
             let arguments: Vec<Term> = arguments.iter().map(|it| client.out().pin("argument", it)).collect();
             let call = call_of(id, closure.span);
             let invocation = client.logic().invocation_of(&call, Some(function.clone()), &arguments);
@@ -57,7 +58,7 @@ pub fn define_function<'db, C: Client<'db>>(
     if is_erratic || changed.iter().any(|it| *it != HeapVariable::Allocation) {
         return;
     }
-    // Each call makes its objects at numbers of its own.
+    // Skip an unknown number of allocations, so that different calls need not create the same objects.
     let (start, ()) = logic.capture(|it| {
         if !changed.is_empty() {
             it.allocate_some()
@@ -101,7 +102,7 @@ pub fn define_function<'db, C: Client<'db>>(
     }
 }
 
-/// If specs call the pure method that the lambda implements, states that it gives what the lambda's body does.
+/// If specs call the pure method that the lambda implements, assumes that it returns what the lambda's body does.
 pub fn define_pure_method<'db, C: Client<'db>>(
     client: &mut C,
     function: &Term,
@@ -136,7 +137,7 @@ pub(super) fn call_of(method: MethodId, span: Span) -> Call {
     Call { method, dispatch: None, receiver: None, arguments: Vec::new(), throws: Vec::new(), span }
 }
 
-/// Whether a call surely returns or throws. The proved postcondition of one that does neither may be false.
+/// Whether a call is known to terminate. A method that never terminates can be proved to have a false postcondition.
 pub(crate) fn ends(db: &dyn Db, id: MethodId, depth: usize) -> bool {
     if !is_source(db, id.class) {
         return !contract(db, id).by_user;
@@ -160,7 +161,8 @@ pub(crate) fn ends(db: &dyn Db, id: MethodId, depth: usize) -> bool {
 }
 
 impl Logic<'_> {
-    /// That the object stands for the result of a call that does not return. The library gives no code such an object.
+    /// The formula that the object is the placeholder result of a call that does not return. The library never passes
+    /// such an object to any code.
     pub(super) fn is_unseen(&mut self, object: &Term) -> Term {
         self.apply("is unseen", &[object], Sort::Bool)
     }

@@ -84,7 +84,7 @@ impl Logic<'_> {
         }
     }
 
-    /// A lemma is called as code would call it, so that its postcondition is learnt.
+    /// Calls a lemma by the ordinary call rule, so that its postcondition is assumed.
     fn ghost_call(&mut self, lemma: &Call, span: Span) {
         let scope = self.code_scope().checked();
         let receiver = lemma.receiver.as_ref().map(|it| self.receiver(&scope, Some(it), lemma.method.class));
@@ -108,7 +108,7 @@ impl Logic<'_> {
         self.call(&invocation);
     }
 
-    /// The value of a spec expression, as a variable of the type can hold it.
+    /// The value of a spec expression, converted for storing in a ghost variable of type `ty`.
     pub fn ghost_value(&mut self, value: &Expr, ty: &Type) -> Term {
         use ExprKind::*;
         let scope = self.code_scope().checked();

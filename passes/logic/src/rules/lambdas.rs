@@ -25,7 +25,7 @@ pub fn prove_lambda<'db, C: Client<'db>>(
     prove_later_run(client, activation, frame, &lambda.body, object, run);
 }
 
-/// The same for a method of an anonymous class, of which the object is a new instance.
+/// Like [`prove_lambda`], for a method of an anonymous class. `object` is the new instance.
 pub fn prove_anonymous_method<'db, C: Client<'db>>(
     client: &mut C,
     id: MethodId,
@@ -81,7 +81,8 @@ fn prove_later_run<'db, C: Client<'db>>(
     }
 }
 
-/// A lambda has no constructor to establish an invariant, and its other methods are those of `Object`.
+/// Describes the lambda if it cannot be modelled: it has no constructor to establish an invariant, and cannot override
+/// the methods of `Object`.
 pub fn unmodelled_lambda(db: &dyn Db, ty: &Type) -> Option<&'static str> {
     let interfaces: Vec<_> = ty.parts().iter().filter_map(|it| it.class_id()).collect();
     if interfaces.iter().any(|it| has_class_contract(db, *it)) {
@@ -114,7 +115,7 @@ impl<'db> Logic<'db> {
         object
     }
 
-    /// Says that the lambda has no proof but those where a library method applies it.
+    /// Marks the lambda as having no proof of its own. It is checked wherever a library method applies it.
     pub fn check_where_applied(&mut self, object: &Term) {
         let is_specified = self.frame.is_specified;
         if let Some(Origin::Lambda(closure)) = self.origins.get_mut(object) {

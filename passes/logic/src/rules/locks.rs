@@ -1,4 +1,4 @@
-//! Locks: taking one gives other threads a turn, and releasing it shows them what it guards.
+//! Locks. Other threads may run before one is acquired, and can see the state that it guards once it is released.
 
 use jvouch_contracts::HeapField;
 use jvouch_ir::Term;
@@ -20,7 +20,7 @@ impl Logic<'_> {
         self.activation.steps.held = locks;
     }
 
-    /// Says that code takes the monitor of an object of this type, which is not its own.
+    /// Records that the code locks an object of this type from outside, so that its fields count as shared.
     pub fn note_monitor_type(&mut self, ty: &jvouch_semantics::model::Type) {
         if ty.class_id().is_none_or(|it| it.0 != jvouch_contracts::OBJECT) {
             let states = jvouch_contracts::heap_fields_of(self.db, ty).into_iter();
@@ -30,12 +30,12 @@ impl Logic<'_> {
         }
     }
 
-    /// Others who lock the object may change it whenever this thread does not.
+    /// Records that other threads may change the object whenever this thread does not hold its monitor.
     pub fn note_monitored(&mut self, object: Term) {
         self.activation.steps.monitored.push(object);
     }
 
-    /// Just before the lock is held.
+    /// Lets other threads run. Call this just before the lock is added to the held locks.
     pub fn acquire(&mut self, lock: &HeldLock, span: Span) {
         if self.has_shared_state() {
             let is_step = self.is_taking(lock);
@@ -44,7 +44,7 @@ impl Logic<'_> {
         }
     }
 
-    /// Just after the lock has been taken off those that are held.
+    /// Proves the invariants over what the lock guards. Call this just after it is removed from the held locks.
     pub fn release(&mut self, lock: &HeldLock, span: Span) {
         if self.has_shared_state() {
             self.publish_guarded(lock, span);
@@ -53,15 +53,15 @@ impl Logic<'_> {
         }
     }
 
-    /// Whether other threads may want the lock, and this one does not hold it.
+    /// Whether other threads can reach the lock, and this thread does not hold it.
     fn is_taking(&self, lock: &HeldLock) -> Term {
         self.holds(&lock.object, lock.kind).or(&self.is_private(&lock.object)).not()
     }
 
-    /// Gives up the lock, or else every lock, for a while.
+    /// Releases the lock, or every lock if it is None, lets other threads run, and acquires it again.
     pub fn wait(&mut self, lock: Option<&HeldLock>, span: Span) {
         let all = self.held_locks().to_vec();
-        // A lock that may be the same under another name is given up too.
+        // Any held lock that may be an alias of this one is released too.
         let is_other =
             |it: &&HeldLock| lock.is_some_and(|lock| it.is_same(&lock.object, lock.kind).as_bool() == Some(false));
         self.hold(all.iter().filter(is_other).cloned().collect());
@@ -73,7 +73,7 @@ impl Logic<'_> {
         self.hold(all);
     }
 
-    /// Where `unlock`, `wait` or `notify` is called.
+    /// Checks that the lock is held, at a call of `unlock`, `wait` or `notify`.
     pub fn require_lock(&mut self, lock: Option<&HeldLock>, span: Span) {
         let (exception, held) = (ClassId::named(NOT_HELD), self.held_locks().iter());
         let fits =
@@ -90,12 +90,12 @@ impl Logic<'_> {
         }
     }
 
-    /// A new object that no other thread can reach.
+    /// Records a new object that no other thread can reach.
     pub fn keep_private(&mut self, object: Term) {
         self.activation.steps.unpublished.push(object);
     }
 
-    /// From here on, other threads may change it.
+    /// Publishes the object: from here on, other threads may change it.
     pub fn let_out(&mut self, object: &Term) {
         self.activation.steps.unpublished.retain(|it| it != object);
         self.commit(&Term::bool(true));

@@ -10,18 +10,19 @@ use crate::memory::{HeapVariable, Region, Snapshot};
 use crate::terms::{Limit, Scope};
 use crate::{Client, Code, Emit, Logic, Obligation, Subject};
 
-/// What is fixed before a loop's first round.
+/// What is computed before a loop's first iteration.
 struct Start {
     before: Snapshot,
     counters: Vec<(ir::Variable, Term)>,
-    /// How many limits on writes were in force outside.
+    /// How many write limits were in force outside the loop.
     limits: usize,
-    /// What the invariants' terms rest on. It is stated again wherever they are proved or assumed.
+    /// The statements that translating the invariants emitted. They are repeated wherever the invariants are proved or
+    /// assumed.
     support: Code,
     invariants: Vec<Invariant>,
 }
 
-/// The rule for a loop. `body` walks one round.
+/// The rule for a loop. `body` translates one iteration.
 pub fn repeat<'db, C: Client<'db>>(client: &mut C, it: &Loop, span: Span, body: impl FnOnce(&mut C)) {
     let start = client.logic().start_loop(it, span);
     let (round, ()) = client.capture(|client| {
@@ -48,7 +49,7 @@ impl Logic<'_> {
         };
         it.count.iter().for_each(|_| self.set(&rounds, null()));
         self.locals.rounds.push(rounds);
-        // A later round starts after the writes of this one.
+        // In replayed code, a later iteration starts after this one's writes, so invariants may be broken from here on.
         self.established.is_midway |= self.is_replaying;
         let before = Snapshot::Saved(self.save_all());
         let (counters, limits) = (self.counters_on_entry(), self.activation.writable.len());
@@ -81,7 +82,7 @@ impl Logic<'_> {
         self.emit(Statement::Loop(ir::Loop { facts, invariants, guesses, body }));
     }
 
-    /// The region as it is now, whatever happens to the locals that it mentions.
+    /// A copy of the region that keeps its meaning when the locals that it mentions are assigned.
     fn pin_locals(&mut self, region: &Region) -> Region {
         let parts = region.parts().into_iter().map(|(guard, part)| {
             let pinned = match part {
@@ -104,7 +105,8 @@ impl Logic<'_> {
         Region::Union(parts.collect())
     }
 
-    /// With `is_checked`, only proves that they are well defined.
+    /// Translates the written invariants. With `is_checked`, it only proves that they are well defined, and returns
+    /// none.
     fn loop_invariants(&mut self, it: &Loop, is_checked: bool) -> Vec<Invariant> {
         let scope = Scope { is_checked, ..self.code_scope() };
         let mut invariants = Vec::new();
@@ -145,7 +147,8 @@ impl Logic<'_> {
         facts
     }
 
-    /// Every write is checked against the frames in force, so what lies outside them is as it was.
+    /// Assumes at the loop head that the locations outside the frames in force are unchanged. This is sound because
+    /// every write is checked against those frames.
     fn keep_frames(&mut self, assigned: &[ir::Variable]) {
         let mut limits = self.activation.writable.clone();
         limits.iter_mut().for_each(|it| it.region = self.with_what_follows(&it.region, None));

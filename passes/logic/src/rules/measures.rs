@@ -1,4 +1,4 @@
-//! Measures of loops.
+//! Termination of loops, by a measure that decreases in each iteration.
 
 use jvouch_contracts::{class_of, contract, holds_elements};
 use jvouch_core::{Loop, LoopKind};
@@ -19,7 +19,8 @@ pub(super) enum Measure<'a> {
 }
 
 impl Logic<'_> {
-    /// None if the loop need not be shown to end, or ends by its nature.
+    /// The loop's measure. None if termination need not be proved or is certain, or if the lack of a measure has been
+    /// reported.
     pub(super) fn loop_measure<'a>(&mut self, it: &'a Loop, span: Span) -> Option<Measure<'a>> {
         if !it.specs.decreases.is_empty() {
             return Some(Measure::Written(&it.specs.decreases));

@@ -44,20 +44,20 @@ pub struct Logic<'db> {
     translator: Translator<'db>,
     /// The `try` statements and inlined calls around this point, the innermost last.
     handlers: Vec<exceptions::Handler>,
-    /// Whether a call since this was last cleared may write, vary its result, or never end.
+    /// Whether any call since this flag was cleared may write, be nondeterministic, or fail to terminate.
     is_erratic: bool,
 }
 
 crate::wraps!(Logic.translator: Translator<'db>);
 
-/// What walks the code. The rules for statements with blocks inside call it back for those.
+/// The code that walks a body. The rules for compound statements call it back for the blocks inside them.
 pub trait Client<'db>: Emit {
     fn logic(&mut self) -> &mut Logic<'db>;
 }
 
 impl<'db> Logic<'db> {
-    /// The proof of one unit of the class, which may be a constructor or initializer.
-    /// `build` runs until the unit's vocabulary stops growing.
+    /// Builds the proof of one unit of the class. `is_starting` is true for a constructor or initializer. `build` runs
+    /// repeatedly, until the unit's vocabulary stops growing.
     pub fn run(db: &'db dyn Db, class: ClassId, is_starting: bool, build: impl Fn(&mut Logic<'db>)) -> Proof {
         let mut vocabulary = Vocabulary::default();
         vocabulary.components.insert(HeapVariable::Allocation);
@@ -72,7 +72,8 @@ impl<'db> Logic<'db> {
             logic.define_symbols();
             logic.reveal_what_was_touched();
             logic.finish_types();
-            // In specified code, what was learnt on the way may yet give something to prove.
+            // Code with nothing to prove needs no further pass. In specified code, a larger vocabulary may still add
+            // obligations.
             let is_idle =
                 logic.obligations.is_empty() && logic.vocabulary.unpack_sites.is_empty() && !logic.frame.is_specified;
             if logic.vocabulary == vocabulary || is_idle {

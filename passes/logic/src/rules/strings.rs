@@ -15,7 +15,7 @@ impl Logic<'_> {
             let value = self.operand(operand);
             texts.extend(self.wants_string_contents().then(|| self.text(&value, &operand.ty)));
         }
-        // The JVM may give back an operand when the others are empty.
+        // The result need not be new: the JVM may return an operand when the others are empty.
         self.allocate_some();
         let string = self.any_value("string", &Type::class(ClassId::named(STRING)));
         self.assume(non_null(&string));

@@ -1,4 +1,5 @@
-//! A task means its body. Nothing else uses what it touches until it is joined, so it may as well run where it is forked.
+//! Tasks, which are inlined where they are forked. This is sound because nothing else uses what a task touches until it
+//! is joined.
 
 use jvouch_ir::{Label, Sort, Term, Variable};
 use jvouch_semantics::model::Span;
@@ -8,7 +9,7 @@ use super::{Applied, Client, Invocation, Logic, guarded, run_closure};
 use crate::sort_of;
 use crate::terms::{Closure, Origin, Task};
 
-/// Runs the task, or leaves it pending for ever. A join tells which of the two happened.
+/// Either runs the task here, or leaves it pending forever. A later join assumes that it has run.
 pub fn fork<'db, C: Client<'db>>(
     client: &mut C,
     invocation: &mut Invocation<'_>,
@@ -36,7 +37,7 @@ pub fn fork<'db, C: Client<'db>>(
 }
 
 impl Logic<'_> {
-    /// A task that has not started, so that a join of it returns at once.
+    /// A task that has not been forked, so that joining it returns at once.
     pub fn new_task(&mut self, function: &Term) -> Task {
         let [is_pending, has_result] = [false, true].map(|value| {
             let flag = self.variable("task", Sort::Bool);
@@ -53,7 +54,8 @@ impl Logic<'_> {
         self.origins.insert(handle.clone(), Origin::Task(task));
     }
 
-    /// After a join has returned. One that gives a result does so only if the task did not throw.
+    /// Assumes that the task has ended, after a join returns. A join with a result returns only if the task did not
+    /// throw.
     pub fn join(&mut self, task: &Task, result: Option<&Term>, span: Span) {
         self.assume(Term::from(&task.is_pending).not());
         if let Some(result) = result {

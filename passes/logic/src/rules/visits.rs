@@ -13,10 +13,10 @@ use crate::memory::{HeapVariable, Region};
 use crate::terms::PureCall;
 use crate::{Applied, Client, Closure, Invocation, Logic, guarded, non_null, repeat, run_closure};
 
-/// What a fold has gathered when its loop ends.
+/// The accumulated value of a fold when its loop ends, and the value's type.
 pub struct Folded(Term, Type);
 
-/// The class of what gives a lambda its elements, and all that is written meanwhile.
+/// The class of the collection or stream that supplies a lambda's elements, and what may be written while it does.
 pub struct Source {
     pub class: ClassId,
     /// Its `reads` are those of the functions that make the elements.
@@ -26,11 +26,11 @@ pub struct Source {
 /// What is known of the arguments of a lambda that the library runs.
 pub enum Given {
     Anything,
-    /// The length of the array that it is to make.
+    /// The length of the array that the lambda is to create.
     Size,
-    /// Values of a stream or a collector, which are taken not to be null.
+    /// Values from a stream or a collector, which are assumed not to be null.
     Values,
-    /// Those of the operand that the call walks, with the class that tells its elements.
+    /// The elements of this operand. The spec of the class says what they may be.
     From(Term, ClassId),
 }
 
@@ -46,7 +46,8 @@ pub fn prove_for_elements<'db, C: Client<'db>>(
     let Some(closure) = logic.closure_in(function).cloned() else { return };
     client.maybe(|client| {
         let logic = client.logic();
-        // A later element is made from what earlier rounds have written. An array may be what the source shows.
+        // Later elements are computed after earlier iterations have written, so havoc first if those writes can affect
+        // them. Any array counts, since the source may be a view of it.
         let is_read = |it: &HeapField| matches!(it, HeapField::Elements(_)) || written.reads.contains_key(it);
         let writes_unlisted = written.traits.intersects(Traits::WRITES_BEYOND_ITS_LIST) && !written.reads.is_empty();
         if writes_unlisted || written.writes.keys().any(is_read) {
@@ -60,9 +61,9 @@ pub fn prove_for_elements<'db, C: Client<'db>>(
     });
 }
 
-/// Checks for faults a lambda that the library runs on arguments of which its specs say little.
+/// Checks a lambda for run-time faults, where the library's specs say little about its arguments.
 ///
-/// The lambda has a proof for any call besides.
+/// This is in addition to the lambda's own proof for arbitrary calls.
 pub fn check_for_arguments<'db, C: Client<'db>>(
     client: &mut C,
     function: &Term,
@@ -90,7 +91,7 @@ pub fn check_for_arguments<'db, C: Client<'db>>(
                 walked = Some((map, known));
                 logic.ask(Some(test.id), map, known, arguments.clone()).into_iter().collect()
             }
-            // A fold gives what it has gathered, and then an element.
+            // A fold passes the accumulated value, and then an element.
             Some(((source, known), test))
                 if !test.is_static()
                     && parameters.len() == 2
@@ -123,22 +124,22 @@ fn run_last<'db, C: Client<'db>>(
     let stamp = |logic: &mut Logic<'db>| walked.map(|(source, known)| logic.visit_state(source, known)[1].clone());
     let (before, obligations) = (stamp(logic).map(|it| logic.pin("visit", &it)), logic.obligations.len());
     let needs = if written.writes_nothing() { Vec::new() } else { logic.standing_invariants() };
-    // What it throws leaves at the call that runs it.
+    // An exception is dropped here, since the library call that runs the lambda accounts for it.
     guarded(client, Vec::new(), |client| _ = run_closure(client, &invocation, closure, run), |_| {}, |_, _, _| {});
     let logic = client.logic();
-    // Its proof took each element to be one that the collection had at the start.
+    // The lambda's proof assumed that each element was in the collection at the start, so it must not change that.
     if let Some((before, after)) = before.zip(stamp(logic)).filter(|_| logic.obligations.len() > obligations) {
         let message = "this function may change the collection whose elements it is given";
         logic.check(before.equals(&after), crate::Obligation::new(Code::Precondition, call.span, message));
     }
-    // The library may call back between two runs, and its caller takes the invariants to be restored.
+    // The library may run other callbacks between two runs, and its caller assumes that the invariants are restored.
     needs.iter().for_each(|it| logic.prove_invariant(it, call.span, "when this lambda ends"));
     logic.pack_after(call.span);
     client.out().stop();
 }
 
-/// A method such as `forEach` or `reduce`, as a loop that calls the lambda once in each round.
-/// While the source is as it was at the start, there is one round for each of its elements.
+/// Translates a method such as `forEach` or `reduce` as a loop that calls the lambda once in each iteration. As long as
+/// the source is unchanged, there is one iteration for each of its elements.
 pub fn visit_elements<'db, C: Client<'db>>(
     client: &mut C,
     invocation: &mut Invocation<'_>,
@@ -155,7 +156,7 @@ pub fn visit_elements<'db, C: Client<'db>>(
         tree::Variable { id, name: name.into(), ty, flags, modifiers: Default::default(), span }
     };
     let (count, scope) = (variable(0, "\\count", Type::Spec(SpecType::BigInt)), logic.open_scope());
-    // Loop candidates are about the objects in scope.
+    // Declare the source as a variable, since candidate invariants mention only the objects in scope.
     logic.declare_with(&variable(1, "source#", Type::class(known)), source.clone(), span);
     let (parameters, gathered) =
         (&closure.lambda.body.parameters[..], variable(2, "gathered#", closure.lambda.body.result.clone()));
@@ -176,7 +177,7 @@ pub fn visit_elements<'db, C: Client<'db>>(
             let is_steady =
                 [is_modelled, Term::int(0).at_most(&start[0]), now[0].equals(&start[0]), now[1].equals(&start[1])];
             let (is_steady, goes_on) = (Term::all(is_steady), logic.arbitrary("goes on", Sort::Bool));
-            // A fold with no first value takes that from the source, and so has one round less.
+            // A fold with no initial value starts from the first element, and so has one iteration fewer.
             let last = if is_counted {
                 start[0].clone()
             } else {
@@ -215,7 +216,7 @@ pub fn visit_elements<'db, C: Client<'db>>(
 }
 
 impl Logic<'_> {
-    /// None unless the lambda gives what the next round starts from.
+    /// The initial value of a fold's accumulator. None if the method is not a fold.
     fn first_of_fold(&mut self, invocation: &Invocation<'_>, lambda: &Lambda, is_modelled: &Term) -> Option<Term> {
         let (source, known) = invocation.receiver.as_ref().zip(invocation.call.dispatch)?;
         match &invocation.arguments[..] {
@@ -230,7 +231,8 @@ impl Logic<'_> {
         }
     }
 
-    /// A parallel fold groups its calls otherwise, so only this much is known of the result.
+    /// Carries over to the result only non-nullness and simple properties of the accumulated value, because a parallel
+    /// fold may group its calls differently.
     pub fn finish_fold(&mut self, Folded(gathered, ty): Folded, result: &Term) {
         let (db, mut facts) = (self.db, vec![non_null(result)]);
         for (known, declared) in ty
@@ -252,7 +254,8 @@ impl Logic<'_> {
         Some(self.pure_call(&scope, &PureCall { method: method?, receiver, arguments, is_super: false }))
     }
 
-    /// Any values for the parameters, and that the source may give them: each by itself, or a key with its value.
+    /// Arbitrary values for the parameters, and the formula that the source may supply them: one by one, or for a map
+    /// as a key and its value.
     fn any_elements(&mut self, source: &Term, known: ClassId, parameters: &[tree::Variable]) -> (Vec<Term>, Term) {
         let values: Vec<Term> = parameters.iter().map(|it| self.any_value(&it.name, &it.ty)).collect();
         for (value, _) in values.iter().zip(parameters).filter(|it| is_reference(&it.1.ty)) {
@@ -278,7 +281,7 @@ impl Logic<'_> {
         methods.map(|it| self.ask(it, source, known, Vec::new()).unwrap_or(Term::int(-1)))
     }
 
-    /// Other runs of the functions of a chain of calls may have written this.
+    /// Havocs what other runs of the functions in a chain of calls may have written.
     fn forget(&mut self, written: &jvouch_effects::Summary) {
         let is_any = written.traits.intersects(Traits::WRITES_ANYTHING | Traits::WRITES_WIDELY);
         let (db, is_opaque) = (self.db, written.traits.contains(Traits::OPAQUE));
@@ -299,7 +302,7 @@ impl Logic<'_> {
         }
     }
 
-    /// For a use of a library that no run may make. The message quotes the code at `quoted`.
+    /// Reports a misuse of a library if any run reaches this point. The message quotes the code at `quoted`.
     pub fn reject_misuse(&mut self, span: Span, message: &'static str, quoted: Span) {
         self.check(Term::bool(false), crate::Obligation::new(Code::Precondition, span, message).quoting(quoted));
     }

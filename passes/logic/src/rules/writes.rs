@@ -1,4 +1,5 @@
-//! Writes to fields and elements. Each keeps to the frames in force, and unpacks the objects that it may break.
+//! Writes to fields and elements. Each is checked against the frames in force, and unpacks the objects whose invariants
+//! it may break.
 
 use jvouch_contracts::*;
 use jvouch_ir::{Sort, Term};
@@ -10,7 +11,7 @@ use crate::memory::{Region, Snapshot};
 use crate::{Logic, Obligation, Subject, non_null};
 
 impl Logic<'_> {
-    /// `place = value`, where the checks on the place have passed.
+    /// Translates `place = value`. The null and bounds checks on the place have already passed.
     pub fn write(&mut self, place: &Expr, value: &Expr, span: Span) {
         match &place.kind {
             ExprKind::Field { receiver, field } => {
@@ -44,7 +45,7 @@ impl Logic<'_> {
         }
     }
 
-    /// A write that other threads can see at once is a step.
+    /// Writes a field. If other threads can see the write at once, it is an atomic step.
     fn write_shared_field(&mut self, id: FieldId, object: &Term, class: ClassId, value: Term, span: Span) {
         let is_step = self.is_visible_write(id, object);
         if is_step.as_bool() == Some(false) {
@@ -63,7 +64,7 @@ impl Logic<'_> {
         self.limit_write(written, span, what);
     }
 
-    /// The views of an array change with it.
+    /// Havocs the views that share state with the written region, such as an `Arrays.asList` of an array.
     fn havoc_sharers(&mut self, written: &Region) {
         let shared = self.shared_with(written, None);
         if !shared.parts().is_empty() {
@@ -72,7 +73,7 @@ impl Logic<'_> {
     }
 
     pub(crate) fn write_field(&mut self, id: FieldId, object: &Term, class: ClassId, value: Term, span: Span) {
-        // Only `new` gives an enum constant its value, and a goal here would send every enum to the prover.
+        // An enum constant is always set by `new`, so skip its null check, which would send every enum to the prover.
         let is_constant = field(self.db, id).flags.contains(Flags::ENUM_CONSTANT);
         if is_non_null_field(self.db, id) && !is_constant && is_source(self.db, self.frame.class) {
             let message = format!("null may be stored in `{}`, which is not `nullable`", field(self.db, id).name);
@@ -102,7 +103,8 @@ impl Logic<'_> {
         self.havoc_models(written, &object);
     }
 
-    /// The code under way gives its `this` another name. With `is_kept`, that name may outlive a call.
+    /// Records that the code stores or passes on its `this`. With `is_kept`, the reference may outlive the call that
+    /// gets it.
     pub fn let_this_escape(&mut self, is_kept: bool) {
         if self.frame.this == self.activation.this {
             let flags = [self.activation.has_escaped.clone(), self.activation.is_kept.clone().filter(|_| is_kept)];

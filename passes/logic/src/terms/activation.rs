@@ -1,4 +1,4 @@
-//! The run that is being proved, and the body that is being translated for it.
+//! The activation, which is the run of a method that is being proved, and the frame of the body being translated.
 
 use std::rc::Rc;
 
@@ -20,7 +20,8 @@ pub enum Kind {
     Constructor,
     Lambda,
     StaticInitializer,
-    /// No code of its own: the clauses of a class, or an earlier run that is replayed for what it established.
+    /// An activation with no code of its own: the clauses of a class, or the replay of an earlier constructor or
+    /// initializer.
     Clauses,
 }
 
@@ -30,14 +31,14 @@ pub struct Activation<'db> {
     pub has_used_keys: bool,
     pub kind: Kind,
     pub span: Option<Span>,
-    /// The method that it is, or is inside.
+    /// The method being proved, or the one that contains the lambda.
     pub method: Option<MethodId>,
-    /// More than one only for a lambda.
+    /// The contracts to meet. Only a lambda can have more than one.
     pub contracts: Vec<&'db Contract>,
     pub is_helper: bool,
-    /// For a lambda: whether a call through a supertype, which knows nothing of its precondition, may run it.
+    /// For a lambda: whether it may be called through a supertype whose callers do not prove its precondition.
     pub is_unguarded: bool,
-    /// Whether a spec relies on it, so that it must end and not throw.
+    /// Whether a spec relies on it, so that it must terminate and not throw.
     pub is_relied_on: bool,
     pub result: Type,
     pub(crate) this: Option<Term>,
@@ -59,33 +60,34 @@ pub(crate) struct OpenCase<'db> {
     /// Whether its precondition held on entry.
     pub applies: Term,
     pub scope: Scope,
-    /// Whether it is written here, so that its clauses must be well defined.
+    /// Whether the case is written on this method rather than inherited, so that its clauses must be proved well
+    /// defined.
     pub is_own: bool,
 }
 
-/// Who answers for the obligations of a body.
+/// Which proof checks the obligations of a body.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Checking {
-    /// This proof: the body is the activation's own, or has no proof but those at its calls.
+    /// This proof does. The body is the activation's own, or is checked only at its calls.
     InPlace,
-    /// The same for code with no source, for which the call at this place takes the blame.
+    /// This proof does, but the body has no source, so failures are reported at this call.
     AtCall(Span),
-    /// A proof of its own. The call at this place only replays it, to learn what it does.
+    /// The body's own proof does. This call only replays it, to learn what it does.
     Replayed(Span),
 }
 
-/// The body whose statements are being translated: the activation's own, or that of a callee which means its body.
+/// The body whose statements are being translated: the activation's own, or that of an inlined callee.
 #[derive(Clone)]
 pub struct Frame<'db> {
     pub class: ClassId,
-    /// The method that it is, or is inside.
+    /// The method whose body this is, or the one that contains the lambda.
     pub method: Option<MethodId>,
     pub this: Option<Term>,
-    /// Whether a run-time fault in it is an error, and no mere throw.
+    /// Whether a run-time fault in it is a verification error, rather than an ordinary throw.
     pub is_specified: bool,
     /// The locals whose objects no other code can reach.
     pub non_escaping: &'db [LocalId],
-    /// Whether loop candidates are made from its integer variables.
+    /// Whether candidate loop invariants are built from its integer variables.
     pub(crate) has_counters: bool,
     pub(crate) arithmetic: Arithmetic,
     pub(crate) variables: FxHashMap<LocalId, Local>,
@@ -126,7 +128,7 @@ impl Activation<'_> {
 }
 
 impl<'db> Frame<'db> {
-    /// For unspecified code of the class, with no `this` yet.
+    /// A frame for code of the class. It starts out unspecified and with no `this`.
     pub fn of(db: &'db dyn Db, class: ClassId, method: Option<MethodId>) -> Frame<'db> {
         let (this, is_specified, non_escaping, variables, entry_values) = Default::default();
         let (arithmetic, calls) = (arithmetic(db, class, method), Rc::from([]));
@@ -145,7 +147,7 @@ impl<'db> Frame<'db> {
         }
     }
 
-    /// For a field initializer or initializer block that this frame's constructor or class initializer runs.
+    /// A frame for a field initializer or initializer block that this frame's constructor or class initializer runs.
     pub fn for_initializer(&self, db: &'db dyn Db, owner: Owner) -> Frame<'db> {
         let (variables, entry_values) = Default::default();
         Frame { non_escaping: confined_locals(db, owner), variables, entry_values, ..self.clone() }

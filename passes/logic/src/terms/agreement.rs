@@ -7,7 +7,7 @@ use super::{Scope, Symbol};
 use crate::memory::{HeapVariable, Region};
 
 impl Translator<'_> {
-    /// Two states give the same result if they agree on the region.
+    /// Builds the frame of a function: it has the same value in two states that agree on the region.
     pub(crate) fn frame(&mut self, symbol: Symbol, scope: &Scope, domain: &Term, region: &Region) -> Frame {
         let (other_state, other) = self.symbolic_state(symbol, None);
         let mut agree = vec![domain.clone()];

@@ -1,4 +1,4 @@
-//! The spec cases of a contract, from the side of its method and of its callers alike.
+//! Translates the spec cases of a contract, both for the method's own proof and for its callers.
 
 use crate::memory::sort_of;
 use crate::report::{Obligation, Shown, Subject};
@@ -12,7 +12,7 @@ use super::Translator;
 use crate::emitter::null;
 
 impl Translator<'_> {
-    /// The scope of a case's clauses, with its `old` variables, given that of the method that has the case.
+    /// The scope for a case's clauses: the scope of its method, plus the case's `old` variables.
     pub(crate) fn case_scope(&mut self, method: &Scope, case: &ContractCase) -> Scope {
         let arith = arithmetic(self.db, case.owner.class, Some(case.owner)).spec;
         let mut scope = Scope { class: case.owner.class, arith, ..method.clone() };
@@ -37,7 +37,7 @@ impl Translator<'_> {
         scope
     }
 
-    /// Each conjunct of the clauses with its meaning. Those before it guard it.
+    /// Translates each conjunct of the clauses. Each needs to be well defined only if those before it hold.
     pub(crate) fn conditions<'a>(
         &mut self,
         scope: &Scope,
@@ -61,7 +61,7 @@ impl Translator<'_> {
         Term::all(self.conditions(scope, clauses).into_iter().map(|(_, meaning)| meaning))
     }
 
-    /// Where the `signals` clauses of a JDK method allow it to throw.
+    /// The condition under which the `signals` clauses of a JDK method allow it to throw.
     pub(crate) fn may_throw(&mut self, scope: &Scope, id: MethodId, is_wanted: impl Fn(&ContractCase) -> bool) -> Term {
         let mut ways = Vec::new();
         for case in contract(self.db, id).cases.iter().filter(|it| it.is_built_in() && is_wanted(it)) {
@@ -105,7 +105,7 @@ impl Translator<'_> {
         }
     }
 
-    /// Lets a counterexample say which declared states a clause found wanting.
+    /// Records the states that a clause mentions, so that a counterexample can say which one did not hold.
     pub(crate) fn show_states(&mut self, scope: &Scope, clause: &Expr, call: Option<&jvouch_core::Call>) {
         let scope = Scope { is_checked: false, ..scope.clone() };
         for (target, state) in as_description(clause).into_iter().flat_map(Description::atoms) {

@@ -1,4 +1,5 @@
-//! The value of a model field that a `\such_that` describes: some function of all that the condition reads.
+//! The value of a model field that a `\such_that` describes: an unknown function of everything that the condition
+//! reads.
 
 use jvouch_contracts::*;
 use jvouch_ir::Term;
@@ -17,7 +18,7 @@ enum Input<'a> {
     HeapVariable(HeapVariable),
 }
 
-/// Whether the expression is `this`, or reached from it or a static field through fields that hold their own values.
+/// Whether the expression is `this`, or a chain of non-model fields that starts at `this` or at a static field.
 fn is_path(db: &dyn Db, expr: &Expr) -> bool {
     match &expr.kind {
         ExprKind::Field { receiver, field } => {
@@ -27,7 +28,8 @@ fn is_path(db: &dyn Db, expr: &Expr) -> bool {
     }
 }
 
-/// What the condition reads beyond the fields of `class` itself, whose writes already change the model's field.
+/// Collects what the condition reads. The fields of `class` itself are left out, since writing one already havocs the
+/// model field.
 fn inputs<'a>(db: &dyn Db, model: FieldId, class: ClassId, condition: &'a Expr, into: &mut Vec<Input<'a>>) {
     let has_state = |it: &Expr| !is_immutable(&it.ty);
     Part::Expr(condition).walk(&mut |part| {
@@ -66,7 +68,8 @@ fn inputs<'a>(db: &dyn Db, model: FieldId, class: ClassId, condition: &'a Expr, 
 }
 
 impl Translator<'_> {
-    /// The model field's field, made to vary with what the `\such_that` clauses of the object's class read.
+    /// The value of a model field, as a function of its stored value and of what the applicable `\such_that` clauses
+    /// read.
     pub(crate) fn chosen_value(&mut self, scope: &Scope, model: FieldId, object: &Term, receiver: ClassId) -> Term {
         let db = self.db;
         let heap_field = HeapField::Declared(model);

@@ -7,11 +7,11 @@ use jvouch_semantics::tree::{Expr, Formula};
 use super::{Scope, Translator};
 use crate::memory::Region;
 
-/// Facts about values. No call uses them up. Each stands with the conjunct that states it.
+/// Facts about values, which no call consumes. Each is paired with the conjunct that states it.
 #[derive(Default)]
 pub(crate) struct PurePart<'a>(pub Vec<(&'a Expr, Term)>);
 
-/// Facts about the states of mutable objects, and that those are separate. A call consumes them.
+/// Facts about the states of mutable objects, and that those objects are separate. A call consumes them.
 #[derive(Default)]
 pub(crate) struct LinearPart<'a>(pub Vec<(&'a Expr, Term)>);
 

@@ -13,7 +13,7 @@ use super::expressions::undefined;
 use crate::emitter::{is_null, non_null, null};
 use crate::memory::{Checks, sort_of, width_of};
 
-/// Arithmetic in a spec is unbounded, whatever its type says.
+/// Whether a spec expression may be outside the range of its type, since arithmetic in a spec is unbounded.
 fn may_leave_its_range(integer: &Expr) -> bool {
     match &integer.kind {
         ExprKind::Convert { operand, written: false, .. } => may_leave_its_range(operand),
@@ -41,7 +41,7 @@ impl Translator<'_> {
             if conversion == Conversion::Unbox { self.dereferenced(scope, operand) } else { self.term(scope, operand) };
         match (conversion, operand.ty.as_primitive(), self.boxed_primitive(&operand.ty)) {
             (Conversion::Numeric, ..) => {
-                // A written cast narrows an unbounded value even to its own type.
+                // An unbounded value may be outside its type's range, so even a written cast to the same type wraps it.
                 let is_unbounded = written
                     && !scope.is_operand
                     && scope.arith == Arith::Math
@@ -83,14 +83,15 @@ impl Translator<'_> {
         }
     }
 
-    /// An element of a sequence or map is an integer, which every other value is turned into.
+    /// Converts to or from an element of a sequence or map. Elements are integers, so other values are encoded as
+    /// integers.
     fn element_conversion(&mut self, scope: &Scope, value: Term, from: &Type, expr: &Expr) -> Term {
         let to = sort_of(&expr.ty);
         match (value.sort().clone(), &to) {
             (Sort::Int, Sort::Int) => {
                 if is_reference(&expr.ty) && !is_reference(from) && !scope.is_symbolic() {
                     let is_allocated = value.less(&self.allocation(&scope.now));
-                    // What a library's pure method takes out of its own contents is a reference.
+                    // An element that a JDK pure method takes from its own contents is known to be a valid reference.
                     let is_own = scope.in_pure_method && jvouch_contracts::is_in_jdk(self.db, scope.class);
                     self.learn(scope, &value, is_allocated.and(&Term::bool(is_own).implies(&null().at_most(&value))));
                 }

@@ -1,4 +1,5 @@
-//! Objects that a spec makes. Each has a negative number, so it is no object of the program and no code writes it.
+//! Objects that a spec creates. Each has a negative number, so it differs from the program's objects and no code writes
+//! it.
 
 use jvouch_contracts::{ElementKind, HeapField, contract, is_reference};
 use jvouch_ir::{Sort, Term};
@@ -12,7 +13,8 @@ use crate::emitter::{non_null, null};
 use crate::memory::{default_value, sort_of};
 
 impl Translator<'_> {
-    /// The heap holds only the program's objects, and integers that fit their types.
+    /// Whether the value could be stored in the heap, which holds only the program's objects and integers that fit
+    /// their types.
     fn fits_in_heap(&mut self, operand: &Expr, value: &Term) -> Term {
         if is_reference(&operand.ty) { null().at_most(value) } else { self.has_type(value, &operand.ty) }
     }
@@ -70,7 +72,7 @@ impl Translator<'_> {
         };
         self.require(scope, allowed.clone(), undefined(expr, "the precondition of `{}` may not hold"));
         let mut facts = vec![self.has_exact_class(object, &Type::class(id.class))];
-        // The contract of a constructor that leads back here is still to be proved.
+        // If the constructor's proof may depend on this one, assuming its contract would be circular.
         let is_usable = !self.is_circular(id) && !self.symbols.is_expanding(Symbol::Method(id));
         for case in called.cases.iter().filter(|it| is_usable && !it.is_exceptional()) {
             let own = self.case_scope(&inner, case);

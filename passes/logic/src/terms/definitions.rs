@@ -22,7 +22,7 @@ const COMPARED_SEQUENCES: usize = 3;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Symbol {
     Method(MethodId),
-    /// This very method, whatever overrides it.
+    /// Exactly this method, without virtual dispatch.
     Super(MethodId),
     State(StateId),
     /// The objects that a state reads.
@@ -30,14 +30,15 @@ pub(crate) enum Symbol {
     Invariant(ClassId),
     BuiltInInvariant(ClassId),
     Model(FieldId),
-    /// A value that is tried for a model field, to show that some meets its `\such_that`.
+    /// A trial value for a model field, used to prove that some value meets its `\such_that`.
     Witness(FieldId),
     Group(FieldId),
-    /// Where a number of steps along the field lead.
+    /// The object that is reached by following the field a given number of times.
     Steps(FieldId),
 }
 
-/// What a declaration adds to a function: its frame, and its contract if the method is known to return.
+/// A declaration that describes a function. Its frame is always used, and its contract only if the method is known to
+/// return (`is_total`).
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Description {
     method: MethodId,
@@ -49,7 +50,7 @@ pub(crate) struct Symbols {
     expanding: Vec<Symbol>,
     /// The functions that were applied, each with the overriders whose contracts describe it.
     wanted: Set<(Symbol, Option<Description>)>,
-    /// The names of the functions whose pure methods may make their results.
+    /// The names of the functions whose pure methods may return a newly allocated object.
     pub(super) makers: Set<String>,
     /// The sequences that pure methods were given.
     sequences: Set<Term>,
@@ -79,7 +80,7 @@ impl Translator<'_> {
         value
     }
 
-    /// For a fact that is learnt on the way, and so is no part of the model fields being expanded.
+    /// Translates a side fact. It is not part of the model fields being expanded, so using them is not recursion.
     pub(crate) fn aside<T>(&mut self, state: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.symbols.expanding.clone();
         self.symbols.expanding.retain(|it| !matches!(it, Symbol::Model(_)));
@@ -88,7 +89,7 @@ impl Translator<'_> {
         value
     }
 
-    /// A method and its overriders are one function.
+    /// The topmost pure method that this one overrides, or itself. A method and its overriders share one function.
     fn root(&self, id: MethodId) -> MethodId {
         let is_pure = |it: &&MethodId| contract(self.db, **it).is_pure && contract(self.db, id).is_pure;
         *overridden_methods(self.db, id)
@@ -119,7 +120,8 @@ impl Translator<'_> {
         self.function_of(symbol, &scope.now, operands)
     }
 
-    /// A function tells sequences apart by their contents alone.
+    /// Assumes that this sequence equals each recent argument with the same contents, so that a function gives both the
+    /// same result.
     fn compare_with_earlier_arguments(&mut self, sequence: &Term) {
         if !self.symbols.sequences.insert(sequence.clone()) {
             return;
@@ -144,7 +146,7 @@ impl Translator<'_> {
         self.function_of(Symbol::Steps(link), &scope.now, vec![start.clone(), count.clone()])
     }
 
-    /// Steps are peeled off the far end, as a walk adds them.
+    /// Defines `count` steps as one more step after `count - 1`, which matches how a loop walks a linked list.
     fn define_steps(
         &mut self,
         scope: &Scope,
@@ -166,7 +168,7 @@ impl Translator<'_> {
         self.function_of(Symbol::Footprint(state), &scope.now, vec![start.clone(), object.clone()])
     }
 
-    /// A definition holds for any state, so the types of the fields that it reads are stated where it is applied.
+    /// Assumes the types of the fields that the function reads. Its definition cannot, since that holds for any state.
     fn describe_state(&mut self, scope: &Scope, symbol: Symbol) {
         for component in self.vocabulary.symbol_state.get(&symbol).cloned().unwrap_or_default() {
             if let HeapVariable::Field(heap_field @ HeapField::Declared(id)) = component
@@ -193,7 +195,7 @@ impl Translator<'_> {
             Symbol::Steps(link) => (format!("steps along {}#{}", link.class.0, link.index), Sort::Int),
             other => (format!("{other:?}"), Sort::Bool),
         };
-        // The state may grow during a pass that is then thrown away, so the name holds the count.
+        // The name includes the number of arguments, which may grow during a pass that is later discarded.
         self.apply(&format!("{name}/{}", arguments.len()), &arguments.iter().collect::<Vec<_>>(), result)
     }
 
@@ -211,7 +213,7 @@ impl Translator<'_> {
         self.procedure.definitions = definitions.into_values().collect();
     }
 
-    /// Facts about the literals in a definition hold from the start.
+    /// Turns the facts that mention no variable, such as those about literals in a definition, into axioms.
     fn keep_constant_facts(&mut self, facts: Vec<jvouch_ir::Statement>) {
         let has_variable = |it: &Term| mentions(it, &|it| matches!(it, jvouch_ir::Node::Variable(_)));
         for statement in facts {
@@ -290,7 +292,8 @@ impl Translator<'_> {
         Definition { function: function.clone(), state, parameters, fact, frame }
     }
 
-    /// What is known of the result, and what the result depends on under which condition.
+    /// Returns the fact about the method's result, and the region that it reads with the condition under which that
+    /// holds.
     fn define_method(
         &mut self,
         outer: &Scope,
@@ -313,7 +316,7 @@ impl Translator<'_> {
         let written = self.written_reads(&scope, id);
         let is_unseen =
             jvouch_contracts::code_of(self.db, Owner::Method(id)).is_none() && !contract(self.db, id).fixes_result();
-        // An abstract method's written frame hides what its overriders read.
+        // For a method with no code, the `accessible` clause replaces what its overriders are inferred to read.
         let is_built_in = contract(self.db, id).built_in;
         let is_hidden = is_unseen && written.is_some() && (is_built_in || is_source(self.db, id.class));
         let inferred = if is_hidden { Region::EMPTY } else { self.inferred_reads(&scope, &everywhere) };
@@ -333,7 +336,7 @@ impl Translator<'_> {
             }
         }
         if reads_anything {
-            // Within a written region, `Hidden` stands for the fields that this unit does not mention.
+            // Within an `accessible` region, `Hidden` stands for the fields that this unit does not mention.
             let heap_fields =
                 self.known_fields().into_iter().filter(|it| !it.is_final(self.db)).chain([HeapField::Hidden]);
             let components =
@@ -390,7 +393,8 @@ impl Translator<'_> {
         (is_such.implies(&value.equals(&meaning)), reads.map(|it| (domain, it)))
     }
 
-    /// Whether the proof of this pure method may rest on the proof that is being lowered.
+    /// Whether the proof of this pure method may depend on the current proof, so that assuming its contract is
+    /// circular.
     pub(crate) fn is_circular(&self, id: MethodId) -> bool {
         let Some(own) = self.activation.method.filter(|_| is_source(self.db, id.class)) else { return false };
         let circle = &standing(self.db, own).proof_component;

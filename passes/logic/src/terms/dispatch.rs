@@ -1,4 +1,4 @@
-//! The receivers for which the contract of a JDK method says nothing, since the build's own code decides what happens.
+//! The receivers for which the contract of a JDK method cannot be assumed, because the build's own code overrides it.
 
 use jvouch_contracts::{contract, implementations, is_seen, is_specified};
 use jvouch_ir::Term;
@@ -6,7 +6,7 @@ use jvouch_semantics::model::{ClassId, MethodId};
 
 use super::Translator;
 
-/// With more overriders than this, any receiver that is not known to be of one class of the JDK may have one.
+/// With more overriders than this, they are not tested one by one. Any receiver of unknown class may then run one.
 const MOST_LISTED: usize = 48;
 
 impl Translator<'_> {
@@ -49,7 +49,7 @@ impl Translator<'_> {
         Term::any(classes.into_iter().map(|it| self.is_instance_of(receiver, known, it)).collect::<Vec<_>>())
     }
 
-    /// False only for an object that is known to be of one class of the JDK.
+    /// False only if the object is known to have exactly the class of some library that jvouch has not compiled.
     pub(crate) fn may_be_of_unnamed_class(&mut self, object: &Term) -> Term {
         let exact = self.vocabulary.types.iter().filter_map(|it| it.class_id()).filter(|it| !is_seen(self.db, *it));
         let types: Vec<_> = exact.map(jvouch_semantics::model::Type::class).collect();

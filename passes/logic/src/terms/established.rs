@@ -11,7 +11,7 @@ use crate::emitter::{Code, non_null};
 use crate::memory::{HeapVariable, Snapshot};
 use crate::vocabulary::{Map, Set};
 
-/// The most constants of an enum whose initializers are replayed.
+/// An enum with more constants than this does not have their initializers replayed.
 const MOST_CONSTANTS: usize = 64;
 
 /// The most objects in one unit for which a constructor is replayed.
@@ -31,13 +31,13 @@ pub(crate) struct Established {
     pub delegating: Vec<ClassId>,
     /// The class of which a static initializer is being replayed.
     pub initializing: Option<ClassId>,
-    /// Whether replayed code has written something, and so may be between the packed states of its objects.
+    /// Whether replayed code has written something, so that the invariants of its objects may be temporarily broken.
     pub is_midway: bool,
-    /// For a class: a run of any of its constructors in some earlier heap, which makes the object in the variable.
+    /// For each class: code that runs any one of its constructors in an earlier heap, for the object in the variable.
     pub constructors: Map<ClassId, (Variable, Code)>,
-    /// For a static field: whether its initializer has run, and the heap that this left.
+    /// For each static field: whether its initializer has run, and the heap just after it did.
     pub initializers: Map<FieldId, (Term, Map<HeapVariable, Variable>)>,
-    /// The objects that have the same name throughout, and whose constructors have been replayed.
+    /// The objects whose terms stay the same throughout the unit, and whose constructors have been replayed.
     pub recalled: Set<(ClassId, Term)>,
     recollections: usize,
 }
@@ -53,12 +53,12 @@ impl Established {
 }
 
 impl Translator<'_> {
-    /// The classes whose constructors the unit would like to have replayed, and the same for static fields.
+    /// The classes whose constructors, and the static fields whose initializers, should be replayed for this unit.
     pub fn wanted_replays(&self) -> (Vec<ClassId>, Vec<FieldId>) {
         (self.vocabulary.constructed.iter().copied().collect(), self.vocabulary.initialized.iter().copied().collect())
     }
 
-    /// After a read of a field: assumes what gave it its value, if it is final.
+    /// After a read of a final field, assumes what its constructor or initializer established.
     pub(crate) fn recall_established(&mut self, scope: &Scope, id: FieldId, object: &Term, value: &Term) {
         let (flags, is_own) = (
             field(self.db, id).flags,
@@ -84,7 +84,7 @@ impl Translator<'_> {
             self.vocabulary.constructed.insert(id.class);
             return self.recall_constructor(id.class, object);
         }
-        // Each instance of an enum is one of its constants, so what their initializers pass is all there is.
+        // Each instance of an enum is one of its constants, so replaying their initializers covers every instance.
         for &constant in constants.iter().filter(|_| constants.len() <= MOST_CONSTANTS) {
             self.vocabulary.initialized.insert(constant);
             if let Some((has_run, _)) = self.established.initializers.get(&constant).cloned() {

@@ -13,7 +13,7 @@ use crate::memory::{Checks, LOCSET, SEQUENCE, sort_of};
 use crate::report::Obligation;
 
 impl Translator<'_> {
-    /// Whether the clause has no error. One that has is left out, since its error fails the build.
+    /// Whether the clause has no error. A clause with an error can be left out, since the error fails the build anyway.
     pub(crate) fn is_usable(&mut self, clause: &Expr) -> bool {
         if !Part::Expr(clause).has_expr(&mut |it| it.kind == ExprKind::Error || it.ty.is_error()) {
             return true;
@@ -162,7 +162,7 @@ impl Translator<'_> {
         self.apply(&format!("outer of {}", class.0), &[inner], Sort::Int)
     }
 
-    /// An operand whose fields are about to be read.
+    /// Translates an operand that is about to be dereferenced. In a checked spec, it must not be null.
     pub(crate) fn dereferenced(&mut self, scope: &Scope, expr: &Expr) -> Term {
         let object = self.term(scope, expr);
         if !jvouch_contracts::is_this(expr) {
@@ -171,7 +171,7 @@ impl Translator<'_> {
         self.existing(scope, expr, object)
     }
 
-    /// In `\old`, an object that did not exist yet is replaced by one of which nothing is known.
+    /// Inside `\old`, replaces an object that did not exist yet by one about which nothing is known.
     pub(crate) fn existing(&mut self, scope: &Scope, expr: &Expr, object: Term) -> Term {
         let mut may_be_new = |it: &Expr| match &it.kind {
             ExprKind::Local(id) => {

@@ -1,4 +1,4 @@
-//! What a built-in spec means by a call of a function that it is given, such as `predicate.test(x)`.
+//! The meaning of a call of a function argument in a built-in spec, such as `predicate.test(x)`.
 
 use jvouch_contracts::{ElementKind, HeapField, is_reference, owner_field_of};
 use jvouch_ir::{Node, Sort, Term};
@@ -17,7 +17,7 @@ impl Translator<'_> {
         self.apply("is function", &[object], Sort::Bool)
     }
 
-    /// Whether the object is such a function, and reads no collection either.
+    /// Whether the object meets [`Self::is_function`] and also reads no collection.
     pub(crate) fn is_detached(&mut self, object: &Term) -> Term {
         self.is_function(object).and(&self.apply("is detached", &[object], Sort::Bool))
     }
@@ -39,8 +39,8 @@ impl Translator<'_> {
         self.apply("makes results", &[function], Sort::Bool)
     }
 
-    /// That a call of the function in this state can give the result.
-    /// `is_typed` says that the arguments are known to have the types of the parameters.
+    /// The formula that calling the function in this state can return `result`. `is_typed` says that the arguments are
+    /// known to have the types of the parameters.
     pub(crate) fn gives(
         &mut self,
         id: MethodId,
@@ -64,10 +64,11 @@ impl Translator<'_> {
         if is_reference(ty) {
             let (made, _) = self.value_depending_on(scope, &all, "made", Sort::Int);
             value = self.makes_results(&operands[0]).choose(&made, &value);
-            // The solver drops the branch that is not taken, with any trigger in it.
+            // Both branches need a trigger, since the solver drops the one that is not taken.
             triggers.push(made);
         }
-        // A quantifier may range over more objects than the function accepts. The library's own values are of its types.
+        // A quantified variable may range over objects that the function does not accept. Any other argument comes from
+        // the library, and has the right type.
         let is_typed = Term::bool(!call.arguments.iter().any(|it| matches!(it.node(), Node::Bound(_))));
         let gives = self.gives(id, &scope.now, &operands, &is_typed, &value);
         triggers.iter().for_each(|it| self.learn(scope, it, gives.clone()));

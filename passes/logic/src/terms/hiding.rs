@@ -1,5 +1,8 @@
-//! A client that knows an object only by a supertype's model fields is proved without their representations, so its
-//! proof outlives a change of them. Whatever could tell the difference reveals the class instead.
+//! Information hiding for model fields.
+//!
+//! A client that knows an object only through a supertype's model fields is proved without their representations, so
+//! its proof stays valid when they change. If the client could observe the difference, the class is *revealed* and its
+//! representations are used.
 
 use jvouch_contracts::*;
 use jvouch_effects::{Object, Objects};
@@ -12,7 +15,8 @@ use super::Translator;
 use crate::memory::{Memory, Region};
 
 impl Translator<'_> {
-    /// Whether the model field of a `receiver` stays a plain field where the object is an instance of `class`.
+    /// Whether the representation in `class` is hidden from this unit, which then treats the model field as a plain
+    /// field.
     pub(crate) fn hides(&mut self, model: FieldId, class: ClassId, receiver: ClassId) -> bool {
         let (own, members) = (representations(self.db, model, class), group_members(self.db, model, class));
         let is_hidden = !extends(self.db, receiver, class)
@@ -31,7 +35,7 @@ impl Translator<'_> {
         is_hidden
     }
 
-    /// The field of the class that a member of a data group is, or is held by.
+    /// The class's field that a member of a data group names, either directly or as the array whose elements it lists.
     fn member_field(&self, class: ClassId, member: &Location) -> Option<FieldId> {
         let id = match &member.kind {
             LocationKind::Field { receiver: Some(receiver), field } if is_this(receiver) => *field,
@@ -81,7 +85,7 @@ impl Translator<'_> {
                 .has_expr(&mut |it| matches!(it.kind, ExprKind::Field { field, .. } if is_foreign(field)))
     }
 
-    /// A model field has been read through a type that fixes its representation.
+    /// Reveals the representations that the static type of the receiver determines, after a use of the model field.
     pub(crate) fn reveal(&mut self, receiver: ClassId, model: FieldId) {
         let db = self.db;
         let classes = representations(db, model, receiver).into_iter().map(|(class, _)| class);
@@ -92,7 +96,8 @@ impl Translator<'_> {
         self.known_fields().into_iter().for_each(|heap_field| self.reveal_if_written(&Region::Field(heap_field)));
     }
 
-    /// An inferred write as the hidden model fields that it changes, and the write itself unless they stand for it.
+    /// Translates an inferred write into the hidden model fields that it changes. Also returns the write itself, unless
+    /// those fields cover it.
     pub(crate) fn hidden_writes<'a>(
         &self,
         heap_field: HeapField,
@@ -114,7 +119,7 @@ impl Translator<'_> {
             is_covered |= is_own || owners.len() == objects.iter().count() && !objects.is_any();
             models.extend(owners.into_iter().map(|it| (model, Objects::from(it))));
         }
-        // Against a written frame, the write itself must be checked.
+        // If the caller has a frame, the write itself must be checked against it.
         (models, (!is_covered || !self.activation.writable.is_empty()).then_some(objects))
     }
 }

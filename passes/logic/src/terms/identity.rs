@@ -1,5 +1,5 @@
-//! Pure methods that make their results. One term stands for all the objects that equal calls make, so whatever could tell
-//! those objects apart must not take them to be the same.
+//! Pure methods that allocate their results. Equal calls are translated to the same term, although they return
+//! different objects. So anything that could tell those objects apart must not treat them as the same.
 
 use jvouch_contracts::*;
 use jvouch_effects::{Node, Traits, summary};
@@ -14,13 +14,14 @@ use crate::emitter::{is_null, non_null};
 use crate::memory::sort_of;
 use crate::vocabulary::Set;
 
-/// Whether `==` on it asks for an identity, or for a key, which may be one.
+/// Whether `==` on the operand may compare identities. A `\key` counts, since it may be the object's identity.
 fn has_identity(db: &dyn Db, operand: &Expr) -> bool {
     is_reference(&operand.ty) && operand.kind != ExprKind::Null && !is_enum(db, &operand.ty)
         || matches!(as_spec(operand), Some(SpecExpr::BuiltIn(BuiltIn::Key, _)))
 }
 
-/// Whether the term is a result of the function, or is held by one. What such a result only selects is neither.
+/// Whether the term is a result of the function `maker`, or is read from one. Using such a result as an index or a
+/// condition does not count.
 fn comes_from(term: &Term, maker: &str, seen: &mut Set<usize>) -> bool {
     let ir::Node::Op(op, operands) = term.node() else { return false };
     let holders = match op {
@@ -41,7 +42,7 @@ fn is_new_string_or_box(expr: &Expr) -> bool {
     }
 }
 
-/// Whether the pure method's meaning asks if two objects are the same.
+/// Whether the pure method may compare two objects by identity.
 fn compares_identities(db: &dyn Db, id: MethodId, seen: &mut Vec<MethodId>) -> bool {
     if seen.contains(&id) {
         return false;
@@ -71,7 +72,7 @@ impl Translator<'_> {
         summaries.all(|it| !it.traits.contains(Traits::MAKES_OBJECTS) || is_tracked && !it.returns.may_be_fresh())
     }
 
-    /// Whether the expression is a pure method that may make its result, so that it has no fixed identity.
+    /// Whether the expression is a call of a pure method that may allocate its result, and so has no fixed identity.
     fn may_be_made_anew(&mut self, expr: &Expr) -> bool {
         let call = match (&expr.kind, as_spec(expr)) {
             (ExprKind::Call(call), _) => call,
@@ -88,7 +89,7 @@ impl Translator<'_> {
             && self.definition_of(call.method).is_none()
     }
 
-    /// Remembers the function that `value` applies, if the pure method may make its result.
+    /// Records the function that `value` applies, if the pure method may allocate its result.
     pub(crate) fn note_maker(&mut self, id: MethodId, value: &Term) {
         let ty = &method(self.db, id).result;
         if let ir::Node::Op(Op::Apply(function), _) = value.node()
@@ -100,7 +101,8 @@ impl Translator<'_> {
         }
     }
 
-    /// Whether one pure method that makes its result leads to all the terms. In its own definition there is only one call.
+    /// Whether all the terms come from the same pure method that allocates its result. This is false inside a
+    /// definition, which describes a single call.
     fn have_one_maker(&self, scope: &Scope, terms: &[&Term]) -> bool {
         !scope.is_symbolic()
             && self.symbols.makers.iter().any(|name| terms.iter().all(|it| comes_from(it, name, &mut Set::default())))
@@ -123,7 +125,8 @@ impl Translator<'_> {
         })
     }
 
-    /// What a pure method gives, or else any value where it may see the identity of an object that another pure method makes.
+    /// Returns `value`, the result of a pure call. If the callee may observe the identity of an object that another
+    /// pure method allocates, returns an unknown value instead.
     pub(crate) fn unless_identity_shows(&mut self, scope: &Scope, applied: &PureCall, value: Term) -> Term {
         let (id, declared) = (applied.method, method(self.db, applied.method));
         let objects = applied.arguments.iter().zip(&declared.parameters).filter(|it| is_reference(&it.1.ty));

@@ -1,4 +1,4 @@
-//! The number that stands for all the objects which `equals` cannot tell apart.
+//! The meaning of `\key`: a number that is the same for exactly those objects that `equals` cannot tell apart.
 
 use jvouch_contracts::*;
 use jvouch_effects::{Node, Traits, summary};
@@ -10,7 +10,7 @@ use super::{Scope, Translator};
 use crate::emitter::{is_null, non_null};
 use crate::memory::{HeapVariable, Snapshot};
 
-/// The fields that can change and that decide what an instance of the class equals. None if any may.
+/// The mutable fields that decide which objects an instance of the class equals. None if that may depend on anything.
 fn equality_fields(db: &dyn Db, id: ClassId) -> Option<Vec<HeapField>> {
     let equals = equals_of(db, id).filter(|it| it.class.0 != OBJECT && !is_immutable(&Type::class(id)));
     let deciding = if is_seen(db, id) {
@@ -45,7 +45,7 @@ fn equality_fields(db: &dyn Db, id: ClassId) -> Option<Vec<HeapField>> {
     Some(fields)
 }
 
-/// Whether a write to the field may change what its object equals.
+/// Whether a write to the field may change which objects its object equals.
 pub(crate) fn decides_equality(db: &dyn Db, written: HeapField) -> bool {
     let HeapField::Declared(id) = written else { return false };
     let decides = |class| equality_fields(db, class).is_none_or(|it| it.contains(&written));
@@ -56,7 +56,7 @@ pub(crate) fn decides_equality(db: &dyn Db, written: HeapField) -> bool {
     }
 }
 
-/// Whether a value of the type may come to equal other objects with no write to its own fields.
+/// Whether equality for this type may change without a write to the object's own fields, as when an element changes.
 fn is_deep(db: &dyn Db, ty: &Type, seen: &mut Vec<ClassId>) -> bool {
     let Some(id) = class_of(db, ty) else { return false };
     if equals_of(db, id).is_none_or(|it| it.class.0 == OBJECT) {
@@ -80,7 +80,7 @@ fn is_deep(db: &dyn Db, ty: &Type, seen: &mut Vec<ClassId>) -> bool {
     let mut may_change = |part: &Type| match class_of(db, part) {
         _ if part.is_class(ClassId::named(OBJECT)) => true,
 
-        // Any class of a library may implement its interface.
+        // A library's interface may be implemented by any class, including a mutable one.
         Some(part_class)
             if !is_seen(db, part_class)
                 && !is_immutable(part)
@@ -97,7 +97,7 @@ fn is_deep(db: &dyn Db, ty: &Type, seen: &mut Vec<ClassId>) -> bool {
     equality_fields(db, id).is_none() || held.chain(arguments).any(&mut may_change)
 }
 
-/// Whether all instances of the class keep the laws, and always equal the same objects.
+/// Whether all instances of the class keep the laws of `equals`, and always equal the same objects.
 pub(super) fn has_fixed_keys(db: &dyn Db, id: ClassId) -> bool {
     let is_fixed =
         |id| equality_fields(db, id).is_some_and(|it| it.is_empty()) && !is_deep(db, &Type::class(id), &mut Vec::new());
@@ -109,7 +109,7 @@ pub(super) fn has_fixed_keys(db: &dyn Db, id: ClassId) -> bool {
 }
 
 impl Translator<'_> {
-    /// `first` is the type of the first argument of a call, which a built-in spec may take as a key.
+    /// Records the type of a call's first argument, if the callee's built-in spec may use it as a key.
     pub(crate) fn note_key(&mut self, callee: MethodId, first: Option<&Type>) {
         let is_object = |ty: &Type| ty.is_variable() || ty.is_class(ClassId::named(OBJECT));
         if contract(self.db, callee).built_in
@@ -122,14 +122,14 @@ impl Translator<'_> {
         }
     }
 
-    /// Where code may change what some object equals.
+    /// Records that the code may change which objects some object equals, if a key may have been used before.
     pub(crate) fn note_change_of_key(&mut self, is_changed: impl FnOnce() -> bool) {
         let may_be_used =
             self.activation.has_used_keys || !self.locals.rounds.is_empty() && !self.vocabulary.keys.is_empty();
         self.vocabulary.changes_used_keys = self.vocabulary.changes_used_keys || may_be_used && is_changed();
     }
 
-    /// What can change and decides which objects an instance of the class equals.
+    /// The mutable state that decides which objects an instance of the class equals.
     fn state_behind_equality(&mut self, id: ClassId, object: &Term, snapshot: &Snapshot) -> Vec<Term> {
         let below = descendants(self.db, id).iter().filter(|_| is_seen(self.db, id));
         let fields = [&id].into_iter().chain(below).flat_map(|it| equality_fields(self.db, *it).unwrap_or_default());
@@ -176,7 +176,8 @@ impl Translator<'_> {
         classes
     }
 
-    /// Whether the object is known to be of a class whose instances keep the laws, and always equal the same objects.
+    /// Whether the object is null, or is known to be of a class that keeps the laws of `equals` and always equals the
+    /// same objects.
     pub(crate) fn has_fixed_key(&mut self, object: &Term) -> Term {
         let db = self.db;
         let known: Vec<ClassId> =
@@ -186,20 +187,21 @@ impl Translator<'_> {
         is_null(object).or(&Term::any(tests))
     }
 
-    /// `\key(object)` as it stands at `place`, and the facts that make it exact for null, strings, boxes, enum constants and records.
+    /// The term for `\key(object)` at `place`, and the facts that define it exactly for null, strings, boxes, enum
+    /// constants and records.
     pub(crate) fn key(&mut self, object: &Term, ty: &Type, scope: &Scope, place: Option<Span>) -> (Term, Term) {
         let snapshot = &scope.now;
         let mut candidates: Vec<ClassId> =
             self.vocabulary.types.iter().filter_map(Type::class_id).chain(class_of(self.db, ty)).collect();
         candidates.sort();
         candidates.dedup();
-        // Such a type hides the class of the key.
+        // A key of static type `Object` may have any class, so any change of equality may affect it.
         let is_open =
             |ty: &Type| class_of(self.db, ty).is_some_and(|it| it.0 == OBJECT) && self.vocabulary.changes_keys;
         let deep = self.vocabulary.keys.iter().filter(|it| is_open(it) || is_deep(self.db, it, &mut Vec::new()));
         let deep: Vec<ClassId> = deep.filter_map(|it| class_of(self.db, it)).collect();
         let mut key = self.apply("key", &[object], Sort::Int);
-        // The last class that applies decides.
+        // If several classes apply, the last one wins.
         for &id in candidates.iter().filter(|it| !deep.contains(it)).chain(&deep) {
             let state = match deep.contains(&id) {
                 true => vec![self.heap_value(HeapVariable::Version, snapshot)],
@@ -211,7 +213,8 @@ impl Translator<'_> {
                 key = non_null(object).and(&self.is_instance(object, &Type::class(id))).choose(&changing, &key);
             }
         }
-        // With no laws, one comparison says nothing of the next: each `\key` in a spec has its own value in each state.
+        // If `equals` breaks its laws, one comparison says nothing about the next. So each `\key` in a spec has its own
+        // value in each state.
         let lawless = self.lawless_keys();
         if !lawless.is_empty() && !is_immutable(ty) {
             let is_lawless =
@@ -232,7 +235,8 @@ impl Translator<'_> {
             }
             let is_such = non_null(object).and(&self.is_instance(object, &Type::class(id)));
             facts.push(self.apply(&format!("is key of {}", id.0), &[&key], Sort::Bool).equals(&is_such));
-            // A fact about every `int` that a map has as a key is found by the box that a spec makes of it.
+            // A quantified spec about the `int` keys of a map uses canonical boxes, so link this key to its canonical
+            // box.
             if let Some(primitive) = unboxed(id).filter(|_| scope.is_ground(object) && !scope.is_symbolic()) {
                 let (canonical, _) = self.canonical_box(&values[0], primitive);
                 facts.push(is_such.implies(&self.apply("key", &[&canonical], Sort::Int).equals(&key)));

@@ -15,7 +15,7 @@ use crate::emitter::null;
 use crate::memory::{HeapVariable, Snapshot, sort_of};
 
 impl Translator<'_> {
-    /// The invariants of the JDK's classes among `known` and its supertypes, which always hold.
+    /// Assumes the built-in invariants of `known` and its supertypes for the object. They always hold.
     pub(crate) fn assume_built_in_invariants(&mut self, scope: &Scope, object: &Term, known: ClassId) {
         let owners =
             supertypes(self.db, known).iter().filter(|it| built_in_invariants(self.db, **it, false).next().is_some());
@@ -51,7 +51,8 @@ impl Translator<'_> {
         }
     }
 
-    /// The value of a ghost field that an `initially` clause decides, as far as the build keeps to that.
+    /// The value of a ghost field that has a default from an `initially` clause. None if the field must be read from
+    /// the heap.
     pub(crate) fn by_default(&mut self, scope: &Scope, id: FieldId, object: &Term) -> Option<Term> {
         match default_of(self.db, id)? {
             GhostDefault::False => self.is_always_false(id).then(|| Term::bool(false)),
@@ -71,7 +72,7 @@ impl Translator<'_> {
         }
     }
 
-    /// Whether any use of the object by a library may throw, as that of a `subList` does once its list has changed.
+    /// Whether passing the object to a library may throw, as any use of a `subList` does once its list has changed.
     pub(crate) fn may_fail(&mut self, object: &Term, ty: &Type) -> Term {
         let known = class_of(self.db, ty).filter(|it| may_be_failing(self.db, *it));
         let Some((known, method)) = known.zip(model_method(self.db, "mayFail")) else { return Term::bool(false) };
@@ -83,7 +84,7 @@ impl Translator<'_> {
         fails
     }
 
-    /// At a call that makes a view: the keys that it shows have the type that the code knows them by.
+    /// At a call that creates a view, assumes that the receiver's keys have the type that its type arguments give.
     pub(crate) fn assume_element_types(&mut self, id: MethodId, receiver: &Term, ty: &Type) {
         let (db, scope) = (self.db, self.code_scope());
         if shared_by_result(db, id).is_empty() || self.vocabulary.is_polluted || has_unchecked_casts(db, self.class) {
@@ -107,7 +108,7 @@ impl Translator<'_> {
         }
     }
 
-    /// Whether an argument is an object whose ghost state does not tell what a library finds in it.
+    /// Whether some argument may behave differently from what its ghost state says.
     pub(crate) fn has_unruly_argument(&mut self, id: MethodId, arguments: &[Term]) -> Term {
         let mut ways = Vec::new();
         for (parameter, argument) in method(self.db, id).parameters.iter().zip(arguments) {
@@ -125,7 +126,7 @@ impl Translator<'_> {
         Term::any(ways)
     }
 
-    /// Whether the object shows one that the build customises, or changes when it is only read.
+    /// Whether the object is a view of one whose class overrides JDK methods, or may change even when it is only read.
     fn has_unruly_owner(&mut self, class: ClassId, object: &Term) -> Term {
         let mut ways = Vec::new();
         for &owner_field in owner_fields(self.db, class) {
@@ -144,8 +145,8 @@ impl Translator<'_> {
         Term::any(ways)
     }
 
-    /// Whether the build's own code may decide what a method of the JDK does to this receiver, so that its spec is void.
-    /// Such is a `LinkedHashMap` that overrides `removeEldestEntry`, and any view of that.
+    /// Whether the build's own code may change what a JDK method does for this receiver, so that its spec cannot be
+    /// assumed. Examples are a `LinkedHashMap` that overrides `removeEldestEntry`, and any view of one.
     pub(crate) fn is_customised(&mut self, id: MethodId, receiver: &Term, known: ClassId, is_exact: bool) -> Term {
         let classes = customising_classes(self.db, id, known, is_exact);
         let mut ways: Vec<Term> = classes.iter().map(|it| self.is_instance_of(receiver, known, *it)).collect();

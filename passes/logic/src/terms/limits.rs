@@ -9,13 +9,13 @@ use crate::memory::{Place, Region, Snapshot};
 use crate::report::Obligation;
 use crate::terms::Scope;
 
-/// Where `applies` holds, only the region and objects made since `since` may be touched.
+/// If `applies` holds, the code may touch only the region, and objects allocated after the snapshot `since`.
 #[derive(Clone)]
 pub(crate) struct Limit {
     pub applies: Term,
     pub region: Region,
     pub since: Snapshot,
-    /// None for `pure`.
+    /// The clause that sets the limit. None if it comes from `pure`.
     pub clause: Option<Span>,
 }
 
@@ -41,7 +41,7 @@ impl Translator<'_> {
                 locations.first().map_or(open.case.spec.span, |it| it.span)
             };
             if let Some(locations) = open.case.assignable() {
-                // The states that a contract consumes cannot be listed in a frame.
+                // A frame has no syntax for abstract states, so those that the contract consumes are always writable.
                 let consumed = self.consumed(&open.scope, open.case.requires().chain(open.case.ensures()));
                 let regions = vec![self.locations(&open.scope, locations.iter().copied()), consumed];
                 self.activation.writable.push(limit(Region::Union(regions), span_of(&locations)));
@@ -73,7 +73,7 @@ impl Translator<'_> {
         limit.applies.implies(&inside)
     }
 
-    /// `what` completes "... may write".
+    /// Checks a write against each frame in force. `what` starts the error message, as in "`clear` may write".
     pub(crate) fn limit_write(&mut self, written: &Region, blame: Span, what: &str) {
         for limit in self.activation.writable.clone() {
             let why =

@@ -23,13 +23,13 @@ pub(crate) struct Local {
 
 #[derive(Default)]
 pub(crate) struct Locals {
-    /// The variables that loops may have invariants about.
+    /// The variables that candidate loop invariants may mention.
     pub in_scope: Vec<Local>,
-    /// The target of the `set x += e` under way.
+    /// The old value of the target of the `set x += e` that is being translated.
     pub updated: Option<Term>,
-    /// The rounds that each enclosing loop has completed.
+    /// The number of iterations that each enclosing loop has completed.
     pub rounds: Vec<Variable>,
-    /// The states at labels.
+    /// The states saved at labels, for `\old(e, label)`.
     pub marks: crate::vocabulary::Map<Span, super::marks::Mark>,
     /// The pattern variables of specs.
     pub in_specs: Vec<(Anchor, LocalId, Term)>,
@@ -85,7 +85,8 @@ impl Translator<'_> {
         if let Some(local) = self.frame.variables.get(&id) {
             return Term::from(&local.variable);
         }
-        // Of a captured variable, a local class knows the type, the nullness of a parameter, and what `new` said.
+        // This is a captured variable. A local class knows only its type, its nullness if it is a parameter, and the
+        // value assumed at the `new`.
         let (class, this) = (self.frame.class, self.frame.this.clone().unwrap_or_else(null));
         let value = self.captured_by(&this, class, id, ty);
         self.assume_valid(&value, ty);

@@ -58,7 +58,7 @@ impl Translator<'_> {
         }
     }
 
-    /// The representation of a model set, if the receiver's class fixes it.
+    /// The region that a model field of type `\locset` represents, if the receiver's static class determines it.
     fn model_region(&mut self, scope: &Scope, receiver: Option<&Expr>, id: FieldId) -> Option<Region> {
         let (object, known) = self.receiver(scope, receiver, id.class);
         let (class, (value, such_that)) = *jvouch_contracts::representations(self.db, id, known).first()?;
@@ -92,7 +92,8 @@ impl Translator<'_> {
     }
 
     pub(crate) fn locations<'a>(&mut self, scope: &Scope, locations: impl IntoIterator<Item = &'a Location>) -> Region {
-        // A frame may name the fields of null, or the elements past an array's end: there are none.
+        // A frame need not be well defined: the fields of null, and the elements past an array's end, are simply no
+        // locations.
         let scope = Scope { is_checked: false, limits_reads: false, ..scope.clone() };
         Region::Union(locations.into_iter().map(|it| self.location(&scope, it)).collect())
     }

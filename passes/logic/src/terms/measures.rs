@@ -1,4 +1,4 @@
-//! Measures of recursion.
+//! Termination of recursion, by a measure that decreases at each recursive call.
 
 use jvouch_contracts::*;
 use jvouch_effects::standing;
@@ -15,7 +15,8 @@ use crate::memory::SEQUENCE;
 use crate::report::Obligation;
 use crate::terms::Scope;
 
-/// Whether `new` comes before `old`, in an order with no endless descent.
+/// Whether `new` is lexicographically below `old`. The part that decreases must not be negative, so no descent is
+/// endless.
 pub(crate) fn is_smaller(new: &[Term], old: &[Term]) -> Term {
     new.iter().zip(old).rfold(Term::bool(false), |later, (new, old)| {
         null().at_most(old).and(&new.less(old)).or(&new.equals(old).and(&later))
@@ -32,7 +33,7 @@ impl Translator<'_> {
         }
     }
 
-    /// Names the measure on entry by constants, so that definitions can mention it.
+    /// Stores the measure's value on entry in constants, because definitions cannot mention variables.
     pub(crate) fn fix_measure(&mut self, scope: &Scope) {
         let Some(id) = self.activation.method.filter(|_| self.activation.kind != Kind::Lambda) else { return };
         let Some(values) = self.measure_of(scope, id) else { return };
@@ -50,7 +51,8 @@ impl Translator<'_> {
         Some(parts.iter().map(|it| self.measure_part(&own, it)).collect())
     }
 
-    /// For a pure method that calls only itself: a parameter that each call lowers, or its gap to a bound if each raises it.
+    /// Infers a measure for a pure method that is directly recursive: a parameter that each call lowers, or the
+    /// distance to an upper bound of one that each call raises.
     fn inferred_measure(&mut self, scope: &Scope, id: MethodId) -> Option<Term> {
         let (place, called) = (standing(self.db, id), contract(self.db, id));
         if !place.is_relied_on || *place.component != [id] {
@@ -92,7 +94,7 @@ impl Translator<'_> {
         Some(is_smaller(&self.measure_of(scope, callee)?, &own))
     }
 
-    /// What a call must show if it may lead back here and this activation must end.
+    /// The goal that the measure decreases, if the call may be recursive and this activation must terminate.
     pub(crate) fn recursion_step(&mut self, scope: &Scope, callee: MethodId, span: Span) -> Option<(Term, Obligation)> {
         let must_end = self.activation.is_relied_on || self.activation.measure.is_some();
         let own = self.activation.method.filter(|_| must_end && is_source(self.db, callee.class))?;

@@ -1,6 +1,7 @@
 //! Operands of core and spec expressions as terms, by one translator.
 //!
-//! Translating one may emit statements: facts that are true in any state, and the obligations that a spec is well defined.
+//! Translating an expression may emit statements: facts that are true in any state, and the obligations that a spec is
+//! well defined.
 
 mod activation;
 mod agreement;
@@ -71,7 +72,7 @@ pub struct Translator<'db> {
     pub(crate) frame: Frame<'db>,
     pub(crate) locals: Locals,
     pub(crate) symbols: Symbols,
-    /// For each place that unpacks objects, the variable that holds the last of them, or null.
+    /// For each site that unpacks objects, the variable that holds the last object unpacked there, or null.
     pub(crate) unpacked: FxHashMap<UnpackSite, Variable>,
     pub(crate) established: Established,
     pub(crate) origins: FxHashMap<Term, Origin<'db>>,

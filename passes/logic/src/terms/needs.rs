@@ -1,4 +1,4 @@
-//! What a callee takes for granted of the objects that its caller is building or has written.
+//! Proves what a callee assumes about the objects that its caller is constructing or has written.
 
 use jvouch_contracts::*;
 use jvouch_effects::{Carry, Object, Objects, Root, Step, summary};
@@ -14,7 +14,7 @@ use crate::memory::Snapshot;
 use crate::report::Obligation;
 
 impl Translator<'_> {
-    /// Whether one of the callee's objects may be this one.
+    /// Whether `object` may be one of `objects`, which come from the callee's summary.
     fn may_be_among(&mut self, object: &Term, objects: &Objects, step: &Step, callee: &Callee) -> Term {
         let is_unfinished =
             self.activation.has_escaped.clone().filter(|_| self.activation.this.as_ref() == Some(object));
@@ -41,7 +41,7 @@ impl Translator<'_> {
                 {
                     for object in self.unpacked_objects(owner, is_static) {
                         let is_this = self.activation.this.as_ref() == Some(&object);
-                        // The constructors of subclasses answer for their own invariants.
+                        // A subclass's invariants are proved by its own constructors.
                         if is_this && self.activation.kind == Kind::Constructor && !extends(self.db, self.class, owner)
                         {
                             continue;
@@ -59,9 +59,10 @@ impl Translator<'_> {
         needs
     }
 
-    /// Proves what the callee takes for granted, and returns the invariants among that.
+    /// Proves the invariants that the callee assumes, and that the non-null fields which it reads are set. Returns the
+    /// invariants.
     pub(crate) fn prove_needs(&mut self, callee: &Callee, blame: Span, skips_this: bool) -> Vec<Need> {
-        // The proof of the code that is replayed has shown them.
+        // Replayed code has proved these in its own proof.
         if self.is_replaying {
             return Vec::new();
         }
@@ -86,8 +87,8 @@ impl Translator<'_> {
         needs
     }
 
-    /// After a call, the invariants that it needed hold again, apart from what it may have changed beneath them.
-    /// `lends` says that it was given objects, which may lie within a static field.
+    /// After a call, assumes again the invariants that it needed, except those that read other objects which it may
+    /// have changed. `lends` says that it was given mutable objects, which a static invariant may read.
     pub(crate) fn assume_restored(&mut self, needs: &[Need], lends: bool, left_to_caller: Option<&Term>) {
         for need in needs.iter().filter(|it| it.when.as_bool() != Some(false)) {
             let is_restored = left_to_caller.map_or(need.when.clone(), |it| need.when.and(&it.differs(&need.object)));
@@ -112,7 +113,7 @@ impl Translator<'_> {
         }
     }
 
-    /// The non-null fields that a constructor of the class must set, or else its initializer.
+    /// The non-null fields that a constructor of the class must set or, with `is_static`, that its initializer must.
     pub(crate) fn non_null_fields(&self, owner: ClassId, is_static: bool) -> Vec<FieldId> {
         let is_due = |id: &FieldId| {
             let flags = field(self.db, *id).flags;

@@ -1,4 +1,4 @@
-//! The variables that are known to hold one lambda, or an object of one class.
+//! Tracks the variables that are known to hold a particular lambda or task, or an object of an exact class.
 
 use jvouch_core::Lambda;
 use jvouch_ir::{Term, Variable};
@@ -14,7 +14,7 @@ pub struct Closure<'db> {
     pub span: Span,
     /// Whether it has a proof of its own. If not, it is checked where it runs.
     pub is_proved: bool,
-    /// Whether it stands in specified code, which must then not fail in a call of it either.
+    /// Whether it is written in specified code, so that a call of it must have no run-time faults either.
     pub(crate) is_in_specified_code: bool,
 }
 
@@ -36,7 +36,7 @@ pub(crate) enum Origin<'db> {
 }
 
 impl<'db> Translator<'db> {
-    /// Says that a variable which is never assigned again has been given the value.
+    /// Records that a variable which is never reassigned holds this value, and so has the same origin.
     pub fn note_copy(&mut self, variable: &Term, value: &Term) {
         if let Some(origin) = self.origins.get(value).cloned() {
             self.origins.insert(variable.clone(), origin);

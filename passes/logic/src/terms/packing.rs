@@ -1,8 +1,8 @@
 //! Class invariants, by packed and unpacked objects.
 //!
-//! A packed object meets its invariants, and code may assume them when it looks at the object. `this` is unpacked, and so
-//! is each object for which the activation writes what an invariant reads. The invariants of an unpacked object are proved
-//! before a call that assumes them, and on every exit.
+//! A *packed* object meets its invariants, and code may assume them when it reads the object. An *unpacked* object may
+//! be breaking them. `this` is unpacked, and so is each object in which the activation writes something that an
+//! invariant reads. The invariants of an unpacked object are proved before a call that assumes them, and on every exit.
 
 use std::rc::Rc;
 
@@ -33,7 +33,7 @@ pub(crate) struct UnpackSite {
     pub is_static: bool,
 }
 
-/// That the invariants of one class hold for one object, under a condition.
+/// A requirement that the invariants of one class hold for one object, if `when` holds.
 pub(crate) struct Need {
     pub owner: ClassId,
     pub is_static: bool,
@@ -41,7 +41,7 @@ pub(crate) struct Need {
     pub when: Term,
 }
 
-/// Stands for a class, as the object that has its static invariants.
+/// The placeholder object that static invariants belong to.
 pub(crate) fn statics() -> Term {
     Term::int(-1)
 }
@@ -78,8 +78,8 @@ impl<'db> Translator<'db> {
         parts.into_iter().map(|(expr, meaning)| (Some(expr), meaning)).collect()
     }
 
-    /// Of a class with many invariants: which hold of `this` throughout the method, and say nothing of what it mentions.
-    /// Leaving those out keeps the cost of a class linear in its size.
+    /// For a class with many invariants, marks those that hold of `this` throughout the method and read no field that
+    /// the unit mentions. Leaving them out keeps the cost of a class linear in its size.
     fn untouched_invariants(&self, owner: ClassId, object: &Term) -> Vec<bool> {
         let (activation, all) = (&self.activation, plain_invariants(self.db, owner));
         let holds_on_entry = activation.kind == Kind::Method
@@ -109,7 +109,7 @@ impl<'db> Translator<'db> {
         Some(self.locations(&self.invariant_scope(scope, owner, false, object), listed))
     }
 
-    /// The invariants that the activation answers for because of where it stands.
+    /// The invariants of `this` and of its class that the activation is responsible for.
     pub(crate) fn own_invariants(&self, of_instance: bool, of_class: bool) -> Vec<(ClassId, bool, Term)> {
         if self.activation.is_helper || self.activation.kind == Kind::Lambda {
             return Vec::new();
@@ -121,7 +121,7 @@ impl<'db> Translator<'db> {
         instance.chain(has_static.then(|| (self.class, true, statics()))).collect()
     }
 
-    /// `this` or the class, if no write is needed to make it unpacked.
+    /// `this` or the class, if it is unpacked from the start of the activation, without any write.
     fn always_unpacked(&self, owner: ClassId, is_static: bool) -> Option<Term> {
         let activation = &self.activation;
         match activation.kind {
@@ -281,7 +281,7 @@ impl<'db> Translator<'db> {
         self.set(&variable, is_such.choose(&object, &null()));
     }
 
-    /// An object from a helper constructor, whose invariants were never established.
+    /// Unpacks a new object whose invariants were never established, such as one from a `helper` constructor.
     pub(crate) fn unpack_unfinished(&mut self, owner: ClassId, object: &Term, span: Span) {
         self.established.is_midway |= self.is_replaying;
         if !self.is_replaying {
@@ -301,7 +301,8 @@ impl<'db> Translator<'db> {
         }
     }
 
-    /// Before code loads a field, if that leads to a write inside its object, as in `team.names.clear()`.
+    /// Unpacks the holder before the code loads its field, if the loaded object is then written, as in
+    /// `team.names.clear()`.
     pub(crate) fn unpack_holder(&mut self, id: FieldId, holder: &Term, known: ClassId, span: Span) {
         if !self.established.is_unfinished(holder) && is_written_through(self.db, id, known, span) {
             for (owner, _) in invariants_through(self.db, id, known) {
@@ -310,7 +311,7 @@ impl<'db> Translator<'db> {
         }
     }
 
-    /// Proves the invariants of an object that the activation has written, and that it has kept to the constraints.
+    /// Proves the invariants and constraints of an object that the activation has written.
     pub(crate) fn pack(&mut self, need: &Need, blame: Span, moment: &str) {
         self.prove_invariant(need, blame, moment);
         let (entry, this) = (self.activation.entry.clone(), (!need.is_static).then_some(&need.object));
@@ -323,7 +324,8 @@ impl<'db> Translator<'db> {
             let message = format!("the `constraint` clause `{{}}` may not hold {moment}");
             let failure = Obligation::new(Code::Invariant, blame, message);
             self.prove_clauses(&scope, &guard, [constraint], &failure);
-            // An object under construction has no earlier state. That of another new one is not at hand.
+            // An object under construction has no earlier state to constrain. For any other new object that state is
+            // not available, so the constraint cannot be proved.
             let is_own = Term::any(self.activation.this.iter().map(|it| it.equals(&need.object)));
             let is_excused = is_old.or(&is_own).or(&Term::bool(self.established.is_unfinished(&need.object)));
             self.prove(need.when.implies(&is_excused), failure.quoting(constraint.span).of_clause(constraint.span));
@@ -344,7 +346,7 @@ impl<'db> Translator<'db> {
         needs
     }
 
-    /// Packs what the body that was entered at `call` has unpacked.
+    /// Proves the invariants of the objects that were unpacked inside the body inlined at `call`.
     pub(crate) fn pack_after(&mut self, call: Span) {
         for (site, object) in self.written_objects().into_iter().filter(|it| it.0.calls.contains(&call)) {
             let need = Need { owner: site.owner, is_static: site.is_static, when: object.differs(&null()), object };
@@ -355,14 +357,15 @@ impl<'db> Translator<'db> {
     pub(crate) fn pack_all(&mut self, blame: Span, is_throw: bool) {
         let moment = if is_throw { "when an exception leaves here" } else { "on exit" };
         let is_unfinished = is_throw && self.activation.kind == Kind::StaticInitializer;
-        // A constructor that throws leaves its object to the collector, unless other code has kept it.
+        // If a constructor throws, its object is garbage and needs no invariants, unless other code has kept a
+        // reference.
         let is_reachable = self.activation.is_kept.as_ref().filter(|_| is_throw).map_or(Term::bool(true), Term::from);
         for (owner, is_static, object) in self.own_invariants(true, !is_unfinished) {
             let when = if is_static { Term::bool(true) } else { is_reachable.clone() };
             self.prove_invariant(&Need { owner, is_static, object, when }, blame, moment);
         }
         for (site, object) in self.written_objects() {
-            // A helper leaves `this` to its caller, under any name.
+            // A `helper` leaves the invariants of `this` to its caller, even if it wrote the object through an alias.
             let is_left =
                 self.activation.this.iter().filter(|_| self.activation.is_helper).map(|it| it.equals(&object));
             let when = Term::any(is_left.chain([is_null(&object)])).not();

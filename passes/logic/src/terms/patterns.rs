@@ -13,7 +13,8 @@ use crate::emitter::{is_null, non_null};
 use crate::memory::{Snapshot, sort_of};
 
 impl Translator<'_> {
-    /// Binds the pattern's variables, and says whether the value matches. Only a component matches null.
+    /// Binds the pattern's variables, and returns whether the value matches. Null can match only as a record's
+    /// component.
     pub(crate) fn matches(
         &mut self,
         scope: &Scope,

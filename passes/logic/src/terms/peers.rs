@@ -1,4 +1,4 @@
-//! The invariants of a class whose objects are peers. That of any one object stands for those of all.
+//! The invariants of a class whose instances are peers. They are always assumed and proved for all instances at once.
 
 use jvouch_contracts::{HeapField, invariants, links_to_peers};
 use jvouch_ir::{Sort, Term};
@@ -9,7 +9,8 @@ use super::{Scope, Translator};
 use crate::emitter::non_null;
 
 impl<'db> Translator<'db> {
-    /// Each conjunct of the invariants, of each instance but a `new` one, to which no instance refers yet.
+    /// Each conjunct of the invariants, quantified over all instances. A `new` instance is left out, and no other
+    /// instance refers to it yet.
     pub(crate) fn invariants_of_peers(
         &mut self,
         scope: &Scope,

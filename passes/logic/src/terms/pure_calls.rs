@@ -15,7 +15,8 @@ use super::{Scope, Symbol};
 use crate::emitter::{mentions, non_null, null};
 use crate::memory::{HeapVariable, Region, sort_of};
 
-/// How deep the other clauses of an inlined pure method are followed, since each may call further pure methods.
+/// The nesting depth up to which the other postconditions of an inlined pure method are assumed. It is limited because
+/// each may call further pure methods.
 const DEEPEST_SIDE_FACTS: usize = 2;
 
 /// A pure method with its operands.
@@ -23,7 +24,7 @@ pub(crate) struct PureCall {
     pub method: MethodId,
     pub receiver: Option<(Term, ClassId)>,
     pub arguments: Vec<Term>,
-    /// Whether this very method runs, whatever overrides it.
+    /// Whether exactly this method runs, without virtual dispatch.
     pub is_super: bool,
 }
 
@@ -34,7 +35,7 @@ impl PureCall {
 }
 
 impl<'db> Translator<'db> {
-    /// The set that a pure method is defined to give.
+    /// The region that a call of a pure method of type `\locset` stands for.
     pub(crate) fn pure_region(&mut self, scope: &Scope, call: &Call, expr: &Expr) -> Region {
         let applied = self.applied(scope, call, expr);
         let Some((case, definition)) = self.definition_of(applied.method) else {
@@ -183,7 +184,7 @@ impl<'db> Translator<'db> {
         self.may_throw(scope, id, |it| promises_only_on_return(db, it))
     }
 
-    /// The expression that the method returns, if it means its body and this very body runs.
+    /// The expression that the method returns, if callers know it by its body and no overrider can run instead.
     fn body_value(&self, applied: &PureCall) -> Option<&'db Expr> {
         let id = applied.method;
         let is_exact = || {
@@ -197,7 +198,7 @@ impl<'db> Translator<'db> {
         returned_expression(self.db, id).filter(|_| is_usable() && is_exact())
     }
 
-    /// What the pure method gives. With no contract of a user's, that is decided by the code that runs.
+    /// The value of a pure call. If the method has no user-written contract, the call is split over its overriders.
     pub(crate) fn pure_call(&mut self, scope: &Scope, applied: &PureCall) -> Term {
         let (id, called) = (applied.method, contract(self.db, applied.method));
         self.note_departures(id);
@@ -218,7 +219,7 @@ impl<'db> Translator<'db> {
                     is_customised.or(&self.is_overridden(id, receiver, *known, |it| !returns_object(db, it)));
             }
 
-            // A definition cannot read the unit's heap, so there the contract may always be void.
+            // A definition cannot mention the unit's variables, so it must allow that the contract does not hold.
             if scope.is_symbolic() && mentions(&is_customised, &|it| matches!(it, jvouch_ir::Node::Variable(_))) {
                 is_customised = Term::bool(true);
             }
@@ -245,7 +246,8 @@ impl<'db> Translator<'db> {
         value
     }
 
-    /// Its contract is known wherever its precondition holds.
+    /// The value of a pure call, without splitting over overriders. The contract is assumed wherever its precondition
+    /// holds.
     fn exact_pure_call(&mut self, scope: &Scope, applied: &PureCall) -> Term {
         let (id, ty) = (applied.method, &method(self.db, applied.method).result);
         if let (Some(component), Some((object, class))) = (accessed_component(self.db, id), &applied.receiver) {
@@ -275,7 +277,8 @@ impl<'db> Translator<'db> {
             let value = this.term(&own, definition);
             let is_ground = applied.this().into_iter().chain(&applied.arguments).all(|it| scope.is_ground(it));
             let has_clauses = contract(this.db, id).ensures().flat_map(conjuncts).count() > 1;
-            // Under a quantifier, it pays only to know whether an element that a user's spec reads may be null.
+            // Under a quantifier, the other postconditions are worth their cost only to tell whether an element that a
+            // user's spec reads may be null.
             let is_element =
                 has_clauses && ty.is_variable() && !is_in_jdk(this.db, scope.class) && contract(this.db, id).built_in;
             let says_more = if is_ground { ty.is_integral() || has_clauses } else { is_element };
@@ -292,7 +295,8 @@ impl<'db> Translator<'db> {
         })
     }
 
-    /// What a spec would mean by a call in the code. Only a spec's use shows that the contract holds off this path.
+    /// The value that a spec would give to a call in the code. The contract is assumed for all arguments only if some
+    /// spec relies on the method, since only then is it proved to return.
     pub(crate) fn meaning_of_call(&mut self, scope: &Scope, applied: &PureCall) -> Term {
         let is_split = applied.receiver.as_ref().filter(|_| !applied.is_super).is_some_and(|(_, known)| {
             !is_in_jdk(self.db, *known)
@@ -324,14 +328,15 @@ impl<'db> Translator<'db> {
         (fits && self.is_usable(value)).then_some((case, value))
     }
 
-    /// What the contract says of a result, given that the pure method may be called. `skipped` is known already.
+    /// The formula that the result meets the contract if the method may be called. The postcondition that equates the
+    /// result with `skipped` is left out.
     pub(crate) fn pure_contract(&mut self, scope: &Scope, id: MethodId, result: &Term, skipped: Option<&Expr>) -> Term {
         let db = self.db;
         let called = contract(db, id);
         let scope = Scope { result: Some(result.clone()), ..scope.clone() };
         let ty = &method(db, id).result;
         let is_unbounded = ty.is_integral() && arithmetic(db, id.class, Some(id)).code == jvouch_semantics::Arith::Math;
-        // Nothing shows that the definition of a model method keeps to the range of its type.
+        // The definition of a model method is not proved to stay in the range of its type.
         let has_code = code_of(db, Owner::Method(id)).is_some();
         let is_model = method(db, id).flags.contains(Flags::MODEL)
             && (skipped.is_some() || ty.is_integral() && !has_code && called.fixes_result());
@@ -342,7 +347,8 @@ impl<'db> Translator<'db> {
             let is_skipped = |it: &Expr| {
                 skipped.is_some_and(|skipped| defining_value(it).is_some_and(|it| std::ptr::eq(it, skipped)))
             };
-            // A spec need not show that the likes of `parseInt` return, so it learns nothing of their operands.
+            // A spec need not prove that a method like `parseInt` returns, so it may assume only the postconditions
+            // about the result.
             let is_partial = promises_only_on_return(db, case);
             let is_known = |it: &&Expr| !is_skipped(it) && (!is_partial || Part::Expr(it).has_expr(&mut is_result));
             let promised = self.conjunction(&own, case.ensures().flat_map(conjuncts).filter(is_known));
@@ -375,7 +381,7 @@ impl<'db> Translator<'db> {
         Term::all(facts)
     }
 
-    /// The invariants that the pure method takes for granted beyond its receiver's.
+    /// The invariants that the pure method assumes, other than its receiver's.
     fn other_invariants(&mut self, scope: &Scope, id: MethodId) -> Term {
         let step = Step { node: Node::Method(id), binding: Binding::Call, carry: Carry::all(), obeys_frame: true };
         let callee = Callee { steps: Vec::new(), receiver: scope.this.clone(), arguments: scope.parameters.clone() };
@@ -389,7 +395,8 @@ impl<'db> Translator<'db> {
             for object in objects.iter().filter(is_other) {
                 facts.push(match self.resolve(object, &step, &callee, scope) {
                     Some(object) => non_null(&object).implies(&self.invariant(scope, owner, false, &object)),
-                    // Each written use is checked against the unpacked objects, but for one within an invariant.
+                    // The object is unknown. Each call in a spec is checked against the unpacked objects, except one
+                    // inside an invariant, so the invariants hold unless the class has such calls.
                     None => Term::bool(!has_calls_in_invariants(self.db, owner)),
                 });
             }
@@ -397,7 +404,7 @@ impl<'db> Translator<'db> {
         Term::all(facts)
     }
 
-    /// A pure method that makes no object returns one that exists.
+    /// Assumes that a pure method which allocates nothing returns an object that already exists.
     fn learn_result(&mut self, scope: &Scope, applied: &PureCall, value: &Term) {
         let ty = &method(self.db, applied.method).result;
         if scope.is_symbolic() || !is_reference(ty) || !self.returns_no_new_object(applied.method) {

@@ -1,4 +1,4 @@
-//! `\forall`, `\exists`, `\sum` and their kin.
+//! `\forall`, `\exists`, `\sum` and the other quantifiers.
 
 use jvouch_contracts::{is_immutable, is_reference};
 use jvouch_ir::{Bound, Fold, Node, Sort, Term};
@@ -24,7 +24,8 @@ fn without_widening(expr: &Expr) -> &Expr {
 }
 
 impl Translator<'_> {
-    /// Whether the range asks a library for a record that is no more than its value, as `map.containsKey(key)` does.
+    /// Whether the variable is a record that is compared by value, and the range passes it to a library, as in
+    /// `map.containsKey(key)`.
     fn is_range_of_keys(&self, range: &Expr, variable: &Variable) -> bool {
         let db = self.db;
         let is_record = |id| {
@@ -38,7 +39,8 @@ impl Translator<'_> {
             && jvouch_contracts::conjuncts(range).into_iter().any(asks)
     }
 
-    /// The scope inside a binder, its variables, and the condition that they range over.
+    /// Binds quantified variables. Returns the scope inside the quantifier, the variables, and the condition that they
+    /// range over.
     pub(crate) fn bind(
         &mut self,
         scope: &Scope,
@@ -51,7 +53,8 @@ impl Translator<'_> {
             if is_reference(&variable.ty)
                 && (is_immutable(&variable.ty) || range.is_some_and(|it| self.is_range_of_keys(it, variable)))
             {
-                // Strings and boxes that are yet to be made count too, so that making one keeps what is known of all.
+                // The range includes strings and boxes that are not allocated yet, so that allocating one does not
+                // invalidate the fact.
                 self.vocabulary.tests_types = true;
                 domain.extend([null().less(&term), self.has_type(&term, &variable.ty)]);
             } else if is_reference(&variable.ty) {
@@ -93,7 +96,7 @@ impl Translator<'_> {
             && sort_of(&expr.ty) == Sort::Int
             && (counts_nothing || is_literally(body, Constant::Integer(0)))
         {
-            // It must still be well defined.
+            // The sum is zero, but its range and body must still be well defined.
             let (inner, ..) = self.bind(scope, variables, range);
             self.term(&inner, body);
             return null();
@@ -189,7 +192,7 @@ impl Translator<'_> {
     }
 }
 
-/// The parts of a range, which may be joined by `&` too.
+/// The conjuncts of a range, which may be joined by `&&` or `&`.
 fn bounds_in(range: &Expr) -> Vec<&Expr> {
     match &range.kind {
         ExprKind::Binary(BinaryOp::And | BinaryOp::BitAnd, left, right) => [bounds_in(left), bounds_in(right)].concat(),

@@ -33,7 +33,7 @@ impl Translator<'_> {
         value
     }
 
-    /// The object of a field access, and the most that is known of its class.
+    /// The object of a field access, and the most specific class that it is known to have.
     pub(crate) fn receiver(&mut self, scope: &Scope, receiver: Option<&Expr>, declaring: ClassId) -> (Term, ClassId) {
         let Some(receiver) = receiver else { return (null(), declaring) };
         let object = self.dereferenced(scope, receiver);
@@ -42,14 +42,15 @@ impl Translator<'_> {
         (object, known.filter(|it| extends(self.db, *it, declaring)).unwrap_or(declaring))
     }
 
-    /// False where a cast may stand under a condition. Only a scope that proves its expression keeps track of those.
+    /// Whether static types can be assumed here. They cannot if a cast may be guarded by a condition, and only a scope
+    /// that checks its expression tracks such guards.
     fn trusts_static_types(&self, scope: &Scope) -> bool {
         scope.in_code
             && scope.guards.is_empty()
             && (scope.is_operand || scope.is_checked || !self.vocabulary.tests_types)
     }
 
-    /// A value that erasure knows less of than the type checker does.
+    /// Assumes the static type of a generic value, which is more specific than its erased declared type.
     pub(crate) fn learn_generic_type(&mut self, scope: &Scope, value: &Term, declared: &Type, actual: &Type) {
         if scope.is_ground(value)
             && !scope.is_operand
@@ -109,13 +110,14 @@ impl Translator<'_> {
         value
     }
 
-    /// A private collection that is never given null holds none, as a value or as a key.
+    /// Assumes that a private collection which is never given null holds no null value or key.
     fn recall_no_nulls(&mut self, scope: &Scope, id: FieldId, object: &Term, value: &Term) {
         let db = self.db;
         let Some(known) = field(db, id).ty.class_id().filter(|_| jvouch_escape::is_never_given_null(db, id)) else {
             return;
         };
-        // Under a quantifier, a call gives its value but not the rest of its postcondition.
+        // Under a quantifier, a call yields its value without the rest of its postcondition, so that is stated
+        // separately.
         let in_full = (!scope.binders.is_empty()).then_some("storesNoNull");
         for method in
             ["holdsNoNull", "lacksNullKey"].into_iter().chain(in_full).filter_map(|it| nullary_method(db, known, it))
@@ -132,7 +134,8 @@ impl Translator<'_> {
         }
     }
 
-    /// What a location held on entry is older than every object made since, which matters where it is unchanged.
+    /// Assumes that the location's value on entry was already allocated then. If the location is unchanged, its value
+    /// therefore differs from every new object.
     fn recall_entry_value(&mut self, scope: &Scope, heap_field: HeapField, object: &Term, index: Option<&Term>) {
         let (ty, entry) = (self.field_type(heap_field), self.activation.entry.clone());
         let holds_objects = is_reference(&ty) && !is_immutable(&ty) || ty == Type::Spec(SpecType::LocSet);
@@ -150,7 +153,8 @@ impl Translator<'_> {
         self.assume(object.less(&next).implies(&is_old));
     }
 
-    /// Whether the class of a static field may start during this activation, and then store an object of other code in it.
+    /// Whether the static field's class may be initialized during this activation, and store an object from other code
+    /// in it.
     fn may_be_given_late(&self, heap_field: HeapField) -> bool {
         let (db, HeapField::Declared(id)) = (self.db, heap_field) else { return false };
         let stored = || summary(db, Node::StaticInitializers(id.class)).stored.get(&heap_field);
@@ -171,10 +175,10 @@ impl Translator<'_> {
 
     fn field_facts(&mut self, scope: &Scope, id: FieldId, object: &Term, value: &Term) -> Term {
         let declared = field(self.db, id);
-        // A representation is unbounded, like all arithmetic in specs.
+        // A model field may be outside its type's range, since arithmetic in specs is unbounded.
         let is_unbounded = declared.flags.contains(Flags::MODEL) && declared.ty.is_integral();
         let valid = if is_unbounded { Term::bool(true) } else { self.is_valid(value, &declared.ty, &scope.now) };
-        // A final field of an object from a later state is not as old as this one.
+        // Under `\old` the object may not exist yet, and its final fields may then refer to objects that do not either.
         let exists = if scope.in_old && !HeapField::Declared(id).is_static(self.db) {
             object.less(&self.allocation(&scope.now))
         } else {
@@ -232,7 +236,7 @@ impl Translator<'_> {
             .any(|it| it.has(calls_back))
     }
 
-    /// Whether a field is only ever given objects, and is given one before other code can see it.
+    /// Whether the field is only ever assigned non-null values, and is assigned before other code can see it.
     fn is_always_set(&self, id: FieldId) -> bool {
         if !is_source(self.db, id.class) || !contents(self.db, id).is_never_null {
             return false;
@@ -253,7 +257,8 @@ impl Translator<'_> {
         !leaks(Node::InstanceInitializers(id.class)) && !superconstructors.any(|it| leaks(Node::Method(it)))
     }
 
-    /// What every assignment to a field says of the object in it. A list that never leaves `private List<T> a` is not `b`.
+    /// The facts about a field's object that follow from all assignments to the field. For example, a list that never
+    /// escapes from the private field `a` differs from the one in `b`.
     fn assigned_contents(&mut self, id: FieldId, object: &Term, value: &Term) -> Term {
         let ty = &field(self.db, id).ty;
         if !is_source(self.db, id.class) || is_immutable(ty) {
@@ -277,7 +282,8 @@ impl Translator<'_> {
             let first_new = self.allocation(&entry);
             facts.push(first_new.at_most(object).implies(&first_new.at_most(value)));
         }
-        // An object of the build's own classes can give itself away.
+        // This applies only to arrays and library objects, since the methods of the build's own classes may let `this`
+        // escape.
         if ty.class_id().is_none_or(|it| !is_source(self.db, it))
             && known.class.as_ref().is_some_and(|it| it.class_id().is_none_or(|it| !is_source(self.db, it)))
             && is_confined(self.db, id)
@@ -332,7 +338,8 @@ impl Translator<'_> {
         let element = self.value_at(&component, &place);
         let mut known = self.is_valid(&element, &declared, &scope.now);
         if is_reference(&declared) {
-            // An array's static type may come from a cast that is guarded, so its class must vouch for the element's.
+            // The array's static type may come from a guarded cast, so the element's type is assumed only if the array
+            // has that type.
             let is_such = if self.trusts_static_types(scope) && bound.is_empty() {
                 Term::bool(true)
             } else {
@@ -358,7 +365,7 @@ impl Translator<'_> {
         value
     }
 
-    /// The representation that the object's class gives the field, or else a field of its own.
+    /// The value of a model field: its representation in the object's class or, if there is none, a stored value.
     fn model_field(&mut self, scope: &Scope, id: FieldId, object: &Term, receiver: ClassId, expr: &Expr) -> Term {
         let (symbol, ty) = (Symbol::Model(id), &field(self.db, id).ty);
         let representations = representations(self.db, id, receiver);

@@ -10,7 +10,7 @@ use super::Translator;
 use crate::emitter::{is_null, non_null};
 
 impl Translator<'_> {
-    /// Does nothing for any other method.
+    /// If the method is a record's implicit `equals`, assumes how its result relates to the components.
     pub(crate) fn learn_record_equality(
         &mut self,
         scope: &Scope,
@@ -38,9 +38,10 @@ impl Translator<'_> {
             } else {
                 mine.equals(&theirs)
             };
-            // A component's own `equals` may accept another object, and so long as it is there, null too.
+            // A mutable component's own `equals` may accept another object or even null. Only a null component requires
+            // null.
             necessary.push(if is_immutable(ty) { same.clone() } else { is_null(&mine).implies(&is_null(&theirs)) });
-            // An `equals` of the build need not be reflexive.
+            // An `equals` in the build may not be reflexive, so identical components need not be equal.
             let is_lawful = class_of(self.db, ty).is_none_or(|it| lawless_classes(self.db, it).is_empty());
             sufficient.push(if is_lawful { same } else { is_null(&mine).and(&same) });
         }

@@ -1,4 +1,4 @@
-//! What the names in an expression stand for, and where in it we are.
+//! The context in which an expression is translated: what its names stand for, and which heap it reads.
 
 use jvouch_contracts::arithmetic;
 use jvouch_ir::{Bound, Node, Sort, Term};
@@ -16,7 +16,7 @@ pub(crate) struct Scope {
     /// The class that the spec was written in.
     pub class: ClassId,
     pub this: Option<Term>,
-    /// The most that is known of the class of `this`.
+    /// The most specific class that `this` is known to have.
     pub this_class: ClassId,
     /// Whether `this` is being constructed, and so is fresh whatever its number.
     pub this_is_new: bool,
@@ -25,11 +25,12 @@ pub(crate) struct Scope {
     pub parameters: Vec<Term>,
     /// Quantified and `old` variables.
     pub variables: Vec<(LocalId, Term)>,
-    /// The results of the functions that a built-in contract applies, by the clauses that do.
+    /// The results of the functions that a built-in contract applies, keyed by the span of the `old` clause.
     pub applied: Vec<(Span, Term)>,
     /// Whether other names are the local variables of the code.
     pub in_code: bool,
-    /// Whether the expression is an operand of core. Its checks stand before it, and it has Java's arithmetic.
+    /// Whether the expression is an operand of core rather than a spec. Its run-time checks are separate statements
+    /// before it.
     pub is_operand: bool,
     pub result: Option<Term>,
     pub now: Snapshot,
@@ -42,7 +43,7 @@ pub(crate) struct Scope {
     pub limits_reads: bool,
     /// Whether the invariants of the objects that it reads may be assumed.
     pub assumes_invariants: bool,
-    /// Whether it is the postcondition of a pure method, whose new objects are of no account.
+    /// Whether it is part of a pure method's contract, whose new objects are not counted as allocations.
     pub in_pure_method: bool,
     pub guards: Vec<Term>,
     pub binders: Vec<Bound>,
@@ -74,7 +75,7 @@ impl Scope {
             || !mentions(term, &|it| matches!(it, Node::Bound(bound) if self.binders.contains(bound)))
     }
 
-    /// That the condition holds wherever the expression is evaluated.
+    /// The formula that the condition holds wherever the expression is evaluated: under all guards and bound variables.
     pub(crate) fn everywhere(&self, condition: &Term) -> Term {
         Term::for_all(self.binders.clone(), Term::all(self.guards.clone()).implies(condition))
     }
@@ -85,7 +86,7 @@ impl Scope {
 }
 
 impl Translator<'_> {
-    /// For the clauses of a class, in the current state.
+    /// The scope for the clauses of a class, in the current state.
     pub(crate) fn class_scope(&self, class: ClassId, this: Option<&Term>) -> Scope {
         Scope {
             class,
@@ -113,12 +114,12 @@ impl Translator<'_> {
         }
     }
 
-    /// For the contract of a method, in the current state.
+    /// The scope for the contract of a method, in the current state.
     pub(crate) fn contract_scope(&self, method: MethodId, this: Option<&Term>, arguments: &[Term]) -> Scope {
         Scope { parameters: arguments.to_vec(), ..self.class_scope(method.class, this) }
     }
 
-    /// For a spec among the statements.
+    /// The scope for a spec statement in the code.
     pub(crate) fn code_scope(&self) -> Scope {
         let (old, arith) = (self.activation.entry.clone(), self.frame.arithmetic.spec);
         let this_is_new = self.activation.is_starting() && self.frame.this == self.activation.this;
@@ -130,12 +131,12 @@ impl Translator<'_> {
         Scope { is_operand: true, limits_reads, arith: self.frame.arithmetic.code, ..self.code_scope() }
     }
 
-    /// The value of an operand of core, which is right until something is next assigned.
+    /// The value of an operand of core. The term is valid only until the next assignment.
     pub fn operand(&mut self, operand: &Expr) -> Term {
         self.term(&self.operand_scope(), operand)
     }
 
-    /// For a definition in another class, which an expression in `outer` makes use of.
+    /// The scope for a definition in `class` that an expression in `outer` uses.
     pub(crate) fn nested_scope(&self, outer: &Scope, class: ClassId, this: Option<&Term>) -> Scope {
         let own = self.class_scope(class, this);
         Scope {
@@ -155,7 +156,7 @@ impl Translator<'_> {
         }
     }
 
-    /// An unknown value for each value of the bound variables that the terms mention, and those variables.
+    /// An unknown function of the bound variables that the terms mention. Returns its application, and those variables.
     pub(crate) fn value_depending_on(
         &mut self,
         scope: &Scope,
@@ -167,7 +168,7 @@ impl Translator<'_> {
             terms.iter().any(|term| mentions(term, &|it| matches!(it, Node::Bound(own) if own == *bound)))
         };
         let binders: Vec<Bound> = scope.binders.iter().filter(occurs).cloned().collect();
-        // Statements can run again in another state, but a definition is stated once.
+        // A statement may run again in another state and needs a new value each time. A definition is stated only once.
         let occasion = if scope.is_symbolic() { Term::int(0) } else { self.arbitrary("occasion", Sort::Int) };
         let operands: Vec<Term> = binders.iter().map(Term::from).chain([occasion]).collect();
         let name = format!("{name} {}", self.symbols.next_number());

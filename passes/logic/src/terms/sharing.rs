@@ -1,7 +1,7 @@
-//! Objects that share their state: a view and what it shows, or a stream and its wrappers.
+//! Objects that share their state: a view and the collection behind it, or a stream and its wrappers.
 //!
 //! A built-in spec puts ghost fields `in` a final ghost field that holds their *owner*. A write to such a field of one
-//! object may change those of every other object with the same owner. Owner fields of the same name form one family.
+//! object may change those of every other object with the same owner. Owner fields of the same name form one *family*.
 
 use jvouch_contracts::*;
 use jvouch_escape::{keeps_default, raised_flags};
@@ -15,7 +15,7 @@ use crate::vocabulary::Set;
 
 const REFERENCES: HeapField = HeapField::Elements(ElementKind::Reference);
 
-/// A write to shared state. None stands for any object and any owner.
+/// A write to shared state. If `object_and_owner` is None, it may be to any object.
 #[derive(PartialEq)]
 struct SharedWrite {
     guard: Term,
@@ -44,7 +44,7 @@ impl Translator<'_> {
             && namesakes(self.db, flag).all(|it| keeps_default(self.db, it))
     }
 
-    /// Before a call, in code or in a spec, whose result may share the state of another object, or have a flag.
+    /// Records that the result of a call, in code or in a spec, may share another object's state or have a flag set.
     pub(crate) fn note_departures(&mut self, callee: MethodId) {
         for &id in shared_by_result(self.db, callee).iter().chain(raised_flags(self.db, callee)) {
             let family = self.family(id);
@@ -52,7 +52,7 @@ impl Translator<'_> {
         }
     }
 
-    /// That no other object from before the unit shares this one's state.
+    /// The formula that no other object that existed before the unit shares this one's state.
     pub(crate) fn is_unshared(&mut self, object: &Term) -> Term {
         self.apply("is unshared", &[object], Sort::Bool)
     }
@@ -89,7 +89,7 @@ impl Translator<'_> {
         }
     }
 
-    /// The owner fields through which a write to this field of the object is shared, each with when that is so.
+    /// The owner fields through which a write to this field of the object is shared, each with its condition.
     fn owners_at(&mut self, heap_field: Option<HeapField>, object: &Term) -> Vec<(Term, FieldId)> {
         match heap_field {
             Some(known) => self.active_owner(known).map(|it| (Term::bool(true), it)).into_iter().collect(),
@@ -109,7 +109,7 @@ impl Translator<'_> {
                 Region::Range { kind, array, .. } => (Some(kind.map_or(REFERENCES, HeapField::Elements)), Some(array)),
                 Region::Object(object) => (None, Some(object)),
                 Region::Field(heap_field) => (Some(*heap_field), None),
-                // These hold all shared state, or none.
+                // These regions already include either all shared state or none of it.
                 Region::Libraries | Region::Everything | Region::Unspecified => continue,
                 _ => (None, None),
             };
@@ -134,7 +134,8 @@ impl Translator<'_> {
         writes
     }
 
-    /// What else may change with the region. `starting` is under construction, and shares nothing yet.
+    /// The locations that may change together with the region. `starting` is under construction, and shares nothing
+    /// yet.
     pub(crate) fn shared_with(&mut self, written: &Region, starting: Option<&Term>) -> Region {
         let mut regions = Vec::new();
         for SharedWrite { guard, family, object_and_owner } in self.shared_writes(written) {
@@ -182,7 +183,8 @@ impl Translator<'_> {
         Term::any(ways)
     }
 
-    /// That a loop leaves alone what a cursor walks. That may be a view, which no variable names.
+    /// Candidate invariants that a loop does not change the collection behind an iterator. That may be a view which no
+    /// variable holds.
     pub(crate) fn sources_are_kept(&mut self, cursor: &Term, class: ClassId, before: &Snapshot) -> Vec<Term> {
         let (db, known, mut candidates) = (self.db, self.known_fields(), Vec::new());
         for &link in known.iter().filter(|it| it.is_final(db) && owner_fields(db, class).is_empty()) {

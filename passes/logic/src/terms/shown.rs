@@ -90,7 +90,8 @@ impl Translator<'_> {
         Some((kind, terms))
     }
 
-    /// Adds what the unit knows of an object that stands for a value. It asks for no state that the proof does not read.
+    /// Adds the terms for the value inside a box, enum constant, string or similar object. It uses only heap variables
+    /// that the proof already reads.
     fn inner_terms(&mut self, object: &Term, ty: &Type, terms: &mut Vec<Term>) -> Option<ValueKind> {
         let (db, class) = (self.db, ty.class_id()?);
         if let Some(primitive) = jvouch_contracts::unboxed(class) {

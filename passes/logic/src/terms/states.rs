@@ -1,4 +1,5 @@
-//! Formulas of the type-like dialect, and the footprints that `*` keeps apart.
+//! Formulas of the type-like spec dialect, and the footprints that its separating conjunction `*` requires to be
+//! disjoint.
 
 use jvouch_contracts::{HeapField, class_of, extends, is_immutable, is_this, state_definitions};
 use jvouch_ir::{Sort, Term};
@@ -11,12 +12,12 @@ use super::{Scope, Symbol};
 use crate::emitter::{is_null, non_null};
 use crate::memory::{Checks, default_value};
 
-/// What one side of a `*` speaks of. Each entry counts only under its condition.
+/// The objects and locations that one side of a `*` reads. An entry with a condition counts only if that holds.
 #[derive(Default)]
 struct Footprint {
     objects: Vec<Term>,
     reads: Vec<(Term, HeapField, Term)>,
-    /// A recursive state, and the object from which it reads on.
+    /// The recursive states that were not unfolded, each with its condition and the object that it starts from.
     beyond: Vec<(Term, StateId, Term)>,
 }
 
@@ -29,7 +30,7 @@ impl Translator<'_> {
         description.pure.as_ref().map_or(Term::bool(true), |it| self.formula(scope, it, true))
     }
 
-    /// That each formula holds, and that their footprints are disjoint.
+    /// The formula that each operand of `*` holds, and that their footprints are disjoint.
     pub(crate) fn linear_part(&mut self, scope: &Scope, description: &Description) -> Term {
         let mut facts: Vec<Term> = description.linear.iter().map(|it| self.formula(scope, it, true)).collect();
         if description.linear.len() > 1 {
@@ -115,7 +116,7 @@ impl Translator<'_> {
         choices.into_iter().rfold(otherwise, |rest, (applies, meaning)| applies.choose(&meaning, &rest))
     }
 
-    /// A recursive state reads no object that is yet to be made, so writing a new one keeps it.
+    /// Assumes that a recursive state reads only allocated objects, so that writing a new object does not affect it.
     fn learn_footprint_exists(&mut self, scope: &Scope, state: StateId, start: &Term) {
         if !scope.is_symbolic() && scope.is_ground(start) && self.vocabulary.allocates {
             let ((bound, object), next) = (self.bound(Sort::Int), self.allocation(&scope.now));
@@ -204,7 +205,7 @@ impl Translator<'_> {
         Term::all(facts)
     }
 
-    /// One unfolding of whether the state of `start` reads a field of `object`.
+    /// Unfolds once the recursive definition of whether the state of `start` reads a field of `object`.
     pub(crate) fn reads_object(&mut self, scope: &Scope, state: StateId, start: &Term, object: &Term) -> Term {
         let mut footprint = Footprint::default();
         for (class, definition) in state_definitions(self.db, state, state.class) {

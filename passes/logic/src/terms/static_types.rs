@@ -1,4 +1,4 @@
-//! What the type arguments of a collection say to a built-in spec, which sees only erased types.
+//! Facts that follow from the type arguments of a collection. Built-in specs need them, but see only erased types.
 
 use jvouch_contracts::*;
 use jvouch_ir::{Sort, Term};
@@ -21,11 +21,11 @@ fn key_type(db: &dyn Db, ty: &Type) -> Option<Type> {
     })
 }
 
-/// Whether the natural order of the type takes any two of its values.
+/// Whether `compareTo` accepts any two values of the type.
 fn is_self_comparable(db: &dyn Db, ty: &Type) -> bool {
     let comparable = Types::new(db).as_super(ty, ClassId::named("java/lang/Comparable"));
     let other = comparable.as_ref().and_then(|it| it.arguments().first());
-    // The implementations of a library's interface need not take each other, as the paths of two file systems show.
+    // The implementations of a JDK interface may not be comparable with each other, like the paths of two file systems.
     let is_open =
         ty.class_id().is_some_and(|it| is_in_jdk(db, it) && class(db, it).is_some_and(|it| it.is_interface()));
     let taken = other.map(|it| {
@@ -35,19 +35,20 @@ fn is_self_comparable(db: &dyn Db, ty: &Type) -> bool {
 }
 
 impl Translator<'_> {
-    /// That no key of the set or map can have changed since it was put there.
+    /// The formula that no key of the set or map can have changed since it was inserted.
     pub(crate) fn has_fixed_keys(&mut self, collection: &Term) -> Term {
         self.vocabulary.asks_of_keys = true;
         self.apply("has fixed keys", &[collection], Sort::Bool)
     }
 
-    /// That the value can be compared with each key of the collection. The collection itself stands for any of its keys.
+    /// The formula that the value can be compared with each key of the collection. Passing the collection as the value
+    /// says that its keys can be compared with each other.
     pub(crate) fn is_comparable_in(&mut self, collection: &Term, value: &Term) -> Term {
         self.vocabulary.asks_of_order = true;
         self.apply("is comparable in", &[collection, value], Sort::Bool)
     }
 
-    /// For the receiver and the arguments of a call of the JDK, each with its static type.
+    /// Assumes the facts that follow from the static types of the receiver and arguments of a JDK call.
     pub(crate) fn learn_static_types(&mut self, scope: &Scope, operands: &[(&Term, &Type)]) {
         let (db, vocabulary) = (self.db, &self.vocabulary);
         if !(vocabulary.asks_of_keys || vocabulary.asks_of_order)

@@ -67,7 +67,7 @@ impl Translator<'_> {
             let applies = if cases.len() > 1 { self.conjunction(&own, case.requires()) } else { Term::bool(true) };
             regions.push(self.locations(&own, locations).guarded(&applies));
         }
-        // Nothing holds the build's overriders to a clause of the JDK.
+        // The build's overriders are not checked against a JDK method's clause, so add what they read.
         if called.built_in && scope.this.is_some() {
             let overriders = Step {
                 node: Node::Overriders(id, id.class),
@@ -84,7 +84,7 @@ impl Translator<'_> {
         self.reads_of_steps(scope, site.steps(self.db, site.method.class))
     }
 
-    /// Only the code that builds an object or starts a class sees a final field change.
+    /// Whether the field is final and cannot change here. Only its class's constructors and initializer see it change.
     fn is_fixed_by_now(&self, id: jvouch_semantics::model::FieldId) -> bool {
         HeapField::Declared(id).is_final(self.db) && !(self.is_starting && id.class == self.class)
     }

@@ -31,7 +31,7 @@ pub struct Applied {
 }
 
 impl Applied {
-    /// For a lambda that the call at this place has run by a rule of its own.
+    /// Records that the call at this span has already run the lambda, as a loop or as a task.
     pub(crate) fn of_lambda(call: Span, lambda: Span) -> Applied {
         Applied { clause: call, guard: Term::bool(true), result: Term::bool(true), lambda: Some(lambda) }
     }
@@ -62,7 +62,7 @@ impl Logic<'_> {
         let guard = self.conjunction(&scope, case.requires()).and(&non_null(&function));
         let guard = self.pin("applies", &guard);
         let arguments = applied.arguments.iter().map(|it| self.argument_of_function(&scope, it)).collect();
-        // Only the types of the operands are of use to the rules.
+        // The rules use only the types of the operands, so placeholders are enough.
         let stand_in = |it: &Expr| Expr::new(ExprKind::Error, it.ty.clone(), span);
         let call = jvouch_core::Call {
             method: applied.method,
@@ -85,7 +85,8 @@ impl Logic<'_> {
         Applied { clause: application.clause, guard: application.guard, result, lambda }
     }
 
-    /// Whether each case that applies now had its function run. A function may have changed what decides that.
+    /// Whether the function of each case that applies was actually run. Running one function may change which cases
+    /// apply.
     pub(super) fn ran_what_applies(&self, invocation: &Invocation<'_>, cases: &[(&ContractCase, Term)]) -> Term {
         let applies = |clause: Span| cases.iter().find(|it| it.0.spec.clauses.iter().any(|it| it.span == clause));
         Term::all(invocation.applied.iter().filter_map(|it| Some(applies(it.clause)?.1.implies(&it.guard))))

@@ -1,4 +1,4 @@
-//! A call that means the callee's body.
+//! Calls that are translated by inlining the callee's body.
 
 use jvouch_contracts::*;
 use jvouch_core::{Body, StmtKind};
@@ -51,7 +51,7 @@ pub fn inline<'db, C: Client<'db>>(
     result
 }
 
-/// The same for a call of a lambda's method.
+/// Like [`inline`], for a call that runs the body of a lambda.
 pub fn run_closure<'db, C: Client<'db>>(
     client: &mut C,
     invocation: &Invocation<'_>,
@@ -63,7 +63,8 @@ pub fn run_closure<'db, C: Client<'db>>(
         is_reference(&parameter.ty).then(|| logic.erased_cast(argument, &parameter.ty, false, span));
     }
 
-    // Its own proof, for any call, has passed over the faults that depend on the call.
+    // The lambda's own proof, for arbitrary arguments, let run-time faults throw. Specified code must not have faults,
+    // so they are checked here, for this call's arguments.
     if closure.is_proved && closure.is_in_specified_code && !closure.frame.is_specified {
         let (was_replaying, scapegoat) = (std::mem::take(&mut logic.is_replaying), logic.scapegoat.take());
         let result =
@@ -91,7 +92,7 @@ fn enter_body<'db, C: Client<'db>>(
             client.logic().bind_parameters(body, &invocation.arguments, span);
             client.labelled(|client, end| {
                 run(client, &result, end);
-                // javac has checked that no run gets here with a result to give.
+                // javac has checked that a method with a result cannot reach the end of its body.
                 (!body.result.is_void()).then(|| client.logic().stop());
             });
         })
@@ -105,7 +106,7 @@ fn enter_body<'db, C: Client<'db>>(
     if writes && logic.looks_back(invocation, admitted) {
         admitted.scope.old = Snapshot::Saved(logic.save_all());
     }
-    // Nothing proves that a body throws only what the JDK's method does.
+    // Built-in cases are left out, since nothing proves that an overrider throws only what the JDK's method does.
     let cases: Vec<_> = admitted.cases.iter().filter(|it| !it.0.is_built_in()).cloned().collect();
     let provided =
         cases.iter().flat_map(|it| it.0.named_exceptions()).filter_map(|it| class_of(logic.db, it)).collect();
@@ -151,7 +152,8 @@ impl<'db> Logic<'db> {
         }
     }
 
-    /// The escape analysis takes each method to answer for the objects in the fields of its receiver and of its class.
+    /// Unpacks the receiver and the class before a private method that writes. The escape analysis relies on each
+    /// method to restore the invariants over the objects in its receiver's fields and its class's static fields.
     fn unpack_for_private_method(&mut self, invocation: &Invocation<'_>) {
         let (db, id, span) = (self.db, invocation.call.method, invocation.call.span);
         if summary(db, jvouch_effects::Node::Method(id)).writes_nothing() {
@@ -167,7 +169,8 @@ impl<'db> Logic<'db> {
         }
     }
 
-    /// None for a body that is checked in place, and asks only that its arguments are not null.
+    /// Proves what the callee requires. Returns None for a body that is checked in place, which requires only its
+    /// non-null arguments.
     fn admit_body(&mut self, invocation: &Invocation<'_>, checking: Checking) -> Option<Admitted<'db>> {
         if checking != Checking::InPlace {
             return Some(self.admit(invocation, true));
@@ -182,13 +185,13 @@ impl<'db> Logic<'db> {
         let db = self.db;
         let reassigned = body.reassigned();
         for (parameter, argument) in body.parameters.iter().zip(arguments) {
-            // A parameter's nullness is its caller's to prove.
+            // Recording the entry value also stops a null check on the assignment below, which the caller has proved.
             self.frame.entry_values.insert(parameter.id, argument.clone());
             let variable = self.declare_with(parameter, argument.clone(), span);
             if !reassigned.contains(&parameter.id) {
                 self.note_copy(&variable, argument);
             }
-            // An overrider's parameter may have a narrower erasure, which its bridge has checked.
+            // An overrider's parameter may have a narrower erased type, which its bridge method has checked.
             if is_reference(&parameter.ty) && self.vocabulary.tests_types && !self.vocabulary.is_polluted {
                 let typed = self.has_type(&variable, &erasure(db, &parameter.ty));
                 self.assume(typed);
@@ -196,12 +199,12 @@ impl<'db> Logic<'db> {
         }
     }
 
-    /// Whether what the callee promises may speak of the state before the call.
+    /// Whether the callee's contract or class clauses may refer to the state before the call.
     fn looks_back(&self, invocation: &Invocation<'_>, admitted: &Admitted<'_>) -> bool {
         has_class_contract(self.db, invocation.call.method.class) || admitted.cases.iter().any(|it| !it.0.is_built_in())
     }
 
-    /// The callee's own proof shows that it leaves no object unpacked.
+    /// Assumes the invariants after a replayed body, since the callee's own proof shows that it restores them.
     fn assume_packed_again(&mut self, invocation: &Invocation<'_>, admitted: &Admitted<'_>) {
         let db = self.db;
         let id = invocation.call.method;
@@ -215,7 +218,8 @@ impl<'db> Logic<'db> {
         }
     }
 
-    /// Before a superclass's constructor is inlined for the activation's `this`. Returns whether that is what happens.
+    /// Prepares to inline a superclass's constructor for the activation's `this`, by giving its fields their defaults.
+    /// Returns false, and does nothing, for any other call.
     fn start_delegation(&mut self, invocation: &Invocation<'_>, body: &Body) -> bool {
         let (class, this) = (invocation.call.method.class, invocation.receiver.clone().unwrap_or_else(null));
         if invocation.role != Role::Delegation || self.established.is_unfinished(&this) || class == self.class {

@@ -13,7 +13,7 @@ use crate::memory::{Snapshot, default_value};
 use crate::terms::{Callee, Construction, Origin};
 use crate::{Checking, Client, Logic, Obligation, non_null, sort_of};
 
-/// `new` with a constructor that means its body, and that shows `this` to no other code.
+/// Translates `new` by inlining a constructor that does not let `this` escape.
 ///
 /// The object's fields are variables until the constructor ends. Only then is the object allocated, with those values.
 pub fn construct_in_place<'db, C: Client<'db>>(
@@ -48,7 +48,7 @@ pub fn construct_in_place<'db, C: Client<'db>>(
 }
 
 impl Logic<'_> {
-    /// `new`, by the constructor's contract. The receiver of `given` is the enclosing instance.
+    /// Translates `new` by the constructor's contract. The receiver of `given` is the enclosing instance.
     pub fn construct(&mut self, new: &New, given: &Invocation<'_>) -> Term {
         let (id, span, next) = (new.constructor.method, new.constructor.span, self.allocation(&Snapshot::Current));
         let object = self.pin("new", &next);
@@ -65,7 +65,7 @@ impl Logic<'_> {
         object
     }
 
-    /// The class of a new object, its enclosing instances and the values that it captures.
+    /// Assumes the class of a new object, its enclosing instances and the values that it captures.
     fn describe_new(&mut self, new: &New, object: &Term, outer: Option<&Term>) {
         let mut facts = vec![self.has_exact_class(object, &Type::class(new.class))];
         facts.extend(outer.map(|it| self.outer_of(object, new.constructor.method.class).equals(it)));
@@ -109,12 +109,13 @@ impl Logic<'_> {
         }
     }
 
-    /// No proof has shown the new object's invariants, so this one must.
+    /// Unpacks a new object whose constructor has not proved its invariants, so that this proof must.
     fn leave_unfinished(&mut self, made: ClassId, object: &Term, span: Span) {
         invariant_owners(self.db, made).iter().for_each(|owner| self.unpack_unfinished(*owner, object, span));
     }
 
-    /// `this(...)` or `super(...)`, whose receiver is the enclosing instance for the callee's class, if it has one.
+    /// Turns a `this(...)` or `super(...)` into a call on `this`. The receiver of `given` is the enclosing instance for
+    /// the callee's class, if it has one.
     pub fn delegation<'a>(&mut self, given: Invocation<'a>) -> Invocation<'a> {
         let (this, class) = (self.frame.this.clone(), given.call.method.class);
         if let Some((this, outer)) =
@@ -126,7 +127,7 @@ impl Logic<'_> {
         Invocation { role: Role::Delegation, receiver: this, ..given }
     }
 
-    /// The same call, by the constructor's contract.
+    /// Translates a `this(...)` or `super(...)` by the constructor's contract.
     pub fn delegate(&mut self, invocation: &Invocation<'_>) {
         let id = invocation.call.method;
         let Some(this) = invocation.receiver.as_ref().filter(|it| !self.established.is_unfinished(it)) else { return };
@@ -141,7 +142,8 @@ impl Logic<'_> {
         }
     }
 
-    /// The states that the constructor leaves false, and the components that a record's passes on.
+    /// Assumes that the states which the constructor does not write are false, and that a record's components equal the
+    /// parameters that it does not reassign.
     fn assume_untouched(&mut self, constructor: MethodId, made: ClassId, object: &Term, arguments: &[Term]) {
         let writes = &summary(self.db, Node::Method(constructor)).writes;
         let is_written = |heap_field| {

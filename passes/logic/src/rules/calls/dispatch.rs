@@ -1,4 +1,4 @@
-//! A virtual call with no contract means any of the bodies that it may reach.
+//! Splits a virtual call with no contract into the methods that it may run.
 
 use jvouch_contracts::*;
 use jvouch_effects::has_lambdas;
@@ -9,14 +9,14 @@ use jvouch_semantics::{implementation, method};
 use super::Invocation;
 use crate::Logic;
 
-/// A method that runs if the guard holds, and no earlier one does.
+/// A method that runs if its guard holds and no earlier target's guard does.
 pub struct Target {
     pub guard: Term,
     pub method: MethodId,
 }
 
 impl Logic<'_> {
-    /// The methods that the call may run. If no guard holds, it is known only by its contract.
+    /// The methods that the call may run. If no guard holds, only the contract of the called method is known.
     pub fn targets(&mut self, invocation: &Invocation<'_>) -> Vec<Target> {
         let (db, id) = (self.db, invocation.call.method);
         let surely = |method| vec![Target { guard: Term::bool(true), method }];
@@ -35,14 +35,14 @@ impl Logic<'_> {
             return Vec::new();
         }
         if contract(db, id).by_user && all.iter().all(|it| it.1 != id) {
-            // Callers through this type are held to its own precondition.
+            // A call through this type must meet the declared method's precondition, although only overriders run.
             self.admit(invocation, true);
         }
         let mut targets = Vec::new();
         for &(class, runs) in all {
             let guard = match is_source(db, class) {
                 true => self.is_instance_of(receiver, known, class),
-                // Other subclasses of a library's class may exist.
+                // A library's class may have subclasses that the build cannot see, so test the exact class.
                 false => {
                     self.vocabulary.tests_types = true;
                     self.has_exact_class(receiver, &Type::class(class))

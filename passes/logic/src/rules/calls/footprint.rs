@@ -18,7 +18,8 @@ use crate::vocabulary::{Map, Set};
 use crate::{Logic, non_null};
 
 impl Logic<'_> {
-    /// The callee's written frame where it has one, and its inferred frame elsewhere. Checks it against the caller's.
+    /// What the call may write: the callee's `assignable` clauses where it has them, and its inferred writes elsewhere.
+    /// Also checks that the caller's own frame allows those writes.
     pub(super) fn footprint_of(&mut self, invocation: &Invocation<'_>, admitted: &Admitted<'_>) -> Region {
         let (id, Admitted { callee, scope, cases, is_misuse, name, .. }) = (invocation.call.method, admitted);
         let (called, scope) =
@@ -131,7 +132,7 @@ impl Logic<'_> {
         !callee.steps.iter().all(is_library)
     }
 
-    /// The region, and the shared state that changes with it.
+    /// The written region, plus the state of the views and wrappers that changes with it.
     pub(crate) fn with_what_follows(&mut self, written: &Region, starting: Option<&Term>) -> Region {
         Region::Union(vec![self.shared_with(written, starting), written.clone()])
     }
@@ -150,7 +151,7 @@ impl Logic<'_> {
             .any(|(_, it)| !matches!(it, Region::Location(..) | Region::Range { .. } | Region::Object(_)));
         let non_escaping = if is_scattered { self.non_escaping(callee) } else { Vec::new() };
         let saved = self.havoc(written, &non_escaping, starting);
-        // Nothing makes a non-null field null again.
+        // Once a non-null field has been set, no code can make it null again.
         for id in self
             .fields_to_set()
             .into_iter()
@@ -164,7 +165,7 @@ impl Logic<'_> {
         saved
     }
 
-    /// The arrays and library objects that only this code has, unless the call is given them.
+    /// The arrays and library objects that only this code can reach, and that are not passed to the call.
     fn non_escaping(&mut self, callee: &Callee) -> Vec<NonEscaping> {
         let db = self.db;
         let is_passive = |ty: &Type| !is_immutable(ty) && ty.class_id().is_none_or(|it| !is_source(db, it));

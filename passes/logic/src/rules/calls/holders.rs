@@ -1,4 +1,4 @@
-//! Results that a callee takes out of an object's fields, as a getter does.
+//! Calls that return an object from a field of another, as a getter does.
 
 use jvouch_contracts::{HeapField, has_class_contract};
 use jvouch_effects::{Binding, CallSite, Object, summary};
@@ -8,7 +8,7 @@ use crate::Logic;
 use crate::terms::Callee;
 
 impl Logic<'_> {
-    /// If the code goes on to write the result, unpacks the objects whose invariants read it.
+    /// If the code later writes to the result, unpacks the objects whose invariants read it.
     pub fn unpack_holders_of_result(&mut self, invocation: &Invocation<'_>) {
         if !has_class_contract(self.db, invocation.call.method.class) {
             return;

@@ -1,4 +1,4 @@
-//! The user's code that a library runs in the middle of a call, where it may spoil what the built-in spec promises.
+//! Callbacks that run during a library call, and that may invalidate its built-in postcondition.
 
 use jvouch_contracts::*;
 use jvouch_effects::{Node, Step, Traits, summary};
@@ -10,7 +10,8 @@ use super::{Invocation, Role};
 use crate::Logic;
 use crate::terms::Callee;
 
-/// Whether it is an operand's own implementation. That voids the spec for its instances alone.
+/// Whether the node stands for overriders in an operand's own class. Those invalidate the spec only for instances of
+/// that class, which is handled separately.
 fn is_customising(db: &dyn Db, node: Node) -> bool {
     match node {
         Node::Overriders(..) | Node::Hooks(..) => true,
@@ -22,7 +23,8 @@ fn is_customising(db: &dyn Db, node: Node) -> bool {
 }
 
 impl Logic<'_> {
-    /// Whether a callback may change an operand, or what a stream's functions read. `callee` has all the call's steps.
+    /// Whether a callback may change an operand, or something that a stream's functions read. `callee` must hold all
+    /// the code that the call may run.
     pub(super) fn is_disturbed(&mut self, invocation: &Invocation<'_>, callee: &Callee) -> Term {
         let (db, call) = (self.db, invocation.call);
         let writes =
@@ -52,7 +54,8 @@ impl Logic<'_> {
         Term::any(ways)
     }
 
-    /// Notes a call that may change what an object equals, though the unit does not name the object's class.
+    /// Records whether the call may change which objects some object equals, even in a class that the unit does not
+    /// name.
     pub(super) fn note_changes_of_keys(&mut self, id: MethodId, callee: &Callee) {
         let db = self.db;
         let changes_keys = |step: &Step| {

@@ -1,4 +1,4 @@
-//! Code that a callee runs between two of its own writes, and that relies on the caller's invariants.
+//! Callbacks that a callee runs between two of its own writes, and that assume the caller's invariants.
 
 use jvouch_contracts::*;
 use jvouch_effects::{Node, summary};
@@ -10,7 +10,8 @@ use crate::terms::{Callee, Need};
 use crate::{Logic, Obligation};
 
 impl Logic<'_> {
-    /// A bulk operation of the JDK calls back when a part of its work is done. This is for the state after the havoc.
+    /// Proves the invariants that callbacks assume in the state after the havoc, because a bulk operation of the JDK
+    /// calls back when only part of its work is done.
     pub(super) fn prove_needs_midway(&mut self, invocation: &Invocation<'_>, callee: &Callee) {
         let (db, call) = (self.db, invocation.call);
         let repeats = |it: &jvouch_semantics::model::Parameter| {
@@ -28,7 +29,7 @@ impl Logic<'_> {
         {
             let steps = callee.steps.iter().filter(|it| !it.obeys_frame).copied().collect();
             let callbacks = Callee { steps, ..callee.clone() };
-            // What the callbacks write themselves, they restore.
+            // The callbacks restore what they write themselves, so only invariants that read library state are at risk.
             let reads_library = |it: &jvouch_semantics::tree::Expr| !reads_only_own_fields(db, it);
             for need in self.needed_invariants(&callbacks) {
                 let scope = self.code_scope();
@@ -49,7 +50,8 @@ impl Logic<'_> {
         }
     }
 
-    /// A superclass's constructor knows nothing of the invariants that its virtual calls may need.
+    /// Rejects a superclass constructor that writes a field which a subclass's invariant reads, and then may call code
+    /// that assumes that invariant. The constructor's own proof does not know the invariant.
     pub(super) fn refuse_writes_under_subclass(&mut self, invocation: &Invocation<'_>, needs: &[Need]) {
         let (db, id) = (self.db, invocation.call.method);
         let written = summary(db, Node::Method(id)).writes.keys();

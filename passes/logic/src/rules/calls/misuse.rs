@@ -1,4 +1,4 @@
-//! Misuse of a library, where it is no error. It may throw, and is not assumed to.
+//! Misuse of a library in code where that is not an error. The call may then throw, but may also return.
 
 use jvouch_contracts::{ContractCase, RUNTIME_EXCEPTION, is_seen};
 use jvouch_ir::Term;
@@ -15,7 +15,7 @@ impl Logic<'_> {
         }
     }
 
-    /// For a built-in case of misuse that applies where `applies` holds: when the call goes on in spite of it.
+    /// Handles a built-in case that describes misuse. Returns the condition under which the call continues despite it.
     pub(super) fn tolerate_misuse(&mut self, case: &ContractCase, applies: &Term, span: Span, name: &str) -> Term {
         let classes: Vec<ClassId> = case.named_exceptions().filter_map(|it| it.class_id()).collect();
         if !case.admits || classes.is_empty() || classes.iter().any(|it| self.forbids(*it)) {
@@ -29,7 +29,7 @@ impl Logic<'_> {
         applies.clone()
     }
 
-    /// A method may throw whenever it is given an object that fails, such as a stale view.
+    /// Lets the call throw if an operand is in a failing state, such as a `subList` whose list has changed.
     pub(super) fn throw_if_operand_fails(&mut self, invocation: &Invocation<'_>, name: &str) {
         let call = invocation.call;
         let is_ruled_out = || {

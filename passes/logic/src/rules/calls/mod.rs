@@ -1,5 +1,5 @@
-//! The rule for a call: prove the callee's precondition, havoc its footprint, assume its postcondition, and frame the
-//! rest. A callee with no contract means its body, which then stands in for the last three.
+//! The rule for a call: prove the callee's precondition, havoc what it may write, assume its postcondition, and keep
+//! everything else. For a callee with no contract, inlining the body replaces the last three steps.
 
 mod applications;
 mod bodies;
@@ -53,9 +53,10 @@ pub struct Invocation<'a> {
     pub arguments: Vec<Term>,
     /// The functions that a JDK method applies, which have been run already.
     pub applied: Vec<Applied>,
-    /// The code that a for-each walks, if this call takes its next element and must not find it changed.
+    /// If this call takes the next element in a for-each whose body may change the collection: the span of that
+    /// collection.
     pub walked: Option<jvouch_semantics::model::Span>,
-    /// Whether it makes an iterator whose identity the code may see.
+    /// Whether the call creates an iterator whose identity the code may observe.
     pub is_observed_cursor: bool,
 }
 
@@ -69,15 +70,15 @@ impl Invocation<'_> {
 /// A call whose precondition has been proved.
 struct Admitted<'db> {
     callee: Callee,
-    /// For the callee's contract.
+    /// The scope in which to translate the callee's contract.
     scope: Scope,
     /// The invariants that were proved for it.
     needs: Vec<Need>,
     /// Each case, with whether it applies.
     cases: Vec<(&'db ContractCase, Term)>,
-    /// Whether it misuses the JDK, which may then throw or do as it likes within its frames.
+    /// Whether the call misuses the JDK, which may then throw, or write anything that its frames allow.
     is_misuse: Term,
-    /// Whether code that the library runs may spoil its postcondition.
+    /// Whether a callback may invalidate the postcondition.
     is_disturbed: Term,
     /// Whether it uses state that other threads may change.
     is_step: Term,
@@ -166,7 +167,7 @@ impl<'db> Logic<'db> {
         self.normal_return(invocation, &admitted)
     }
 
-    /// Proves all that the callee asks of its caller.
+    /// Proves everything that the callee requires of its caller.
     fn admit(&mut self, invocation: &Invocation<'_>, is_replayed: bool) -> Admitted<'db> {
         let (call, role) = (invocation.call, invocation.role);
         let (id, name) = (call.method, self.callee_name(call.method));
@@ -177,7 +178,7 @@ impl<'db> Logic<'db> {
             Callee { steps, receiver: invocation.receiver.clone(), arguments: invocation.arguments.clone() };
         let is_disturbed = self.is_disturbed(invocation, &callee);
         let is_disturbed = self.pin("disturbed", &is_disturbed);
-        // A concurrent map runs a function again if that has changed the map.
+        // Drop the functions that have already run, unless one may have changed the map: a concurrent map reruns it.
         if is_disturbed.as_bool() == Some(false) {
             callee.steps.retain(|step| !invocation.applied.iter().any(|it| it.has_run(step)));
         }
@@ -214,7 +215,8 @@ impl<'db> Logic<'db> {
         Admitted { callee, scope, needs, cases, is_misuse, is_disturbed, is_step, name }
     }
 
-    /// A helper leaves its receiver's invariants to the caller; any other method starts from them.
+    /// For a `helper`, unpacks the receiver, since the caller must restore its invariants. For any other method,
+    /// assumes them.
     fn note_receiver(&mut self, invocation: &Invocation<'_>) {
         let (db, id, span) = (self.db, invocation.call.method, invocation.call.span);
         let (called, known) = (contract(db, id), invocation.call.dispatch.unwrap_or(id.class));
@@ -264,7 +266,7 @@ impl<'db> Logic<'db> {
         self.prove_fields_are_set(unset.collect(), object, &Term::bool(true), call.span);
     }
 
-    /// The callee may give the object under construction another name.
+    /// Records that the callee may store or pass on the object under construction.
     fn note_escape(&mut self, invocation: &Invocation<'_>, callee: &Callee) {
         if self.is_constructing() && invocation.receiver == self.activation.this {
             let leaks = |node: Node| summary(self.db, node).traits.contains(Traits::LEAKS_THIS);
@@ -275,7 +277,8 @@ impl<'db> Logic<'db> {
         }
     }
 
-    /// No frame lists what a writer or a clock holds, but a pure method that may read anything sees it change.
+    /// Advances the heap version after a call that changes state which no frame lists, such as a writer's or a clock's.
+    /// A pure method that may read anything can observe that change.
     fn havoc_unmodelled_state(&mut self, invocation: &Invocation<'_>, callee: &Callee) {
         let called = contract(self.db, invocation.call.method);
         let acts_on_receiver = invocation.role == Role::Plain

@@ -17,7 +17,7 @@ use crate::terms::Scope;
 use crate::{Emit, Logic, Obligation, Shown, non_null};
 
 impl Logic<'_> {
-    /// The invariants, and the constraints or `initially` clauses, that a method which is no helper leaves true.
+    /// Assumes the invariants, and the constraints or `initially` clauses, that hold after any method but a `helper`.
     pub(crate) fn assume_class_promises(&mut self, id: MethodId, scope: &Scope) {
         let db = self.db;
         let declared = method(db, id);
@@ -30,12 +30,12 @@ impl Logic<'_> {
         for (this, owner) in
             scope.this.iter().flat_map(|this| invariant_owners(db, known).iter().map(move |it| (this, it)))
         {
-            // Where a subclass's invariant was broken before the call, an inherited method leaves it so.
+            // An inherited method does not restore a subclass's invariant that was broken before the call.
             if extends(db, id.class, *owner) {
                 facts.push(self.invariant(scope, *owner, false, this));
             }
         }
-        // A static constraint does not bind an overrider in another class.
+        // An overrider in another class need not keep a static constraint.
         let is_fixed = declared.is_constructor()
             || declared.flags.intersects(Flags::STATIC | Flags::FINAL | Flags::PRIVATE)
             || jvouch_semantics::class(db, id.class).is_some_and(|it| it.flags.contains(Flags::FINAL))
@@ -50,7 +50,7 @@ impl Logic<'_> {
         self.assume(Term::all(facts));
     }
 
-    /// Whether the callee's built-in cases hold of this call. A user's always do.
+    /// Whether the callee's built-in cases may be assumed for this call. Cases that a user wrote always may.
     fn keeps_built_in_cases(&mut self, invocation: &Invocation<'_>, admitted: &Admitted<'_>) -> Term {
         let call = invocation.call;
         let is_void = match invocation.receiver.as_ref().filter(|_| invocation.role == Role::Plain) {
@@ -60,7 +60,7 @@ impl Logic<'_> {
             None => Term::bool(false),
         };
         let is_unruly = self.has_unruly_argument(call.method, &invocation.arguments);
-        // Empty collections may all give the same iterator, which then is no new object with a source of its own.
+        // Empty collections may all return one shared iterator, so the spec's promise of a new one does not hold.
         let is_empty = match invocation.receiver.as_ref().filter(|_| invocation.is_observed_cursor) {
             Some(source) => self.visit_state(source, admitted.scope.this_class)[0].equals(&Term::int(0)),
             None => Term::bool(false),
@@ -70,7 +70,7 @@ impl Logic<'_> {
             .and(&self.ran_what_applies(invocation, &admitted.cases))
     }
 
-    /// The cases that hold of the call, each with when it does.
+    /// The cases that may be assumed for the call, each with the condition under which it applies.
     fn binding_cases<'a>(
         &self,
         id: MethodId,
@@ -130,7 +130,8 @@ impl Logic<'_> {
         }
     }
 
-    /// A for-each whose body changes the very collection that it walks must not go on.
+    /// Proves that a for-each does not continue after its body has changed the collection, unless the exception is
+    /// handled.
     fn forbid_change_of_walked(&mut self, invocation: &Invocation<'_>, admitted: &Admitted<'_>) {
         let Some(walked) = invocation.walked.filter(|_| self.frame.is_specified && !self.is_replaying) else { return };
         let (scope, mut is_handled) = (admitted.scope.before(), Vec::new());
@@ -188,7 +189,7 @@ impl Logic<'_> {
         result
     }
 
-    /// An overrider with no proof may give null where the JDK's method does not.
+    /// Assumes a non-null result, unless the call may run an unproved overrider that can return null.
     fn assume_result_is_object(&mut self, invocation: &Invocation<'_>, result: &Term) {
         let (db, id) = (self.db, invocation.call.method);
         if !returns_object(db, id) {
@@ -201,7 +202,7 @@ impl Logic<'_> {
         self.assume(may_differ.or(&non_null(result)));
     }
 
-    /// What the static types of a call's arguments, and the class of what it makes, say to a built-in contract.
+    /// Assumes the element types of the receiver, and the built-in invariants of the arguments and of a new object.
     fn assume_of_operands(&mut self, invocation: &Invocation<'_>) {
         let (db, call) = (self.db, invocation.call);
         if let Some((receiver, operand)) = invocation.receiver.as_ref().zip(call.receiver.as_ref()) {
@@ -217,7 +218,7 @@ impl Logic<'_> {
         }
     }
 
-    /// The states of a new object were never known, so only an old result needs forgetting.
+    /// Havocs the states of the result if it existed before the call. Nothing was known about those of a new object.
     fn consume_old_result(&mut self, result: &Term, scope: &Scope) {
         let is_old = result.less(&self.allocation(&scope.old));
         self.havoc(&Region::Location(HeapField::AllStates, result.clone()).guarded(&is_old), &[], None);

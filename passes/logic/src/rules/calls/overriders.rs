@@ -1,4 +1,5 @@
-//! Preconditions that an overrider adds to a method with no spec of a user's. They bind each call that may reach it.
+//! Preconditions that an overrider adds to a method with no user-written spec. Each call that may reach the overrider
+//! must prove them.
 
 use jvouch_contracts::*;
 use jvouch_effects::{Binding, Node, Step, callbacks};
@@ -33,7 +34,7 @@ impl Logic<'_> {
         }
     }
 
-    /// The same for the methods that a library may call back, with any arguments.
+    /// Proves the preconditions of the overriders that a library may call back, for any arguments.
     pub(super) fn prove_callback_preconditions(&mut self, invocation: &Invocation<'_>, callee: &Callee) {
         let db = self.db;
         for step in callee.steps.iter().filter(|_| !self.is_replaying).collect::<Vec<_>>() {
@@ -74,7 +75,8 @@ impl Logic<'_> {
         }
     }
 
-    /// A dependency ships no contract for a local class, so only its parameters' nullness can be shown.
+    /// A dependency ships no contract for a local class, so only the nullness of its parameters can be proved. If it
+    /// has a precondition, the call must not reach it.
     fn prove_local_overriders_admit(&mut self, invocation: &Invocation<'_>, step: &Step) {
         let (db, span) = (self.db, invocation.call.span);
         for LocalOverrider { overridden, top_level, guard } in local_overriders(db, step.node) {
@@ -103,7 +105,8 @@ impl Logic<'_> {
         }
     }
 
-    /// What is known of the arguments of a function that is the only argument of a method of a collection.
+    /// The formula that a callback's arguments are elements of the receiver, if the callback is the only argument of a
+    /// collection's method. Otherwise it is `true`.
     fn are_elements(&mut self, invocation: &Invocation<'_>, step: &Step, id: MethodId, arguments: &[Term]) -> Term {
         let (db, call) = (self.db, invocation.call);
         let is_function = {

@@ -1,4 +1,4 @@
-//! What a caller must show of the callee's own contract.
+//! Proves a callee's own precondition at a call.
 
 use jvouch_contracts::*;
 use jvouch_core::{Call, is_upcast};
@@ -16,7 +16,7 @@ use crate::{Logic, Obligation, non_null};
 const NULL_POINTER: &str = "java/lang/NullPointerException";
 
 impl<'db> Logic<'db> {
-    /// Proves all that the call asks of its caller, and ends the path. That of a constructor is a `new`.
+    /// Proves everything that the callee requires, and ends the path. A call of a constructor is treated as a `new`.
     pub fn prove_last_call(&mut self, call: &Call) {
         let receiver = call.receiver.as_ref().map(|it| self.operand(it));
         let arguments: Vec<Term> = call.arguments.iter().map(|it| self.operand(it)).collect();
@@ -29,11 +29,12 @@ impl<'db> Logic<'db> {
         self.stop();
     }
 
-    /// Proves that no null goes where it may not. Returns whether one goes to a library all the same.
+    /// Proves that the arguments of non-null parameters are not null. Where passing null to a library is not an error,
+    /// returns the condition under which that happens.
     pub(super) fn prove_arguments(&mut self, invocation: &Invocation<'_>, name: &str) -> Term {
         let (id, exception) = (invocation.call.method, ClassId::named(NULL_POINTER));
         let called = contract(self.db, id);
-        // Annotations in a jar are no contract, and bind only specified code.
+        // Annotations in a jar are not a contract, so they are enforced only in specified code.
         let is_library = is_in_jdk(self.db, id.class)
             || called.built_in
             || !is_source(self.db, id.class) && !class_specs(self.db, id.class).has_jml && !called.by_user;
@@ -55,7 +56,7 @@ impl<'db> Logic<'db> {
         Term::any(ways)
     }
 
-    /// A specified method takes the type arguments of its parameters for granted.
+    /// Rejects an argument whose type arguments are unchecked, since a specified method relies on them.
     fn refuse_unchecked_arguments(&mut self, invocation: &Invocation<'_>, name: &str) {
         let (db, call) = (self.db, invocation.call);
         if self.frame.is_specified || !is_seen(db, call.method.class) || !is_specified(db, call.method) {
@@ -72,7 +73,8 @@ impl<'db> Logic<'db> {
         }
     }
 
-    /// Proves that some case admits the call. Returns each case with whether it applies, and whether none does.
+    /// Proves that some case allows the call. Returns each case with whether it applies, and whether the call is misuse
+    /// of a library that is tolerated here.
     pub(super) fn prove_precondition(
         &mut self,
         invocation: &Invocation<'_>,
@@ -126,7 +128,7 @@ impl<'db> Logic<'db> {
         }
     }
 
-    /// The casts that erasure puts before an overrider, which a call through a raw type may fail.
+    /// Checks the casts in the bridge methods of overriders, which may fail in a call through a raw type.
     pub(super) fn pass_bridges(&mut self, invocation: &Invocation<'_>) {
         let (db, call) = (self.db, invocation.call);
         let is_raw_call = call.dispatch.is_some() && call.receiver.as_ref().is_some_and(|it| is_raw(db, &it.ty));

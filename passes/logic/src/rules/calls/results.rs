@@ -45,7 +45,7 @@ impl Logic<'_> {
             && admitted.is_misuse.as_bool() == Some(false)
             && admitted.callee.steps.iter().all(is_quiet)
         {
-            // Where the contract is void, two calls in one state still agree.
+            // Even where the contract does not hold, two calls in the same state return the same value.
             let call = PureCall {
                 method: id,
                 receiver: Some((receiver, admitted.scope.this_class)),
@@ -61,7 +61,7 @@ impl Logic<'_> {
         self.equate_with_meaning(invocation, admitted, &result, is_kept)
     }
 
-    /// After a callee's body has been inlined: says that its result is what a spec means by the call.
+    /// After a callee's body has been inlined, assumes that its result equals the value of the same call in a spec.
     pub(super) fn link_to_specs(&mut self, invocation: &Invocation<'_>, admitted: &Admitted<'_>, result: &Term) {
         let id = invocation.call.method;
         if is_source(self.db, id.class) && self.is_called_in_specs(id) && returned_expression(self.db, id).is_none() {
@@ -81,7 +81,8 @@ impl Logic<'_> {
             && arithmetic(self.db, id.class, Some(id)).code == Arith::Math
     }
 
-    /// A pure call gives what a spec means by it, if the result is no new object and nothing else can vary it.
+    /// Assumes that the result equals the value of the same call in a spec, if the callee writes nothing and is
+    /// deterministic. Of a new object, only the nullness or the characters can be equated.
     fn equate_with_meaning(
         &mut self,
         invocation: &Invocation<'_>,
@@ -103,7 +104,8 @@ impl Logic<'_> {
             let meant = self.meaning_of_call(&before, &call);
             if self.has_unbounded_result(id) {
                 self.assume(result.equals(&meant));
-                // One term for both keeps the products that they stand in alike.
+                // Using the spec's own term gives products in the code and in the spec the same form, which helps the
+                // solver.
                 return self.pin("result", &meant);
             }
             result.equals(&meant)
@@ -120,7 +122,8 @@ impl Logic<'_> {
         result.clone()
     }
 
-    /// A count that a pure method's contract fixes, as a term, so that loop candidates can compare a counter with it.
+    /// The expression that a pure method's contract gives for an integer result, such as a size. Candidate loop
+    /// invariants can then compare a counter with it.
     fn defined_result(&mut self, id: MethodId, admitted: &Admitted<'_>) -> Option<Term> {
         let (db, ty) = (self.db, &method(self.db, id).result);
         let is_quiet = admitted.callee.steps.iter().all(|it| summary(db, it.node).writes_nothing());

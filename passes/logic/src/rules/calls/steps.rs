@@ -1,4 +1,5 @@
-//! Calls that are steps between threads: those of atomics and concurrent collections, and those of code that synchronizes.
+//! Calls that are atomic steps, between which other threads may run: calls on atomics and concurrent collections, and
+//! calls of code that synchronizes.
 
 use std::rc::Rc;
 
@@ -15,16 +16,17 @@ use crate::terms::Callee;
 use crate::vocabulary::Map;
 use crate::{Emit, Logic};
 
-/// A call of a library on a concurrent object, once it has started.
+/// A library call on a concurrent object that is in progress.
 pub struct LibraryStep {
     is_step: Term,
-    /// Whether other threads may read the object, though they may not write it.
+    /// Whether other threads may read the object, even if they cannot write it.
     is_seen: Term,
     before: Snapshot,
 }
 
 impl Logic<'_> {
-    /// `may_be_concurrent` is false for an operand that is known to be no concurrent object.
+    /// Starts a step if an operand may be shared. `may_be_concurrent` is false for an operand that is known not to be a
+    /// concurrent object.
     pub fn start_library_step(
         &mut self,
         invocation: &Invocation<'_>,
@@ -33,7 +35,7 @@ impl Logic<'_> {
         let (call, mut ways): (_, Vec<[Term; 2]>) = (invocation.call, Vec::new());
         let receiver = invocation.receiver.iter().zip(&call.receiver).filter(|_| invocation.role == Role::Plain);
         let parameters = method(self.db, call.method).parameters.iter();
-        // An element is only compared or stored.
+        // An argument whose type is a type variable is an element, which is only compared or stored.
         let arguments =
             invocation.arguments.iter().zip(&call.arguments).zip(parameters).filter(|it| !it.1.ty.is_variable());
         for (object, operand) in receiver.chain(arguments.map(|it| it.0)).filter(|it| !is_immutable(&it.1.ty)) {
@@ -57,7 +59,8 @@ impl Logic<'_> {
     ) {
         let (db, id, span) = (self.db, invocation.call.method, invocation.call.span);
         if !summary(db, Node::Method(id)).writes_nothing() {
-            // A map holds off only those who use the same key, so what its function has read of it may be out of date.
+            // A concurrent map blocks only the threads that use the same key, so what its function read may be out of
+            // date.
             let functions = CallSite::of(invocation.call)
                 .steps(db, self.frame.class)
                 .into_iter()
@@ -81,7 +84,8 @@ impl Logic<'_> {
         }
     }
 
-    /// Before the callee's precondition is proved, which must survive what other threads do. Returns whether it is a step.
+    /// Lets other threads run before the callee's precondition is proved, since that must survive their changes.
+    /// Returns whether the call is a step.
     pub(super) fn start_user_step(&mut self, invocation: &Invocation<'_>, callee: &Callee, is_replayed: bool) -> Term {
         let (db, call) = (self.db, invocation.call);
         if !self.has_shared_state() || is_replayed && !contract(db, call.method).has_precondition() {
@@ -96,7 +100,7 @@ impl Logic<'_> {
         is_step
     }
 
-    /// The turns that other threads get while the callee runs. Returns the shared state as it was.
+    /// Lets other threads run during the call. Returns the shared state from before they did.
     pub(super) fn finish_user_step(&mut self, admitted: &Admitted<'_>, span: Span) -> Rc<Map<HeapVariable, Term>> {
         let traits =
             admitted.callee.steps.iter().fold(Traits::empty(), |all, it| all | summary(self.db, it.node).traits);
@@ -115,7 +119,8 @@ impl Logic<'_> {
         before
     }
 
-    /// Once a call on another object has returned. The callee's proof knows nothing of the invariants of its callers.
+    /// Proves the caller's invariants over the shared state that a call on another object has written. The callee's own
+    /// proof does not know them.
     pub fn publish_user_step(&mut self, call: &jvouch_core::Call) {
         let steps = CallSite::of(call).steps(self.db, self.frame.class);
         let effects =
@@ -128,7 +133,7 @@ impl Logic<'_> {
 
     /// Reports the races on arrays and collections that the member may have, if the unit reads such.
     pub fn report_task_races(&mut self, owner: Owner) {
-        // Finding the races takes a look at the whole build.
+        // Finding the races needs an analysis of the whole build, so skip it if it cannot matter.
         let db = self.db;
         if !self
             .heap

@@ -1,14 +1,15 @@
-//! Where a contract allows runs that the real method never makes. A failure that passes there is no counterexample.
+//! Detects contracts that allow runs which the real method never makes. A failing run through such a call may be
+//! spurious, and so is not a counterexample.
 
 use jvouch_contracts::*;
 use jvouch_semantics::model::{Flags, MethodId};
 use jvouch_semantics::tree::{BinaryOp, ClauseKind, Expr, ExprKind, Part};
 use jvouch_semantics::{Db, method};
 
-/// The model methods by which a built-in spec asks whether a stream or a function is understood.
+/// The model methods by which a built-in spec asks whether the verifier knows what a stream or a function does.
 const TESTS_OF_KNOWLEDGE: [&str; 5] = ["isKnown", "isKnownWith", "isQuiet", "isFunction", "isDetached"];
 
-/// Whether its postconditions say no more of what it does than that its result is new.
+/// Whether the method has a result or no frame, but its postconditions say at most that the result is new.
 pub(super) fn says_too_little(db: &dyn Db, id: MethodId) -> bool {
     let (declared, called) = (method(db, id), contract(db, id));
     let is_telling = !declared.result.is_void() || !called.has_frame();
@@ -16,7 +17,7 @@ pub(super) fn says_too_little(db: &dyn Db, id: MethodId) -> bool {
     is_telling && !declared.flags.contains(Flags::IMPLICIT) && called.ensures().all(is_bare)
 }
 
-/// The condition under which a built-in postcondition says anything, if that is such a test.
+/// The premise of a built-in postcondition `premise ==> ...`, if each of its conjuncts uses one of those model methods.
 pub(super) fn guard_of_knowledge<'a>(db: &dyn Db, promise: &'a Expr) -> Option<&'a Expr> {
     let ExprKind::Binary(BinaryOp::Implies, guard, _) = &promise.kind else { return None };
     let is_test = |it: &Expr| matches!(&it.kind, ExprKind::Call(call) if TESTS_OF_KNOWLEDGE.contains(&&*method(db, call.method).name));

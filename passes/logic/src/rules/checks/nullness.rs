@@ -1,7 +1,7 @@
-//! What types with nullness say of the values in a body.
+//! Uses the results of the null analysis in a proof.
 //!
-//! A fact holds because all code that could break it has a need or a mismatch instead. The needs have a proof of their
-//! own, which has no other obligation.
+//! A *fact* says that a value is not null. It may be assumed because all code that could break it has either an error
+//! or a *need*: a null check left to the prover. Needs are proved separately from all other obligations.
 
 use jvouch_contracts::{ElementKind, HeapField, initializers, is_source};
 use jvouch_core::{Stmt, walk_deep};
@@ -24,17 +24,17 @@ impl Logic<'_> {
         self.notes.subject = Some((owner, view, wanted));
     }
 
-    /// Whether this is a proof of the code that `--verify=null` adds.
+    /// Whether this proof checks code only because of `--verify=null`.
     pub fn is_lenient(&self) -> bool {
         matches!(self.notes.subject, Some((_, View::Lenient, _)))
     }
 
-    /// The needs that the walk has come to. Nothing is known of the others.
+    /// The needs that the translation has reached. The others have not been checked.
     pub fn needs_reached(&self) -> Vec<usize> {
         self.notes.reached.clone()
     }
 
-    /// Applies the notes before a statement of the present frame, or after it.
+    /// Assumes the facts and checks the needs that apply before a statement of the current frame, or after it.
     pub fn apply_notes(&mut self, stmt: &Stmt, is_after: bool) {
         let frame = (self.frame.class, self.frame.method);
         if !self.notes.entered.contains(&frame) {
@@ -83,7 +83,8 @@ impl Logic<'_> {
     }
 
     fn assume_note(&mut self, note: &Note, is_own: bool) {
-        // Another body's analysis took its object to be finished, and its types to be what they say.
+        // The analysis of another body assumed that its object was fully constructed, and that there was no heap
+        // pollution.
         let may_be_unset = !is_own
             && matches!(note.operand.kind, ExprKind::Field { .. })
             && matches!(self.activation.kind, Kind::Constructor | Kind::StaticInitializer);

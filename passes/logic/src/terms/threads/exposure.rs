@@ -16,7 +16,7 @@ impl Translator<'_> {
         !self.shared.variables.is_empty()
     }
 
-    /// The lock as the code under way names it. A guard's path starts at `holder`.
+    /// Evaluates the path that names a lock, in the current code. The path of a field's guard starts at `holder`.
     pub(crate) fn lock_at(&mut self, lock: &Lock, holder: Option<&Term>) -> Option<HeldLock> {
         let root = match lock.path.root {
             Root::Holder => holder?.clone(),
@@ -59,7 +59,7 @@ impl Translator<'_> {
         Term::any(own.map(|it| it.equals(object)).chain(is_unfinished))
     }
 
-    /// Whether other threads are kept from what the guard covers, in the field of this holder.
+    /// Whether other threads are currently locked out of what the guard protects, in this field of `holder`.
     pub(super) fn is_protected(&mut self, id: FieldId, guard: &Guard, holder: &Term) -> Term {
         self.is_kept_by(HeapField::Declared(id), guard, holder)
     }
@@ -75,7 +75,7 @@ impl Translator<'_> {
             Guard::Lock(lock) => {
                 self.lock_at(lock, Some(holder)).map_or(Term::bool(false), |it| self.holds(&it.object, it.kind))
             }
-            // It covers the parts of `this`, and not those of another owner.
+            // The owner's lock protects only the parts of `this`, and the unit also reads those of another owner.
             Guard::Foreign(_) if !self.vocabulary.other_holders.is_empty() => Term::bool(false),
             Guard::Foreign(locks) => {
                 let own: Vec<HeldLock> = locks.iter().filter_map(|it| self.lock_at(it, None)).collect();
@@ -85,7 +85,7 @@ impl Translator<'_> {
         })
     }
 
-    /// The one object whose field has this value, for a field that keeps its object to itself.
+    /// The only object whose field holds this value, for a field whose object does not escape.
     pub(super) fn holder_of(&mut self, id: FieldId, value: &Term) -> Term {
         match HeapField::Declared(id).is_static(self.db) {
             true => null(),
@@ -93,7 +93,8 @@ impl Translator<'_> {
         }
     }
 
-    /// Whether the object is the one in a field whose guard is held, and whether it is in one whose guard is not.
+    /// Returns two formulas: that the object is in a field whose guard is held, and that it may be in one whose guard
+    /// is not.
     fn place_in_guarded_fields(&mut self, state: HeapField, object: &Term, then: &Snapshot) -> [Term; 2] {
         let (mut kept, mut exposed) = (Vec::new(), Vec::new());
         for (id, sharing) in self.shared.fields.clone() {
@@ -125,7 +126,7 @@ impl Translator<'_> {
         }
     }
 
-    /// Whether another thread may now change this state of the object. `then` is the state that it starts from.
+    /// Whether another thread may change this field of the object at this point. `then` is the heap before it does.
     pub(super) fn may_change(&mut self, state: HeapField, object: &Term, then: &Snapshot) -> Term {
         let mut ways = Vec::new();
         for (id, sharing) in self.shared.fields.clone() {
@@ -162,7 +163,7 @@ impl Translator<'_> {
         Term::any(tests).and(&self.is_known_to_be_plain(object).not())
     }
 
-    /// That the code shows the object to be no concurrent collection. Its negation is never assumed.
+    /// The formula that the object is known not to be a concurrent collection. Its negation is never assumed.
     fn is_known_to_be_plain(&mut self, object: &Term) -> Term {
         self.apply("is not concurrent", &[object], Sort::Bool)
     }
@@ -171,7 +172,8 @@ impl Translator<'_> {
         !self.shared.classes.is_empty()
     }
 
-    /// What a caller can have passed.
+    /// Records what is known of a parameter: that it comes from outside the class, and that it is no concurrent
+    /// collection if no caller can pass one.
     pub(crate) fn note_parameter(&mut self, value: &Term, ty: &Type) {
         let (db, own) = (self.db, self.activation.method.filter(|_| self.activation.kind != Kind::Lambda));
         let Some(own) = own else { return };
@@ -199,7 +201,8 @@ impl Translator<'_> {
         is_written
     }
 
-    /// Whether it is one that another thread may read, and whether that may write it too.
+    /// Returns two formulas: that the object is an atomic or concurrent collection that another thread may read, and
+    /// that another thread may also write it.
     pub(crate) fn exposure(&mut self, object: &Term, ty: &Type) -> [Term; 2] {
         let Some(known) = class_of(self.db, ty).filter(|it| self.has_shared_state() && it.0 != OBJECT) else {
             return [false; 2].map(Term::bool);
@@ -224,7 +227,7 @@ impl Translator<'_> {
         [is_seen.clone(), is_seen.and(&is_kept.not())]
     }
 
-    /// Whether the user's code that a call runs uses shared state which is not kept from other threads.
+    /// Whether the user's code that a call runs uses shared state that other threads may change at this point.
     pub(crate) fn uses_exposed_state(&mut self, callee: &Callee, skips_receiver: bool) -> Term {
         let (mut ways, scope) = (Vec::new(), self.code_scope());
         for step in &callee.steps {

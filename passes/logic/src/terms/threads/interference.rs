@@ -1,4 +1,4 @@
-//! The turn of the other threads: any number of steps, each within the invariants and constraints.
+//! Interference: other threads may take any number of steps, each of which keeps the invariants and constraints.
 
 use std::rc::Rc;
 
@@ -14,7 +14,7 @@ use crate::terms::{Kind, Scope, Translator, statics};
 use crate::vocabulary::Map;
 use crate::{Emit, Shown, Subject};
 
-/// An object or class, with a class whose invariants and constraints bind it.
+/// An object, or a class's statics, with a class whose invariants and constraints apply to it.
 #[derive(Clone, PartialEq)]
 pub(super) struct Bound {
     pub owner: ClassId,
@@ -23,7 +23,8 @@ pub(super) struct Bound {
 }
 
 impl Translator<'_> {
-    /// Starts the count of an activation's steps. The state at its first step is what `\old` means if there is no other.
+    /// Starts tracking the activation's steps. If it takes only one step, `\old` refers to the state just before that
+    /// step.
     pub(crate) fn start_steps(&mut self) {
         if !self.has_shared_state() {
             return;
@@ -62,7 +63,7 @@ impl Translator<'_> {
         self.save(variables.chain(version).chain([HeapVariable::Allocation]))
     }
 
-    /// Gives the variables of a saved state the values of another.
+    /// Assigns the variables of a saved snapshot their values in another snapshot.
     pub(super) fn overwrite(&mut self, saved: &Map<HeapVariable, Term>, values: &Snapshot) {
         for (component, term) in saved.iter().filter(|it| *it.0 != HeapVariable::Allocation) {
             if let Node::Variable(variable) = term.node() {
@@ -72,14 +73,14 @@ impl Translator<'_> {
         }
     }
 
-    /// Before a step, which is one only where `is_step` holds.
+    /// Lets other threads run before a step, if an earlier step has committed. It does nothing unless `is_step` holds.
     pub(crate) fn take_step(&mut self, is_step: &Term, span: Span) {
         if !self.has_shared_state() || is_step.as_bool() == Some(false) {
             return;
         }
         let steps = &self.activation.steps;
         let Some((is_committed, is_interrupted)) = steps.is_committed.clone().zip(steps.is_interrupted.clone()) else {
-            // An earlier run that is replayed has no contract to read at one step.
+            // The replay of an earlier run tracks no steps, so other threads may run before each one.
             return self.when(is_step.clone(), |this| this.interfere(span));
         };
         if steps.may_be_committed || !self.locals.rounds.is_empty() {
@@ -91,7 +92,7 @@ impl Translator<'_> {
         }
     }
 
-    /// After a release, or a step that is no acquisition.
+    /// Records a release, or a step other than an acquisition. Other threads may then run before the next step.
     pub(crate) fn commit(&mut self, is_step: &Term) {
         if let Some(is_committed) =
             self.activation.steps.is_committed.clone().filter(|_| is_step.as_bool() != Some(false))
@@ -101,7 +102,8 @@ impl Translator<'_> {
         }
     }
 
-    /// With several steps, the contract speaks of the entry, and of any state that other threads may leave.
+    /// Prepares to prove the postcondition. After several steps, `\old` refers to the entry, and the postcondition must
+    /// survive whatever other threads do next.
     pub(crate) fn finish_steps(&mut self, span: Span) {
         let Some(is_interrupted) =
             self.activation.steps.is_interrupted.clone().filter(|_| self.vocabulary.is_interrupted)
@@ -129,7 +131,7 @@ impl Translator<'_> {
         });
     }
 
-    /// Lets the other threads change all the shared state that is not kept from them.
+    /// Lets other threads change all the shared state that is not protected from them.
     pub(crate) fn interfere(&mut self, span: Span) {
         if !self.has_shared_state() {
             return;
@@ -139,7 +141,8 @@ impl Translator<'_> {
         if guesses.is_empty() {
             self.havoc_shared(&before);
         } else {
-            // Many steps keep a constraint only if it is transitive, so it is proved like a loop's invariant.
+            // A constraint holds across many steps only if it is transitive, so it is proved as a candidate loop
+            // invariant.
             self.labelled(|this, end| {
                 let (round, ()) = this.capture(|this| {
                     this.maybe(|this| this.exit(end));
@@ -208,7 +211,7 @@ impl Translator<'_> {
         }
     }
 
-    /// The unpacked objects, and with `are_all` the others that have a name here.
+    /// The unpacked objects and, with `are_all`, also the objects in the variables in scope.
     pub(super) fn bound_objects(&mut self, are_all: bool) -> Vec<Bound> {
         let db = self.db;
         let mut named: Vec<(Term, ClassId)> = self

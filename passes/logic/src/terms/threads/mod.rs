@@ -25,13 +25,13 @@ pub(crate) struct SharedState<'db> {
     pub fields: Vec<(FieldId, &'db Sharing)>,
     /// The abstract states and ghost fields that change under a lock.
     pub ghosts: Vec<(HeapField, GhostSharing)>,
-    /// Whether the unit speaks of what an array or a collection holds.
+    /// Whether the unit mentions the contents of an array or a collection.
     pub has_contents: bool,
-    /// The concurrent collections that an object may be.
+    /// The concurrent collection classes that an object in the unit may have.
     pub classes: Vec<ClassId>,
     /// The heap variables that another thread may change.
     pub variables: Vec<HeapField>,
-    /// Those of them that nothing guards but the monitor which clients take of their object.
+    /// Those of the variables whose only guard is the object's monitor, which code outside the object takes.
     pub monitored: Vec<HeapField>,
 }
 
@@ -42,27 +42,27 @@ pub struct HeldLock {
     pub kind: LockKind,
 }
 
-/// Where an activation stands among its steps.
+/// Tracks the atomic steps that an activation has taken.
 ///
-/// Taking locks, then at most one other step, then releasing locks, is as good as one step (Lipton's reduction). So other
-/// threads get their turn only before a step that follows a release or such a step.
+/// Acquiring locks, then at most one other step, then releasing locks, is equivalent to a single step (Lipton's
+/// reduction). So other threads need to run only before a step that follows a release or such an other step.
 #[derive(Default)]
 pub(crate) struct Steps {
-    /// Whether a release or such a step has happened, and whether other threads have had a turn since.
+    /// Whether a release or a step other than an acquisition has happened, and whether other threads have run since.
     pub is_committed: Option<Variable>,
     pub is_interrupted: Option<Variable>,
     /// Whether any code so far may have set `is_committed`.
     pub may_be_committed: bool,
     pub held: Vec<HeldLock>,
-    /// The objects whose monitors the code has taken as their client.
+    /// The objects that the code has locked from outside, as in `synchronized (list)`.
     pub monitored: Vec<Term>,
     /// The new objects that no other thread can reach yet.
     pub unpublished: Vec<Term>,
-    /// The parameters that code outside the class may have passed. None is an object that a field keeps to itself.
+    /// The parameters that code outside the class may have passed. None of them can be a field's non-escaping object.
     pub outside_objects: Vec<Term>,
     /// The shared state when the guard of `this` was last taken.
     pub since: Rc<Map<HeapVariable, Term>>,
-    /// The shared state on entry, before other threads had a turn, and the precondition.
+    /// The shared state on entry, before other threads have run, and the precondition.
     pub earliest: Option<(Rc<Map<HeapVariable, Term>>, Term)>,
 }
 
@@ -107,7 +107,7 @@ impl<'db> SharedState<'db> {
         SharedState { fields, ghosts, classes, variables, monitored, has_contents }
     }
 
-    /// The race on a field of the user's, in an object that a lock guards and that has a second name.
+    /// The race on a field of a user's class, if the object is guarded by a lock but can also be reached without it.
     pub(crate) fn race_through_holder(&self, db: &dyn Db, id: FieldId) -> Option<&'db Diagnostic> {
         let mut races = self.fields.iter().flat_map(|it| &it.1.state_races);
         races.find(|it| it.0 == HeapField::Declared(id) && is_seen(db, id.class)).map(|it| &it.1)

@@ -1,4 +1,4 @@
-//! What a step must show before other threads can see it: the invariants and constraints over what it has exposed.
+//! Proves the invariants and constraints over the state that a step makes visible to other threads.
 
 use jvouch_contracts::*;
 use jvouch_ir::Term;
@@ -58,7 +58,8 @@ impl<'db> Translator<'db> {
         );
     }
 
-    /// Replayed code has shown this in its own proof, but only of the clauses that it knows.
+    /// Runs `publish`, unless the code is replayed and belongs to this class. Replayed code has proved this itself, but
+    /// only for the clauses that its own class knows.
     fn unless_shown(&mut self, publish: impl FnOnce(&mut Self)) {
         let is_foreign = self.activation.span.is_some() && self.frame.class != self.class;
         if self.has_shared_state() && (!self.is_replaying || is_foreign) {
@@ -68,17 +69,18 @@ impl<'db> Translator<'db> {
         }
     }
 
-    /// When the lock is no longer held.
+    /// Proves the clauses over what the lock guards, once it has been released.
     pub(crate) fn publish_guarded(&mut self, lock: &HeldLock, blame: Span) {
         self.unless_shown(|this| this.prove_guarded(lock, blame));
     }
 
-    /// After a write to a volatile field, an atomic or a concurrent collection. `before` is the state just before it.
+    /// Proves the clauses over a volatile field, an atomic or a concurrent collection after a write to it. `before` is
+    /// the state just before the write.
     pub(crate) fn publish_write(&mut self, before: &Snapshot, blame: Span) {
         self.unless_shown(|this| this.prove_written(before, blame));
     }
 
-    /// After a call in which another object has taken steps that write this state.
+    /// Proves the invariants that read this shared state, after a call on another object has written it.
     pub(crate) fn publish_call(&mut self, written: &[HeapField], blame: Span) {
         self.unless_shown(|this| {
             for bound in this.bound_objects(false) {
@@ -109,7 +111,7 @@ impl<'db> Translator<'db> {
     }
 
     fn prove_guarded(&mut self, lock: &HeldLock, blame: Span) {
-        // To keep the read lock is to let other readers in.
+        // Keeping only the read lock counts as a release, since it lets other readers in.
         let others =
             self.activation.steps.held.iter().filter(|it| it.kind != LockKind::Shared || lock.kind == LockKind::Shared);
         let is_released = Term::any(others.map(|it| it.is_same(&lock.object, lock.kind))).not();
@@ -144,7 +146,8 @@ impl<'db> Translator<'db> {
                 let fields = this.shared_fields_in(meaning);
                 fields.iter().any(|it| is_seen_at_once(it.1)) || fields.is_empty() && this.reads_shared_state(meaning)
             };
-            // Through a clause that ties a volatile field to another one, a reader learns of the clauses over that too.
+            // If an invariant ties a volatile field to another field, a reader learns about that one too, so all must
+            // hold.
             let is_tied = invariants.iter().any(|it| is_seen(self, &it.1) && self.reads_hidden_state(&it.1));
             for (clause, meaning) in
                 invariants.into_iter().filter(|it| is_tied || is_seen(self, &it.1)).collect::<Vec<_>>()
@@ -163,7 +166,7 @@ impl<'db> Translator<'db> {
         }
     }
 
-    /// Whether the formula reads a field of the build that changes with no step.
+    /// Whether the formula reads a field of the build whose writes are not steps that other threads see at once.
     fn reads_hidden_state(&self, formula: &Term) -> bool {
         self.known_fields().into_iter().any(|state| {
             let is_hidden = |id| {
@@ -175,7 +178,8 @@ impl<'db> Translator<'db> {
         })
     }
 
-    /// A locked region starts here, if no other lock is held, or the lock guards state of `this` or of its class.
+    /// Saves the state that constraints compare with when the lock is released. This happens if no other lock is held,
+    /// or if the lock guards state of `this` or of its class.
     pub(crate) fn restart_region(&mut self, lock: &HeldLock, is_taken: &Term) {
         let (this, mut ways) = (
             self.activation.this.clone().unwrap_or_else(null),

@@ -11,16 +11,16 @@ use crate::non_null;
 use crate::terms::{Scope, Translator};
 
 impl Translator<'_> {
-    /// Whether the code under way is checked in full, or is replayed for code that is.
+    /// Whether the current expression is a spec, is in specified code, or is replayed for specified code.
     fn relies_on_reads(&self, scope: &Scope) -> bool {
         let is_for_specified = self.activation.span.is_some()
             && self.activation.method.is_some_and(|it| jvouch_contracts::is_specified(self.db, it));
         !scope.is_operand || self.frame.is_specified || self.is_replaying && is_for_specified
     }
 
-    /// After any read of a field: reports the races that the proof now relies on not to happen.
+    /// After a read of a field, reports the races that would invalidate the proof.
     pub(crate) fn note_shared_read(&mut self, scope: &Scope, id: FieldId, object: &Term, value: &Term) {
-        // Code copes with a number or a string that may be any, but not with an object that may be half built.
+        // A racy number or string can be treated as arbitrary, but a racy object may be seen half constructed.
         let is_relied_on = !scope.is_operand || self.frame.is_specified && !is_immutable(&field(self.db, id).ty);
         self.shared
             .race_through_holder(self.db, id)
@@ -54,7 +54,7 @@ impl Translator<'_> {
         self.activation.span.is_none()
     }
 
-    /// Before code reads the field. Returns the value if it may be any.
+    /// Lets other threads run before the code reads a shared field. Returns an arbitrary value if the read races.
     pub(crate) fn before_shared_read(&mut self, id: FieldId, object: &Term, span: Span) -> Option<Term> {
         if self.shared.race_through_holder(self.db, id).is_some() {
             self.commit(&Term::bool(true));
@@ -63,7 +63,7 @@ impl Translator<'_> {
         }
         let (sharing, ty) = (self.shared.of_field(id)?, &field(self.db, id).ty);
         let unguarded = sharing.unguarded_reads.iter().find(|it| it.span == span);
-        // Any caller takes the invariants of the object for granted.
+        // If the object has invariants, even unspecified code relies on them.
         let has_invariant =
             ty.class_id().is_some_and(|it| jvouch_contracts::binding_clauses(self.db, it, false).next().is_some());
         if let Some(race) = unguarded.filter(|_| self.frame.is_specified || has_invariant)
@@ -78,7 +78,7 @@ impl Translator<'_> {
             self.commit(&Term::bool(true));
             return Some(self.any_value("raced", ty));
         }
-        // Only in specified code is a use of the field's object without its guard an error.
+        // Using the field's object without its guard is an error only in specified code. Elsewhere it is a step.
         let of_content = sharing.of_content.as_ref().filter(|_| !sharing.is_concurrent && !self.frame.is_specified);
         let of_field = sharing.of_field.as_ref().filter(|_| sharing.is_volatile || !is_source(self.db, id.class));
         let is_step = of_field.or(of_content).map(|it| self.is_protected(id, it, object).not())?;
