@@ -1,4 +1,4 @@
-//! Which methods with no contract are known by their bodies.
+//! Decides which methods with no contract are inlined at their calls.
 
 use jvouch_contracts::*;
 use jvouch_core::{Body, Stmt, StmtKind, Value, body, compiled_body, walk_deep};
@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 use crate::binding::{binds_body, is_nest_private, may_be_bound, members_run_by};
 use crate::walker::{lets_this_out, may_be_this};
 
-/// In statements of core. A line of Java is about three.
+/// The size limits for inlining, in statements of core. A line of Java is about three.
 const LARGEST_BODY: usize = 300;
 const LARGEST_BODY_WITH_LOOP: usize = 80;
 
@@ -23,7 +23,7 @@ pub(crate) struct Inlinable<'db> {
     pub is_unbounded: bool,
 }
 
-/// Whether the body has a meaning apart from its own activation: it has no specs, and nothing unknown.
+/// Whether the body can be inlined in another proof: it has no specs, ghost variables or unsupported statements.
 pub(crate) fn is_plain(body: &Body) -> bool {
     let mut is_plain = true;
     walk_deep(&body.block, &mut |stmt| {
@@ -52,7 +52,7 @@ pub(crate) fn inlinable(db: &dyn Db, id: MethodId) -> Option<Inlinable<'_>> {
     })
 }
 
-/// Also says whether it comes from a class file.
+/// The body of a method, and whether it comes from a class file.
 fn readable_body(db: &dyn Db, id: MethodId) -> Option<(&Body, bool)> {
     let called = contract(db, id);
     if called.is_broken
@@ -66,7 +66,7 @@ fn readable_body(db: &dyn Db, id: MethodId) -> Option<(&Body, bool)> {
     if is_source(db, id.class) {
         return Some((body(db, Owner::Method(id))?, false));
     }
-    // A class file has no ghost code, and no trace of the invariants that its writes must keep.
+    // A class with specs is not inlined from its class file, which lacks its ghost code and its invariants.
     let has_specs = called.by_user
         || called.built_in
         || specified_dependencies(db).iter().any(|it| outermost(db, *it) == outermost(db, id.class));
@@ -131,7 +131,8 @@ pub(crate) fn informative_constructors(db: &dyn Db, id: ClassId) -> Option<Vec<(
     constructors.iter().any(is_informative).then_some(constructors)
 }
 
-/// Whether a private method or constructor with no clause has no proof of its own, but one in the state of each call.
+/// Whether the method or constructor is proved as part of each caller instead of on its own. This applies only to a
+/// private one with no spec clause.
 pub(crate) fn is_checked_at_calls(db: &dyn Db, id: MethodId) -> bool {
     #[salsa::tracked(returns(copy), cycle_result = is_recursive)]
     fn checked_at_calls_query(db: &dyn Db, key: MethodKey) -> bool {
@@ -154,7 +155,8 @@ pub(crate) fn is_checked_at_calls(db: &dyn Db, id: MethodId) -> bool {
     is_nest_private(db, id) && checked_at_calls_query(db, id.key(db))
 }
 
-/// The methods of an anonymous class that is no more than a lambda, and that have no spec of their own.
+/// For an anonymous class that is as simple as a lambda, the methods with no spec of their own. They are proved where
+/// the instance is created.
 pub(crate) fn methods_proved_where_made(db: &dyn Db, id: ClassId) -> Vec<MethodId> {
     let is_like_lambda = |it: &&jvouch_semantics::model::Class| {
         it.nesting == Nesting::Anonymous
@@ -183,7 +185,7 @@ pub(crate) fn methods_proved_where_made(db: &dyn Db, id: ClassId) -> Vec<MethodI
         .collect()
 }
 
-/// With the callees that are checked in it.
+/// The size of the code, including the callees and anonymous methods that are proved as part of it.
 fn size_in_place(db: &dyn Db, code: &Body) -> usize {
     let mut size = code.size();
     walk_deep(&code.block, &mut |stmt| {

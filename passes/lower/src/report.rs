@@ -20,13 +20,13 @@ pub struct Lowered {
     pub subject: String,
     pub span: Span,
     pub status: Status,
-    /// Its code or its specs have errors, so nothing of it is proved.
+    /// Whether its code or its specs have errors, so that nothing about it is proved.
     pub is_untyped: bool,
     /// None if there is nothing to prove, or if a diagnostic says why nothing can be.
     pub procedure: Option<Procedure>,
-    /// By `ObligationId`.
+    /// Indexed by `ObligationId`.
     pub obligations: Vec<Obligation>,
-    /// By `WatchId`.
+    /// Indexed by `WatchId`.
     pub shown: Vec<Shown>,
     pub diagnostics: Vec<Diagnostic>,
     pub assumptions: Vec<(Span, String)>,
@@ -36,7 +36,7 @@ impl Lowered {
     pub(crate) fn take(&mut self, proof: Proof) {
         self.diagnostics.extend(proof.diagnostics);
         self.assumptions.extend(proof.assumptions);
-        // A race may be reported far from here, and hides no other error.
+        // A race may be reported far from this unit, so it does not stop the proof from finding other errors.
         let is_modelled =
             self.diagnostics.iter().all(|it| it.code.is_warning() || it.code == jvouch_semantics::model::Code::Race);
         if is_modelled && !proof.obligations.is_empty() {

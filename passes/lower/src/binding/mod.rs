@@ -1,4 +1,5 @@
-//! Whether a spec binds code that has none of its own. Only then is the code lowered.
+//! Decides whether code with no spec of its own has anything to prove because of other specs, which then *bind* it.
+//! Only such code is lowered.
 
 use jvouch_contracts::*;
 use jvouch_core::{Body, Call, Operands, Stmt, StmtKind, Value, walk_deep};
@@ -20,11 +21,11 @@ pub(crate) use references::{bound_members, initializing_members, is_nest_private
 pub use slices::Reading;
 pub(crate) use slices::{Slice, slices_of};
 
-/// What a call asks of code with no spec, leaving aside the code of a callee that is checked at its calls.
+/// What a call requires of a caller with no spec. This ignores the body of a callee that is checked at its calls.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum CallBond {
     Nothing,
-    /// A condition on its operands and on the state in which it starts.
+    /// Only a condition on its operands and on the state before the call.
     Precondition,
     More,
 }
@@ -39,7 +40,7 @@ pub(crate) fn binds_beyond_calls(db: &dyn Db, owner: ClassId, body: &Body) -> bo
     has_bond(db, owner, body, &|call| bond_of_call(db, owner, call) == CallBond::More)
 }
 
-/// Whether the method owes something when it returns.
+/// Whether the method must prove something when it returns: a non-null result, or that non-null fields are set.
 pub(crate) fn binds_exit(db: &dyn Db, id: MethodId) -> bool {
     let nullness = &contract(db, id).nullness;
     nullness.result && !nullness.result_is_trusted

@@ -1,4 +1,4 @@
-//! The names whose use a spec may bind. A file that spells none of them is not looked into.
+//! The names whose use may give code something to prove. A file that contains none of them is skipped.
 
 use jvouch_contracts::*;
 use jvouch_semantics::model::{ClassId, FieldId, Flags, Name};
@@ -7,18 +7,20 @@ use rustc_hash::FxHashSet;
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct Demands {
-    /// Of the methods and classes whose callers, and the fields whose users, may have something to prove.
+    /// The names of the methods, classes and fields whose users may have something to prove.
     pub called: FxHashSet<Name>,
-    /// The classes that declare such a field, and the records with such an accessor, which a pattern calls.
+    /// The classes that declare such a field, and the records with such an accessor, since a pattern calls it
+    /// implicitly.
     pub holders: FxHashSet<ClassId>,
-    /// Of the methods whose overriders have.
+    /// The names of the methods whose overriders may have something to prove.
     pub promised: FxHashSet<Name>,
     /// The classes with specs, whose subclasses may inherit some.
     pub classes: FxHashSet<ClassId>,
     pub has_invariants: bool,
-    /// Whether an interface asks something of its lambdas.
+    /// Whether some interface has specs that its lambdas must meet.
     pub binds_lambdas: bool,
-    /// Whether a method with a precondition may be called by the JDK, or by the language with no name in the source.
+    /// Whether a method with a precondition may be called without being named: by the JDK, or implicitly by the
+    /// language.
     pub has_guarded_callbacks: bool,
 }
 
@@ -34,7 +36,7 @@ pub(crate) fn demands(db: &dyn Db) -> Demands {
         for member in &declared.methods {
             let called = contract(db, member.id);
             if super::asks_of_caller(db, member.id) || super::may_give_state(db, member.id) {
-                // A record pattern calls accessors, and a subclass constructors, by the name of the class.
+                // A record pattern calls accessors, and a subclass calls constructors, while naming only the class.
                 let is_unnamed = member.is_constructor() || !declared.components.is_empty();
                 demands.called.extend([member.name].into_iter().chain(is_unnamed.then_some(declared.name)));
                 demands.holders.extend((!declared.components.is_empty()).then_some(declared.id));
@@ -97,12 +99,13 @@ pub(crate) fn words_of(text: &str) -> impl Iterator<Item = Name> {
         .filter_map(Name::from_existing)
 }
 
-/// False if the file has no specs, and spells nothing that one binds. A compile need not type such a file.
+/// False if the file has no specs, and contains no name that a spec binds. A compile need not type check such a file
+/// for proofs.
 pub(super) fn may_spell_demand(db: &dyn Db, file: File) -> bool {
     let (demands, text) = (demands(db), file.text(db));
     has_specs(db, file)
         || demands.has_guarded_callbacks
         || demands.binds_lambdas && (text.contains("->") || text.contains("::"))
-        // An escape can spell any name.
+        // A Unicode escape can spell any name.
         || !demands.called.is_empty() && (text.contains("\\u") || words_of(text).any(|it| demands.called.contains(&it)))
 }

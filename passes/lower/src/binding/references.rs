@@ -1,6 +1,6 @@
-//! The members in which a spec may bind code, by the references that the type checker resolved.
+//! Finds the members whose code a spec may bind, from the references that the type checker resolved.
 //!
-//! No other member is typed a second time, and none gets a core.
+//! Only these members are type checked a second time and translated to core.
 
 use jvouch_contracts::*;
 use jvouch_semantics::model::{ClassId, Flags, MethodId};
@@ -14,7 +14,7 @@ use rustc_hash::FxHashSet;
 use super::names::{demands, may_spell_demand};
 use super::{asks_of_caller, may_give_state};
 
-/// False if no spec can bind the member's code, but for the contract that it inherits.
+/// False if no spec can bind the member's code, apart from a contract that it inherits.
 pub(crate) fn may_be_bound(db: &dyn Db, owner: Owner) -> bool {
     let Some(file) = class(db, owner.class()).and_then(|it| it.anchor).map(|it| it.file()) else { return false };
     has_specs(db, file) || {
@@ -34,20 +34,20 @@ pub(crate) fn initializing_members(db: &dyn Db, id: ClassId, is_static: bool) ->
     members.filter(|it| !matches!(it, Owner::Method(_)))
 }
 
-/// Whether only its own top-level class can call it, so that its callers may have to prove its code.
+/// Whether only code in its own top-level class can call it. Its body may then be checked at each call.
 pub(crate) fn is_nest_private(db: &dyn Db, id: MethodId) -> bool {
     let declared = method(db, id);
     let is_enum_constructor = declared.is_constructor() && is_enum(db, &jvouch_semantics::model::Type::class(id.class));
     (declared.flags.contains(Flags::PRIVATE) || is_enum_constructor) && is_source(db, id.class)
 }
 
-/// Those outside local classes. Each stands for the classes inside it too.
+/// The members of the file that a spec may bind. Members of local classes are covered by the member around them.
 #[salsa::tracked]
 pub(crate) fn bound_members(db: &dyn Db, file: File) -> FxHashSet<Owner> {
     if !may_spell_demand(db, file) {
         return FxHashSet::default();
     }
-    // What a processor adds is unknown, so a reference may have been resolved wrongly, and with no error.
+    // An annotation processor may add members, so a reference may have been resolved wrongly without any error.
     let is_in_doubt = processors(db).lombok.is_some() || !processors(db).altered.is_empty();
     let members = named_classes_in(db, file).iter().flat_map(|it| owners(db, *it)).map(|it| it.owner);
     let (mut bound, mut others): (FxHashSet<_>, FxHashSet<_>) = members.partition(|it| {

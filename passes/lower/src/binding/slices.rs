@@ -1,4 +1,4 @@
-//! The backward slice of a call: the few statements before it that say something of its operands.
+//! The backward slice of a call: the few statements before it that affect its operands.
 //!
 //! A slice starts from any state, so a precondition that holds after it holds in the whole method. For the call in
 //! `int n = read(); if (n <= 0) return; log(); take(n);` it is `int n; if (n <= 0) throw ...;`.
@@ -17,7 +17,8 @@ const MOST_KEPT: usize = 32;
 /// What the slices of a proof may read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Reading {
-    /// An operand that reads the heap has any value. To learn which threads share a field, all its users are read.
+    /// An operand that reads the heap gets an arbitrary value. This is cheaper, because reading a field means analysing
+    /// all its users to learn which threads share it.
     Locals,
     Heap,
 }
@@ -28,7 +29,7 @@ impl Reading {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Slice {
-    /// It declares each variable that it or the call reads.
+    /// The statements before the call. They declare each variable that they or the call read.
     pub before: Body,
     pub call: Call,
 }
@@ -51,13 +52,13 @@ impl Slice {
 /// What every run does on its way to a statement.
 #[derive(Clone, Copy)]
 enum Step<'a> {
-    /// It has run to its end.
+    /// The statement has run to its end.
     Passed(&'a Stmt),
-    /// Any of its parts may have run, any number of times.
+    /// The run is inside this statement, any part of which may have run any number of times.
     Within(&'a Stmt),
     /// The condition has had this value.
     Tested(&'a Expr, bool),
-    /// A lambda was made, which runs at some later time.
+    /// The code that follows is the body of a lambda, which runs at some later time.
     Deferred,
 }
 
@@ -117,7 +118,8 @@ fn slice(mut call: Call, path: &[Step], reading: Reading) -> Slice {
 }
 
 fn declaration(id: LocalId, ty: Type, span: Span) -> Stmt {
-    // The JVM does not check the class of a value on its operand stack.
+    // Mark a temporary as implicit so that its type is not assumed: the JVM does not check the values on its operand
+    // stack.
     let flags = if id.0 >= FIRST_TEMPORARY && is_reference(&ty) { Flags::IMPLICIT } else { Flags::empty() };
     let variable = Variable { id, name: Name::from("sliced"), ty, flags, modifiers: SpecModifiers::empty(), span };
     Stmt { kind: StmtKind::Declare(variable), span }
@@ -126,7 +128,7 @@ fn declaration(id: LocalId, ty: Type, span: Span) -> Stmt {
 /// Walks backward from the call. A statement is kept only if no dropped one after it changes what it reads or assigns.
 #[derive(Default)]
 struct Slicer {
-    /// The last one first.
+    /// The kept statements, in reverse order.
     kept: Vec<Stmt>,
     wanted: BTreeMap<LocalId, Type>,
     wants_this: bool,

@@ -1,4 +1,4 @@
-//! The frame around each kind of unit: its entry, its code and its exit.
+//! Lowers each kind of unit: its entry, its code and its exit.
 
 use jvouch_contracts::delegation;
 use jvouch_core::body;

@@ -1,4 +1,4 @@
-//! The methods that a class inherits, and must prove something of.
+//! The inherited methods for which a class has something to prove.
 
 use jvouch_contracts::*;
 use jvouch_effects::{Node, summary};
@@ -7,7 +7,7 @@ use jvouch_semantics::{Db, class, implementation, overridden_methods};
 
 use super::Unit;
 
-/// The inherited methods whose own proofs did not know what this class asks of them.
+/// The inherited methods that must meet contracts or invariants of this class which their own proofs did not know.
 pub(crate) fn inherited_units(db: &dyn Db, id: ClassId) -> Vec<Unit> {
     let mut units = Vec::new();
     let has_invariants = invariants(db, id, false).next().is_some();

@@ -17,7 +17,7 @@ pub fn units(db: &dyn Db, file: File) -> Vec<Unit> {
 /// Leaves out most of the units that have nothing to prove, and nothing to list as an assumption.
 #[salsa::tracked(returns(deref))]
 pub fn touched_units(db: &dyn Db, file: File) -> Vec<Unit> {
-    // A suppression names jvouch.
+    // The file may suppress a proof, which is listed as an assumption. Every suppression contains the word "jvouch".
     if options(db).verify == Verify::All || has_specs(db, file) || file.text(db).contains("jvouch") {
         return units(db, file).to_vec();
     }

@@ -23,14 +23,14 @@ use jvouch_semantics::{Arith, Db, class, class_name_span, display, erasure, meth
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Unit {
-    /// With the lambdas inside it, and for a constructor the instance initializers.
+    /// A method with the lambdas inside it. A constructor includes the instance initializers.
     Method(MethodId),
     StaticInitializers(ClassId),
-    /// Those of an anonymous class, which has no constructor.
+    /// The instance initializers of an anonymous class, which has no constructor.
     InstanceInitializers(ClassId),
-    /// That the clauses of a class are well defined.
+    /// The proof that the clauses of a class are well defined.
     Clauses(ClassId),
-    /// That a method which the class inherits keeps the class's invariants, and the contract of `required`.
+    /// The proof that an inherited method keeps the class's invariants, and meets the contract of `required`.
     Inherited {
         class: ClassId,
         method: MethodId,
@@ -44,7 +44,7 @@ struct UnitKey {
     unit: Unit,
 }
 
-/// The sources' writes that the invariants of their dependencies cannot follow.
+/// Errors for writes in the sources that may break a dependency's invariant through a reference that no proof tracks.
 pub fn exposures_of_dependencies(db: &dyn Db) -> Vec<jvouch_semantics::model::Diagnostic> {
     let bound = specified_dependencies(db).iter().filter(|it| !clauses(db, **it).is_empty());
     bound.flat_map(|it| jvouch_escape::exposures(db, *it)).collect()
@@ -113,7 +113,7 @@ impl Unit {
         }
     }
 
-    /// With nothing to prove yet.
+    /// A result for this unit that has no obligations yet.
     fn blank(self, db: &dyn Db) -> Lowered {
         Lowered {
             subject: self.subject(db),
@@ -155,7 +155,7 @@ impl Unit {
 
     /// Whether a unit with no spec of its own has anything to prove.
     fn is_bound(self, db: &dyn Db) -> bool {
-        // A constructor's core runs the initializers, unless it leaves that to another constructor.
+        // A constructor's core already includes the initializers, unless it delegates to a constructor that does.
         let members = self.method().map_or_else(|| self.members(db), |id| vec![Owner::Method(id)]);
         let mut bodies = members.into_iter().map(|it| jvouch_core::body(db, it));
         self.owes_at_exit(db) || bodies.any(|it| it.is_none_or(|it| binds_code(db, self.class(), it)))
@@ -171,7 +171,7 @@ impl Unit {
         }
     }
 
-    /// Whether it makes the constants of an enum that specified code names, and so takes to exist.
+    /// Whether it creates the constants of an enum that a file with specs names. Proofs there assume that they exist.
     fn builds_watched_enum(self, db: &dyn Db) -> bool {
         #[salsa::tracked]
         fn words_beside_specs(db: &dyn Db) -> rustc_hash::FxHashSet<jvouch_semantics::model::Name> {

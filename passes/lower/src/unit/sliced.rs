@@ -20,13 +20,14 @@ use crate::{Lowered, Reading, Status};
 #[derive(PartialEq, Eq)]
 pub struct Sliced {
     pub lowered: Lowered,
-    /// The fields that the slices read. Of other code they know only the specs of the callees.
+    /// The fields that the slices read. Apart from these, the slices depend only on the specs of the callees.
     pub fields: Vec<FieldId>,
-    /// The private callees whose code its whole proof may have to prove.
+    /// The private callees whose bodies may have to be proved as part of the whole unit.
     callees: Vec<MethodId>,
 }
 
-/// Proofs that together make that of the whole unit needless, the unit's own first. None if there are no such.
+/// The sliced proofs that together can replace the proof of the whole unit, with the unit's own first. None if slicing
+/// does not apply.
 pub fn lower_slices(db: &dyn Db, unit: Unit, reading: Reading) -> Option<Vec<(Unit, &Sliced)>> {
     let (mut found, mut seen, mut next) = (Vec::new(), vec![unit], 0);
     while let Some(&part) = seen.get(next) {

@@ -1,4 +1,4 @@
-//! Code that has errors. Nothing is proved of it, which is an error of its own only where a proof is needed.
+//! Code that has errors. It is not proved, and that is reported as a further error only if a proof is needed.
 
 use jvouch_contracts::{code_of, contract, is_source};
 use jvouch_semantics::model::{Code, Diagnostic, MethodId};
@@ -8,7 +8,7 @@ use super::Unit;
 use crate::Status;
 use crate::binding::{demands, words_of};
 
-/// None if the unit can be lowered.
+/// The diagnostics to report if the unit's errors prevent lowering it. None if it can be lowered.
 pub(super) fn refusal(db: &dyn Db, unit: Unit, status: Status) -> Option<Vec<Diagnostic>> {
     if unit.method().is_some_and(|id| contract(db, id).is_broken) {
         return Some(broken_contract(db, unit));
@@ -26,7 +26,8 @@ pub(super) fn refusal(db: &dyn Db, unit: Unit, status: Status) -> Option<Vec<Dia
     Some(is_needed.then_some(diagnostic).into_iter().collect())
 }
 
-/// The errors of a method's own specs are reported with its class. Those that it inherits may be in no source file.
+/// Reports a broken contract that is inherited from outside the sources. Errors in source specs are reported with their
+/// class.
 fn broken_contract(db: &dyn Db, unit: Unit) -> Vec<Diagnostic> {
     let inherited = unit.method().into_iter().flat_map(|it| jvouch_semantics::overridden_methods(db, it));
     let is_unseen = |id: &&MethodId| !is_source(db, id.class) && contract(db, **id).is_broken;

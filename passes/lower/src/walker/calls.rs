@@ -12,10 +12,10 @@ use jvouch_semantics::tree::ExprKind;
 use super::Walker;
 use crate::inlining::{Inlinable, inlinable, is_checked_at_calls};
 
-/// How deep calls are inlined, and how many statements of callees one unit takes in.
+/// The limits on inlining: the depth of calls, and the total number of inlined statements in one unit.
 const DEEPEST: usize = 8;
 const MOST_INLINED_STATEMENTS: usize = 2_500;
-/// Code with no spec of its own is plentiful, and has little to prove.
+/// A lower limit for code with no spec of its own, which is plentiful and has little to prove.
 const MOST_INLINED_WITHOUT_SPEC: usize = 400;
 
 impl<'db> Walker<'_, 'db> {
@@ -86,7 +86,7 @@ impl<'db> Walker<'_, 'db> {
         Term::from(&result)
     }
 
-    /// Calls this very method.
+    /// Calls exactly this method, without virtual dispatch.
     fn invoke_exactly(&mut self, invocation: &Invocation<'_>, id: MethodId) -> Term {
         let way = self.way_into(id, invocation.call.span);
         if way.is_none() && id == invocation.call.method {
@@ -102,7 +102,8 @@ impl<'db> Walker<'_, 'db> {
         }
     }
 
-    /// The body that a call at this place means, and who answers for it.
+    /// The body to inline for a call at this span, and which proof checks its obligations. None if the contract is
+    /// used.
     pub(super) fn way_into(&self, id: MethodId, span: Span) -> Option<(&'db Body, Checking)> {
         if contract(self.db, id).means_contract() {
             return None;
@@ -114,7 +115,8 @@ impl<'db> Walker<'_, 'db> {
         let fits = self.inlined.len() < DEEPEST
             && self.inlined_statements + size
                 <= if self.is_specified { MOST_INLINED_STATEMENTS } else { MOST_INLINED_WITHOUT_SPEC };
-        // Replayed code is not shown to end, and leaves its objects packed only if the JVM does not give out.
+        // Replayed code is not proved to terminate, and may leave invariants broken if the JVM runs out of stack or
+        // memory.
         let is_safe = !(has_loop && self.logic.must_end() || self.logic.expects_vm_errors());
         let is_inlined =
             fits && is_safe && !self.inlined.contains(&id) && (is_compiled || is_unbounded == self.is_unbounded);
@@ -134,7 +136,7 @@ impl<'db> Walker<'_, 'db> {
         steps.iter().map(|it| summary(self.db, it.node)).all(|it| it.writes_nothing() && it.throws.is_empty())
     }
 
-    /// Whether it may throw, so that its return says something of its operands.
+    /// Whether the call may throw, so that assuming that it returned would constrain its operands.
     pub(super) fn tells_by_returning(&self, call: &Call) -> bool {
         let called = jvouch_contracts::contract(self.db, call.method);
         let is_partial = || called.cases.iter().any(|it| jvouch_contracts::promises_only_on_return(self.db, it));

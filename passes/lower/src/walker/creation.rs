@@ -29,7 +29,7 @@ impl<'db> Walker<'_, 'db> {
         self.way_into(id, span).filter(|_| builds_in_place(self.db, id))
     }
 
-    /// Whether a `this(...)` in the unit's own code runs the other constructor's body.
+    /// Whether a `this(...)` in the unit's own code inlines the other constructor's body.
     pub(crate) fn inlines_delegation(&self, id: MethodId, span: Span) -> bool {
         self.way_into_constructor(id, span).is_some()
     }
@@ -38,12 +38,12 @@ impl<'db> Walker<'_, 'db> {
         let (given, id) = (self.evaluate(call), call.method);
         let invocation = self.logic.delegation(given);
         let way = if !self.inlined.is_empty() {
-            // An object that is built in place has no other way to get its fields.
+            // Ignore the limits, since the fields of an object that is built in place can only be set by inlining.
             let checking =
                 if is_checked_at_calls(self.db, id) { Checking::InPlace } else { Checking::Replayed(call.span) };
             inlinable(self.db, id).filter(|_| builds_in_place(self.db, id)).map(|it| (it.body, checking))
         } else {
-            // `inlines_delegation` has answered for a unit with its whole budget.
+            // Decide with the full budget, to agree with what `inlines_delegation` answered when the unit started.
             let spent = std::mem::take(&mut self.inlined_statements);
             let way = self.way_into_constructor(id, call.span);
             self.inlined_statements = spent;
@@ -57,7 +57,7 @@ impl<'db> Walker<'_, 'db> {
         }
     }
 
-    /// Prepares what the unit may learn from reading a final field.
+    /// Prepares the constructors and initializers that are replayed when the unit reads a final field.
     pub(crate) fn replay_what_was_established(&mut self) {
         let (db, (classes, fields)) = (self.db, self.logic.wanted_replays());
         for class in classes.into_iter().filter(|_| !self.is_unbounded).collect::<Vec<_>>() {

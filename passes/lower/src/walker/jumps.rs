@@ -9,7 +9,7 @@ use jvouch_semantics::tree::Expr;
 
 use super::Walker;
 
-/// Each way out of a `try` has its own copy of the `finally`, so nesting multiplies them.
+/// Each exit from a `try` gets its own copy of the `finally` block, so nesting multiplies the copies.
 const MOST_CLEANUPS: usize = 2_000;
 
 #[derive(Clone, Copy)]
@@ -17,7 +17,7 @@ pub(super) enum Enclosing<'db> {
     Block(core::Label, Label),
     /// A `finally` block, and how many handlers are around its `try`.
     Cleanup(&'db Block, Span, usize),
-    /// A `synchronized` statement by its number among those that enclose this point, and the same count.
+    /// A `synchronized` statement: its index among the enclosing ones, and how many handlers are around it.
     Monitor(usize, usize),
 }
 

@@ -33,7 +33,7 @@ impl<'db> Walker<'_, 'db> {
                 .filter(|it| Part::Expr(it).has_expr(&mut |it| it.kind == ExprKind::Local(variable.id)))
                 .count()
         });
-        // One that is stored too may be called with anything.
+        // A lambda that is also stored somewhere may be called with any arguments.
         let is_only_passed = uses == 1;
         if is_only_passed
             && (self.is_only_applied(lambda, variable, later) || taker.is_some_and(|it| self.visits(it, lambda, span)))
@@ -52,7 +52,8 @@ impl<'db> Walker<'_, 'db> {
         } else if !self.logic.is_replay() {
             prove_lambda(self, lambda, &object, span, |this| this.body(&lambda.body, None));
             if let Some(Run { taker, written }) = self.own_run_of(lambda, variable, later, span) {
-                // The operands before the lambda have been evaluated only if the call comes next.
+                // The call's other operands are known to have been evaluated only if it is the next call after the
+                // lambda.
                 let next =
                     taker.filter(|it| later.iter().find_map(Stmt::call).is_some_and(|next| std::ptr::eq(next, *it)));
                 let walked = next.and_then(|call| match &call.receiver {
@@ -108,7 +109,7 @@ impl<'db> Walker<'_, 'db> {
         }
     }
 
-    /// States what the lambdas that a library method is given mean.
+    /// Assumes what the lambdas that are passed to a library method return.
     pub(super) fn define_functions(&mut self, invocation: &Invocation<'_>) {
         let applied = applied_parameters(self.db, invocation.call.method);
         let arguments = invocation.arguments.iter().enumerate().filter(|it| !applied.contains(&it.0)).map(|it| it.1);
@@ -120,7 +121,8 @@ impl<'db> Walker<'_, 'db> {
         }
     }
 
-    /// Runs the body of a lambda, if the call is known to reach one that means its body.
+    /// Inlines the body of a lambda, if the call is known to run it and the called method has no contract to use
+    /// instead.
     pub(super) fn run_lambda(&mut self, invocation: &Invocation<'_>) -> Option<Term> {
         let (db, id) = (self.db, invocation.call.method);
         let closure = self.logic.closure_in(invocation.receiver.as_ref()?)?.clone();

@@ -28,7 +28,7 @@ pub(crate) struct Walker<'a, 'db> {
     is_unbounded: bool,
     pub is_specified: bool,
     run: Run<'db>,
-    /// The callees whose bodies are under way.
+    /// The callees whose bodies are currently being inlined.
     inlined: Vec<MethodId>,
     /// How many statements of callees, and how many `finally` blocks, have been walked.
     inlined_statements: usize,
@@ -39,10 +39,11 @@ pub(crate) struct Walker<'a, 'db> {
 #[derive(Default)]
 struct Run<'db> {
     enclosing: Vec<Enclosing<'db>>,
-    /// For an inlined body: the variable for its result, and its end.
+    /// For an inlined body: the variable for its result, and the label of its end.
     exit: Option<(Variable, Label)>,
     reassigned: Vec<LocalId>,
-    /// The cursors of the for-each loops whose bodies may change what they walk, each with the code for that.
+    /// The iterators of the for-each loops whose bodies may change their collection, each with the span of that
+    /// collection.
     endangered: Vec<(LocalId, Span)>,
     threads: threads::Threads<'db>,
 }

@@ -1,4 +1,4 @@
-//! The proof of what the flow analysis for null could not settle in a member.
+//! Proves the null checks in a member, called needs, that the flow analysis could not settle.
 
 use std::cell::RefCell;
 
@@ -14,7 +14,8 @@ use super::Walker;
 use crate::{Lowered, Unit, lower};
 
 impl Lowered {
-    /// One for each unit that runs the member, if it has needs. One that cannot be put to the prover is a diagnostic.
+    /// The proofs of the member's needs, one for each unit that runs it. A need that cannot go to the prover becomes a
+    /// diagnostic.
     pub fn of_needs(db: &dyn Db, owner: Owner, view: View) -> &[Lowered] {
         lower_needs(db, owner.key(db), view)
     }
@@ -80,7 +81,8 @@ fn lower_in(db: &dyn Db, unit: Unit, owner: Owner, view: View, needs: &[Need]) -
 
 impl Walker<'_, '_> {
     pub(super) fn before_notes(&mut self, stmt: &jvouch_core::Stmt) {
-        /// `--verify=null` follows only short helpers, so it starts with this much of the allowance for callees spent.
+        /// `--verify=null` inlines only short helpers, so it starts with this much of the inlining budget already
+        /// spent.
         const SPENT_AT_FIRST: usize = 280;
         if self.logic.is_lenient() {
             self.inlined_statements = self.inlined_statements.max(SPENT_AT_FIRST);

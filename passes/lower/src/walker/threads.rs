@@ -24,11 +24,11 @@ pub(super) struct Threads<'db> {
     table: Option<HeldLocks<'db>>,
     /// The locks that the callers of an inlined body hold.
     outer: Vec<HeldLock>,
-    /// The locks that will be held after the statement under way.
+    /// The locks that will be held after the current statement.
     next: Vec<Lock>,
     /// Each enclosing `synchronized`, with the locks that were held before it.
     monitors: Vec<(HeldLock, Vec<HeldLock>)>,
-    /// Each unpublished object, with its variables.
+    /// Each new object that other threads cannot reach yet, with the variables that hold it.
     unpublished: Vec<(Term, Vec<LocalId>)>,
 }
 
@@ -55,7 +55,7 @@ impl<'db> Walker<'_, 'db> {
         Threads { table, outer, ..Threads::default() }
     }
 
-    /// Goes back to the locks that the caller of a body held, but for those that the body may have released.
+    /// Restores the locks that the caller of a body held, except those that the body may have released.
     pub(super) fn leave_body(&mut self, threads: Threads<'db>, held: Vec<HeldLock>) {
         if threads.table.is_some() {
             self.logic.hold(
@@ -78,7 +78,7 @@ impl<'db> Walker<'_, 'db> {
             self.call_helper(&before, &next, stmt.span);
         }
         let (db, class) = (self.db, self.logic.frame().class);
-        // A later round of a loop comes after all its statements.
+        // An object that a loop publishes anywhere counts as published from its start, because of later iterations.
         let is_published = |names: &mut Vec<LocalId>| {
             let mut found = false;
             let mut visit = |it: &Stmt| match &it.kind {
@@ -101,7 +101,7 @@ impl<'db> Walker<'_, 'db> {
     }
 
     pub(super) fn after_user_call(&mut self, call: &jvouch_core::Call) {
-        // A callee that gives up a lock and takes it again has waited.
+        // A callee that releases a lock and acquires it again lets other threads run, as `wait` does.
         let (db, next) = (self.db, self.run.threads.next.clone());
         let releases = |it: &jvouch_effects::Step| summary(db, it.node).traits.contains(Traits::RELEASES);
         let keeps_lock = self.logic.has_shared_state() && next.iter().any(|it| it.kind != LockKind::Monitor);
@@ -115,7 +115,7 @@ impl<'db> Walker<'_, 'db> {
         }
     }
 
-    /// To wait for a thread is to give up its monitor for a while.
+    /// Releases the monitor of a thread during a `Thread.join` on it, as the JDK does.
     fn wait_for_thread(&mut self, call: &jvouch_core::Call) {
         let Some(table) = self.run.threads.table.as_ref().filter(|_| self.logic.has_shared_state()) else { return };
         let mut released = self.run.threads.next.clone();
@@ -126,7 +126,7 @@ impl<'db> Walker<'_, 'db> {
         }
     }
 
-    /// Before a call that takes or releases locks for its caller.
+    /// Applies the releases and acquisitions of a callee that changes which locks its caller holds.
     fn call_helper(&mut self, before: &[Lock], after: &[Lock], span: Span) {
         let kept: Vec<Lock> = before.iter().filter(|it| after.contains(it)).cloned().collect();
         self.hold(&kept);
@@ -137,7 +137,7 @@ impl<'db> Walker<'_, 'db> {
         self.hold(before);
     }
 
-    /// After `variable` has been given the new object.
+    /// Tracks a new object that was assigned to `variable`: whether other threads can reach it, and which task it runs.
     pub(super) fn note_new_object(&mut self, variable: &Variable, object: &Term, new: &jvouch_core::New) {
         let is_kept = || {
             new.class != new.constructor.method.class
@@ -197,7 +197,7 @@ impl<'db> Walker<'_, 'db> {
         self.run.threads.monitors.pop();
     }
 
-    /// The same term as the table of held locks gives, so that a lock that is taken again is seen to be held.
+    /// The lock's term as the table of held locks gives it, so that reacquiring a lock is recognized as reentrant.
     fn lock_object(&mut self, lock: &Expr) -> Option<Term> {
         let path = self.run.threads.table.as_ref()?.locals.path(self.db, lock)?;
         Some(self.logic.lock_in_code(&Lock { path, kind: LockKind::Monitor })?.object)
@@ -211,7 +211,7 @@ impl<'db> Walker<'_, 'db> {
         self.logic.release(&lock, span);
     }
 
-    /// Runs a call of the JDK, with what it does between threads.
+    /// Translates a JDK call, together with its effects on locks and tasks.
     pub(super) fn library_call(
         &mut self,
         mut invocation: Invocation<'_>,
@@ -254,14 +254,14 @@ impl<'db> Walker<'_, 'db> {
         self.logic.require_lock(lock, span);
         let (before, next) = (self.logic.held_locks().to_vec(), self.run.threads.next.clone());
         let is_own = lock.is_some_and(|lock| before[self.run.threads.outer.len().min(before.len())..].contains(lock));
-        // It may be a lock of a caller, which then no longer holds it.
+        // The lock may be one that a caller acquired, so the callers' explicit locks no longer count as held.
         self.run.threads.outer.retain(|it| is_own || it.kind == LockKind::Monitor);
         self.hold(&next);
         let released: Vec<HeldLock> = before.into_iter().filter(|it| !self.logic.held_locks().contains(it)).collect();
         released.iter().for_each(|it| self.logic.release(it, span));
     }
 
-    /// Runs the lambda that the call forks, if this body joins it and it takes no step of its own.
+    /// Inlines the lambda that the call forks, if this body joins it and the lambda does not synchronize.
     fn run_task(&mut self, invocation: &mut Invocation<'_>) -> Option<Task> {
         let (db, call, owner) = (self.db, invocation.call, Owner::Method(self.logic.frame().method?));
         let runs_jdk = |known| implementations(db, call.method, known).iter().all(|it| is_in_jdk(db, it.1.class));

@@ -16,7 +16,7 @@ pub(crate) fn may_be_this(operand: &Expr, class: ClassId) -> bool {
     }
 }
 
-/// Whether the statement gives `this` another name, other than as the receiver of a method.
+/// Whether the statement stores, passes or captures `this`. Using it as the receiver of a call does not count.
 pub(crate) fn lets_this_out(stmt: &Stmt, class: ClassId) -> bool {
     let operands = match &stmt.kind {
         StmtKind::Call(call) | StmtKind::Let(_, Value::Call(call)) => call.arguments.iter().collect(),
@@ -36,7 +36,7 @@ pub(crate) fn lets_this_out(stmt: &Stmt, class: ClassId) -> bool {
         && operands.iter().any(|it| may_be_this(it, class))
 }
 
-/// If the body of a for-each calls a library method that writes what the loop walks, the code that names that.
+/// The span of the collection that a for-each iterates over, if its body calls a library method that writes it.
 pub(super) fn changed_source(db: &dyn Db, source: &Expr, body: &[Stmt]) -> Option<Span> {
     let walked = match &source.kind {
         ExprKind::Call(view) if !jvouch_contracts::shared_by_result(db, view.method).is_empty() => {
@@ -71,7 +71,7 @@ pub(super) fn changed_source(db: &dyn Db, source: &Expr, body: &[Stmt]) -> Optio
     is_changed.then_some(walked.span)
 }
 
-/// Whether the call makes a library's iterator, which the later code does more with than call its methods.
+/// Whether the call creates a library's iterator that later code uses other than by calling its methods.
 pub(super) fn is_observed_cursor(db: &dyn Db, call: &jvouch_core::Call, variable: LocalId, later: &[Stmt]) -> bool {
     let methods = call
         .receiver

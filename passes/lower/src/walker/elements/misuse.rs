@@ -24,7 +24,7 @@ fn value_of<'a>(body: &'a Body, operand: &Expr) -> Option<&'a Value> {
     found.filter(|_| !is_assigned)
 }
 
-/// The code that names the stream's source, if a lambda of the call writes that.
+/// The span of the stream's source collection, if a lambda of the call writes that collection.
 pub(super) fn written_source(db: &dyn Db, body: &Body, call: &Call) -> Option<Span> {
     let mut source = call.receiver.as_ref()?;
     loop {
@@ -52,7 +52,7 @@ pub(super) fn written_source(db: &dyn Db, body: &Body, call: &Call) -> Option<Sp
     })
 }
 
-/// Whether a method of the build writes the collection, which it is given or finds in its field.
+/// Whether the call runs a method of the build that writes the collection, through an argument or a field.
 fn writes(db: &dyn Db, call: &Call, collection: &Expr) -> bool {
     let is_collection = |it: &Object| match (it, &collection.kind) {
         (Object::Path(Root::Parameter(index), path), ExprKind::Local(_)) if path.is_empty() => {
@@ -81,7 +81,7 @@ struct Flow<'db> {
 }
 
 impl Flow<'_> {
-    /// Each state says whether the stream may be used up, and is None where no run goes on.
+    /// Tracks through the block whether the stream may have been used up. None means that the point is unreachable.
     fn block(&mut self, block: &[Stmt], start: Option<bool>) -> Option<bool> {
         block.iter().fold(start, |is_used, stmt| self.statement(stmt, is_used))
     }

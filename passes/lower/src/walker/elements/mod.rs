@@ -15,7 +15,8 @@ use jvouch_semantics::{Db, method};
 use super::Walker;
 use crate::inlining::is_plain;
 
-/// The `T` of `Function<? super T, R>`, `Comparator<T>` or `Collector<T, A, R>`: what such an object is given.
+/// The input type of a function-like type: the `T` of `Function<? super T, R>`, `Comparator<T>` or
+/// `Collector<T, A, R>`.
 fn input_of(ty: &Type) -> Option<&Type> {
     let first = ty.as_class()?.arguments().first()?;
     Some(if let Some(Wildcard::Super(bound)) = first.as_wildcard() { bound } else { first })
@@ -26,7 +27,7 @@ fn first_variable(class: ClassId) -> Type {
     Type::Variable(TypeVariable { owner: GenericOwner::Class(class), index: 0 })
 }
 
-/// The operand of a call that has the elements, if a parameter with this input takes those.
+/// The operand whose elements the call passes to a function parameter with this input type, if there is one.
 fn source_for<'a>(db: &dyn Db, call: &'a Call, input: Option<&Type>) -> Option<&'a Expr> {
     let first = method(db, call.method).parameters.first()?.ty.as_class().and_then(|it| it.arguments().first());
     let (source, element) = match &call.receiver {
@@ -46,13 +47,13 @@ fn source_for<'a>(db: &dyn Db, call: &'a Call, input: Option<&Type>) -> Option<&
 
 /// A call of the JDK that runs a lambda, and all that may be written until it has ended.
 pub(super) struct Run<'db> {
-    /// None if the code calls it through a variable that holds other functions too.
+    /// The call. None if the code calls the lambda through a variable that may hold other functions too.
     pub taker: Option<&'db Call>,
     pub written: Summary,
 }
 
 impl<'db> Walker<'_, 'db> {
-    /// The call of specified code that runs a lambda with no specs, if only calls of the JDK lead there.
+    /// For a lambda with no specs in specified code, finds the call that runs it, if only JDK calls come before that.
     pub(super) fn own_run_of(
         &self,
         lambda: &Lambda,
@@ -68,7 +69,7 @@ impl<'db> Walker<'_, 'db> {
             written.traits |= Traits::WRITES_ANYTHING;
             return Some(Run { taker: None, written });
         }
-        // The lambda, and what is made from it.
+        // The variables that hold the lambda, or an object that is built from it.
         let mut carriers = vec![variable.id];
         for stmt in later {
             let Some(call) = stmt.call() else {
@@ -94,7 +95,7 @@ impl<'db> Walker<'_, 'db> {
             {
                 continue;
             }
-            // Such a call runs its body in place.
+            // A direct call of the lambda is inlined, and so is checked there.
             if lambda.implements.contains(&call.method) {
                 continue;
             }
@@ -107,7 +108,7 @@ impl<'db> Walker<'_, 'db> {
         None
     }
 
-    /// Whether the lambda goes into a variable that is assigned more than once, on which the method makes a call.
+    /// Whether the lambda is stored in a variable that is reassigned, and the method makes a call on that variable.
     fn is_called_through_variable(&self, variable: &Variable, later: &[Stmt]) -> bool {
         let own = self
             .logic
@@ -127,8 +128,9 @@ impl<'db> Walker<'_, 'db> {
         })
     }
 
-    /// The operand whose elements the lambda is given, with the method and the operand's class, if that happens in the
-    /// same chain of calls. The lambda may get there inside a comparator or a collector, and down a chain of calls.
+    /// Finds the operand whose elements the lambda receives, with the method that takes the lambda and the operand's
+    /// class. This must happen within one chain of calls, though the lambda may be wrapped in a comparator or a
+    /// collector.
     pub(super) fn source_of_elements(
         &self,
         lambda: &Lambda,
@@ -152,7 +154,7 @@ impl<'db> Walker<'_, 'db> {
             let (declared, is_carrier) = (method(db, call.method), |it: &Expr| it.kind == ExprKind::Local(carrier));
             let parameter = call.arguments.iter().position(is_carrier).map(|it| &declared.parameters[it].ty);
             (contract(db, call.method).built_in && is_in_jdk(db, call.method.class)).then_some(())?;
-            // A function of numbers takes no type argument as its input.
+            // A function on primitive numbers has no type argument for its input.
             let input = parameter.and_then(input_of).filter(|_| !parameters[0].ty.is_primitive());
             if let Some(source) = parameter.and_then(|_| source_for(db, call, input)) {
                 let known = class_of(db, &source.ty).filter(|it| is_in_jdk(db, *it) && !is_raw(db, &source.ty))?;
@@ -175,7 +177,7 @@ impl<'db> Walker<'_, 'db> {
         None
     }
 
-    /// For a statement that is no call: whether it writes nothing that a lambda could see.
+    /// Whether a statement other than a call writes nothing that a lambda could see.
     fn is_quiet(&self, stmt: &Stmt) -> bool {
         let (db, class) = (self.db, self.logic.frame().class);
         match &stmt.kind {
@@ -192,7 +194,8 @@ impl<'db> Walker<'_, 'db> {
         }
     }
 
-    /// What may be written before the lambda at `lambda` last runs, if the chain of calls that starts the statements runs to its end.
+    /// What may be written before the last run of the lambda at `lambda`. None unless the statements start with a chain
+    /// of calls that ends in a terminal operation.
     fn writes_of_chain(&self, statements: &[Stmt], lambda: Span) -> Option<Summary> {
         let (db, class, mut stream, mut written) = (self.db, self.logic.frame().class, None, Summary::default());
         for stmt in statements {
@@ -205,7 +208,8 @@ impl<'db> Walker<'_, 'db> {
                 .iter()
                 .find(|it| matches!(it.node, Node::Lambda(_, at) if at == lambda))
                 .map(|it| summary(db, it.node));
-            // `removeIf` and its like write between two calls of the lambda.
+            // Methods like `removeIf` write between two calls of the lambda. That matters only if the lambda can read
+            // library state.
             let is_unseen = stream.is_none()
                 && own.is_some_and(|own| {
                     !own.traits.contains(Traits::READS_ANYTHING)
@@ -281,7 +285,7 @@ impl<'db> Walker<'_, 'db> {
         }
         let steps = CallSite::of(call).steps(db, self.logic.frame().class);
         let Some(own) = steps.iter().find(|it| is_own(it)).map(|it| summary(db, it.node)) else { return false };
-        // A round may leave an invariant broken, which no other callback must then see.
+        // An iteration may leave an invariant broken, so no other callback may assume that invariant.
         let may_be_broken = |owner: &ClassId| {
             !own.writes_nothing() && own.assumes.contains_key(owner) && *owner == self.logic.frame().class
                 || own.writes.keys().any(|it| assumed_on_read(db, *it, None).contains(owner))
@@ -294,7 +298,7 @@ impl<'db> Walker<'_, 'db> {
             && !self.logic.must_end()
     }
 
-    /// Runs such a method as a loop, if its lambda was left to be checked there.
+    /// Translates a method such as `forEach` or `reduce` as a loop, if its lambda has no proof of its own.
     pub(super) fn visit(&mut self, invocation: &mut Invocation<'_>) -> Option<Folded> {
         self.reject_misuse(invocation.call);
         let closure = invocation.arguments.last().and_then(|it| self.logic.closure_in(it));
