@@ -14,7 +14,7 @@ pub struct CallSite<'a> {
     /// The receiver's static class, if an overrider may run.
     pub dispatch: Option<ClassId>,
     pub arguments: Vec<&'a Type>,
-    /// Where the operands can be found. With none, they may be anything of their types.
+    /// Where the operands can be found. If this is `None`, they may be any values of their types.
     pub place: Option<CallPlace<'a>>,
 }
 
@@ -52,9 +52,11 @@ impl<'a> CallSite<'a> {
         CallSite { method, dispatch: Some(receiver), arguments: Vec::new(), place: None }
     }
 
-    /// The callee first, then its overriders, then what a library runs of the user's code. `caller` holds the call.
+    /// The code that the call may run: the callee, then its overriders, then the user code that a library calls back.
+    /// `caller` is the class that contains the call.
     ///
-    /// The initializer of the callee's class is not among them, since core starts that before the call.
+    /// The static initializer of the callee's class is not included, because core runs it in a separate statement
+    /// before the call.
     pub fn steps(&self, db: &dyn Db, caller: ClassId) -> Vec<Step> {
         let mut steps = self.targets(db);
         if !is_seen(db, self.method.class) {

@@ -18,7 +18,8 @@ pub(crate) enum Value {
     Temporary(u32),
 }
 
-/// The parameters are how heap fields, fields, classes and nodes are named, which differs in a stored fact.
+/// One effect of a node. The type parameters name heap fields, fields, classes and nodes, which a stored fact names
+/// differently.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Fact<S = HeapField, F = FieldId, C = ClassId, N = Node> {
     Copy {
@@ -61,7 +62,7 @@ pub(crate) enum Fact<S = HeapField, F = FieldId, C = ClassId, N = Node> {
 pub(crate) struct CallFact<C = ClassId, N = Node> {
     pub node: N,
     pub this: Value,
-    /// Missing ones are anything.
+    /// An argument that is missing from the list may be any value.
     pub arguments: Vec<Value>,
     pub result: Option<u32>,
     pub carry: Carry,
@@ -84,9 +85,9 @@ pub(crate) struct Facts<S = HeapField, F = FieldId, C = ClassId, N = Node> {
     pub facts: Vec<Fact<S, F, C, N>>,
     pub temporaries: u32,
     pub traits: Traits,
-    /// The object or class whose fields hold nothing older than this code.
+    /// The object or class that this code initializes, whose fields therefore hold no older values.
     pub starts: Option<Start<C>>,
-    /// A helper proves what its callees assume of `this`.
+    /// Whether the node is a `helper` method, which does not assume the invariants of `this`.
     pub is_helper: bool,
 }
 

@@ -1,4 +1,4 @@
-//! The classes whose instances may come into a library's hands, judged by static types.
+//! Decides, by static types, which classes' instances a library may get hold of.
 
 use jvouch_contracts::*;
 use jvouch_core::{Body, Call, Operands, StmtKind, Value, walk};
@@ -20,7 +20,8 @@ pub(crate) fn keep_handed_over(db: &dyn Db, classes: &mut Vec<ClassId>) {
     classes.retain(|it| is_exposed(db, *it) || own_types(*it).any(|it| handed.contains(&it)));
 }
 
-/// Code outside the build can name a public type, and the code of a library superclass has `this`.
+/// Whether a library may get an instance in any case. Outside code can name a public type, and a library superclass has
+/// `this`.
 fn is_exposed(db: &dyn Db, id: ClassId) -> bool {
     let is_open = |id| {
         let mut around = enclosing_classes(db, id).filter_map(|it| class(db, it));
@@ -30,7 +31,7 @@ fn is_exposed(db: &dyn Db, id: ClassId) -> bool {
     above.any(|it| if is_source(db, it.id) { is_open(it.id) } else { !it.is_interface() && it.id.0 != OBJECT })
 }
 
-/// The build's types of which an outer member turns a value into some other kind of type.
+/// The build's types whose values the outer member converts to a library type or a type variable.
 #[salsa::tracked(returns(deref))]
 fn handed_in(db: &dyn Db, key: OwnerKey) -> Vec<ClassId> {
     let mut scan = Scan { db, handed: Vec::new(), variables: FxHashMap::default() };
@@ -54,7 +55,8 @@ impl<'db> Scan<'db> {
         classes.into_iter().filter(|it| is_source(self.db, *it)).collect()
     }
 
-    /// A value goes to a place of the declared type. Within the build's own types, it is still tracked.
+    /// Records that a value flows to a place of the declared type. It is not handed over while that is one of the
+    /// build's own types.
     fn flows(&mut self, value: &Type, declared: &Type) {
         if declared.any(&mut |it| it.is_variable()) || self.own_classes(declared).is_empty() {
             self.handed.extend(self.own_classes(value));

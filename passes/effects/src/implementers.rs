@@ -14,7 +14,7 @@ use crate::members::*;
 use crate::node::{Binding, Node, Step, Usage};
 use crate::{handing, shipped};
 
-/// The methods that the language itself gives a meaning on any object.
+/// Whether it is one of the methods that a library may call on an object of any type.
 fn is_object_method(name: &str) -> bool {
     ["equals", "hashCode", "toString", "compareTo"].contains(&name)
 }
@@ -23,7 +23,7 @@ fn is_overridable(declared: &Method) -> bool {
     !declared.is_constructor() && !declared.flags.intersects(Flags::STATIC | Flags::PRIVATE | Flags::FINAL)
 }
 
-/// Each method of a supertype outside the sources for which an instance of the class runs the build's code, with that.
+/// The library methods that the class overrides with the build's code, each paired with its overrider.
 pub(crate) fn library_overriders(db: &dyn Db, id: ClassId) -> &[(MethodId, MethodId)] {
     #[salsa::tracked(returns(deref))]
     fn library_overriders_query(db: &dyn Db, key: ClassKey) -> Vec<(MethodId, MethodId)> {
@@ -32,7 +32,8 @@ pub(crate) fn library_overriders(db: &dyn Db, id: ClassId) -> &[(MethodId, Metho
     library_overriders_query(db, id.key(db))
 }
 
-/// Each method of a supertype that is not `is_inside` for which the class runs one that is, with that one.
+/// The methods of supertypes that fail `is_inside` whose implementation in the class passes it, each paired with that
+/// implementation.
 pub(crate) fn overriders_across(
     db: &dyn Db,
     id: ClassId,
@@ -58,7 +59,8 @@ fn sorted<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
 }
 
 impl Collector<'_> {
-    /// A library runs the nodes, with this node's `this` or on any object.
+    /// Adds the nodes as callbacks of a library. `binding` says whether they run on this node's `this` or on any
+    /// object.
     pub(crate) fn run_all(&mut self, nodes: impl IntoIterator<Item = Node>, binding: Binding) {
         self.take_steps(sorted(nodes).into_iter().map(|it| Step::callback(it, binding)));
     }
@@ -78,13 +80,14 @@ impl Collector<'_> {
         let lambdas = is_functional.then(|| lambdas_for(db, id)).into_iter().flatten();
         for node in sorted(methods.map(Node::Method).chain(shipped).chain(lambdas)) {
             self.delegate(node, declared.parameters.len());
-            // What a class of the build inherits from a library may call back into it.
+            // A method that the build's class inherits from a library may call back into that class.
             if let Node::Method(inherited) = node
                 && !is_seen(db, inherited.class)
                 && library::narrows_callbacks(db, inherited)
             {
                 self.run_all([Node::Hooks(inherited, receiver)], Binding::Receiver);
-                // A call that names the user's method has no steps for the library's.
+                // A call that names the user's method lacks the callbacks of the inherited library method, so add them
+                // here.
                 if is_seen(db, id.class) {
                     let site =
                         CallSite { method: inherited, dispatch: Some(receiver), arguments: Vec::new(), place: None };
@@ -105,7 +108,7 @@ impl Collector<'_> {
         }
     }
 
-    /// A library's method may call any other that a subclass overrides.
+    /// Adds the overriders that a library method may call on its receiver, which may be any that a subclass declares.
     pub(crate) fn hooks(&mut self, id: MethodId, receiver: ClassId) {
         let (db, declared) = (self.db, method(self.db, id));
         let has_code = |it: MethodId| method(db, it).flags & (Flags::ABSTRACT | Flags::DEFAULT) != Flags::ABSTRACT;
@@ -136,7 +139,8 @@ impl Collector<'_> {
         }
     }
 
-    /// With `of` as `Object`, those of any other library type, through which a library learns what an object contains.
+    /// Adds the build's implementations of the methods of the library type `of`. If `of` is `Object`, those of every
+    /// other library type are added, since a library may use them to look inside an object.
     pub(crate) fn implementers(&mut self, of: ClassId, receiver: ClassId, usage: Usage) {
         let db = self.db;
         let of = if of.0 == OBJECT { None } else { Some(of) };
@@ -157,7 +161,8 @@ impl Collector<'_> {
 
     fn run_overriders(&mut self, mut pairs: Vec<(MethodId, MethodId)>, usage: Usage) {
         let db = self.db;
-        // One frame is enough to show that a method changes its object, though another that it overrides has none.
+        // An overrider changes its object if the frame of any method that it overrides says so, even if another has no
+        // frame.
         let changers = sorted(pairs.iter().filter(|it| !is_run_under(db, it.0, usage)).map(|it| it.1));
         pairs.retain(|it| changers.binary_search(&it.1).is_err());
         let pairs = sorted(pairs);
@@ -204,7 +209,7 @@ impl Collector<'_> {
         let db = self.db;
         let mut classes = source_classes(db).to_vec();
         classes.retain(|it| !library_overriders(db, *it).is_empty());
-        // With more, whoever calls this node is widened in any case.
+        // With more classes, any caller of this node is widened anyway, so filtering them would be wasted.
         if classes.len() <= MOST_REACHED {
             handing::keep_handed_over(db, &mut classes);
         }

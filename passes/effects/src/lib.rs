@@ -1,8 +1,8 @@
 //! What each method may write, read, throw and assume.
 //!
-//! Each [`Node`] is compiled from core to flow-insensitive [`facts`]. A query for its [`Summary`] solves the strongly
-//! connected components that it reaches, callees first, and nothing else. Code with no specs that reaches too much is
-//! widened instead. Which of the user's code a library runs is read from `callable` clauses.
+//! Each [`Node`] is compiled from core to flow-insensitive [`facts`]. A query for its [`Summary`] solves only the
+//! strongly connected components that it reaches, callees first. Code with no specs that reaches too much is *widened*:
+//! it gets a coarse, shared summary instead. `callable` clauses say which of the user's code a library runs.
 
 mod calls;
 mod collect;

@@ -1,4 +1,5 @@
-//! Finds members and lambdas by what the type checker noted of them, so that only those found are typed again.
+//! Finds members and lambdas from the references that the type checker recorded, so that only those found are
+//! type-checked again.
 
 use jvouch_contracts::*;
 use jvouch_core::{Lambda, walk_deep};
@@ -19,7 +20,8 @@ pub(crate) fn members_within(db: &dyn Db, outer: Owner) -> impl Iterator<Item = 
     body(db, outer).members.iter().map(|it| it.owner)
 }
 
-/// The methods whose calls may run a lambda that implements these.
+/// The given methods and those that they override. A call of any of them may run a lambda that implements the given
+/// ones.
 pub(crate) fn implemented_by(db: &dyn Db, direct: &[MethodId]) -> Vec<MethodId> {
     direct.iter().chain(direct.iter().flat_map(|it| overridden_methods(db, *it))).copied().collect()
 }
@@ -71,7 +73,7 @@ pub(crate) fn are_related(db: &dyn Db, first: ClassId, second: ClassId) -> bool 
     extends(db, first, second) || extends(db, second, first)
 }
 
-/// The nodes of a member's code. That of an initializer is part of its class's.
+/// The nodes for a member's code and its lambdas. An initializer shares one node with the others of its class.
 pub(crate) fn nodes_of_member(db: &dyn Db, owner: Owner) -> impl Iterator<Item = Node> {
     let is_static = || owners(db, owner.class()).iter().any(|it| it.owner == owner && it.is_static);
     let own = match owner {

@@ -6,7 +6,7 @@ use jvouch_semantics::tree::Owner;
 /// Something that has a summary.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Node {
-    /// This very method, with its contract.
+    /// This exact method and its contract, without its overriders.
     Method(MethodId),
     /// The build's overriders and lambdas for a method, on instances of a class.
     Overriders(MethodId, ClassId),
@@ -18,23 +18,24 @@ pub enum Node {
         receiver: ClassId,
         usage: Usage,
     },
-    /// What a library's instance of the class may hold.
+    /// The user code that a library's instance of the class may hold and call.
     Held(ClassId, Usage),
-    /// By the span of its expression.
+    /// A lambda, identified by the span of its expression.
     Lambda(Owner, Span),
-    /// The lambdas for a method in one member and the classes inside it. Listing this node needs no typing.
+    /// The lambdas that implement a method, in one member and the classes inside it. The node can be named without
+    /// type-checking the member.
     Lambdas(Owner, MethodId),
-    /// The functions that one such member gives to libraries, which may make a function of this type from them.
+    /// The functions that one such member passes to libraries, which may combine them into a function of this type.
     Combined(Owner, ClassId),
     InstanceInitializers(ClassId),
-    /// With those of its superclasses.
+    /// The static initializers of a class and of its superclasses.
     StaticInitializers(ClassId),
-    /// Those of every class.
+    /// The static initializers of every class.
     AnyInitializer,
     Invariants(ClassId),
     /// The build's `equals`, `hashCode`, `toString` and `compareTo` for instances of a class.
     ObjectMethods(ClassId),
-    /// All of the build that a library may run.
+    /// All the code of the build that a library may run.
     Callbacks,
     /// Stands for all code with no specs that reaches too much to be summarised.
     Widened,
@@ -72,7 +73,7 @@ bitflags::bitflags! {
 /// What a step's `this` and parameters are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Binding {
-    /// Those of the call.
+    /// They are the receiver and the arguments of the call.
     Call,
     /// Its `this` is this argument, and its parameters are anything.
     Argument(usize),

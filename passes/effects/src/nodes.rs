@@ -55,7 +55,7 @@ fn facts_query(db: &dyn Db, key: NodeKey) -> Facts {
     collector.out
 }
 
-/// The code of a library's method with no spec, if it is short and nothing can run before it or in its place.
+/// The code of a library method with no spec, if it is short, cannot be overridden and starts no class initializer.
 fn compiled_code(db: &dyn Db, id: MethodId) -> Option<&core::Body> {
     let (declared, called) = (method(db, id), contract(db, id));
     if is_in_jdk(db, id.class) || is_seen(db, id.class) || called.by_user || called.has_frame() {
@@ -72,7 +72,7 @@ fn compiled_code(db: &dyn Db, id: MethodId) -> Option<&core::Body> {
     (!body.has(is_unknown)).then_some(body)
 }
 
-/// Whether each run that returns has written the field of `this`.
+/// Whether every execution that returns normally has written this field of `this`.
 fn surely_sets(db: &dyn Db, id: MethodId, written: jvouch_semantics::model::FieldId) -> bool {
     let statements = core::body(db, Owner::Method(id)).map_or(&[][..], |it| &it.block[..]);
     let may_return = |stmt: &core::Stmt| {
@@ -86,7 +86,8 @@ fn surely_sets(db: &dyn Db, id: MethodId, written: jvouch_semantics::model::Fiel
     })
 }
 
-/// Whether a `catch` or a `signals` clause of the member may make a throw of a fault.
+/// Whether the member has a `catch` or a `signals` clause, which may turn a failed run-time check into a permitted
+/// exception.
 fn provides_for_faults(db: &dyn Db, owner: Owner) -> bool {
     let catches = |it: &core::Stmt| matches!(&it.kind, core::StmtKind::Catch { handlers, .. } if handlers.iter().any(|it| it.types.is_some()));
     core::body(db, owner).is_some_and(|it| it.has(catches))
@@ -131,7 +132,7 @@ impl Collector<'_> {
             for &class in invariant_owners(db, id.class) {
                 self.refer(Node::Invariants(class), self.this, Carry::empty(), Edge::Indirect);
                 has_instance.then(|| self.push(Fact::Assume { object: self.this, class }));
-                // A new object joins its peers, which must be packed.
+                // A new object joins its peers, so their invariants must hold.
                 if declared.is_constructor() && jvouch_contracts::has_peers(db, class) {
                     self.push(Fact::Assume { object: Value::Any, class });
                 }
@@ -165,7 +166,7 @@ impl Collector<'_> {
                 self.throws(&case.allowed_exceptions().cloned().collect::<Vec<_>>());
             }
         }
-        // A contract may speak of a field that is unset on entry, if the method surely sets it.
+        // A contract may mention a field that is unset on entry, if the method certainly sets it.
         let is_set_here = |it: &Fact| matches!(it, Fact::Need { object, field } if *object == Value::Root(Root::This) && surely_sets(db, id, *field));
         let of_cases: Vec<Fact> = self.out.facts.drain(before_cases..).filter(|it| !is_set_here(it)).collect();
         self.out.facts.extend(of_cases);

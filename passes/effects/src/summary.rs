@@ -1,4 +1,4 @@
-//! What is known of a piece of code without its text.
+//! The summary of a piece of code: what callers need to know about its effects.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -23,7 +23,7 @@ pub enum Object {
     Any,
     /// One that was made during the call.
     Fresh,
-    /// The one that these fields lead to when the call starts.
+    /// The object that these fields lead to from the root when the call starts.
     Path(Root, SmallVec<[FieldId; LONGEST_PATH]>),
 }
 
@@ -32,7 +32,8 @@ pub enum Object {
 pub struct Objects(SmallVec<[Object; 1]>);
 
 bitflags::bitflags! {
-    /// Shipped effects store the bits. Those of older releases may have 5, 6, 7 and 11, which are ignored.
+    /// Yes-or-no effects. The bit positions are stored with compiled classes. Older releases may have set bits 5, 6, 7
+    /// and 11, which are ignored.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
     pub struct Traits: u32 {
         /// Runs code with neither source nor spec, which writes every field that is open to libraries.
@@ -45,17 +46,18 @@ bitflags::bitflags! {
         const LEAKS_THIS = 1 << 4;
         /// Makes an object, a string or a box that its result may lead to.
         const MAKES_OBJECTS = 1 << 8;
-        /// Stands for the entries of all unspecified fields in `writes`, or in `stored`, once they are too many to list.
+        /// These two replace the entries for fields with no specs in `writes` and in `stored`, once there are too many
+        /// to list.
         const WRITES_WIDELY = 1 << 9;
         const STORES_WIDELY = 1 << 10;
-        /// Makes an object whose hash or text shows its identity.
+        /// Creates an object whose `hashCode` or `toString` depends on its identity.
         const MAKES_IDENTITY = 1 << 12;
-        /// Makes a claim about a generic type that the JVM does not check.
+        /// May cause heap pollution, by making a claim about a generic type that the JVM does not check.
         const POLLUTES = 1 << 13;
         /// Takes a lock, uses a volatile field or a concurrent object, or forks a task.
         const SYNCHRONIZES = 1 << 14;
         const LOCKS = 1 << 15;
-        /// May give up a lock of its caller for a while, or for good.
+        /// May release a lock that its caller holds, temporarily or permanently.
         const WAITS = 1 << 16;
         const RELEASES = 1 << 17;
         const BETWEEN_THREADS = Self::SYNCHRONIZES.bits() | Self::LOCKS.bits() | Self::WAITS.bits() | Self::RELEASES.bits();
@@ -65,17 +67,17 @@ bitflags::bitflags! {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Summary {
-    /// Never of fresh objects.
+    /// The objects in which it writes each field. Writes to fresh objects are left out.
     pub writes: BTreeMap<HeapField, Objects>,
     pub reads: BTreeMap<HeapField, Objects>,
-    /// The references that it puts into each field, of fresh objects too.
+    /// The references that it stores in each field, including fields of fresh objects.
     pub stored: BTreeMap<HeapField, Objects>,
-    /// The objects for which it takes each class's invariants for granted.
+    /// The objects for which it assumes each class's invariants.
     pub assumes: BTreeMap<ClassId, Objects>,
-    /// The objects in which it takes each non-null field to be set.
+    /// The objects in which it assumes that each non-null field has been assigned.
     pub needs: BTreeMap<FieldId, Objects>,
     pub returns: Objects,
-    /// Beyond what it declares.
+    /// The exceptions that it may throw beyond those that it declares.
     pub throws: BTreeSet<ClassId>,
     pub traits: Traits,
 }

@@ -11,7 +11,7 @@ use crate::library;
 use crate::node::{Binding, Carry, Node, Step};
 use crate::summary::{Root, Traits};
 
-/// Whether a method with no body may give a new object on each call. Its overriders answer for themselves.
+/// Whether a method with no body may return a new object on each call. Its overriders are analysed separately.
 fn may_make_result(db: &dyn Db, id: MethodId, is_own: bool) -> bool {
     let (declared, called) = (method(db, id), contract(db, id));
 
@@ -82,7 +82,7 @@ impl Collector<'_> {
         }
 
         self.out.traits |= Traits::VARIES;
-        // No clause says what such a query reads.
+        // No clause says what such a pure method reads.
         if called.built_in
             && !declared.is_static()
             && declared.result.is_primitive()
@@ -119,7 +119,7 @@ impl Collector<'_> {
         }
     }
 
-    /// With no frame and no body, a method may change whatever its postcondition speaks of.
+    /// Treats the state in the postcondition as written, since a method with no frame and no body may change any of it.
     fn writes_what_it_promises(&mut self, postcondition: &Expr, parameters: usize) {
         let mut promised = Collector::new(self.db, self.class);
         promised.locals = (0..parameters as u32).map(|it| (LocalId(it), Value::Root(Root::Parameter(it)))).collect();
@@ -170,7 +170,7 @@ impl Collector<'_> {
         }
     }
 
-    /// A pure method whose code is unseen and whose contract does not fix its result.
+    /// Adds the reads of a pure method whose code is not available and whose contract does not fix its result.
     fn reads_of_unseen_code(&mut self, id: MethodId, is_own: bool) {
         let (declared, called) = (method(self.db, id), contract(self.db, id));
 
@@ -196,7 +196,7 @@ impl Collector<'_> {
     }
 }
 
-/// Whether each instance is of a class in sight, so that an abstract method does only what their overriders do.
+/// Whether all subclasses are known, so that an abstract method does only what their overriders do.
 fn is_closed(db: &dyn jvouch_semantics::Db, id: jvouch_semantics::model::ClassId) -> bool {
     let has = |id, flags| jvouch_semantics::class(db, id).is_some_and(|it| it.flags.intersects(flags));
     has(id, Flags::SEALED)

@@ -10,8 +10,8 @@ use crate::kinds::is_mutable;
 use crate::regions::{Regions, Root};
 use crate::search::{Goal, Write, search};
 
-/// The variables and temporaries of the member's core, those of its lambdas too, whose objects a call can write only if
-/// it is given them, or if its frame names a view of them.
+/// The variables and temporaries of the member and its lambdas that hold non-escaping objects. A call can write such an
+/// object only if it is passed the object, or if its frame names a view of it.
 pub fn confined_locals(db: &dyn Db, owner: Owner) -> &[LocalId] {
     #[salsa::tracked(returns(deref))]
     fn confined_locals_query(db: &dyn Db, key: OwnerKey) -> Vec<LocalId> {
@@ -28,7 +28,7 @@ fn is_confined_local(db: &dyn Db, owner: Owner, node: Node) -> bool {
         return false;
     }
     let found = search(db, &Regions::single(Root::Anywhere, erasure(db, ty)), Goal::Local(owner, node));
-    // A lambda writes what it has captured during a call that is not given that.
+    // A lambda may write a captured object during a call that is not passed that object.
     let home = graph.repeats.iter().filter(|it| it.kind != crate::graph::RepeatKind::Loop);
     let foreign: Vec<_> = home.filter(|it| graph.nodes[node].born < it.range.start).collect();
     let is_in_sight = |write: &Write| {
@@ -44,13 +44,13 @@ fn state_of(db: &dyn Db, id: FieldId) -> Regions {
     Regions::single(Root::Slot(Slot::Field(id)), erasure(db, &field(db, id).ty))
 }
 
-/// Whether only this field of one object ever refers to its object, and no writable view of that gets out.
-/// Copies and unmodifiable views may.
+/// Whether this field of one object is the only reference to its object, and no writable view of it escapes. Copies and
+/// unmodifiable views may escape.
 pub fn is_confined(db: &dyn Db, id: FieldId) -> bool {
     confinement(db, id.key(db)) != Confinement::None
 }
 
-/// Whether the same is true of a field that need not be private.
+/// Like [`is_confined`], but the field need not be private.
 pub fn is_kept_in(db: &dyn Db, id: FieldId) -> bool {
     #[salsa::tracked(returns(copy))]
     fn is_kept_in_query(db: &dyn Db, key: FieldKey) -> bool {
@@ -60,12 +60,12 @@ pub fn is_kept_in(db: &dyn Db, id: FieldId) -> bool {
     is_source(db, id.class) && is_mutable(db, &field(db, id).ty) && is_kept_in_query(db, id.key(db))
 }
 
-/// Whether it is kept in, and no view at all of its object is made.
+/// Whether [`is_kept_in`] holds, and not even an unmodifiable view of the object is made.
 pub fn is_sole_reference(db: &dyn Db, id: FieldId) -> bool {
     is_kept_in(db, id) && !search(db, &state_of(db, id), Goal::Confined).is_wrapped
 }
 
-/// Whether the field is confined, and no view at all of its object gets out.
+/// Whether the field is confined, and not even an unmodifiable view of its object escapes.
 pub fn is_unshared(db: &dyn Db, id: FieldId) -> bool {
     confinement(db, id.key(db)) == Confinement::Whole
 }

@@ -1,4 +1,4 @@
-//! Whether every object that a method can meet has the default of a built-in ghost field.
+//! Decides whether a built-in ghost field has its default value in every object that a method can encounter.
 
 use jvouch_contracts::*;
 use jvouch_semantics::model::{ClassId, FieldId, MethodId, Type};
@@ -8,10 +8,10 @@ use jvouch_semantics::{ClassKey, Db, FieldKey, MethodKey, body_owner, method, ov
 use crate::graph::{Graph, Node, RESULT, Site, Slot, StepKind, graph};
 use crate::promises::may_raise_flag;
 
-/// Whether no code makes an object that departs from the field's `initially` clause, and lets it out.
+/// Whether no code creates an object that departs from the field's `initially` clause and lets it escape.
 ///
-/// A flag departs wherever such an object is made. A view does once it leaves the member that makes it. An object from
-/// code with no built-in spec may depart in any way, unless it is only read on the spot.
+/// For a flag, creating such an object is enough. A view counts only once it leaves the member that creates it. An
+/// object from code with no built-in spec may depart in any way, unless it is only read where it is obtained.
 pub fn keeps_default(db: &dyn Db, id: FieldId) -> bool {
     #[salsa::tracked(returns(copy))]
     fn keeps_default_query(db: &dyn Db, key: FieldKey) -> bool {
@@ -31,11 +31,12 @@ fn departs_in(db: &dyn Db, class: ClassKey, key: FieldKey) -> bool {
         if !used.classes.iter().any(|it| extends(db, *it, id.class)) {
             return false;
         }
-        // Other code is trusted to keep the contracts that it inherits, which no restless object does.
+        // Other code is trusted to keep the contracts that it inherits. A restless object, which changes when it is
+        // only read, breaks them, so only a built-in method can create one.
         if restless_flags(db).contains(&id) {
             return used.calls.iter().any(|it| contract(db, *it).built_in && may_raise_flag(db, *it, id));
         }
-        // A library with no spec may hand one to an overrider or a lambda.
+        // A library with no spec may pass such an object to an overrider or a lambda.
         matches!(owner, Owner::Method(it) if is_given_one(it) && overridden_methods(db, it).iter().any(|it| is_unspecified(it) && is_given_one(*it)))
             || used.lambdas.iter().any(|it| is_dependency(&it.class))
             || (used.classes.iter().any(is_dependency) || used.calls.iter().any(|it| may_make(db, *it, id))) && meets_one(db, graph(db, owner), id)
@@ -63,7 +64,7 @@ fn may_have(db: &dyn Db, ty: &Type, id: FieldId) -> bool {
     ty.any(&mut |it| is_it(it))
 }
 
-/// The flags that the result or new object of a built-in method may have, though no other object has them.
+/// The ghost flags that may be true of a built-in method's result or new object, even if they are false of all others.
 pub fn raised_flags(db: &dyn Db, callee: MethodId) -> &[FieldId] {
     #[salsa::tracked(returns(deref))]
     fn raised_flags_query(db: &dyn Db, key: MethodKey) -> Vec<FieldId> {
@@ -77,7 +78,7 @@ pub fn raised_flags(db: &dyn Db, callee: MethodId) -> &[FieldId] {
     raised_flags_query(db, callee.key(db))
 }
 
-/// Whether a call may give an object that departs, and that no other code of the build has made.
+/// Whether the call may return an object that departs from the default, and that no other code of the build created.
 pub fn may_make(db: &dyn Db, callee: MethodId, id: FieldId) -> bool {
     match default_of(db, id) {
         _ if is_source(db, callee.class) => false,
@@ -93,7 +94,8 @@ pub fn may_make(db: &dyn Db, callee: MethodId, id: FieldId) -> bool {
     }
 }
 
-/// Whether other code may meet the node's object. With `is_followed`, the member's own proof knows what it shares.
+/// Whether the node's object may reach other code. With `is_followed`, local copies and views do not count, because the
+/// member's own proof tracks them.
 fn gets_out(graph: &Graph, made: Node, is_followed: bool) -> bool {
     let (mut names, mut next) = (vec![made], 0);
     while let Some(&node) = names.get(next) {
@@ -122,7 +124,7 @@ fn gets_out(graph: &Graph, made: Node, is_followed: bool) -> bool {
             };
             names.extend(name.filter(|it| !names.contains(it)));
         }
-        // A constructor's `this`, or the parameter of a lambda, is met by other code.
+        // Other code can reach a constructor's `this`, and a variable of a different lambda.
         if node == crate::graph::THIS
             || graph.lambda_at(graph.nodes[node].born) != graph.lambda_at(graph.nodes[made].born)
         {

@@ -1,4 +1,4 @@
-//! Whether the representation of a model field is its object's alone.
+//! Decides whether the representation of a model field belongs to its object alone.
 
 use jvouch_contracts::*;
 use jvouch_semantics::model::Flags;
@@ -7,7 +7,7 @@ use jvouch_semantics::{Db, field};
 
 use crate::is_confined;
 
-/// Whether only the code of its own class can change a representation, and only for the object that it writes.
+/// Whether only the code of its own class can change the representation, and a write to one object affects no other.
 pub fn is_encapsulated(db: &dyn Db, representation: &Expr) -> bool {
     let is_held = |expr: &Expr| match &expr.kind {
         ExprKind::Field { receiver: Some(receiver), field } => {

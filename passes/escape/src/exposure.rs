@@ -1,4 +1,5 @@
-//! Which writes inside a field's object bind its holder, and the errors for the writes that bind nobody.
+//! Finds the writes inside a field's object that must restore the invariants of the field's holder, and reports those
+//! for which no holder is unpacked.
 
 use itertools::Itertools;
 use jvouch_contracts::*;
@@ -42,7 +43,7 @@ pub fn is_written_through(db: &dyn Db, id: FieldId, receiver: ClassId, span: Spa
         .any(|(owner, _)| findings(db, owner.key(db))[usize::from(is_static)].unpacking.contains(&span))
 }
 
-/// For the instance clauses, then for the static ones.
+/// The search results for the class's instance clauses, then for its static clauses.
 #[salsa::tracked]
 fn findings(db: &dyn Db, key: ClassKey) -> [Findings; 2] {
     let class = key.id(db);
@@ -50,7 +51,7 @@ fn findings(db: &dyn Db, key: ClassKey) -> [Findings; 2] {
         .map(|is_static| search(db, &reads(db, class, is_static).regions, Goal::Invariants { class, is_static }))
 }
 
-/// What is read of a region, with the state of a library's object spelled out.
+/// The heap fields that are read in a region, with a library object's hidden state expanded into its fields.
 fn heap_fields(db: &dyn Db, region: &Region) -> Vec<HeapField> {
     let mut fields = region.reads.iter().copied().collect_vec();
     if region.reads.contains(&HeapField::Hidden) {
@@ -68,7 +69,7 @@ pub fn exposures(db: &dyn Db, id: ClassId) -> Vec<Diagnostic> {
         errors.extend(static_exposures(db, id, is_static, read));
         if read.regions.roots().next().is_some() {
             let writes = &findings(db, id.key(db))[usize::from(is_static)].writes;
-            // A write of the holder's own inherited state names the holder.
+            // A write to the holder's own inherited state is made on the holder, so it is checked as usual.
             let is_own = |it: &Write| {
                 let region = &read.regions.all[it.region];
                 region.root == Root::Holder

@@ -1,4 +1,5 @@
-//! Finds the members that use a slot or call a method, by their names in the text, so that few bodies are read.
+//! Finds the members that use a field or call a method by searching the source text for names, so that few bodies need
+//! to be analysed.
 
 use std::hash::BuildHasher;
 
@@ -11,7 +12,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::graph::{Node, Position, Slot, StepKind, graph, has_code};
 
-/// The methods that the language calls by itself, each with the keyword of the statement that does.
+/// The methods that Java calls implicitly, each with the keyword of the statement that calls it.
 const IMPLIED: [(&str, &str); 4] = [("iterator", "for"), ("hasNext", "for"), ("next", "for"), ("close", "try")];
 
 /// The hashes of the words in a text, sorted. None if it has a Unicode escape, which may spell any name.
@@ -42,7 +43,7 @@ fn words_in(db: &dyn Db, file: File) -> Words {
 #[salsa::tracked(returns(deref))]
 fn words_by_member(db: &dyn Db, file: File) -> Vec<(Owner, Words)> {
     let words = |owner| {
-        // A constructor may call another, or assign a record's fields, with no word of it.
+        // A constructor may call another one, or assign a record's fields, without naming them.
         let is_constructor = matches!(owner, Owner::Method(id) if method(db, id).is_constructor());
         let node = member_syntax(db, owner).filter(|_| !is_constructor).and_then(|it| it.node);
         node.map_or(Words(None), |it| Words::of(&it.text().to_string()))
@@ -170,7 +171,7 @@ fn possible_callers(db: &dyn Db, id: MethodId) -> Vec<Owner> {
     found
 }
 
-/// The steps that write a field, but for those by which its class or object gets its first state.
+/// The writes to a field, except those that initialize its class or object.
 pub(crate) fn later_writes(db: &dyn Db, id: FieldId) -> Vec<model::Span> {
     let is_static = HeapField::Declared(id).is_static(db);
     let writes = |owner: Owner| {

@@ -15,7 +15,7 @@ fn has_ghost_state(declared: &Class) -> bool {
     declared.fields.iter().any(|it| it.flags & (Flags::GHOST | Flags::FINAL | Flags::STATIC) == Flags::GHOST)
 }
 
-/// Whether an instance may change. That of a JDK class with specs does only if they name some state or write.
+/// Whether an instance may be mutable. A JDK class with specs is mutable only if they mention some state or write.
 pub(crate) fn has_state(db: &dyn Db, id: ClassId) -> bool {
     #[salsa::tracked(returns(copy))]
     fn has_state_query(db: &dyn Db, key: ClassKey) -> bool {
@@ -44,7 +44,7 @@ pub(crate) fn is_tracked(db: &dyn Db, ty: &Type) -> bool {
     }
 }
 
-/// Whether the library class gives out objects of no stated type, as a table of properties does.
+/// Whether the library class returns objects of an unknown type, as `Properties` does.
 pub(crate) fn gives_any_object(db: &dyn Db, id: ClassId) -> bool {
     #[salsa::tracked(returns(copy))]
     fn gives_query(db: &dyn Db, key: ClassKey) -> bool {
@@ -57,7 +57,8 @@ pub(crate) fn gives_any_object(db: &dyn Db, id: ClassId) -> bool {
     gives_query(db, id.key(db))
 }
 
-/// Whether an instance is a generic function of a library, which may give it objects. To be compared is not that.
+/// Whether the class implements a generic functional interface of a library, which may then pass it any object.
+/// `Comparable` and `Iterable` do not count.
 pub(crate) fn takes_any_object(db: &dyn Db, id: ClassId) -> bool {
     library_supertypes(db, id).any(|it| {
         !it.type_parameters.is_empty() && ![COMPARABLE, ITERABLE].contains(&&*it.id.0) && is_functional(db, it.id)
@@ -85,7 +86,8 @@ pub(crate) fn is_functional(db: &dyn Db, id: ClassId) -> bool {
     is_functional_query(db, id.key(db))
 }
 
-/// Whether the class only points at the state that it shows, as an iterator does. Its own fields are then not shared.
+/// Whether the class only points at the state of another object, as an iterator does. Its own fields are then not
+/// shared.
 pub(crate) fn is_cursor(db: &dyn Db, id: ClassId) -> bool {
     #[salsa::tracked(returns(copy))]
     fn is_cursor_query(db: &dyn Db, key: ClassKey) -> bool {
@@ -144,7 +146,7 @@ fn upper_bound(argument: &Type) -> Type {
     }
 }
 
-/// Whether a type that is contained at some depth passes the test.
+/// Whether a value of the type may contain, at any depth, a value whose type passes the test.
 pub(crate) fn contains(db: &dyn Db, ty: &Type, test: &dyn Fn(&Type) -> bool) -> bool {
     let is_any = |it: &Type| *it == Type::object();
     contained_types(db, ty).iter().any(|it| is_any(it) || test(it) || contains(db, it, test))

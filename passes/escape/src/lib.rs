@@ -1,16 +1,19 @@
 //! Which code can reach an object, and which writes can break an invariant.
 //!
-//! Each member's core is reduced to a `graph` of the steps that move references. A library's part in that comes from its
-//! contract and signature. One `search` follows an object through those graphs, and every answer here is read off it.
+//! Each member's core is reduced to a `graph` of the steps that move references. The steps of a library call come from
+//! its contract and signature. One `search` follows an object through those graphs, and every answer here comes from
+//! it.
 //!
 //! # What the logic must do
 //!
-//! A write is no `[exposed]` error if the activation that loaded the field, or called its getter, is still running.
-//! So the logic must unpack the holder at each load and call for which [`is_written_through`] holds, in code with no specs
-//! too. Those may look like reads, as `h.rows` does in `h.rows.get(0).clear()`.
+//! A *holder* is an object whose invariant reads state inside the object in one of its fields. A write to that state is
+//! not an `[exposed]` error if the activation (the running call) that loaded the field, or called its getter, has not
+//! yet returned. So the logic must unpack the holder, which obliges it to prove the invariant again, at each load and
+//! call for which [`is_written_through`] holds, even in code with no specs. Such a load may look like a read, as
+//! `h.rows` does in `h.rows.get(0).clear()`.
 //!
-//! The holder stays unpacked until the activation ends, or until a loop loads the field of another holder at that place.
-//! [`exposures`] must be asked of each class with clauses, those of `specified_dependencies` too.
+//! The holder stays unpacked until the activation ends, or until a loop loads the field of another holder at the same
+//! place. [`exposures`] must be called for each class with clauses, including those of `specified_dependencies`.
 
 mod clones;
 mod confinement;

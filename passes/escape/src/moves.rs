@@ -4,7 +4,7 @@ use jvouch_contracts::HeapField;
 
 use crate::graph::{Graph, Making, Node, Position, Slot, Step, StepKind};
 
-/// The node, and those that it is copied to, or else from.
+/// The node and all the nodes that it is copied to, or copied from if `is_forward` is false.
 fn copies(graph: &Graph, start: Node, is_forward: bool) -> Vec<Node> {
     let (mut found, mut next) = (vec![start], 0);
     while let Some(&node) = found.get(next) {
@@ -18,7 +18,7 @@ fn copies(graph: &Graph, start: Node, is_forward: bool) -> Vec<Node> {
     found
 }
 
-/// Whether the step at `store` is the only one that keeps what `load` gives, and the first holder surely gives that up.
+/// Whether `store` is the only step that keeps the result of `load`, and the loaded field is certainly overwritten.
 pub(crate) fn is_move(graph: &Graph, load: Position, store: Position) -> bool {
     let StepKind::Load { to, object: Some(giver), slot: slot @ Slot::Field(id) } = graph.steps[load].kind else {
         return false;

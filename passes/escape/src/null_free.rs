@@ -8,7 +8,7 @@ use jvouch_semantics::{Db, FieldKey, class, classes_in, field, method, owners};
 
 /// Whether a private field only holds new, empty collections, and each call on one keeps null out of it.
 ///
-/// A generic method cannot make an element, so all that it can store is an argument of the element's type.
+/// A generic method cannot create an element, so it can only store an argument of the element type.
 pub fn is_never_given_null(db: &dyn Db, id: FieldId) -> bool {
     #[salsa::tracked(returns(copy))]
     fn never_null_query(db: &dyn Db, key: FieldKey) -> bool {
@@ -87,7 +87,7 @@ impl<'db> Member<'db> {
         }
     }
 
-    /// Whether a result of this type may be a way to write an operand of the call.
+    /// Whether a result of this type may give write access to an operand of the call.
     fn leads_back(&self, call: &Call, ty: &Type) -> bool {
         let (db, declared) = (self.db, &method(self.db, call.method).result);
         let Some(class) = class_of(db, ty).filter(|it| is_in_jdk(db, *it) && !is_immutable(ty)) else { return false };
@@ -110,7 +110,7 @@ impl<'db> Member<'db> {
                 is_immutable(&variable.ty) || self.gives_access(value) && !self.is_assigned(variable.id)
             }
             StmtKind::Write { place, value } => self.is_field(place) && self.is_empty(value),
-            // The field is confined, so what gets out cannot write it.
+            // The field is confined, so a view that is returned cannot write it.
             StmtKind::Return(Some(view))
                 if class_of(self.db, &view.ty).is_none_or(|it| holds_elements(self.db, it))
                     && !self.has_entries(view) =>
@@ -139,7 +139,7 @@ impl<'db> Member<'db> {
                 .filter(|it| Part::Expr(it).has_expr(&mut |it| it.kind == value.kind))
                 .count();
         });
-        // A capacity, a class or a comparator brings no element.
+        // A capacity, a class or a comparator adds no elements.
         let is_setting = |it: &jvouch_semantics::model::Parameter| {
             it.ty.is_primitive()
                 || it.ty.class_id().is_some_and(|it| it.0 != OBJECT && !holds_elements(self.db, it) && it.0 != ITERABLE)
@@ -159,7 +159,7 @@ impl<'db> Member<'db> {
         let is_function = |ty: &Type| {
             ty.class_id().is_some_and(|it| !holds_elements(db, it) && class(db, it).is_some_and(|it| it.is_interface()))
         };
-        // An entry is a way to write the map, so none may go into a copy or to a function that writes.
+        // A map can be written through an entry, so no entry may go into a copy or to a function that writes.
         let shows_entries = receiver.is_some_and(|it| self.has_entries(it));
         let is_source = receiver.and_then(|it| class_of(db, &it.ty)).is_some_and(|it| element_test(db, it).is_some());
         let gathers = declared.result.is_variable()
@@ -172,7 +172,7 @@ impl<'db> Member<'db> {
         let is_safe =
             |(index, (parameter, argument)): (usize, (&jvouch_semantics::model::Parameter, &Expr))| match &parameter.ty
             {
-                // Only a parameter that is a collection is read and not kept.
+                // An argument is only read, and not kept, if the parameter is declared as a collection.
                 ty if self.gives_access(argument) => {
                     ty.class_id().is_some_and(|it| holds_elements(db, it))
                         && (!writes || declared.is_constructor() || call.receiver.is_some() || self.only_reorders(call))
@@ -183,7 +183,7 @@ impl<'db> Member<'db> {
                     true
                 }
                 Type::Variable(_) => self.is_object(argument),
-                // A map takes null from such a function for a removal.
+                // If such a function returns null, a map removes the entry instead of storing null.
                 ty => {
                     is_immutable(ty)
                         || *ty == Type::object()
@@ -197,7 +197,7 @@ impl<'db> Member<'db> {
             && parameters.enumerate().all(is_safe)
     }
 
-    /// Whether a type argument of a view is none of the field's own.
+    /// Whether the view yields map entries, judged by a type argument that the field's own type lacks.
     fn has_entries(&self, view: &Expr) -> bool {
         let own = field(self.db, self.id).ty.as_class().map_or(&[][..], |it| it.arguments());
         let is_entry = |it: &Type| {

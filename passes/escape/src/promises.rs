@@ -7,17 +7,18 @@ use jvouch_semantics::{Db, MethodKey, field, method};
 
 use crate::kinds::is_mutable;
 
-/// The ghost flag that a spec denies of an unmodifiable object. A view of an array lacks it too, and can be written.
+/// The ghost flag that specs set to false for an unmodifiable object. It is also false for a view of an array, which
+/// can still be written.
 const SUPPORTS_CHANGE: &str = "growable";
 
-/// An operand has the number 0 if it is the receiver, and else one more than its parameter's index.
+/// What a contract says about its result. Operands are numbered with 0 for the receiver and from 1 for the parameters.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Promises {
     /// The operand that is the result.
     pub returned: Option<usize>,
     /// The operands whose state the result may share.
     pub shown: Vec<usize>,
-    /// No other code has the result, though it may have what that shows.
+    /// Whether no other code has the result, though other code may have an object that it is a view of.
     pub is_own: bool,
     pub is_unmodifiable: bool,
 }
@@ -72,7 +73,7 @@ fn promises_query(db: &dyn Db, key: MethodKey) -> Promises {
     found
 }
 
-/// The operands that a result may show where its spec does not say.
+/// The operands that the result may be a view of, if its spec does not say.
 fn candidates(db: &dyn Db, id: MethodId, made: &Type) -> Vec<usize> {
     let declared = method(db, id);
     let receiver = (!declared.is_static() && !declared.is_constructor()).then(|| (0, Type::class(id.class)));
@@ -92,7 +93,7 @@ fn subject_of(db: &dyn Db, id: MethodId) -> IsSubject {
     if method(db, id).is_constructor() { is_this } else { is_result }
 }
 
-/// The conjuncts of the conditions, and of the model methods that they assert of the subject.
+/// The conjuncts of the conditions, with each call of a model method on the subject replaced by its definition.
 fn unfolded<'a>(
     db: &'a dyn Db,
     conditions: impl Iterator<Item = &'a Expr>,

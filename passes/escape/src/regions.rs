@@ -1,4 +1,4 @@
-//! The objects that are watched, grouped by the way that leads to them from a root.
+//! The *watched* objects, which the search follows, grouped into regions by the path that leads to them from a root.
 
 use std::collections::BTreeSet;
 
@@ -7,27 +7,27 @@ use jvouch_semantics::model::{FieldId, Span, Type};
 
 use crate::graph::Slot;
 
-/// It indexes [`Regions::all`].
+/// An index into [`Regions::all`].
 pub(crate) type RegionId = usize;
 
-/// Where the way to a watched object starts.
+/// Where the path to a watched object starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Root {
     /// A slot of the object that has the invariant, its *holder*, or a static slot.
     Slot(Slot),
     /// The holder itself, as an instance of a library class.
     Holder,
-    /// No way is known, as for the variable of a quantifier.
+    /// No path is known, as for the variable of a quantifier.
     Anywhere,
 }
 
-/// The objects that one root leads to, with the same last step.
+/// The objects that are reached from one root by paths with the same last step.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Region {
     pub root: Root,
-    /// The last field on the way, if there is one after the root.
+    /// The last field on the path, if there is one after the root.
     pub field: Option<FieldId>,
-    /// Whether the objects are the content of what that field or the root holds.
+    /// Whether the objects are the contents, such as the elements, of the object in that field or root.
     pub is_content: bool,
     pub ty: Type,
     pub reads: BTreeSet<HeapField>,
@@ -52,7 +52,7 @@ impl Region {
 }
 
 impl Regions {
-    /// One region, of which all library state is read.
+    /// A single region in which all library state counts as read.
     pub fn single(root: Root, ty: Type) -> Regions {
         Regions { all: vec![Region { reads: [HeapField::Hidden].into(), ..Region::at(root, ty, Span::NOWHERE) }] }
     }
@@ -71,7 +71,8 @@ impl Regions {
         }
     }
 
-    /// Cuts the edges that lead to nothing that is read. Content lies at any depth, so that of content is added.
+    /// Adds edges to the contents of contents, since `Slot::Content` covers any depth. Then removes the edges that lead
+    /// to nothing that is read.
     pub fn finish(&mut self) {
         for id in 0..self.all.len() {
             for inner in self.reachable(id, |slot| slot == Slot::Content).into_iter().skip(1) {
@@ -87,7 +88,7 @@ impl Regions {
         self.reachable(id, |_| true).into_iter().any(|it| !self.all[it].reads.is_empty())
     }
 
-    /// The region itself comes first.
+    /// The regions that are reachable from `start` through the selected slots, with `start` first.
     pub fn reachable(&self, start: RegionId, follows: impl Fn(Slot) -> bool) -> Vec<RegionId> {
         let (mut found, mut next) = (vec![start], 0);
         while let Some(&id) = found.get(next) {

@@ -1,6 +1,6 @@
-//! Groups of the variables, fields and results of the whole build that may stand for one object.
+//! A whole-build alias analysis: groups the variables, fields and results that may refer to the same object.
 //!
-//! An array, a collection or a function is in one group with what it holds, takes and gives.
+//! An array, a collection or a function is in the same group as its elements, arguments and results.
 
 use jvouch_contracts::*;
 use jvouch_core::{Body, Call, FIRST_TEMPORARY, Stmt, StmtKind, Value, walk, walk_deep};
@@ -33,7 +33,7 @@ impl Name {
         (!is_source(db, id) && !is_in_jdk(db, id)).then(|| Name::Inside(outermost(db, id)))
     }
 
-    /// Those of an operand in the member's code.
+    /// The names by which the value of an operand in `owner`'s code is known.
     pub fn all_of(db: &dyn Db, owner: Owner, operand: &Expr) -> Vec<Name> {
         match &operand.kind {
             ExprKind::Local(id) => vec![Name::variable(db, owner, *id)],
@@ -59,25 +59,25 @@ pub(crate) struct Aliases {
     marked: FxHashSet<usize>,
 }
 
-/// For arrays and the objects of libraries.
+/// The alias groups of arrays and of library objects.
 #[salsa::tracked]
 pub(crate) fn object_aliases(db: &dyn Db) -> Aliases {
     let is_own =
         |it: &ClassId| it.0 == OBJECT || is_source(db, *it) && class(db, *it).is_some_and(|it| !it.is_interface());
-    // The fields of such an object have names of their own.
+    // An object of the user's own class needs no group, because its fields have their own names.
     let is_plain = |id: ClassId| id.0 != OBJECT && supertypes(db, id).iter().all(is_own);
     Aliases::of(db, &|ty| !is_immutable(ty) && !ty.class_id().is_some_and(is_plain), &|_| false)
 }
 
 impl Aliases {
-    /// For the values that are or hold instances of the class.
+    /// The alias groups of the values that are or contain instances of the class.
     pub fn of_class(db: &dyn Db, id: ClassId, marks: &dyn Fn(&Stmt) -> bool) -> Aliases {
         let is_one = |ty: &Type| class_of(db, ty).is_some_and(|it| extends(db, it, id));
         let is_wanted = |ty: &Type| class_of(db, ty).is_some_and(|it| it.0 == OBJECT) || ty.any(&mut |it| is_one(it));
         Aliases::of(db, &is_wanted, marks)
     }
 
-    /// `marks` picks the calls whose results and receivers are marked.
+    /// Groups the values whose types pass `is_wanted`. `marks` picks the calls whose results and receivers are marked.
     fn of(db: &dyn Db, is_wanted: &dyn Fn(&Type) -> bool, marks: &dyn Fn(&Stmt) -> bool) -> Aliases {
         let (mut aliases, mut marked) = (Aliases::default(), Vec::new());
         for owner in all_members(db) {
@@ -174,7 +174,8 @@ impl Flows<'_> {
         }
     }
 
-    /// Code that calls of the methods run. A library that calls it gives and takes what it holds beside `object`.
+    /// Links the parameters and results of a body to those of the `methods` that it implements. Those of a library
+    /// method have no names, so they join the group of `object`, on which the library calls it.
     fn function(&mut self, body: &Body, methods: &[MethodId], object: Name) {
         let db = self.db;
         for &id in methods.iter().filter(|it| it.class.0 != OBJECT) {
@@ -244,7 +245,7 @@ impl Flows<'_> {
         let kept = arguments.filter(|(it, to)| !(only_reads && is_flat(db, &it.ty) && takes_elements(db, &to.ty)));
         names.extend(call.receiver.iter().chain(kept.map(|it| it.0)).flat_map(|it| self.names(it)));
         names.extend(Name::inside_compiled(db, call.method.class));
-        // With no operand to take it from, a library may give each caller the same object.
+        // A library method with no operands may return the same object to every caller.
         let called = contract(db, call.method);
         let is_new = declared.is_constructor() || called.is_pure || called.ensures().any(promises_fresh_result);
         names.extend(

@@ -15,7 +15,7 @@ fn concurrent_type(db: &dyn Db, ty: &Type) -> Option<ClassId> {
     concurrent_class(db, class_of(db, ty)?)
 }
 
-/// The concurrent class of the field's object, by the field's type or by all that is assigned to it.
+/// The concurrent class of the object in the field, judged by the field's type or by the values assigned to it.
 pub fn concurrent_class_in(db: &dyn Db, id: FieldId) -> Option<ClassId> {
     let assigned = || contents(db, id).class.as_ref().filter(|_| is_source(db, id.class));
     concurrent_type(db, &field(db, id).ty)
@@ -52,7 +52,8 @@ fn known_class(db: &dyn Db, locals: &Locals<'_>, operand: &Expr, seen: &mut Vec<
     })
 }
 
-/// The class of a factory such as `ConcurrentHashMap.newKeySet`, whose result shows an instance of it.
+/// The class that declares a static factory such as `ConcurrentHashMap.newKeySet`, whose result is backed by an
+/// instance of that class.
 fn makes_concurrent(db: &dyn Db, id: jvouch_semantics::model::MethodId) -> Option<ClassId> {
     concurrent_class(db, id.class).filter(|_| method(db, id).is_static() && !is_immutable(&method(db, id).result))
 }
@@ -61,7 +62,7 @@ pub(crate) fn is_known_concurrent(db: &dyn Db, locals: &Locals<'_>, operand: &Ex
     known_class(db, locals, operand, &mut Vec::new()).is_some()
 }
 
-/// False if the operand surely is no concurrent object, nor a view of one.
+/// Returns false only if the operand is certainly neither a concurrent object nor a view of one.
 pub fn may_be_concurrent(db: &dyn Db, locals: &Locals<'_>, operand: &Expr) -> bool {
     let is_made_here = || match (&uncast(operand).kind, locals.value(operand)) {
         (ExprKind::Field { field, .. }, _) => is_source(db, field.class) && contents(db, *field).class.is_some(),
@@ -70,7 +71,7 @@ pub fn may_be_concurrent(db: &dyn Db, locals: &Locals<'_>, operand: &Expr) -> bo
     is_known_concurrent(db, locals, operand) || !loose_concurrent_classes(db).is_empty() && !is_made_here()
 }
 
-/// The concurrent collections that the build gives to a variable whose type does not show what they are.
+/// The concurrent classes whose instances the build stores under a type that hides their concurrency, such as `Map`.
 #[salsa::tracked(returns(deref))]
 pub fn loose_concurrent_classes(db: &dyn Db) -> Vec<ClassId> {
     let compiled = Fact::Loosens.subjects(db).map(ClassId::named);
@@ -100,7 +101,7 @@ pub(crate) fn loosened_in(db: &dyn Db, file: File) -> Vec<ClassId> {
     loose
 }
 
-/// The operands that the statement puts where nothing says that they are concurrent.
+/// The operands that the statement stores, returns or passes under a type that is not concurrent.
 fn given_away<'a>(db: &dyn Db, stmt: &'a Stmt, result: &Type) -> Vec<&'a Expr> {
     let hides = |ty: &Type| concurrent_type(db, ty).is_none();
     match (&stmt.kind, stmt.call()) {
@@ -111,7 +112,7 @@ fn given_away<'a>(db: &dyn Db, stmt: &'a Stmt, result: &Type) -> Vec<&'a Expr> {
         (StmtKind::Return(value), _) => value.iter().filter(|_| hides(result)).collect(),
         (StmtKind::Let(_, Value::ArrayLiteral(elements)), _) => elements.iter().collect(),
         (_, Some(call)) => {
-            // A library keeps an element, but only reads a collection that it is given.
+            // A built-in method keeps an element that it is passed, but only reads a collection.
             let is_kept = |ty: &Type| hides(ty) && (!contract(db, call.method).built_in || ty.is_variable());
             call.arguments
                 .iter()

@@ -1,4 +1,4 @@
-//! The locks that a member holds when it starts, and those that its lambdas do.
+//! The locks that are held on entry to a member and to each of its lambdas.
 
 use jvouch_contracts::*;
 use jvouch_core::{Body, Call, Operands, Stmt, StmtKind, Value, walk, walk_deep};
@@ -14,25 +14,25 @@ use crate::index::{file_of, may_lock, members_in};
 use crate::locks::{Lock, LockKind, lock_in};
 use crate::paths::{Locals, Root};
 
-/// None for a method that runs only while its receiver is being built.
+/// The locks held on entry, or `None` for a method that runs only while its receiver is being constructed.
 type Entry = Option<Vec<Lock>>;
 
 pub(crate) fn is_guarded_by(annotation: &ClassId) -> bool {
     annotation.0.rsplit(['/', '$']).next() == Some("GuardedBy")
 }
 
-/// Those that its precondition asks for and, if all its calls are in sight, those that each call holds.
+/// The locks that the member's precondition requires and, if all its callers are known, the locks that they all hold.
 pub fn held_on_entry(db: &dyn Db, owner: Owner) -> Vec<Lock> {
     let Owner::Method(id) = owner else { return Vec::new() };
     [required(db, id), entry_of(db, id).unwrap_or_default()].concat()
 }
 
-/// Those that it holds only because each call in this build does.
+/// The locks held on entry only because every call in this build holds them.
 pub(crate) fn held_by_callers(db: &dyn Db, id: MethodId) -> Vec<Lock> {
     entry_of(db, id).unwrap_or_default()
 }
 
-/// False if no statement of the member holds a lock.
+/// Returns false only if no statement of the member runs under a lock.
 pub(crate) fn may_hold_lock(db: &dyn Db, owner: Owner) -> bool {
     takes_lock(db, owner) || !held_on_entry(db, owner).is_empty()
 }
@@ -80,7 +80,7 @@ fn required(db: &dyn Db, id: MethodId) -> Vec<Lock> {
     only.requires().flat_map(conjuncts).filter_map(tested).collect()
 }
 
-/// The greatest fixpoint, over the calls of the file's methods whose callers are known.
+/// The entry locks of the file's methods whose callers are all known, computed as a greatest fixpoint over the calls.
 #[salsa::tracked]
 fn entries(db: &dyn Db, file: File) -> FxHashMap<MethodId, Entry> {
     let is_known = |it: Owner| if let Owner::Method(id) = it { has_known_callers(db, id).then_some(id) } else { None };
@@ -93,7 +93,7 @@ fn entries(db: &dyn Db, file: File) -> FxHashMap<MethodId, Entry> {
         let before = entries.clone();
         callers.iter().for_each(|it| meet_at_calls(db, *it, &before, &mut entries));
         if round == 0 {
-            // Code outside the build may call a method that nothing here does.
+            // A method that this build never calls may be called from outside, so only its `@GuardedBy` counts.
             let called = |id: &MethodId| jvouch_escape::callers_of(db, *id).any(|it| it != Owner::Method(*id));
             known.iter().filter(|it| !called(it)).for_each(|it| _ = entries.insert(*it, Some(promised(db, *it))));
         }
@@ -145,7 +145,7 @@ fn meet_at_calls(
     });
 }
 
-/// For all the statements of a member. A lambda holds the locks of the call that runs it.
+/// The locks held at each statement of a member, lambdas included. A lambda holds the locks of the call that runs it.
 pub(crate) fn locks_of<'db>(db: &'db dyn Db, owner: Owner, body: &'db Body, on_entry: &[Lock]) -> HeldLocks<'db> {
     let (mut held, forks) = (HeldLocks::of(db, owner.class(), body, on_entry), forks_in(db, owner, body));
     walk_deep(&body.block, &mut |stmt: &'db Stmt| {
@@ -169,7 +169,7 @@ fn locks_at_run<'db>(db: &dyn Db, held: &HeldLocks<'_>, body: &'db Body, id: Loc
         };
         takers.extend((takes || crate::publication::is_captured(db, stmt, &[id])).then_some(stmt));
     });
-    // With any other use, it may also run elsewhere.
+    // A function with more than one use may also run elsewhere, without these locks.
     let [stmt] = takers[..] else { return None };
     let call = stmt.call().filter(|it| it.operands().into_iter().any(is_it))?;
     let position = call.arguments.iter().position(is_it);
@@ -183,7 +183,7 @@ fn locks_at_run<'db>(db: &dyn Db, held: &HeldLocks<'_>, body: &'db Body, id: Loc
         return Some(held.before(stmt));
     }
     let (called, declared) = (contract(db, call.method), method(db, call.method));
-    // A function that is given as an element is only stored.
+    // A function that is passed as an element is stored, not called.
     let is_called = position.is_none_or(|at| declared.parameters.get(at).is_some_and(|it| is_function(db, &it.ty)));
     (called.built_in && is_called && operation(db, call.method).is_none()).then_some(())?;
     let is_lazy = declared.result.class_id().is_some_and(|it| jvouch_contracts::element_test(db, it).is_some())

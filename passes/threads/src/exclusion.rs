@@ -1,4 +1,4 @@
-//! The locks that may let several threads in at once, though nothing at their uses shows it.
+//! Finds the locks that several threads may hold at once, such as a read lock kept under the type `Lock`.
 
 use jvouch_contracts::*;
 use jvouch_core::{Stmt, StmtKind, Value};
@@ -14,7 +14,7 @@ fn is_lock(db: &dyn Db, id: ClassId) -> bool {
     extends(db, id, ClassId::named(LOCK))
 }
 
-/// Whether the class has its own code for a method of the JDK that takes a lock or gives a part of one.
+/// Whether the class overrides a JDK method that acquires a lock or returns a part of one, such as its write lock.
 fn replaces_locking(db: &dyn Db, id: ClassId) -> bool {
     let methods = supertypes(db, id).iter().filter(|it| is_in_jdk(db, **it)).filter_map(|it| class(db, *it));
     let is_replaced = |it: MethodId| {
@@ -24,7 +24,7 @@ fn replaces_locking(db: &dyn Db, id: ClassId) -> bool {
     !is_in_jdk(db, id) && methods.flat_map(|it| &it.methods).any(|it| is_replaced(it.id))
 }
 
-/// Whether a method gives a read lock, or is a library's and does not say what kind of lock it gives.
+/// Whether the method may return a lock that is not exclusive: a read lock, or a library's lock of an unstated kind.
 fn gives_shared_lock(db: &dyn Db, id: MethodId) -> bool {
     let declared = method(db, id);
     if declared.is_constructor() {
@@ -37,7 +37,7 @@ fn gives_shared_lock(db: &dyn Db, id: MethodId) -> bool {
     }
 }
 
-/// The marked groups may hold such a lock.
+/// The alias groups of locks. A group is marked if it may contain a lock that is not exclusive.
 #[salsa::tracked]
 pub(crate) fn shared_locks(db: &dyn Db) -> Aliases {
     let is_called =
@@ -53,7 +53,7 @@ pub(crate) fn shared_locks(db: &dyn Db) -> Aliases {
     Aliases::of_class(db, ClassId::named(LOCK), &makes_one)
 }
 
-/// Whether two threads may hold the lock in the field, or the write lock that it gives, at once.
+/// Whether two threads may hold the field's lock at once. For a read-write lock, this asks about its write lock.
 pub(crate) fn may_be_shared(db: &dyn Db, id: FieldId) -> bool {
     let Some(known) = class_of(db, &field(db, id).ty) else { return false };
     if !is_lock(db, known) {

@@ -1,4 +1,4 @@
-//! The unguarded state that statements touch, in the names of the body that they stand in.
+//! Collects the unguarded state that statements read and write, named as in the body that contains them.
 
 use jvouch_contracts::*;
 use jvouch_core::{Call, Operands, Stmt, StmtKind, Value, walk_deep};
@@ -25,11 +25,11 @@ pub(crate) enum Index {
 #[derive(Clone)]
 pub(crate) struct Access {
     pub state: HeapField,
-    /// None where it may be any.
+    /// The object that is accessed, or `None` if it may be any object.
     pub object: Option<Path>,
-    /// Those by which the object is known here, if it is an array or a library's.
+    /// The alias names of the object, if it is an array or a library object.
     pub names: Vec<Name>,
-    /// Whether the object goes to a library's method that has no frame.
+    /// Whether the object is passed to a library method that has no frame, and so may be written.
     pub is_lent: bool,
     pub index: Index,
     pub is_write: bool,
@@ -48,7 +48,7 @@ pub(crate) struct Footprint<'a, 'db> {
     db: &'db dyn Db,
     owner: Owner,
     held: &'a HeldLocks<'db>,
-    /// False leaves out the contents of arrays and collections, which take most of the search.
+    /// If false, the contents of arrays and collections are skipped. They account for most of the search's cost.
     pub has_contents: bool,
     pub accesses: Vec<Access>,
     pub callees: Vec<Callee>,
@@ -60,7 +60,7 @@ impl Access {
         Access { state, object, names, is_lent: false, index: Index::Any, is_write, span, locks }
     }
 
-    /// Whether only variables that are declared in the block ever lead to the array or collection.
+    /// Whether the array or collection is only ever referred to by variables that are declared in the block.
     pub fn is_made_in(&self, db: &dyn Db, owner: Owner, block: &[Stmt]) -> bool {
         let mut own = FxHashSet::default();
         walk_deep(block, &mut |stmt| {
@@ -79,7 +79,7 @@ impl<'a, 'db> Footprint<'a, 'db> {
         Footprint { db, owner, held, has_contents: true, accesses: Vec::new(), callees: Vec::new() }
     }
 
-    /// With what the callees do to objects that have no path.
+    /// Returns the accesses, after adding those that callees make to objects with no path.
     pub fn finish(mut self) -> Vec<Access> {
         if !self.has_contents {
             return self.accesses;
@@ -95,7 +95,7 @@ impl<'a, 'db> Footprint<'a, 'db> {
         self.accesses
     }
 
-    /// One run of the block, which has objects of its own.
+    /// Adds the accesses of one execution of the block, except those to objects that the block itself creates.
     pub fn run(&mut self, block: &[Stmt]) {
         let (start, mut own) = (self.accesses.len(), Vec::new());
         walk_deep(block, &mut |stmt| {
@@ -153,7 +153,8 @@ impl<'a, 'db> Footprint<'a, 'db> {
         }
     }
 
-    /// A summary has no name for an object that an inner class reaches through its enclosing instance, or has captured.
+    /// Adds the accesses that a method of an inner class makes through its enclosing instance or its captured
+    /// variables. Its summary has no names for those objects, so this reads its body.
     fn inner_task(&mut self, id: jvouch_semantics::model::MethodId) {
         let (db, owner) = (self.db, Owner::Method(id));
         let Some(body) = jvouch_core::body(db, owner) else { return };
@@ -196,7 +197,8 @@ impl<'a, 'db> Footprint<'a, 'db> {
         stmt.call().into_iter().for_each(|it| self.call(stmt, it, &locks));
     }
 
-    /// Unlike a lock, an object may be named through fields that change: the name then only tells where it was found.
+    /// The path of the operand. Unlike a lock's path, it may go through mutable fields, and then only says where the
+    /// object was read from.
     fn object(&self, operand: &Expr) -> Option<Path> {
         match (&uncast(operand).kind, self.held.locals.value(operand)) {
             (ExprKind::Field { receiver: None, field }, _) => Some(Path::at(Root::Statics).then(&[*field])),
@@ -225,7 +227,7 @@ impl<'a, 'db> Footprint<'a, 'db> {
             return;
         }
         let start = self.accesses.len();
-        // The lambdas that are written in the call are statements of this body too.
+        // Lambdas that are written in the call need no summary, because their statements are part of this body.
         let is_known = is_seen(db, call.method.class) || contract(db, call.method).has_frame();
         for Step { node, binding, .. } in CallSite::of(call).steps(db, self.owner.class()) {
             match node {
@@ -248,7 +250,8 @@ impl<'a, 'db> Footprint<'a, 'db> {
         }
     }
 
-    /// A library's method with no frame may write each array and collection that it takes as one.
+    /// Records a write to each argument that is declared as an array or a collection, since a library method with no
+    /// frame may write it.
     fn lend(&mut self, call: &Call, locks: &[Lock]) {
         let db = self.db;
         for (argument, parameter) in call.arguments.iter().zip(&method(db, call.method).parameters) {
@@ -263,7 +266,7 @@ impl<'a, 'db> Footprint<'a, 'db> {
         }
     }
 
-    /// The writes of the user's code that a library calls, on objects of its choice.
+    /// Records the writes of user code that a library calls back. They may be to any object.
     fn callback(&mut self, node: Node, span: Span, locks: &[Lock]) {
         self.callees.push(Callee { node, span, locks: locks.to_vec() });
         let (db, effects) = (self.db, summary(self.db, node));
@@ -282,7 +285,8 @@ impl<'a, 'db> Footprint<'a, 'db> {
                 for object in objects.iter() {
                     let access = Access::new(state, is_write, span, locks);
                     let Object::Path(root, way) = object else {
-                        // A summary does not say which of its writes a lock of the callee covers, so the guards of its holders do.
+                        // A summary does not say which writes happen under the callee's locks, so the guards of the
+                        // fields that hold the object decide.
                         let is_covered =
                             effects.traits.contains(Traits::LOCKS) && self.is_guarded_somewhere(state, node);
                         if !is_covered && !is_contents(db, state) {
@@ -300,13 +304,14 @@ impl<'a, 'db> Footprint<'a, 'db> {
                             (argument, argument.and_then(|it| self.object(it)))
                         }
                     };
-                    // The ghost fields of a library lead to the same object, or to the one that it shows.
+                    // A library's ghost field leads to the same object or to the one that it is a view of, so it is
+                    // skipped.
                     let names = match way.iter().rfind(|it| !is_in_jdk(db, it.class)) {
                         _ if !is_contents(db, state) => Vec::new(),
                         Some(id) => vec![Name::Field(*id)],
                         None => operand.map(|it| Name::all_of(db, self.owner, it)).unwrap_or_default(),
                     };
-                    // With no path to its holder, the last fields on the way still show a guard.
+                    // Even if the start of the path is unknown, a field along it may show that the object is guarded.
                     if start.is_some() || !way.iter().any(|it| is_content_guarded(db, *it)) {
                         self.record(Access { object: start.map(|it| it.then(way)), names, ..access });
                     }
@@ -356,7 +361,8 @@ fn is_functional(db: &dyn Db, id: jvouch_semantics::model::ClassId) -> bool {
         && entry_points(db, id).iter().any(|it| is_function_method(db, *it))
 }
 
-/// Whether it is the contents of an array, a collection or a text, and not the position of a cursor or the state of a stream.
+/// Whether the state is the contents of an array, a collection or a text buffer, as opposed to the position of an
+/// iterator or the state of a stream.
 pub fn is_contents(db: &dyn Db, state: HeapField) -> bool {
     match state {
         HeapField::Declared(id) => {

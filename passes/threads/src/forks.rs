@@ -19,25 +19,26 @@ pub(crate) enum Task<'db> {
     Object(&'db Expr),
     /// Any instance of the class.
     Any(ClassId),
-    /// What a library's method does with a parallel stream, beside calling the functions that it is given.
+    /// The work that a library method does on a parallel stream, apart from calling the functions that it is passed.
     Stage(&'db Call),
-    /// The member itself.
+    /// The whole body of the member.
     Whole(&'db Body),
 }
 
 pub(crate) struct Fork<'db> {
     pub stmt: &'db Stmt,
     pub tasks: Vec<Task<'db>>,
-    /// The variable with the thread or the future.
+    /// The variable that holds the thread or the future.
     pub handle: Option<LocalId>,
-    /// The variables that each run of a task is given a number of its own in.
+    /// The variables that hold a different number in each run of the task, such as the index of a parallel range.
     pub counters: Vec<LocalId>,
-    /// Whether the tasks run beside each other, and have all ended when the last call on their stream returns.
+    /// Whether the tasks run concurrently with each other, and have all ended when the last call on their stream
+    /// returns.
     pub is_parallel: bool,
 }
 
 impl<'db> Fork<'db> {
-    /// For a body that any number of threads may run at once.
+    /// Treats the whole body as a task that any number of threads may run at once.
     pub fn of_whole(body: &'db Body) -> Option<Fork<'db>> {
         let (stmt, tasks) = (body.block.first()?, vec![Task::Whole(body)]);
         Some(Fork { stmt, tasks, handle: None, counters: Vec::new(), is_parallel: true })
@@ -72,7 +73,7 @@ fn tasks_of<'db>(
     let functions = operands.filter(|(at, it)| is_wanted(*at) && is_task(db, &it.1.ty)).map(|it| it.1.0);
     let task = |operand: &'db Expr| match locals.value(operand) {
         Some((_, Value::Lambda(lambda))) => vec![Task::Lambda(lambda)],
-        // A library's own task runs those that it was made from.
+        // A JDK task object, such as a `Thread`, runs the tasks that it was constructed from.
         Some((_, Value::New(new))) if is_in_jdk(db, new.class) => tasks_of(db, locals, &new.constructor, &|_| true),
         Some((_, Value::Call(made))) if is_in_jdk(db, made.method.class) && made.receiver.is_none() => {
             tasks_of(db, locals, made, &|_| true)
@@ -106,7 +107,7 @@ pub(crate) fn forks_in<'db>(db: &'db dyn Db, owner: Owner, body: &'db Body) -> V
             }
             Some(Operation::Fork | Operation::Prepare) if element_task(db, call).is_some() => {
                 let tasks = element_task(db, call).map(|it| tasks_among(db, body, &locals, it)).unwrap_or_default();
-                // Only a fork with a spec is known to wait for them all.
+                // Only a method that is specified as a fork is known to wait for all the tasks.
                 let is_parallel = operation(db, call.method) == Some(Operation::Fork);
                 forks.push(Fork { stmt, tasks: tasks.clone(), handle: None, counters: Vec::new(), is_parallel: true });
                 if is_parallel {
@@ -115,7 +116,7 @@ pub(crate) fn forks_in<'db>(db: &'db dyn Db, owner: Owner, body: &'db Body) -> V
                 (tasks, None)
             }
             Some(Operation::Fork) => (own(), result(stmt)),
-            // A thread that is started under another name may run from here on.
+            // If the thread is started through an alias, it may be running at any time after its creation.
             Some(Operation::Prepare) => {
                 let starts = |it: &Call| {
                     operation(db, it.method) == Some(Operation::Fork)
@@ -142,7 +143,7 @@ pub(crate) fn forks_in<'db>(db: &'db dyn Db, owner: Owner, body: &'db Body) -> V
     forks
 }
 
-/// The calls of one pipeline, whose functions all run beside each other.
+/// The fork for the calls of one parallel stream pipeline, whose functions all run concurrently.
 fn parallel_fork<'db>(db: &dyn Db, locals: &Locals<'db>, stmt: &'db Stmt, stages: &[&'db Call]) -> Fork<'db> {
     let functions = |it: &'db Call| tasks_of(db, locals, it, &|_| true);
     let first = |it: Task| if let Task::Lambda(it) = it { Some(it.body.parameters.first()?.id) } else { None };
@@ -166,7 +167,7 @@ fn element_class(db: &dyn Db, ty: &jvouch_semantics::model::Type) -> Option<Clas
     class_of(db, ty.as_class()?.arguments().first()?)
 }
 
-/// A collection of tasks may hold any value of its element type that the body has, or that another collection holds.
+/// The tasks that a collection of `element`s may contain: any value of that type in the body, or in another collection.
 fn tasks_among<'db>(db: &dyn Db, body: &'db Body, locals: &Locals<'db>, element: ClassId) -> Vec<Task<'db>> {
     let (mut tasks, mut is_open) = (Vec::new(), false);
     let fits = |it: ClassId| jvouch_contracts::extends(db, it, element);
@@ -213,7 +214,7 @@ pub(crate) fn is_forked_by_callee(db: &dyn Db, id: MethodId) -> bool {
             || overriders().chain([id]).any(|it| !forked_parameters(db, it).is_empty()))
 }
 
-/// The parameter that the task is.
+/// The position of the parameter that is forked as this task, if it is a parameter.
 pub(crate) fn parameter_of(db: &dyn Db, body: &Body, locals: &Locals<'_>, task: &Task<'_>) -> Option<usize> {
     let Task::Object(object) = task else { return None };
     let path = locals.path(db, object)?;
@@ -237,7 +238,7 @@ fn none_forked(_: &dyn Db, _: salsa::Id, _: MethodKey) -> Vec<usize> {
     Vec::new()
 }
 
-/// The methods that another thread may call on a task that is no lambda.
+/// The methods that another thread may call on a task that is not a lambda.
 pub(crate) fn entry_points(db: &dyn Db, task: ClassId) -> Vec<MethodId> {
     let above = supertypes(db, task).iter().filter(|it| !is_source(db, **it));
     let methods = above.filter_map(|it| jvouch_semantics::class(db, *it)).flat_map(|it| &it.methods);

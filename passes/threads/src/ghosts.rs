@@ -22,7 +22,7 @@ pub struct GhostSharing {
     pub race: Option<Diagnostic>,
 }
 
-/// None for other state, and for ghost state that no code changes under a lock.
+/// How threads share the ghost state. Returns `None` if it is not ghost state, or if no code changes it under a lock.
 pub fn ghost_sharing(db: &dyn Db, state: HeapField) -> Option<GhostSharing> {
     let class = match state {
         HeapField::State(id) => id.class,
@@ -50,7 +50,8 @@ fn judge(db: &dyn Db, state: HeapField, uses: &[Use]) -> Option<GhostSharing> {
     let locked = uses.iter().find(|it| it.holds_any_lock)?;
     let candidates = uses.iter().flat_map(|it| &it.locks).cloned().map(Guard::Lock);
     let guard = candidates.max_by_key(|guard| uses.iter().filter(|it| guard.is_held_at(it)).count());
-    // Under a lock that the object does not lead to, it is part of another object, whose field has the guard.
+    // If the lock cannot be reached from the object, the object is part of another one, and the guard belongs to the
+    // field that holds it.
     let guard = guard.or(state.is_static(db).then_some(Guard::Nothing))?;
     let name = match state {
         HeapField::State(id) => format!("the state `{}`", id.name),
@@ -62,7 +63,7 @@ fn judge(db: &dyn Db, state: HeapField, uses: &[Use]) -> Option<GhostSharing> {
     Some(GhostSharing { guard, race })
 }
 
-/// The changes that one member makes, but for those to the object that it builds.
+/// The changes that a member makes to ghost state, except those to the object that it is constructing.
 fn changes_in(db: &dyn Db, member: Owner) -> Vec<(HeapField, Use)> {
     let Some(body) = jvouch_core::body(db, member).filter(|_| !is_trusted(db, member)) else { return Vec::new() };
     let mut targets: Vec<(&Stmt, HeapField, Option<&Expr>)> = Vec::new();

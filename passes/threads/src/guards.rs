@@ -18,9 +18,10 @@ use crate::uses::{Touched, Use, uses_in};
 /// What keeps other threads from changing some state.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Guard {
-    /// Its path starts at the holder of the field, or is static. Either half of a read-write lock will do.
+    /// A lock whose path is static or starts at the object that has the field. Either half of a read-write lock counts.
     Lock(Lock),
-    /// The lock of an object that has the holder to itself, such as the list which a node lies in. Each class of owner has one.
+    /// The lock of the object's sole owner, such as the list that contains a node. There is one lock for each class of
+    /// owner.
     Foreign(Vec<Lock>),
     Nothing,
 }
@@ -43,17 +44,18 @@ impl Guard {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Locking {
-    /// Some if the field is volatile, or is used under a lock and written after construction.
+    /// The guard of the field. It is `Some` if the field is volatile, or is used under a lock and written after
+    /// construction.
     pub of_field: Option<Guard>,
-    /// The same for the state inside its object.
+    /// The guard of the state inside the field's object.
     pub of_content: Option<Guard>,
-    /// What is written of that object, and of the objects that are reached from there.
+    /// The state that is written in that object, and in the objects that are reachable from it.
     pub content: Vec<HeapField>,
     pub beyond: Vec<HeapField>,
     pub unguarded_write: Option<Diagnostic>,
     pub unguarded_reads: Vec<Diagnostic>,
     pub content_race: Option<Diagnostic>,
-    /// The guarded states of objects that other code may have a name for.
+    /// The races on guarded state of objects to which other code may have an alias.
     pub state_races: Vec<(HeapField, Diagnostic)>,
     /// Whether the sources use a compiled field under a lock.
     pub is_locked_here: bool,
@@ -78,7 +80,7 @@ pub(crate) fn is_written_elsewhere(db: &dyn Db, id: FieldId, touched: Touched, m
     all_uses(db, id.key(db)).iter().any(|it| it.is_write && it.touched == touched && it.member != member)
 }
 
-/// False if no use of the field, and no call of a setter for it, can hold a lock.
+/// Returns false only if no use of the field, and no call of its setter, can run under a lock.
 fn may_be_locked(db: &dyn Db, id: FieldId) -> bool {
     let locks =
         |it: &Owner| file_of(db, it.class()).is_some_and(|it| may_lock(db, it)) && crate::entry::may_hold_lock(db, *it);
@@ -121,7 +123,7 @@ fn lock_around_writer(db: &dyn Db, id: FieldId) -> Option<Lock> {
         })
 }
 
-/// Whether any code writes the field after construction.
+/// Whether the field may be written after construction.
 pub(crate) fn is_written(db: &dyn Db, id: FieldId) -> bool {
     !crate::paths::is_stable(db, id)
 }
@@ -144,7 +146,7 @@ pub(crate) fn field_locking(db: &dyn Db, key: FieldKey) -> Locking {
     }
     let uses = all_uses(db, key).iter().filter(|it| it.touched == Touched::Field).collect_vec();
     let name = format!("`{}`", field(db, id).name);
-    // Compiled code that has no guard for the field writes it with no lock.
+    // If compiled code writes the field and has no guard for it, it writes without a lock.
     let is_loose = !is_own && known.is_none() && !compiled_writers(db, id.class, HeapField::Declared(id)).is_empty();
     let guard = || choose(db, id, &uses).or_else(|| lock_around_writer(db, id).map(Guard::Lock));
     let inferred = || (is_loose || uses.iter().any(|it| it.is_write)).then(guard).flatten();
@@ -178,7 +180,7 @@ pub(crate) fn locking(db: &dyn Db, key: FieldKey) -> Locking {
     if !is_seen(db, id.class) || is_immutable(&field(db, id).ty) || shipped.is_none() && !may_be_locked(db, id) {
         return locking;
     }
-    // State with a guard of its own is judged there.
+    // State that has its own guard is checked against that guard instead.
     let is_plain = |state: HeapField| match state {
         HeapField::Declared(it) if is_seen(db, it.class) => {
             matches!(field_locking(db, it.key(db)).of_field, None | Some(Guard::Foreign(_)))
@@ -189,7 +191,7 @@ pub(crate) fn locking(db: &dyn Db, key: FieldKey) -> Locking {
     let all = all_uses(db, key);
     let written = all.iter().filter(|it| it.is_write).filter_map(|it| match it.touched {
         Touched::Content(Some(state)) => is_plain(state).then_some(it.touched),
-        // What an element of a concurrent collection holds is its own affair.
+        // A concurrent collection does not guard the state of its elements.
         Touched::Beyond(Some(state)) => (it.holds_any_lock && !is_concurrent && is_plain(state)).then_some(it.touched),
         _ => None,
     });
@@ -200,7 +202,7 @@ pub(crate) fn locking(db: &dyn Db, key: FieldKey) -> Locking {
     let written = written.chain(of_compiled).sorted().dedup().collect_vec();
     let conflicts = |it: &&Use| match it.touched {
         Touched::Content(None) => written.iter().any(|it| matches!(it, Touched::Content(_))),
-        // A field with a guard of its own is judged at each of its uses.
+        // A field that has its own guard is checked at each of its uses instead.
         Touched::Content(Some(HeapField::Declared(own))) | Touched::Beyond(Some(HeapField::Declared(own)))
             if it.lets_out && is_seen(db, own.class) && field_locking(db, own.key(db)).of_field.is_some() =>
         {
@@ -259,7 +261,8 @@ pub(crate) fn is_kept_in(db: &dyn Db, id: FieldId) -> bool {
     shipped_record(db, id).is_some_and(|it| it.is_kept_in) && !own.any(|it| crate::inside::hands_on(db, *it, id))
 }
 
-/// Whether code that lacks the field's guard may reach an object of the user's which is or holds the one with this state.
+/// Whether code that lacks the field's guard may have an alias to the user-defined object that has this state, or to
+/// one that contains it.
 fn has_second_name(db: &dyn Db, id: FieldId, state: HeapField, is_beyond: bool) -> bool {
     let is_kept = |part: ClassId| crate::parts::keeps_to_itself(db, id.class.key(db), part.key(db));
     let is_object_loose = || {
@@ -267,7 +270,7 @@ fn has_second_name(db: &dyn Db, id: FieldId, state: HeapField, is_beyond: bool) 
         own.is_some_and(|it| !(is_kept_in(db, id) || is_source(db, id.class) && is_kept(it)))
     };
     match state {
-        // Each use of such a field is judged by the lock of its owner.
+        // Each use of such a field is already checked against its own guard.
         HeapField::Declared(own) if is_seen(db, own.class) && field_locking(db, own.key(db)).of_field.is_some() => {
             false
         }
@@ -278,7 +281,8 @@ fn has_second_name(db: &dyn Db, id: FieldId, state: HeapField, is_beyond: bool) 
     }
 }
 
-/// Whether it is ghost state of a value such as a `StringBuilder`, and not that of a cursor or an atomic.
+/// Whether the ghost field models the contents of an object such as a `StringBuilder`, rather than an iterator's
+/// position or an atomic's value.
 pub(crate) fn holds_text(db: &dyn Db, id: FieldId) -> bool {
     concurrent_class(db, id.class).is_none()
         && !matches!(field(db, id).ty, Type::Spec(SpecType::BigInt) | Type::Primitive(_))
@@ -288,7 +292,8 @@ fn same_lock(first: &Lock, second: &Lock) -> bool {
     first.path == second.path && (first.kind == LockKind::Monitor) == (second.kind == LockKind::Monitor)
 }
 
-/// The annotated lock, or else the one that most writes hold, or else most reads. None if the state is not used under a lock.
+/// Chooses the guard: the lock that `@GuardedBy` names, or else the one that most writes hold, with reads breaking
+/// ties. Returns `None` if the state is not used under a lock.
 fn choose(db: &dyn Db, id: FieldId, uses: &[&Use]) -> Option<Guard> {
     let (declared, is_static) = (field(db, id), HeapField::Declared(id).is_static(db));
     let anchor = declared.anchor.filter(|_| !uses.is_empty() && declared.annotations.iter().any(is_guarded_by));
@@ -299,7 +304,7 @@ fn choose(db: &dyn Db, id: FieldId, uses: &[&Use]) -> Option<Guard> {
     let own = uses.iter().flat_map(|it| &it.locks).unique().cloned().map(Guard::Lock);
     let of_owners = uses.iter().filter(|it| it.is_write && !is_static).flat_map(|it| &it.owners_locks).unique();
     let best = |guards: Vec<Guard>| guards.into_iter().rev().max_by_key(score);
-    // To read another object's field does not make one's own lock its guard.
+    // Reading another object's field under one's own lock does not make that lock the field's guard.
     let is_locked = uses.iter().any(|it| it.holds_any_lock && (it.is_write || is_static));
     let annotated = anchor.and_then(|it| annotated_lock(db, id.class, it, Root::Holder)).map(Guard::Lock);
     let inferred = || {
@@ -346,7 +351,7 @@ fn compiled_writers(db: &dyn Db, owner: ClassId, state: HeapField) -> Vec<&Metho
     declared.into_iter().flat_map(|it| &it.methods).filter(|it| !it.is_constructor() && writes(it)).collect()
 }
 
-/// Of a compiled class that has shipped no guard, only its modifiers and its effects tell.
+/// Infers a guard from modifiers and effects, for a compiled class that records none.
 pub(crate) fn compiled_guard(db: &dyn Db, owner: ClassId, state: HeapField) -> Option<Guard> {
     let (writers, effects) = (compiled_writers(db, owner, state), |it: &Method| summary(db, Node::Method(it.id)));
     let own = Lock {

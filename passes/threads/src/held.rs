@@ -1,4 +1,4 @@
-//! The locks that each statement of a body surely holds.
+//! Computes the locks that are certainly held at each statement of a body.
 
 use jvouch_contracts::{Operation, operation};
 use jvouch_core::{Block, Body, Call, Label, Stmt, StmtKind};
@@ -12,7 +12,7 @@ use crate::helpers::{lock_at_call, service};
 use crate::locks::{Lock, LockKind, lock_of_call};
 use crate::paths::{Locals, Root};
 
-/// A lock that is held, if the variable with the result of `tryLock` is true.
+/// A held lock. One from `tryLock` counts only once `condition`, the variable with the result, is known to be true.
 #[derive(Clone, PartialEq, Eq)]
 struct Hold {
     lock: Lock,
@@ -26,7 +26,7 @@ impl Hold {
     }
 }
 
-/// None where no run gets.
+/// The locks held at a point, or `None` if the point is unreachable.
 type State = Option<Vec<Hold>>;
 
 fn meet(first: State, second: State) -> State {
@@ -51,7 +51,7 @@ fn sure(state: &State) -> Vec<Lock> {
 #[derive(Clone, Copy)]
 enum Enclosing<'db> {
     Block(Label),
-    /// A `finally` block, and how many `try` statements are around its own.
+    /// A `finally` block, and the number of `try` statements that enclose its own `try`.
     Cleanup(&'db Block, usize),
     Monitor,
 }
@@ -64,14 +64,14 @@ pub struct HeldLocks<'db> {
     states: FxHashMap<*const Stmt, [State; 2]>,
     enclosing: Vec<Enclosing<'db>>,
     exits: FxHashMap<Label, State>,
-    /// For each enclosing `try`: what is held wherever it may throw.
+    /// For each enclosing `try`, the locks that are held at every point where it may throw.
     on_throw: Vec<State>,
-    /// What is held wherever the body returns.
+    /// The locks that are held at every return from the body.
     on_return: State,
 }
 
 impl<'db> HeldLocks<'db> {
-    /// For the statements of a body of the class, outside its lambdas.
+    /// Analyses a body of the class, without entering its lambdas.
     pub fn of(db: &'db dyn Db, class: ClassId, body: &'db Body, on_entry: &[Lock]) -> HeldLocks<'db> {
         let (states, enclosing, exits, on_throw) = Default::default();
         let mut held =
@@ -173,7 +173,8 @@ impl<'db> HeldLocks<'db> {
                 meet(state, evaluated)
             }
             StmtKind::Assign(id, _) => {
-                // A monitor stays on the list under a name that matches nothing, so that its end still finds it.
+                // The path may no longer name the same object. The lock stays on the list without a name, so that the
+                // end of its `synchronized` block still finds it.
                 let renamed = state.iter_mut().flatten().filter(|it| it.lock.path.root == Root::Local(*id));
                 renamed.for_each(|it| it.lock = Lock::nameless(it.lock.kind));
                 state
@@ -195,7 +196,8 @@ impl<'db> HeldLocks<'db> {
             }
             (Some(Operation::Test), StmtKind::Let(result, _)) => {
                 let lock = lock().filter(|lock| !holds.iter().any(|it| it.lock == *lock));
-                // The end of a `synchronized` takes the last monitor off the list, so a tested one is left out.
+                // The end of a `synchronized` block pops the last monitor, so a monitor that is only tested must not be
+                // pushed.
                 let lock = lock.filter(|it| it.kind != LockKind::Monitor);
                 holds.extend(lock.map(|lock| Hold { lock, condition: Some(result.id), is_tested: false }))
             }
@@ -204,7 +206,7 @@ impl<'db> HeldLocks<'db> {
             }
             (Some(Operation::Release), _) => match holds.iter().rposition(|it| Some(&it.lock) == lock().as_ref()) {
                 Some(at) => _ = holds.remove(at),
-                // It may be any of them, under another name.
+                // The released lock may be an alias of any held lock, so only the monitors are kept.
                 None => holds.retain(is_monitor),
             },
             (None, _)
@@ -237,7 +239,7 @@ impl<'db> HeldLocks<'db> {
         state
     }
 
-    /// Goes out to the block with the label, or else out of the body.
+    /// Jumps out of the block with the label, or out of the body if there is no label.
     fn jump(&mut self, target: Option<Label>, mut state: State) {
         let all = self.enclosing.clone();
         while let Some(around) = self.enclosing.pop() {

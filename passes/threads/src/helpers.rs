@@ -1,4 +1,4 @@
-//! What the user's own methods do with locks for their callers.
+//! Summarises the user's helper methods that take a lock for their caller, or run its function under a lock.
 
 use jvouch_contracts::is_source;
 use jvouch_core::{Body, Call, Operands, Stmt, walk, walk_deep};
@@ -11,7 +11,7 @@ use crate::index::{file_of, locks_itself};
 use crate::locks::Lock;
 use crate::paths::{Locals, Root, uncast};
 
-/// In the callee's own names.
+/// What a helper does with locks. Their paths are in terms of the helper's own receiver and parameters.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Service {
     /// The locks that it takes, and still holds when it returns.
@@ -20,7 +20,7 @@ pub(crate) struct Service {
     pub applied: Vec<(usize, Vec<Lock>)>,
 }
 
-/// None for a method that does neither.
+/// Returns `None` if the method neither keeps a lock for its caller nor runs a parameter under one.
 pub(crate) fn service(db: &dyn Db, id: MethodId) -> Option<&Service> {
     let may_lock = is_source(db, id.class) && file_of(db, id.class).is_some_and(|it| locks_itself(db, it));
     may_lock.then(|| service_query(db, id.key(db)).as_ref()).flatten()

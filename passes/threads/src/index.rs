@@ -54,7 +54,7 @@ pub(crate) fn operating_members(db: &dyn Db, file: File) -> Vec<Owner> {
     members_in(db, file).filter(operates).collect()
 }
 
-/// False if no code of the file runs under a lock that it or a helper takes.
+/// Returns false only if no code in the file runs under a lock that it or a helper takes.
 #[salsa::tracked(returns(copy))]
 pub(crate) fn may_lock(db: &dyn Db, file: File) -> bool {
     let is_served =
@@ -69,7 +69,7 @@ pub(crate) fn has_locks(db: &dyn Db) -> bool {
 
 #[salsa::tracked(returns(copy))]
 pub(crate) fn locks_itself(db: &dyn Db, file: File) -> bool {
-    // A Unicode escape may spell a letter of any word.
+    // A Unicode escape may hide a letter of either word.
     ["synchronized", "GuardedBy", "u004", "u005", "u006", "u007"].iter().any(|it| file.text(db).contains(it))
         || !operating_members(db, file).is_empty()
 }

@@ -13,7 +13,7 @@ use crate::paths::{Locals, Path, Root, uncast};
 pub(crate) enum Depth {
     /// The object itself, or a view of it.
     Content,
-    /// An iterator, an entry or a stream, which uses the object at each call.
+    /// An iterator, an entry or a stream, which accesses the object on every call.
     Cursor,
     Beyond,
     /// An element that was taken out of it.
@@ -100,7 +100,7 @@ impl Tracer<'_, '_> {
     }
 }
 
-/// Whether the class's spec says which collection an instance shows, as that of an iterator does.
+/// Whether the class's spec has a ghost field for the collection behind an instance, as an iterator's does.
 fn points_at_collection(db: &dyn Db, id: ClassId) -> bool {
     let fields = jvouch_contracts::supertypes(db, id)
         .iter()
@@ -112,7 +112,7 @@ fn points_at_collection(db: &dyn Db, id: ClassId) -> bool {
         .any(|it| it.flags.contains(Flags::GHOST | Flags::FINAL) && it.ty.class_id().is_some_and(is_collection))
 }
 
-/// Whether the member gives the field's object, or a view of it, another name.
+/// Whether the member creates an alias of the field's object, or of a view of it.
 pub(crate) fn hands_on(db: &dyn Db, member: Owner, id: FieldId) -> bool {
     let Some(body) = jvouch_core::body(db, member) else { return false };
     let (locals, mut found) = (Locals::of(body), false);

@@ -19,9 +19,10 @@ pub fn opens_latch(db: &dyn Db, owner: Owner, locals: &Locals<'_>, task: &Lambda
     jvouch_core::body(db, owner).is_some_and(|it| latch_of(db, it, locals, task).is_some())
 }
 
-/// The variable with a new latch that cannot open before this task has ended.
+/// Finds the variable that holds a new latch which cannot open before this task has ended.
 ///
-/// Its count must be the number of the tasks that end by counting it down. Each runs once, and other code only waits.
+/// The latch's count must equal the number of tasks that end by counting it down. Each of them must run once, and all
+/// other code may only wait on the latch.
 pub(crate) fn latch_of(db: &dyn Db, body: &Body, locals: &Locals<'_>, task: &Lambda) -> Option<LocalId> {
     let (latch, Value::New(new)) = locals.value(last_signal(db, task)?.receiver.as_ref()?)? else { return None };
     let [Expr { kind: ExprKind::Constant(Constant::Integer(count)), .. }] = new.constructor.arguments[..] else {

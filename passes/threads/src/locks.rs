@@ -11,7 +11,7 @@ use crate::paths::{Locals, Path, Root, is_stable, uncast, written_into};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum LockKind {
-    /// What `synchronized` takes. It is not the lock that the same object may be.
+    /// The monitor that `synchronized` takes. If the object is also a `Lock`, that is a separate lock.
     Monitor,
     Exclusive,
     /// The read half of a read-write lock.
@@ -25,13 +25,13 @@ pub struct Lock {
 }
 
 impl Lock {
-    /// One that no path leads to, and that so guards nothing.
+    /// A lock with no known path, which therefore guards nothing.
     pub(crate) fn nameless(kind: LockKind) -> Lock {
         Lock { path: Path::at(Root::Holder), kind }
     }
 }
 
-/// The lock that a call of a lock, a condition or a monitor's method is about.
+/// The lock that the call operates on, for a method of a lock, a condition or a monitor.
 pub fn lock_of_call(db: &dyn Db, locals: &Locals<'_>, call: &Call) -> Option<Lock> {
     let receiver = call.receiver.as_ref()?;
     let parameters = call.arguments.iter().zip(&jvouch_semantics::method(db, call.method).parameters);
@@ -57,10 +57,11 @@ pub(crate) fn lock_in(db: &dyn Db, locals: &Locals<'_>, operand: &Expr, follows_
     Some(if follows_fields { whole_of(db, path) } else { Lock { path, kind: LockKind::Exclusive } })
 }
 
-/// The same for a path, whose last field may have been given a part of another field's lock.
+/// Like `lock_in`, for a path. Its last field may hold a condition or a half of the lock in another field.
 pub(crate) fn whole_of(db: &dyn Db, mut lock: Path) -> Lock {
     let mut kind = LockKind::Exclusive;
-    // A condition of a write lock that is kept in a field of its own is two steps from its read-write lock.
+    // Two steps may be needed: from a condition to the write lock in another field, and from there to the read-write
+    // lock.
     for _ in 0..2 {
         let Some(whole) = lock.fields.last().and_then(|it| lock_given_to(db, *it)) else { break };
         lock.fields.pop();
@@ -80,7 +81,7 @@ fn lock_given_to(db: &dyn Db, id: FieldId) -> Option<Lock> {
             given.extend(written_into(stmt, id).map(|it| lock_in(db, &locals, checked(db, &locals, it), false)))
         });
     }
-    // The read half of a lock that has no name here is known by its own field.
+    // If the read-write lock is only in a local variable, its read half is named by the field that stores it.
     if given.iter().flatten().any(|it| it.kind == LockKind::Shared && matches!(it.path.root, Root::Local(_))) {
         return Some(Lock { path: Path { root: Root::This(id.class), fields: vec![id] }, kind: LockKind::Shared });
     }
@@ -88,7 +89,7 @@ fn lock_given_to(db: &dyn Db, id: FieldId) -> Option<Lock> {
     given.iter().all(|it| it.as_ref() == Some(&first)).then_some(first)
 }
 
-/// The operand inside a call such as `requireNonNull(operand)`, whose spec says that it gives its argument back.
+/// Looks through a call such as `requireNonNull(operand)`, whose spec says that it returns its argument.
 fn checked<'a>(db: &dyn Db, locals: &Locals<'a>, operand: &'a Expr) -> &'a Expr {
     let Some((_, Value::Call(call))) = locals.value(operand) else { return operand };
     let given_back = jvouch_contracts::contract(db, call.method).ensures().find_map(jvouch_contracts::defining_value);

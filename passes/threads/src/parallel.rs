@@ -23,7 +23,7 @@ pub(crate) fn turns_parallel(db: &dyn Db, call: &Call) -> bool {
     operation(db, call.method) == Some(Operation::Parallel) && !is_declined
 }
 
-/// The stages of a pipeline are in one group, which is marked if it may be parallel.
+/// The alias groups of streams. All stages of a pipeline are in one group, which is marked if it may be parallel.
 #[salsa::tracked]
 pub(crate) fn parallel_streams(db: &dyn Db) -> Aliases {
     let marks = |it: &Stmt| it.call().is_some_and(|it| turns_parallel(db, it));
@@ -41,7 +41,7 @@ pub(crate) fn parallel_streams(db: &dyn Db) -> Aliases {
     streams
 }
 
-/// The parallel pipeline that the statement's call takes or gives a stage of.
+/// The parallel pipeline that the call's stream operands or result belong to, if any.
 pub(crate) fn pipeline_of(db: &dyn Db, owner: Owner, stmt: &Stmt, call: &Call) -> Option<usize> {
     let streams = call.operands().into_iter().filter(|it| is_stream(db, &it.ty));
     let mut names: Vec<Name> = streams.flat_map(|it| Name::all_of(db, owner, it)).collect();
@@ -72,7 +72,7 @@ fn makers<'db>(locals: &Locals<'db>, operand: &Expr, seen: &mut Vec<LocalId>) ->
     }
 }
 
-/// The calls that make the collectors and comparators which the call is given.
+/// The calls that create the collectors and comparators which are passed to this call.
 pub(crate) fn argument_makers<'db>(db: &dyn Db, locals: &Locals<'db>, call: &Call) -> Vec<&'db Call> {
     let (mut seen, mut next) = (Vec::new(), 0);
     let mut found: Vec<&Call> = call.arguments.iter().flat_map(|it| makers(locals, it, &mut seen)).collect();
@@ -85,7 +85,7 @@ pub(crate) fn argument_makers<'db>(db: &dyn Db, locals: &Locals<'db>, call: &Cal
     found
 }
 
-/// Whether the call gives its function each number of a range once.
+/// Whether the call passes each number of a range to its function exactly once.
 pub(crate) fn counts(db: &dyn Db, locals: &Locals<'_>, call: &Call) -> bool {
     let Some(receiver) = &call.receiver else { return operation(db, call.method) == Some(Operation::Parallel) };
     let Some((_, Value::Call(source))) = locals.value(receiver) else { return false };

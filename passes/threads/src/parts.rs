@@ -1,4 +1,4 @@
-//! Whether an object has its parts to itself, so that its lock can stand for theirs.
+//! Decides whether an object is the sole owner of its parts, such as a list's nodes, so that its lock can guard them.
 
 use jvouch_contracts::*;
 use jvouch_core::{Operands, StmtKind, walk_deep};
@@ -22,7 +22,7 @@ fn members_beside(db: &dyn Db, owner: ClassId) -> impl Iterator<Item = Owner> {
     file_of(db, owner).into_iter().flat_map(|it| members_in(db, it))
 }
 
-/// Whether the owner's class makes instances of the part, and is given none.
+/// Whether the owner's class creates its own instances of `part`, and receives none from outside.
 pub(crate) fn makes_its_own(db: &dyn Db, owner: ClassId, part: ClassId) -> bool {
     let makes = |it: &MethodId| method(db, *it).is_constructor() && extends(db, it.class, part);
     members_beside(db, owner).any(|it| uses(db, body_owner(db, it)).calls.iter().any(makes))
@@ -53,7 +53,7 @@ fn moves_part(db: &dyn Db, member: Owner, id: FieldId, part: ClassId) -> bool {
         holders(operand).into_iter().any(|it| !it.is_some_and(is_own))
     };
     let is_part = |it: &Expr| mentions(db, &it.ty, part);
-    // One that is made for the other owner has had no owner before.
+    // A newly created part has no previous owner.
     let is_new = |it: &Expr| locals.value(it).is_some_and(|it| locals.is_new(Root::Local(it.0)));
     walk_deep(&body.block, &mut |stmt| {
         moves |= match (&stmt.kind, stmt.call()) {

@@ -35,7 +35,7 @@ impl Path {
         Path { root: self.root, fields: [&self.fields, fields].concat() }
     }
 
-    /// The same object as seen from `base`, which is then called `root`. A static path is the same from everywhere.
+    /// This path relative to `base`, with `root` standing for `base`. A static path is returned unchanged.
     pub(crate) fn seen_from(&self, base: Option<&Path>, root: Root) -> Option<Path> {
         let relative = base.filter(|it| it.root == self.root).and_then(|it| self.fields.strip_prefix(&it.fields[..]));
         match relative {
@@ -63,7 +63,7 @@ impl<'db> Locals<'db> {
         locals
     }
 
-    /// The only value of the operand's variable, through copies.
+    /// The variable behind the operand and its value, if it is never reassigned. Copies are followed to their source.
     pub(crate) fn value(&self, operand: &Expr) -> Option<(LocalId, &'db Value)> {
         let ExprKind::Local(id) = uncast(operand).kind else { return None };
         match self.first.get(&id).filter(|_| !self.later.contains_key(&id))? {
@@ -72,7 +72,7 @@ impl<'db> Locals<'db> {
         }
     }
 
-    /// Each value that a variable starts with, and each operand that it is given.
+    /// The variable's initial value, and the operands that are later assigned to it.
     pub(crate) fn sources(&self, id: LocalId) -> (Option<&'db Value>, &[&'db Expr]) {
         (self.first.get(&id).copied(), self.later.get(&id).map_or(&[], Vec::as_slice))
     }
@@ -109,7 +109,7 @@ impl<'db> Locals<'db> {
         })
     }
 
-    /// The path of a field's receiver, of which a static field has none.
+    /// The path of a field's receiver, or the root of the statics if there is no receiver.
     pub(crate) fn holder(&self, db: &dyn Db, receiver: Option<&Expr>) -> Option<Path> {
         receiver.map_or(Some(Path::at(Root::Statics)), |it| self.path(db, it))
     }

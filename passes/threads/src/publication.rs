@@ -9,8 +9,8 @@ use jvouch_semantics::{Db, method};
 
 use crate::paths::{Locals, Path, Root};
 
-/// Whether the statement itself may give the object in one of the variables a name that other code can use.
-/// A copy into a new variable does not: the caller adds that to `names`.
+/// Whether the statement itself may let other code reach the object that the variables in `names` refer to. A copy into
+/// a new variable does not count, because the caller adds that variable to `names`.
 pub fn publishes(db: &dyn Db, class: ClassId, stmt: &Stmt, names: &[LocalId]) -> bool {
     let is_it = |it: &Expr| matches!(it.kind, ExprKind::Local(id) if names.contains(&id));
     let mentions = |it: &Expr| Part::Expr(it).has_expr(&mut |it| is_it(it));
@@ -47,7 +47,7 @@ fn may_give(operand: &Expr, is_it: &dyn Fn(&Expr) -> bool) -> bool {
     }
 }
 
-/// Whether the method or constructor may give its receiver another name.
+/// Whether the method or constructor may create an alias of its receiver.
 pub fn keeps_receiver(db: &dyn Db, class: ClassId, call: &jvouch_core::Call) -> bool {
     let declared = method(db, call.method);
     if is_seen(db, call.method.class) {
@@ -63,7 +63,7 @@ pub fn keeps_receiver(db: &dyn Db, class: ClassId, call: &jvouch_core::Call) -> 
         || !declared.is_constructor() && !shared_by_result(db, call.method).is_empty()
 }
 
-/// The statements that publish the new object at the root, its `new` among them if the constructor does.
+/// The statements that publish the new object at `root`. They include its `new` if the constructor leaks `this`.
 pub(crate) fn publications<'db>(
     db: &dyn Db,
     class: ClassId,

@@ -37,7 +37,7 @@ pub(crate) fn race(db: &dyn Db, name: &str, guard: &Guard, access: &Use, uses: &
     Diagnostic { labels, ..Diagnostic::new(Code::Race, access.span, message) }
 }
 
-/// For state that the code of another build uses with no lock, or with another one.
+/// The error for state that compiled code uses with a different lock, or with none.
 pub(crate) fn race_with_compiled(name: &str, access: &Use) -> Diagnostic {
     let message = format!("no one lock guards {name} both here and in the compiled classes that use it");
     Diagnostic::new(Code::Race, access.span, message)

@@ -11,26 +11,27 @@ use crate::tasks::{all_task_races, task_races_on_fields};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Sharing {
-    /// Whether each read and write of the field is a step that other threads see.
+    /// Whether the field is volatile, so that each read and write is an atomic step that other threads see.
     pub is_volatile: bool,
     /// Whether its object is an atomic or a concurrent collection.
     pub is_concurrent: bool,
-    /// Some if another thread may write the field.
+    /// The guard of the field, if another thread may write it.
     pub of_field: Option<Guard>,
-    /// Some if another thread may write its object.
+    /// The guard of the field's object, if another thread may write that object.
     pub of_content: Option<Guard>,
-    /// What is written under that guard: of the object, and of those that are reached from it.
+    /// The state that is written under that guard, in the object and in the objects that are reachable from it.
     pub content: Vec<HeapField>,
     pub beyond: Vec<HeapField>,
     /// Whether no write makes the field null.
     pub keeps_object: bool,
-    /// A write that any use of the field may race with.
+    /// The error for a write that any use of the field may race with.
     pub race: Option<Diagnostic>,
     /// The same for the state of its object.
     pub content_race: Option<Diagnostic>,
-    /// The races that matter only to a proof which also speaks of this state, in its object or beyond.
+    /// The races that matter only if a proof also reads the given state, in the field's object or one reachable from
+    /// it.
     pub state_races: Vec<(HeapField, Diagnostic)>,
-    /// Whether it has a guarded object that only this field of one object refers to.
+    /// Whether the field's object is guarded, and is referred to only by this field of one object.
     pub is_kept_in: bool,
     /// Whether it is a compiled field that only the sources use under a lock.
     pub is_locked_here: bool,
@@ -38,12 +39,13 @@ pub struct Sharing {
     pub unguarded_reads: Vec<Diagnostic>,
 }
 
-/// None if only one thread uses the field at a time.
+/// How threads share the field, or `None` if only one thread uses it at a time.
 pub fn sharing(db: &dyn Db, id: FieldId) -> Option<&Sharing> {
     sharing_for_proof(db, id, true)
 }
 
-/// A proof that has no contents of arrays or collections relies on none, and is spared the search for races on them.
+/// Like [`sharing`], but skips the search for races on the contents of arrays and collections unless the proof reads
+/// such contents (`has_contents`).
 pub fn sharing_for_proof(db: &dyn Db, id: FieldId, has_contents: bool) -> Option<&Sharing> {
     let declared = field(db, id);
     let is_fixed = declared.flags.contains(Flags::FINAL) && is_immutable(&declared.ty);

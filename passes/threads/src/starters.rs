@@ -15,7 +15,7 @@ use crate::shipped::Fact;
 
 const THREAD: &str = "java/lang/Thread";
 
-/// The members that call such a method, and their callers in turn.
+/// The members that call a method which passes `is_it`, directly or transitively.
 fn reaching(db: &dyn Db, is_it: &dyn Fn(MethodId) -> bool) -> FxHashSet<Owner> {
     let calls = |it: &Owner| uses(db, body_owner(db, *it)).calls.iter().any(|it| is_it(*it));
     let (mut pending, mut found) = (all_members(db).filter(calls).collect::<Vec<_>>(), FxHashSet::default());
@@ -32,7 +32,8 @@ fn reaching(db: &dyn Db, is_it: &dyn Fn(MethodId) -> bool) -> FxHashSet<Owner> {
     found
 }
 
-/// The members that name each method. Nearly all of a large build may reach one, so no body is analysed for this.
+/// The members that mention each method. It reads no bodies, because nearly all of a large build may lead to a call of
+/// interest.
 #[salsa::tracked]
 fn callers_by_method(db: &dyn Db) -> FxHashMap<MethodId, Vec<Owner>> {
     let mut callers = FxHashMap::<MethodId, Vec<Owner>>::default();
@@ -55,7 +56,7 @@ pub(crate) fn starters(db: &dyn Db) -> FxHashSet<Owner> {
     reaching(db, &|it| starts(db, it))
 }
 
-/// Whether the object that the member builds may have gone to another thread by the time that the statement runs.
+/// Whether the object under construction may have reached another thread before the statement runs.
 pub(crate) fn is_after_start(db: &dyn Db, owner: Owner, body: &Body, stmt: &Stmt) -> bool {
     let initializers =
         || owners(db, owner.class()).iter().map(|it| it.owner).filter(|it| !matches!(it, Owner::Method(_)));
@@ -78,7 +79,7 @@ pub(crate) fn is_after_start(db: &dyn Db, owner: Owner, body: &Body, stmt: &Stmt
         has_started = initializers().take_while(|it| *it != owner).any(is_starter);
     }
     walk(&body.block, &mut |it| {
-        // A later round comes after all the statements of a loop.
+        // In a later iteration, every statement of the loop has already run.
         if let StmtKind::Loop(repeated) = &it.kind {
             walk(&repeated.body, &mut |it| has_started |= may_start(it));
         }
@@ -88,7 +89,7 @@ pub(crate) fn is_after_start(db: &dyn Db, owner: Owner, body: &Body, stmt: &Stmt
     found
 }
 
-/// Whether it is a method of a thread that blocks. Those wait on the thread's monitor.
+/// Whether it is a blocking method of `Thread`, such as `join`. These wait on the thread's monitor.
 fn waits_for_thread(db: &dyn Db, id: MethodId) -> bool {
     id.class.0 == THREAD && !method(db, id).is_static() && !method(db, id).throws.is_empty()
 }

@@ -11,7 +11,8 @@ use crate::entry::{held_on_entry, locks_of, may_hold_lock};
 use crate::index::{file_of, may_lock};
 use crate::paths::{Root, reassigners};
 
-/// For a field with no guard: a call that leads to a write of it, and holds only locks that differ from thread to thread.
+/// For a static field with no guard, reports a call that leads to a write of it while holding only locks that may
+/// differ between threads.
 pub(crate) fn write_under_other_lock(db: &dyn Db, id: FieldId) -> Option<Diagnostic> {
     let (mut pending, mut seen, mut found) = (reassigners(db, id).collect::<Vec<_>>(), FxHashSet::default(), None);
     while let Some(writer) = pending.pop().filter(|_| found.is_none()) {

@@ -1,4 +1,4 @@
-//! Races between a task and the code that may run beside it.
+//! Finds races between a task and the code that may run concurrently with it.
 
 use itertools::Itertools;
 use jvouch_contracts::*;
@@ -23,16 +23,16 @@ use crate::windows::{Window, block_around, captures, window};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TaskRace {
     pub state: HeapField,
-    /// The field that holds the object, if the state is a library's or an array's.
+    /// The field that holds the object, if the state belongs to an array or a library object.
     pub holder: Option<FieldId>,
-    /// Those by which such an object is known where it races.
+    /// The alias names of that object at the racing access.
     pub(crate) names: Vec<Name>,
     pub(crate) forked_by: Owner,
     pub error: Diagnostic,
 }
 
 impl TaskRace {
-    /// The field that races, or those that may lead to the object which does.
+    /// The field that races, or the fields that may lead to the object that races.
     pub(crate) fn fields(&self, db: &dyn Db) -> Vec<FieldId> {
         let own = if let HeapField::Declared(id) = self.state { Some(id) } else { None };
         let around = (!self.names.is_empty()).then(|| object_aliases(db).around(&self.names)).into_iter().flatten();
@@ -41,7 +41,7 @@ impl TaskRace {
     }
 }
 
-/// The races on arrays and collections that the member may have in a variable.
+/// The races on arrays and collections that a variable of the member may refer to.
 pub fn task_races_met_by<'db>(
     db: &'db dyn Db,
     owner: Owner,
@@ -59,7 +59,7 @@ pub fn task_races_met_by<'db>(
     task_races_within(db, owner).into_iter().filter(is_own).chain(all_task_races(db).iter().filter(is_met)).collect()
 }
 
-/// Those of the tasks that the member forks, or a class that it declares.
+/// The races of the tasks that are forked by the member, or by a local class inside it.
 fn task_races_within(db: &dyn Db, owner: Owner) -> Vec<&TaskRace> {
     let (mut members, mut next) = (vec![owner], 0);
     while let Some(&member) = members.get(next) {
@@ -96,7 +96,7 @@ fn task_races(db: &dyn Db, owner: Owner, has_contents: bool) -> &[TaskRace] {
     task_races_query(db, owner.key(db), has_contents)
 }
 
-/// Those of the tasks of compiled methods, on the objects that the member gives them or gets from them.
+/// The races of tasks that compiled methods fork, on objects that the member passes to those methods or gets back.
 fn races_in_libraries(db: &dyn Db, owner: Owner, body: &Body) -> Vec<TaskRace> {
     let mut races = Vec::new();
     jvouch_core::walk_deep(&body.block, &mut |stmt| {
@@ -162,13 +162,14 @@ pub(crate) fn all_task_races(db: &dyn Db) -> Vec<TaskRace> {
     forking_members(db).iter().flat_map(|it| task_races(db, *it, true)).cloned().collect()
 }
 
-/// Without those on the contents of arrays and collections.
+/// The races of all tasks, except those on the contents of arrays and collections.
 #[salsa::tracked(returns(deref))]
 pub(crate) fn task_races_on_fields(db: &dyn Db) -> Vec<TaskRace> {
     forking_members(db).iter().flat_map(|it| task_races(db, *it, false)).cloned().collect()
 }
 
-/// The methods that the member's tasks may call and that other code may implement, other than on the parameters that it forks.
+/// The methods that the member's tasks may call and that other code may implement. Tasks that are the member's own
+/// parameters are skipped.
 pub(crate) fn open_calls_of_tasks(db: &dyn Db, owner: Owner) -> Vec<MethodId> {
     let body = forking_members(db).contains(&owner).then(|| jvouch_core::body(db, owner)).flatten();
     let Some(body) = body else { return Vec::new() };
@@ -206,7 +207,7 @@ impl<'db> Search<'_, 'db> {
     }
 
     fn of_tasks(&self, fork: &Fork<'db>) -> Vec<Access> {
-        // The callers of a method that forks its parameter know better what that is.
+        // A forked parameter is checked at the method's callers, which know what the task is.
         let is_parameter = |it: &&Task| {
             parameter_of(self.db, self.body, &self.held.locals, it).is_some()
                 && !fork.is_parallel
@@ -218,7 +219,8 @@ impl<'db> Search<'_, 'db> {
         })
     }
 
-    /// Whether it has calls, and each is known to fork its argument. Those through a library's type are not.
+    /// Whether the method has callers, and each of them knows that its argument is forked. A call through a library
+    /// supertype does not.
     fn has_callers(&self) -> bool {
         let (db, Owner::Method(id)) = (self.db, self.owner) else { return false };
         !forked_parameters(db, id).is_empty()
@@ -241,7 +243,8 @@ impl<'db> Search<'_, 'db> {
                     .for_each(|it| footprint.task(Task::Lambda(it), stmt.span));
             }
         });
-        // Two tasks that hold one lock do not race. The proof of the forking code does not know of such a lock.
+        // Two tasks that hold the same lock do not race. The forking code's locks are dropped, because its proof does
+        // not know that they guard anything.
         beside.iter_mut().for_each(|it| it.locks.clear());
         beside.extend(self.forks.iter().filter(is_other).flat_map(|it| self.of_tasks(it)));
         let is_repeated = fork.is_parallel || !window.repeated_by.is_empty();
@@ -284,7 +287,8 @@ impl<'db> Search<'_, 'db> {
     fn may_alias(&self, first: &Access, second: &Access) -> bool {
         let is_new = |root| self.held.locals.is_new(root);
         let Some((first, second)) = first.object.as_ref().zip(second.object.as_ref()) else {
-            // All the names of an object that the build has made are known.
+            // All aliases of an object that the build creates are known, so disjoint alias groups mean different
+            // objects.
             let is_made = |it: &Access| it.object.as_ref().is_some_and(|it| it.fields.is_empty() && is_new(it.root));
             let are_named = !first.names.is_empty() && !second.names.is_empty();
             return !(are_named && (is_made(first) || is_made(second)))
@@ -329,7 +333,8 @@ impl<'db> Search<'_, 'db> {
             || matches!(self.loops_over(access, window)[..], [only] if self.copies_counter(index, only))
     }
 
-    /// Whether the loop copies into the variable one that moves by a step in each round, as the `i` of `for (…; i++)` does.
+    /// Whether the loop sets the variable to a copy of its counter, which changes by a constant in each iteration, as
+    /// in `for (…; i++)`.
     fn copies_counter(&self, id: LocalId, around: &Stmt) -> bool {
         let Some(Value::Operand(Expr { kind: ExprKind::Local(counter), .. })) = self.held.locals.sources(id).0 else {
             return false;
@@ -350,7 +355,7 @@ impl<'db> Search<'_, 'db> {
         access.object.iter().flat_map(|it| &it.fields).all(|it| jvouch_escape::is_confined(self.db, *it))
     }
 
-    /// Whether code outside this member may use what the task does.
+    /// Whether code outside this member may use the state that the task accesses.
     fn is_reachable(&self, access: &Access, fork: &Fork<'_>) -> bool {
         let db = self.db;
         let is_at_risk = match access.state {
@@ -364,7 +369,7 @@ impl<'db> Search<'_, 'db> {
                     access.object.as_ref().and_then(|it| it.fields.last()).filter(|it| is_source(db, it.class));
                 let is_written =
                     |id: FieldId, touched| crate::guards::is_written_elsewhere(db, id, touched, self.owner);
-                // The object may lie anywhere inside that of a field which shares a name with it.
+                // The object may be nested at any depth inside a field of the same alias group.
                 let is_written_inside = |name: Name| {
                     matches!(name, Name::Field(id) if is_source(db, id.class)
                         && [Touched::Content, Touched::Beyond].iter().any(|it| is_written(id, it(Some(state)))))
@@ -437,7 +442,7 @@ impl<'db> Search<'_, 'db> {
     }
 }
 
-/// Whether each round of the loop has a variable of its own for the root.
+/// Whether the root is a variable declared inside the loop, so that each iteration has its own.
 fn is_declared_in(around: &Stmt, root: Root) -> bool {
     let mut found = false;
     walk(std::slice::from_ref(around), &mut |stmt| {

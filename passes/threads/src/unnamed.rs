@@ -17,7 +17,7 @@ use crate::index::all_members;
 pub(crate) struct Site {
     pub state: HeapField,
     pub is_write: bool,
-    /// Whether the object goes to a library's method that has no frame.
+    /// Whether the object is passed to a library method that has no frame, and so may be written.
     pub is_lent: bool,
     pub is_locked: bool,
     pub names: Vec<Name>,
@@ -26,7 +26,7 @@ pub(crate) struct Site {
 /// The body of a member, or of one of its lambdas.
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Piece {
-    /// Empty for the member itself.
+    /// The methods that the lambda implements. It is empty for the member's own body.
     implements: Vec<MethodId>,
     sites: Vec<Site>,
     /// The code that it calls, and whether it holds a lock then.
@@ -61,14 +61,14 @@ fn members_with_lambdas_for(db: &dyn Db, key: MethodKey) -> Vec<Owner> {
     all_members(db).filter(|it| uses(db, body_owner(db, *it)).lambdas.contains(&key.id(db))).collect()
 }
 
-/// The function methods that the node stands for calls of.
+/// The methods of a functional interface whose calls the node stands for.
 fn functions(db: &dyn Db, node: Node) -> Vec<MethodId> {
     let Node::Implementers { of, .. } = node else { return Vec::new() };
     let methods = supertypes(db, of).iter().filter_map(|it| class(db, *it)).flat_map(|it| &it.methods);
     methods.map(|it| it.id).filter(|it| is_function_method(db, *it)).collect()
 }
 
-/// Visits the nodes that `start` leads to and that are wanted, each with its code and whether a lock is held around it.
+/// Visits each wanted node that is reachable from `start`, with its code and whether it runs under a lock.
 fn search(db: &dyn Db, start: Node, is_wanted: &dyn Fn(Node) -> bool, visit: &mut dyn FnMut(Node, &[&Piece], bool)) {
     let (mut pending, mut seen) = (vec![(start, false)], FxHashSet::default());
     while let Some((node, is_locked)) = pending.pop() {
@@ -91,7 +91,8 @@ fn search(db: &dyn Db, start: Node, is_wanted: &dyn Fn(Node) -> bool, visit: &mu
     }
 }
 
-/// The contents that the summary writes or reads of objects with no path.
+/// The array and collection contents that the summary accesses on objects with no path, each with whether it is a
+/// write.
 fn unnamed_states(db: &dyn Db, node: Node) -> Vec<(HeapField, bool)> {
     let effects = summary(db, node);
     let all = effects.writes.iter().map(|it| (it, true)).chain(effects.reads.iter().map(|it| (it, false)));

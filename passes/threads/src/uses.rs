@@ -21,7 +21,7 @@ pub(crate) enum Touched {
     Field,
     /// State of the object in the field. None stands for any.
     Content(Option<HeapField>),
-    /// State of an object that is reached from there.
+    /// State of an object that is reachable from the field's object.
     Beyond(Option<HeapField>),
 }
 
@@ -30,14 +30,14 @@ pub(crate) struct Use {
     pub touched: Touched,
     pub is_write: bool,
     pub span: Span,
-    /// Those that the field's holder leads to, and the static ones.
+    /// The held locks that are static, or reachable from the object that has the field.
     pub locks: Vec<Lock>,
-    /// Those of an object that has the holder to itself, as a list has its nodes.
+    /// The held locks of that object's sole owner, such as the list that contains a node.
     pub owners_locks: Vec<Lock>,
     pub holds_any_lock: bool,
-    /// Whether it is no use yet, but gives the object to code that holds no lock.
+    /// Whether this is not an access itself, but lets the object escape to code that holds no lock.
     pub lets_out: bool,
-    /// Whether the callee that makes this use keeps other threads off by itself.
+    /// Whether the callee that makes this access does its own synchronization.
     pub is_synchronized: bool,
     pub member: Owner,
     pub is_specified: bool,
@@ -58,7 +58,7 @@ struct Scan<'db> {
     uses: Vec<Use>,
 }
 
-/// Those of one member, but for the uses in objects that no other thread can reach yet.
+/// The uses of the field in one member, except those on objects that no other thread can reach yet.
 pub(crate) fn uses_in(db: &dyn Db, id: FieldId, owner: Owner) -> Vec<Use> {
     let is_judged = is_source(db, owner.class()) && !is_trusted(db, owner);
     let Some(body) = is_judged.then(|| jvouch_core::body(db, owner)).flatten() else { return Vec::new() };
@@ -140,7 +140,7 @@ impl<'db> Scan<'db> {
                             Object::Path(start, way) if *start == root => {
                                 self.touch(stmt, operand, Some(state), !way.is_empty(), is_write, call.span)
                             }
-                            // The user's own code may have gone further into its receiver than a summary can say.
+                            // User code may reach deeper into its receiver than the paths of a summary can express.
                             Object::Any
                                 if root == EffectRoot::This
                                     && is_seen(self.db, call.method.class)
@@ -200,7 +200,8 @@ impl<'db> Scan<'db> {
         Tracer { db: self.db, id: self.id, locals: &self.held.locals, seen: Vec::new() }.inside(operand)
     }
 
-    /// Notes what a caller may read of a part of the field's object. That of a field with a guard is judged there.
+    /// Records what a caller may read once a part of the field's object escapes to it. A field with its own guard is
+    /// checked separately.
     fn let_out(&mut self, stmt: &Stmt, value: &Expr) {
         let start = self.uses.len();
         for Inside { holder, depth } in self.inside(value) {
@@ -216,7 +217,7 @@ impl<'db> Scan<'db> {
         self.uses[start..].iter_mut().for_each(Use::unlock);
     }
 
-    /// Notes that a caller still has the array or collection which becomes an element of the field's object.
+    /// Records that a caller keeps an alias of an array or collection that becomes an element of the field's object.
     fn take_in(&mut self, stmt: &Stmt, container: &Expr, element: &Expr) {
         let path = self.held.locals.path(self.db, element);
         let is_given = self.body.parameters.iter().any(|it| path == Some(Path::at(Root::Local(it.id))));
@@ -277,7 +278,7 @@ impl<'db> Scan<'db> {
         }
     }
 
-    /// Whether a loop repeats the statement, but not the making of the object.
+    /// Whether a loop repeats the statement, but not the creation of the object at `root`.
     fn is_in_loop_after(&self, root: Root, stmt: &Stmt) -> bool {
         self.body.has(|around| {
             let StmtKind::Loop(it) = &around.kind else { return false };
@@ -294,11 +295,12 @@ impl<'db> Scan<'db> {
         matches!(self.owner, Owner::Method(id) if !method(self.db, id).flags.contains(Flags::PRIVATE))
     }
 
-    /// The lock under a name that its subclasses share, if no other object's lock stands for it at the same holder.
+    /// The lock as the guard of a part, named so that the owner's subclasses share it. Returns `None` unless `holder`
+    /// can have no other owner.
     fn as_owners_lock(&self, lock: &Lock, holder: Option<&Path>) -> Option<Lock> {
         let (db, Root::This(owner)) = (self.db, lock.path.root) else { return None };
         let is_owned = match holder.map(|it| it.root) {
-            // An instance has one enclosing instance.
+            // An inner object has exactly one enclosing instance, so that is its only owner.
             Some(Root::This(inner)) if inner != owner => {
                 jvouch_contracts::enclosing_classes(db, inner).any(|it| it == owner)
             }

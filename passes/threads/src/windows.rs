@@ -1,4 +1,4 @@
-//! The code that may run beside a task, from its fork to its join.
+//! Finds the code that may run concurrently with a task, between its fork and its join.
 
 use jvouch_contracts::*;
 use jvouch_core::{Body, Call, Check, Operands, Stmt, StmtKind, Value, walk, walk_deep};
@@ -13,7 +13,7 @@ use crate::paths::Locals;
 pub(crate) struct Window<'db> {
     pub statements: Vec<&'db Stmt>,
     pub join: Option<&'db Call>,
-    /// Whether the method may end by a jump or by an exception before the task has.
+    /// Whether a jump or an exception may end the method before the task has ended.
     pub may_leave: bool,
     /// The loops that may fork the task again before it has ended, from the inside out.
     pub repeated_by: Vec<&'db Stmt>,
@@ -81,7 +81,7 @@ pub(crate) fn window<'db>(db: &'db dyn Db, owner: Owner, body: &'db Body, fork: 
         matches!(it.kind, StmtKind::Return(_) | StmtKind::Throw(_)) || it.call().is_some_and(|it| !it.throws.is_empty())
     };
     let is_proved = matches!(owner, Owner::Method(id) if is_specified(db, id));
-    // A join passes on what its own task has thrown.
+    // A join rethrows the exception of its task.
     let has_failing_task = || {
         let mut found = false;
         walk_deep(&body.block, &mut |stmt| {
@@ -104,7 +104,7 @@ fn leaves(handler: &[Stmt]) -> bool {
     handler.last().is_some_and(|it| matches!(it.kind, StmtKind::Return(_) | StmtKind::Throw(_)))
 }
 
-/// Lists the statements up to the first join that every run through them reaches, and returns that.
+/// Adds the statements to `into`, up to the first join that every execution reaches, and returns that join.
 fn scan<'db>(block: &'db [Stmt], is_join: &dyn Fn(&Call) -> bool, into: &mut Vec<&'db Stmt>) -> Option<&'db Call> {
     let mut may_skip = false;
     for stmt in block {
@@ -144,7 +144,8 @@ fn jumps_out(stmt: &Stmt) -> bool {
     jumps
 }
 
-/// Each block on the way to the statement, with the index of the next step. It starts in the innermost lambda.
+/// The blocks that enclose the statement, each with the index of the statement that leads to it. The list starts at the
+/// body of the innermost lambda.
 fn way_to<'db>(block: &'db [Stmt], target: &Stmt) -> Option<Vec<(&'db [Stmt], usize)>> {
     block.iter().enumerate().find_map(|(index, stmt)| {
         if let Some(way) = stmt.lambda().and_then(|it| way_to(&it.body.block, target)) {
@@ -179,7 +180,7 @@ fn is_only_joined(db: &dyn Db, body: &Body, locals: &Locals<'_>, handle: LocalId
     is_safe
 }
 
-/// Whether the statement stands in a lambda that the variable is declared outside of.
+/// Whether the statement is in a lambda that captures the variable.
 pub(crate) fn captures(body: &Body, stmt: &Stmt, id: LocalId) -> bool {
     let mut is_own = false;
     walk(block_around(body, stmt), &mut |it| {
@@ -193,7 +194,7 @@ pub(crate) fn block_around<'db>(body: &'db Body, stmt: &Stmt) -> &'db [Stmt] {
     way_to(&body.block, stmt).and_then(|it| it.first().map(|it| it.0)).unwrap_or_default()
 }
 
-/// The variable with the executor that runs the task, if the JDK has made that for this body alone.
+/// The variable that holds the task's executor, if that is a new JDK executor which this body created.
 fn own_pool(db: &dyn Db, locals: &Locals<'_>, fork: &Fork<'_>) -> Option<LocalId> {
     let call = fork.stmt.call().filter(|it| operation(db, it.method) == Some(Operation::Fork))?;
     let (pool, Value::Call(made)) = locals.value(call.receiver.as_ref()?)? else { return None };
@@ -222,7 +223,7 @@ fn final_join<'db>(stmt: &'db Stmt, is_join: &dyn Fn(&Call) -> bool) -> Option<&
     first.filter(|_| it.on_throw.is_none())?.call().filter(|it| is_join(it))
 }
 
-/// Whether the statement may throw what it does not declare. Specified code is proved to pass its own checks.
+/// Whether the statement may throw an undeclared exception. If `is_proved`, its run-time checks are known to pass.
 fn may_fail(db: &dyn Db, owner: Owner, locals: &Locals<'_>, stmt: &Stmt, is_proved: bool) -> bool {
     let is_object = |it: &Expr| match locals.value(it) {
         Some((_, Value::Call(call))) => operation(db, call.method).is_some(),

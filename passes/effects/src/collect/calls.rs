@@ -29,7 +29,7 @@ impl Collector<'_> {
         if called.built_in {
             self.compare_or_print(call);
         }
-        // A view of an array may put anything into it.
+        // A view of an array, as from `Arrays.asList`, may store any value in it.
         let is_array = |it: &Expr| it.ty.element().is_some_and(is_reference);
         if called.built_in && call.arguments.iter().any(is_array) && !shared_by_result(db, call.method).is_empty() {
             self.push(Fact::Store { slot: HeapField::Elements(ElementKind::Reference), value: Value::Any });
@@ -47,7 +47,8 @@ impl Collector<'_> {
         self.invoke(&CallSite::of(call), if declared.is_constructor() { constructed } else { receiver }, arguments)
     }
 
-    /// What a library may learn of the arguments that it takes as any objects.
+    /// Records the reads of a library that is passed a collection as an `Object`, and so may compare or print all of
+    /// it.
     fn compare_or_print(&mut self, call: &core::Call) {
         let parameters = method(self.db, call.method).parameters.iter().map(|it| &it.ty);
         for (declared, given) in parameters.zip(&call.arguments).filter(|_| !self.in_throw) {
@@ -61,7 +62,7 @@ impl Collector<'_> {
         }
     }
 
-    /// Nothing proves that unspecified code meets a library's precondition.
+    /// Records that the call may throw, since nothing proves that unspecified code meets a library's precondition.
     fn misuse(&mut self, call: &core::Call, arguments: &[Value]) {
         let called = contract(self.db, call.method);
         let may_be_null = |(index, it): (usize, &Expr)| {
@@ -121,7 +122,7 @@ impl Collector<'_> {
         if !may_wrap(db, call.method) {
             return Value::Fresh;
         }
-        // What is done to a wrapper may be done to the object inside it.
+        // A write to a wrapper may be a write to the object that it wraps.
         let has_owner = |ty: &Type| class_of(db, ty).is_some_and(|it| !owner_fields(db, it).is_empty());
         let wrapped = method(db, call.method).parameters.iter().zip(arguments).filter(|it| has_owner(&it.0.ty));
         let values: Vec<Value> = wrapped.map(|it| it.1).chain([Value::Fresh]).collect();
@@ -132,7 +133,8 @@ impl Collector<'_> {
         let result = self.temporary();
         let called = contract(self.db, site.method);
         let is_framed = called.by_user && has_simple_frame(called);
-        // A built-in spec only describes its method, whose `callable` clause says what it runs.
+        // A call in a built-in spec runs no callbacks. The `callable` clause of the specified method says what that
+        // runs.
         let is_description = self.in_spec && is_in_jdk(self.db, self.class);
         let is_message = self.in_message && method(self.db, site.method).name == "toString";
         for mut step in if is_description { site.targets(self.db) } else { site.steps(self.db, self.class) } {
@@ -145,13 +147,14 @@ impl Collector<'_> {
             let gives_object = step.binding == Binding::Call && is_reference(&method(self.db, site.method).result);
             self.step(&step, receiver, arguments, (gives_object && !self.in_throw).then_some(result));
         }
-        // A helper leaves the invariants of its receiver to its caller, who then needs them as one who writes.
+        // A helper does not restore its receiver's invariants, so its caller assumes them, as if it had written the
+        // fields itself.
         if let Some(class) = site.dispatch.or(Some(site.method.class)).filter(|_| called.is_helper && !called.is_pure) {
             for owner in relatives_with_invariants(self.db, class) {
                 self.push(Fact::Assume { object: receiver, class: *owner });
             }
         }
-        // The caller takes the invariants of the receiver's class for granted, though the method is inherited.
+        // The caller assumes the invariants of the receiver's class, even though the method is inherited.
         if let Some(class) =
             site.dispatch.filter(|it| *it != site.method.class && !called.is_helper && !self.out.is_helper)
         {
@@ -184,7 +187,7 @@ impl Collector<'_> {
         self.push(Fact::Call(Box::new(CallFact { node: step.node, this, arguments, result, carry, caught, edge })));
     }
 
-    /// Takes in another node's effects, with anything for its parameters.
+    /// Includes another node's effects, with unknown values for its parameters.
     pub fn refer(&mut self, node: Node, this: Value, carry: Carry, edge: Edge) {
         let (carry, caught) = (carry & self.carry, self.caught.clone());
         self.push(Fact::Call(Box::new(CallFact {
@@ -198,7 +201,7 @@ impl Collector<'_> {
         })));
     }
 
-    /// Takes in the effects of a node that has this one's `this`, parameters and result.
+    /// Includes the effects of a node that shares this one's `this`, parameters and result.
     pub fn delegate(&mut self, node: Node, parameters: usize) {
         let arguments = (0..parameters as u32).map(|it| Value::Root(Root::Parameter(it))).collect();
         let result = self.temporary();
@@ -216,7 +219,8 @@ impl Collector<'_> {
     }
 }
 
-/// Whether the new object may share the state of another, by the library's constructor that this one leads to.
+/// Whether the new object may share another object's state, judged by the library constructor that this one delegates
+/// to.
 fn may_wrap(db: &dyn Db, constructor: MethodId) -> bool {
     if owner_fields(db, constructor.class).is_empty() {
         return false;

@@ -54,7 +54,8 @@ impl Collector<'_> {
         (self.in_throw, self.in_message) = (outer, outer_of_jdk);
     }
 
-    /// Whether only the JDK's part of such an exception can hold a string.
+    /// Whether the exception has no instance fields outside the JDK, so that only the JDK's fields can hold its
+    /// message.
     fn keeps_no_text(&self, exception: ClassId) -> bool {
         let own = jvouch_contracts::supertypes(self.db, exception).iter().filter(|it| !is_in_jdk(self.db, **it));
         let mut fields = own.filter_map(|it| jvouch_semantics::class(self.db, *it)).flat_map(|it| &it.fields);
@@ -85,7 +86,7 @@ impl Collector<'_> {
                 self.push(Fact::Return(value));
             }
             StmtKind::Monitor { lock, body } => {
-                // Locking an object gives it no other name.
+                // Locking an object creates no alias of it.
                 self.evaluate(lock);
                 self.out.traits |= Traits::SYNCHRONIZES | Traits::LOCKS;
                 self.block(body);
@@ -124,7 +125,7 @@ impl Collector<'_> {
         }
     }
 
-    /// An exception that only unspecified code throws, since specified code is proved not to.
+    /// Records the exception of a failed run-time check, unless the code is proved to pass its checks.
     pub(super) fn fault(&mut self, exception: ClassId) {
         if !self.is_checked {
             self.push(Fact::Throw(exception));
@@ -136,7 +137,8 @@ impl Collector<'_> {
         if !matches!(value, Operand(_) | Call(_) | Either) && !self.in_throw {
             self.out.traits |= Traits::MAKES_OBJECTS;
         }
-        // An array has the hash and the text of its identity. One that packs arguments is taken apart.
+        // An array passed as an `Object` is hashed and printed by its identity. A varargs array is not, since only its
+        // elements are used.
         let is_given_as_object = |it: &jvouch_semantics::tree::Expr| {
             it.ty == Type::object() && jvouch_contracts::unconverted(it).ty.element().is_some()
         };

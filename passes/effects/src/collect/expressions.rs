@@ -50,7 +50,7 @@ impl Collector<'_> {
                 self.children(Part::Expr(expr));
                 Value::Any
             }
-            // Core has statements for the rest, so it stands only in specs.
+            // Core uses statements for the remaining forms, so they occur only in specs.
             Assign { target, value } => self.assign(target, value),
             Update { target, value, .. } => {
                 self.expr(target);
@@ -99,7 +99,7 @@ impl Collector<'_> {
     fn print(&mut self, operand: &Expr) {
         let value = self.expr(operand);
         if !is_immutable(&operand.ty) {
-            // The JDK's `toString` reads what it likes, and may print an identity.
+            // The JDK's `toString` may read anything, and may print an identity hash.
             self.out.traits |= Traits::READS_ANYTHING | Traits::VARIES;
             for step in crate::library::run_on_contents(self.db, self.class, &operand.ty) {
                 self.step(&step, Value::Any, &[value], None);

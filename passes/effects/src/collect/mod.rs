@@ -21,19 +21,19 @@ pub(crate) struct Collector<'db> {
     pub class: ClassId,
     pub this: Value,
     pub locals: FxHashMap<LocalId, Value>,
-    /// What of the code that is being walked counts. A contract may stand in for its writes or throws.
+    /// Which effects of the code being walked are recorded. A contract may replace its writes or throws.
     pub carry: Carry,
     pub in_spec: bool,
-    /// Whether the code is specified, and so takes enum constants to exist.
+    /// Whether the code is specified, and so assumes that enum constants are initialized.
     pub is_specified: bool,
-    /// Whether the code is proved not to fault.
+    /// Whether the code is proved to pass its run-time checks.
     pub is_checked: bool,
     pub out: Facts,
-    /// The variables that get a second value.
+    /// The variables that are reassigned.
     assigned: FxHashSet<LocalId>,
-    /// What is made for a throw can reach a result only through a `catch`.
+    /// Whether a thrown value is being built. Objects created for it can reach a result only through a `catch`.
     in_throw: bool,
-    /// What is printed there goes only into the message of an exception, which no proof knows.
+    /// Whether an exception's message is being built. No proof depends on that text.
     in_message: bool,
     caught: Vec<ClassId>,
     /// The model fields and states whose definitions are being walked.
@@ -114,7 +114,7 @@ impl<'db> Collector<'db> {
         }
     }
 
-    /// The worst case.
+    /// Assumes the worst case: the code may have any effect.
     pub fn anything(&mut self) {
         self.out.traits = Traits::all();
         self.push(Fact::Return(Value::Any));

@@ -20,7 +20,8 @@ impl Collector<'_> {
         }
     }
 
-    /// Walks a definition from another class. Where it recurs, it is walked once more for any object.
+    /// Walks the definition of a model field or state, in its own class. A recursive use is walked once more, for any
+    /// object.
     fn expand(&mut self, defined: HeapField, class: ClassId, object: Value, walk: impl FnOnce(&mut Self)) {
         let object = match self.expanding.iter().filter(|it| **it == defined).count() {
             0 => object,
@@ -123,7 +124,7 @@ impl Collector<'_> {
         if value != Value::Inert {
             self.push(Fact::Store { slot, value });
         }
-        // A constructor takes no invariant of its own object for granted, not even that of a subclass.
+        // A constructor assumes no invariant of its own object, not even that of a subclass.
         let is_unfinished = object == Value::Root(Root::This) && matches!(self.out.starts, Some(Start::Instance(_)));
         for class in dependent_invariants(self.db, slot, receiver).into_iter().filter(|_| !is_unfinished) {
             self.push(Fact::Assume { object, class });
@@ -135,7 +136,8 @@ impl Collector<'_> {
         }
     }
 
-    /// A collection that keeps its own contents changes with the arrays and objects in its fields.
+    /// If the user's collection class keeps its contents in its own fields, a write inside one of them changes those
+    /// contents.
     pub(super) fn write_within(&mut self, held: &Expr) {
         if let ExprKind::Field { receiver: Some(receiver), field } = &held.kind
             && is_this(receiver)
@@ -155,7 +157,7 @@ impl Collector<'_> {
                 let (object, slot, class) = self.field_place(receiver.as_ref(), *id);
                 self.push(Fact::Write { object, slot });
                 for (class, member) in group_members(self.db, *id, class.unwrap_or(id.class)) {
-                    // A static group holds its members in every instance.
+                    // A static data group includes its members in every instance.
                     let object = if slot.is_static(self.db) { Value::Any } else { object };
                     self.expand(slot, class, object, |this| this.location(member));
                 }

@@ -11,25 +11,26 @@ use crate::node::Node;
 
 pub(super) type Graph = DiGraphMap<Node, (), FxBuildHasher>;
 
-/// It names the components below it too, so all queries that reach it share its solution.
+/// A strongly connected component. Its identity includes the components below it, so all queries that reach it share
+/// one solution.
 #[salsa::interned(unsafe(no_lifetime), revisions = usize::MAX, debug)]
 pub(super) struct Component {
     /// Sorted.
     #[returns(deref)]
     pub members: Vec<Node>,
-    /// The other nodes that they lead to, sorted.
+    /// The nodes outside the component that its members lead to, sorted.
     #[returns(deref)]
     pub callees: Vec<(Node, Component)>,
 }
 
-/// Components in an order with callees first, and that of each node.
+/// The components in an order with callees first, and the component of each node.
 #[derive(Default, PartialEq, Eq)]
 struct Condensation {
     order: Vec<Component>,
     of_node: FxHashMap<Node, Component>,
 }
 
-/// Ends with the node's own component. Before it stand some of those that it reaches, callees first.
+/// The components to solve for a node: some of those that it reaches, callees first, and then its own.
 pub(super) fn reached_from(db: &dyn Db, node: Node) -> Vec<Component> {
     if !is_wide(db, node) {
         return condense(db, &explore([node], |it| edges(db, it).iter().map(|it| it.0).collect()), None).order;
@@ -42,7 +43,8 @@ pub(super) fn reached_from(db: &dyn Db, node: Node) -> Vec<Component> {
     condense(db, &graph, Some(shared)).order
 }
 
-/// Wide nodes reach much the same, so they share one search.
+/// The components that all specified code reaches. Wide nodes reach mostly the same code, so they share this one
+/// search.
 #[salsa::tracked]
 fn specified_condensation(db: &dyn Db) -> Condensation {
     let roots = specified_nodes(db).iter().copied().chain([Node::Widened]).collect();
@@ -63,7 +65,7 @@ pub(super) fn explore(roots: impl IntoIterator<Item = Node>, mut callees: impl F
 }
 
 fn explore_widely(db: &dyn Db, roots: Vec<Node>, is_known: impl Fn(Node) -> bool) -> Graph {
-    // What a narrow node reaches is narrow, and needs no test.
+    // Whatever a node that is not wide reaches is not wide either, so it needs no test.
     let mut narrow = FxHashSet::default();
     explore(roots, |node| {
         let callees = if is_known(node) { &[] } else { edges(db, node) }.iter().map(|it| it.0);

@@ -13,7 +13,7 @@ use crate::summary::{Object, Objects, Root, Summary, Traits, add_to};
 /// Code that reads more fields than this is taken to read anything.
 const MOST_READS: usize = 48;
 
-/// In a large build most methods reach most others, so lists of all that they write would grow with its square.
+/// In a large build most methods reach most others, so complete lists of their writes would take quadratic space.
 const MOST_UNSPECIFIED_FIELDS: usize = 32;
 
 pub(crate) struct Evaluation<'a> {
@@ -137,7 +137,8 @@ impl<'a> Evaluation<'a> {
         of_callee: &BTreeMap<K, Objects>,
         part: fn(&mut Summary) -> &mut BTreeMap<K, Objects>,
     ) -> bool {
-        // In a cycle most entries are here already, and one walk along both maps finds that far sooner than lookups.
+        // In a strongly connected component most entries are already present, and one walk along both maps finds that
+        // faster than lookups.
         let mut own = part(&mut self.summary).iter().peekable();
         let is_news = |&(key, objects): &(&K, &Objects)| {
             while own.next_if(|it| it.0 != key && it.0 < key).is_some() {}

@@ -1,6 +1,6 @@
 //! The call graph, explored from the node that a query asks about.
 //!
-//! Every answer is a function of what that node reaches, so neither the order of queries nor the threads change it.
+//! Every answer depends only on what that node reaches, so it is the same for any order of queries and any threads.
 
 mod components;
 mod evaluate;
@@ -44,7 +44,7 @@ pub fn callbacks(db: &dyn Db, node: Node) -> &[MethodId] {
     callbacks_query(db, NodeKey::new(db, node))
 }
 
-/// The same with the lambdas, and with the code of the dependencies that jvouch compiled.
+/// Like [`callbacks`], but also includes lambdas and the local classes of dependencies that jvouch compiled.
 pub fn code_called_back(db: &dyn Db, node: Node) -> impl Iterator<Item = Node> {
     entries(db, NodeKey::new(db, node)).iter().flat_map(move |&entry| match entry {
         Node::Lambdas(..) => edges(db, entry).iter().map(|it| it.0).collect(),
@@ -52,7 +52,7 @@ pub fn code_called_back(db: &dyn Db, node: Node) -> impl Iterator<Item = Node> {
     })
 }
 
-/// Where a library enters code that jvouch has seen, in order.
+/// The nodes at which a library enters code that jvouch has seen, sorted.
 #[salsa::tracked(returns(deref))]
 fn entries(db: &dyn Db, key: NodeKey) -> Vec<Node> {
     let is_entry = |node: &Node| match node {
@@ -83,7 +83,8 @@ fn is_run_by_library(db: &dyn Db, node: Node) -> bool {
     }
 }
 
-/// The nodes that a node leads to, sorted, each by its strongest edge. Most edits leave them as they are.
+/// The nodes that a node leads to, sorted, each with its strongest edge. Most edits leave this list unchanged, so the
+/// queries that use it need not run again.
 fn edges(db: &dyn Db, node: Node) -> &[(Node, Edge)] {
     #[salsa::tracked(returns(deref))]
     fn edges_query(db: &dyn Db, key: NodeKey) -> Vec<(Node, Edge)> {

@@ -22,7 +22,7 @@ pub(super) fn solution(db: &dyn Db, component: Component) -> Summaries {
     let members = component.members(db);
     let below: FxHashMap<Node, &Summary> =
         component.callees(db).iter().map(|(node, its)| (*node, &*solution(db, *its)[node])).collect();
-    // A callee that is neither a member nor below has been widened.
+    // A callee that is neither in this component nor in one below it has been widened.
     let resolve = |it| if below.contains_key(&it) || members.binary_search(&it).is_ok() { it } else { Node::Widened };
     let inside = |node| edges(db, node).iter().map(|it| resolve(it.0)).filter(|it| !below.contains_key(it)).collect();
     let graph = explore([members[0]], inside);

@@ -16,19 +16,20 @@ use crate::node::Node;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Standing {
-    /// Whether a spec calls it, directly or not, so that it must end and not throw.
+    /// Whether a spec calls it, directly or indirectly, so that it must terminate and not throw.
     pub is_relied_on: bool,
     /// The methods that it calls and that call it, in code or specs. Empty unless it may be recursive.
     ///
-    /// If it reaches very much and need not be shown to end, this is the method alone.
+    /// If it reaches too much code and need not be proved to terminate, this holds only the method itself.
     pub component: Arc<[MethodId]>,
-    /// The methods whose proofs may lead back to this one's, through the invariants that they assume too.
+    /// The methods whose proofs may depend on this one's and the reverse, including through the invariants that they
+    /// assume.
     pub proof_component: Arc<[MethodId]>,
 }
 
 type Components = FxHashMap<MethodId, Arc<[MethodId]>>;
 
-/// How the method stands in the call graph.
+/// The method's place in the call graph: what it is recursive with, and whether specs rely on it.
 pub fn standing(db: &dyn Db, method: MethodId) -> &Standing {
     #[salsa::tracked]
     fn standing_query(db: &dyn Db, key: MethodKey) -> Standing {
@@ -54,7 +55,7 @@ fn is_direct(db: &dyn Db, from: Node, edge: Edge) -> bool {
 }
 
 fn direct_callees(db: &dyn Db, node: Node) -> Vec<Node> {
-    // A lambda that is written in a call of the JDK is as good as called.
+    // A lambda that is written in a call of the JDK counts as called directly.
     let is_own = |(to, edge): &&(Node, Edge)| {
         is_direct(db, node, if matches!(to, Node::Lambda(..)) { Edge::Code } else { *edge })
     };

@@ -1,8 +1,8 @@
-//! Keeps the cost of effects in step with the contracts.
+//! Keeps the cost of the effects analysis proportional to the amount of specified code.
 //!
-//! In a large build most methods reach most others. Such a *wide* node is summarised only if it belongs to a class that
-//! specs bear on. All others become [`Node::Widened`], which may do anything to what has no specs. To the rest it does
-//! only what some code without specs does, and that code is found by the classes that it names.
+//! In a large build most methods reach most others. Such a *wide* node is summarised only if specs apply to its class.
+//! All other wide nodes become [`Node::Widened`], which may do anything to state with no specs. To specified classes it
+//! does only what some unspecified code really does, and that code is found by the classes that it names.
 
 use std::collections::BTreeSet;
 
@@ -28,7 +28,7 @@ use crate::summary::{Root, Traits};
 /// A node is wide if it reaches more pieces of the user's code than this.
 pub(crate) const MOST_REACHED: usize = 500;
 
-/// The node whose summary stands for this one's.
+/// The node whose summary is used for this one: either the node itself or [`Node::Widened`].
 pub(super) fn stand_in(db: &dyn Db, node: Node) -> Node {
     let is_kept = match (node, node.class()) {
         // A library's contract is worth keeping, whatever it calls back.
@@ -46,7 +46,8 @@ pub(super) fn is_wide(db: &dyn Db, node: Node) -> bool {
     node == Node::Widened || is_wide_query(db, NodeKey::new(db, node))
 }
 
-/// Searches breadth first and counts nodes as it finds them, so that it types few of them.
+/// Whether the root reaches more than `MOST_REACHED` pieces of user code. The search is breadth first and counts nodes
+/// as it finds them, so that few need to be type-checked.
 pub(super) fn reaches_too_much(db: &dyn Db, root: Node, follows: impl Fn(Node, Edge) -> bool) -> bool {
     let (mut found, mut seen, mut count, mut next) = (vec![root], FxHashSet::from_iter([root]), 0, 0);
     while let Some(&node) = found.get(next) {
@@ -84,7 +85,7 @@ fn specified_classes(db: &dyn Db) -> FxHashSet<ClassId> {
     sources.flat_map(|it| classes_in(db, *it)).chain(described).copied().collect()
 }
 
-/// Whether the class or one of its supertypes has specs, or shipped effects that may speak of some.
+/// Whether the class or one of its supertypes has specs, or has shipped effects that may refer to specs.
 fn bears_specs(db: &dyn Db, id: ClassId) -> bool {
     #[salsa::tracked(returns(copy))]
     fn bears_specs_query(db: &dyn Db, key: ClassKey) -> bool {
@@ -98,7 +99,7 @@ fn own_classes_with_specs(db: &dyn Db) -> impl Iterator<Item = ClassId> {
     source_classes(db).iter().copied().filter(|it| bears_specs(db, *it))
 }
 
-/// All the code of the sources that specs bear on.
+/// All the code of the sources that specs apply to.
 #[salsa::tracked(returns(deref))]
 pub(super) fn specified_nodes(db: &dyn Db) -> Vec<Node> {
     let nodes_of = |id| {
@@ -108,7 +109,7 @@ pub(super) fn specified_nodes(db: &dyn Db) -> Vec<Node> {
     own_classes_with_specs(db).flat_map(nodes_of).collect()
 }
 
-/// The file's members outside the classes that specs bear on, which name one of those classes.
+/// The members of an unspecified file that name a class to which specs apply.
 #[salsa::tracked(returns(deref))]
 fn bordering_members(db: &dyn Db, file: File) -> Vec<Owner> {
     let names_one = |it: &Owner| uses(db, *it).classes.iter().any(|it| bears_specs(db, *it));
@@ -153,8 +154,8 @@ impl Collector<'_> {
         taken.into_iter().for_each(|(node, this)| self.refer(node, this, Carry::all(), Edge::Indirect));
     }
 
-    /// Takes in what a node does to the classes that specs bear on, as if to any object that is not new.
-    /// Its calls into them go to `taken`, each with its receiver.
+    /// Includes what a node does to specified classes, as if it were done to any object that is not fresh. Its calls
+    /// into those classes are added to `taken`, each with its receiver.
     fn take_border(&mut self, node: Node, taken: &mut BTreeSet<(Node, Value)>) {
         let (db, border) = (self.db, facts(self.db, node));
         let blur = |value| match value {

@@ -7,10 +7,10 @@ use jvouch_semantics::{Db, class, class_specs, overridden_methods};
 
 use crate::node::Usage;
 
-/// An item, with the class whose sidecar has it.
+/// An item of a `callable` clause, with the class whose sidecar lists it.
 pub(super) type Item = (Callable, ClassId);
 
-/// The items of a method's `callable` clauses, on either side of `\later`.
+/// The items of a method's `callable` clauses, split into those before `\later` and those after it.
 #[derive(Default)]
 pub(super) struct Callables {
     pub now: Vec<Item>,
@@ -38,7 +38,8 @@ pub(super) fn callables(db: &dyn Db, id: MethodId) -> Option<Callables> {
     found
 }
 
-/// Whether each call works out what the method runs. If not, its own summary holds the worst case or the user's word.
+/// Whether the method's callbacks are worked out at each call. If not, its own summary holds the worst case, or what
+/// the user's spec says.
 pub(crate) fn narrows_callbacks(db: &dyn Db, id: MethodId) -> bool {
     let called = contract(db, id);
     called.built_in && called.has_frame() || !is_seen(db, id.class) && callables(db, id).is_some()
@@ -55,8 +56,8 @@ pub(super) fn is_functional(db: &dyn Db, id: ClassId) -> bool {
 
 /// The nearest `callable_by_default` at or above the class, with the class that has it.
 ///
-/// That of `Object` or of a functional interface speaks only of its own methods, so it must be one of `tops` or
-/// extend one.
+/// The default of `Object` or of a functional interface covers only that type's own methods, so it applies only if the
+/// type is one of `tops` or extends one.
 pub(super) fn nearest_default<'a>(db: &'a dyn Db, id: ClassId, tops: &[ClassId]) -> Option<(ClassId, &'a [Callable])> {
     let (object, others): (Vec<ClassId>, Vec<_>) = supertypes(db, id).iter().partition(|it| it.0 == OBJECT);
     let is_used = |it: ClassId| tops.iter().any(|top| *top == it || top.0 != OBJECT && extends(db, it, *top));
@@ -64,7 +65,7 @@ pub(super) fn nearest_default<'a>(db: &'a dyn Db, id: ClassId, tops: &[ClassId])
     others.into_iter().chain(object).filter(applies).find_map(|it| Some((it, class_specs(db, it).callable.as_deref()?)))
 }
 
-/// What a method does to objects, by its frame. `own` is the class of its receiver.
+/// How a method uses objects, according to its frame. `own` is the class of its receiver.
 pub(crate) fn usage_of_frame(db: &dyn Db, id: MethodId, own: ClassId) -> Usage {
     let called = contract(db, id);
     let locations = called.cases.iter().filter_map(|it| called.frame_of(it)).flatten();

@@ -1,6 +1,8 @@
-//! The functions from which a library has made a function of another type, as a comparator from its key function.
+//! Finds the functions that a library may have combined into a function of another type, such as the key function of a
+//! comparator.
 //!
-//! Such a function holds only those that the build gave to a library, and not every lambda of their type.
+//! A combined function can contain only functions that the build passed to a library, rather than every lambda of their
+//! type.
 
 use jvouch_contracts::*;
 use jvouch_core::walk_deep;
@@ -21,14 +23,14 @@ pub(super) fn parts_of(db: &dyn Db, whole: ClassId) -> &[ClassId] {
         let whole = key.id(db);
         let listed = class_specs(db, whole).callable.iter().flatten();
         let types = listed.filter_map(|it| if let Callable::Class(id) = it { Some(*id) } else { None });
-        // An object is `Comparable` by its class, whoever it is given to.
+        // `Comparable` is implemented by an object's class, so it does not depend on what is passed to a library.
         let is_part = |it: &ClassId| is_functional(db, *it) && it.0 != super::reach::COMPARABLE && *it != whole;
         types.filter(|it| is_functional(db, whole) && is_part(it)).collect()
     }
     parts_query(db, whole.key(db))
 }
 
-/// The parameters through which a library's method may take a part for a function of the type.
+/// The parameters through which a library method may receive a part of a function of type `whole`.
 fn part_parameters(db: &dyn Db, id: MethodId, whole: ClassId) -> Vec<usize> {
     let declared = method(db, id);
     let is_part = |ty: &Type| {
@@ -42,7 +44,7 @@ fn part_parameters(db: &dyn Db, id: MethodId, whole: ClassId) -> Vec<usize> {
     indices.filter(|_| may_make()).collect()
 }
 
-/// A node for each member that gives a library a part for a function of the type.
+/// A node for each member that passes a library a part of a function of type `whole`.
 pub(super) fn combiners(db: &dyn Db, whole: ClassId) -> &[Node] {
     #[salsa::tracked(returns(deref))]
     fn combiners_in(db: &dyn Db, file: File, key: ClassKey) -> Vec<Node> {
@@ -53,7 +55,7 @@ pub(super) fn combiners(db: &dyn Db, whole: ClassId) -> &[Node] {
     #[salsa::tracked(returns(deref))]
     fn combiners_query(db: &dyn Db, key: ClassKey) -> Vec<Node> {
         let parts = parts_of(db, key.id(db));
-        // The calls of a dependency cannot be seen.
+        // The calls that a dependency makes are not known, so any function of a part's type may have been combined.
         if parts.is_empty() || !shipped_classes(db).is_empty() {
             let usage = Usage::Changes;
             return parts
@@ -67,7 +69,7 @@ pub(super) fn combiners(db: &dyn Db, whole: ClassId) -> &[Node] {
     combiners_query(db, whole.key(db))
 }
 
-/// The parts that an outer member gives to libraries for functions of the type.
+/// The functions that an outer member passes to libraries as parts of a function of type `whole`.
 pub(crate) fn combined_in(db: &dyn Db, outer: Owner, whole: ClassId) -> Vec<Step> {
     let mut steps = Vec::new();
     for (owner, body) in members_within(db, outer).filter_map(|it| Some((it, jvouch_core::body(db, it)?))) {

@@ -19,7 +19,7 @@ use rustc_hash::FxHashMap;
 use crate::calls::{CallPlace, CallSite};
 use crate::node::{Binding, Step, Usage};
 
-/// What a method whose code jvouch has not seen runs in this call, beyond what its own summary holds.
+/// The user code that a library method runs in this call, beyond what the method's own summary covers.
 pub(crate) fn run_by(db: &dyn Db, site: &CallSite<'_>, caller: ClassId) -> Vec<Step> {
     if let Some(CallPlace::Code(call)) = site.place {
         let hosts = members_by_anchor(db, caller.key(db)).get(&Anchor { nested: 0, ..call.span.anchor });
@@ -48,7 +48,7 @@ pub(crate) fn run_on_contents(db: &dyn Db, caller: ClassId, ty: &Type) -> Vec<St
     reach.steps
 }
 
-/// What a library's instance of the class may hold.
+/// The user code that a library's instance of the class may hold and call.
 pub(crate) fn held_by(db: &dyn Db, id: ClassId, usage: Usage) -> Vec<Step> {
     let mut reach = Reach::new(db, id, None);
     reach.held_by_type(&Type::class(id), id, &[id], usage);
@@ -56,7 +56,7 @@ pub(crate) fn held_by(db: &dyn Db, id: ClassId, usage: Usage) -> Vec<Step> {
     reach.steps
 }
 
-/// What a library may run on the result of its method `declared`, for which it has run the user's `own`.
+/// The user code that a library may run on the result of its method `declared`, which the user implements with `own`.
 pub(crate) fn run_on_result(db: &dyn Db, declared: MethodId, own: Option<MethodId>, usage: Usage) -> Vec<Step> {
     let result = &method(db, declared).result;
     let Some(of) = result.class_id().filter(|it| it.0 != OBJECT && !is_immutable(result)) else { return Vec::new() };

@@ -1,4 +1,4 @@
-//! The statement that made an operand, where a body shows it.
+//! Finds the statement that created an operand's value, where the body shows it.
 
 use jvouch_contracts::unconverted;
 use jvouch_core::{Body, Stmt, StmtKind, Value, walk_deep};
@@ -7,7 +7,7 @@ use jvouch_semantics::tree::{Expr, ExprKind, LocalId, Owner};
 use jvouch_semantics::{Db, method};
 use rustc_hash::FxHashMap;
 
-/// The `Let` of each variable of a member that is never assigned.
+/// The `Let` of each of a member's variables that is never reassigned.
 pub(super) struct Origins<'a> {
     pub owner: Owner,
     definitions: FxHashMap<LocalId, Option<&'a Stmt>>,
@@ -50,7 +50,7 @@ impl<'a> Origins<'a> {
         }
     }
 
-    /// The `Let` whose value is no mere copy.
+    /// The `Let` that created the operand's value, looking through copies.
     pub fn maker(&self, operand: &Expr) -> Option<&'a Stmt> {
         let ExprKind::Local(id) = unconverted(operand).kind else { return None };
         let stmt = (*self.definitions.get(&id)?)?;

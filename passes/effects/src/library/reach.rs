@@ -50,7 +50,7 @@ impl<'a> Reach<'a> {
         })
     }
 
-    /// What the call itself runs.
+    /// Adds the user code that runs during the call itself.
     pub fn call(&mut self, call: &Invocation<'_>) {
         self.start_enums(call);
         if !narrows_callbacks(self.db, call.method) || method(self.db, call.method).flags.contains(Flags::MODEL) {
@@ -85,10 +85,11 @@ impl<'a> Reach<'a> {
         }
     }
 
-    /// `is_now` is false for an item after `\later`, whose operands are not those of the call under way.
+    /// Adds the steps for one item. `is_now` is false for an item after `\later`, whose operands belong to an earlier
+    /// call.
     fn item(&mut self, call: &Invocation<'_>, (item, owner): Item, usage: Usage, is_now: bool) {
         let bound = |binding| if is_now { binding } else { Binding::Any };
-        // A frame that names a field may be kept by changing an object behind it.
+        // A method whose frame names a field may also change the objects behind that field.
         let passed_on = if usage == Usage::Reads { usage } else { Usage::Changes };
         match item {
             Callable::This => self.receiver(call, usage, is_now),
@@ -113,7 +114,7 @@ impl<'a> Reach<'a> {
         }
     }
 
-    /// An item that names no operand. `holder` is the type that gives the type parameters their arguments.
+    /// Adds the steps for an item that names no operand. `holder` is the type that supplies the type arguments.
     fn any_object(&mut self, holder: Option<&Type>, (item, owner): Item, usage: Usage) {
         match item {
             Callable::Variable(index) => {
@@ -189,7 +190,7 @@ impl<'a> Reach<'a> {
         argument.filter(|_| variable.owner == GenericOwner::Class(interface.class)).cloned()
     }
 
-    /// The library calls methods of the type `of` on the operand.
+    /// Adds the user code that runs when the library calls methods of the type `of` on the operand.
     pub fn using(&mut self, operand: Operand<'_>, of: ClassId, binding: Binding, usage: Usage) {
         let (db, maker) = (self.db, self.maker(operand));
         if let (Some(origins), Some(stmt)) = (self.origins, maker.filter(|it| it.lambda().is_some())) {
@@ -207,7 +208,7 @@ impl<'a> Reach<'a> {
         self.held(operand, receiver, &[of], usage);
     }
 
-    /// The call that made the operand, and all that it says its result holds.
+    /// The library call that created the operand, with the `\later` items that say what its result may run.
     fn later(&self, operand: Operand<'_>) -> Option<(&'a Stmt, Invocation<'a>, Vec<Item>)> {
         let maker = self.maker(operand).filter(|it| made_class(it).is_none_or(|it| !is_seen(self.db, it)))?;
         let call = Invocation::of(self.db, maker, self.caller).filter(|it| !is_seen(self.db, it.method.class))?;
@@ -218,7 +219,7 @@ impl<'a> Reach<'a> {
     fn held(&mut self, operand: Operand<'_>, known: ClassId, tops: &[ClassId], usage: Usage) {
         let Some((maker, call, items)) = self.later(operand) else {
             let known = self.exact_class(operand).unwrap_or(known);
-            // A function that unknown code has made earlier may now do what that code can.
+            // A function that unspecified library code returned earlier may do anything that this code could.
             let is_named = matches!(operand.expr.map(|it| &it.kind), Some(jvouch_semantics::tree::ExprKind::Local(id)) if id.0 < jvouch_core::FIRST_TEMPORARY);
             let made_by = self.maker(operand).filter(|_| is_named).and_then(Stmt::call).map(|it| it.method);
             if let Some(id) = made_by
@@ -230,7 +231,7 @@ impl<'a> Reach<'a> {
             }
             return self.held_by_type(operand.ty, known, tops, usage);
         };
-        // Advancing a new cursor only reads what it walks.
+        // Advancing a new cursor only reads the collection behind it.
         let is_cursor = usage == Usage::Advances && contract(self.db, call.method).ensures().any(promises_fresh_result);
         let usage = if is_cursor && call.receiver.is_some() { Usage::Reads } else { usage };
         if !self.followed.contains(&(maker, usage)) {
@@ -277,7 +278,7 @@ impl<'a> Reach<'a> {
         }
     }
 
-    /// The library compares, hashes or prints a value of the type.
+    /// Adds the user code that runs when the library compares, hashes or prints a value of the type.
     pub fn contents(&mut self, ty: &Type, binding: Binding) {
         let (db, object) = (self.db, ClassId::named(OBJECT));
         if let Some(element) = ty.element() {
@@ -303,7 +304,7 @@ impl<'a> Reach<'a> {
         }
     }
 
-    /// The contents of each type argument that a library's code sees in the type.
+    /// Applies `contents` to each type argument that library code can see in the type.
     fn elements(&mut self, ty: &Type) {
         let (db, types) = (self.db, Types::new(self.db));
         for known in types.classes_of(ty) {
@@ -315,7 +316,7 @@ impl<'a> Reach<'a> {
             for generic in [known].into_iter().chain(above).filter(has_elements) {
                 let arguments = types.as_super(ty, generic).and_then(|it| it.arguments);
                 let arguments = arguments.map_or(vec![Type::object()], |it| it.to_vec());
-                // Types such as `Node<T> extends List<Node<Node<T>>>` have no end.
+                // Types such as `Node<T> extends List<Node<Node<T>>>` expand without end.
                 let is_endless = self.opened.len() > 32;
                 arguments
                     .iter()

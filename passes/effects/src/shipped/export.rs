@@ -117,7 +117,7 @@ impl Rename<HeapField, FieldId, ClassId, Node> for Exporter<'_> {
     }
 }
 
-/// The inherited methods for which instances of the class run other code that jvouch has seen, and that code.
+/// The inherited methods that the class implements with other code that jvouch has seen, each paired with that code.
 fn implementations(db: &dyn Db, id: ClassId) -> Vec<(MethodId, MethodId)> {
     let classes = || supertypes(db, id).iter().filter_map(|it| class(db, *it));
     let names: FxHashSet<_> =
@@ -137,7 +137,7 @@ fn guard_of(db: &dyn Db, overridden: MethodId, own: MethodId) -> Option<Guard> {
     (!above.by_user && (has_precondition || !non_null.is_empty())).then_some(Guard { has_precondition, non_null })
 }
 
-/// Weakens what is said of local classes until it names none.
+/// Weakens the facts until they name no local class.
 fn without_local_classes(db: &dyn Db, mut facts: Facts) -> Facts {
     facts.starts = facts.starts.filter(|(Start::Instance(id) | Start::Class(id))| is_named(db, *id));
     // Other builds cannot break what a local class relies on, since they cannot name its fields.

@@ -1,4 +1,4 @@
-//! Reading a dependency's facts. Code whose facts cannot be read, or name what is not there, may do anything.
+//! Reads a dependency's facts. Code whose facts cannot be read, or name something that is missing, may do anything.
 
 use jvouch_contracts::{ERROR, HeapField, RUNTIME_EXCEPTION, extends, is_source, outermost};
 use jvouch_semantics::model::{ClassId, FieldId, MethodId};
@@ -35,7 +35,7 @@ impl Overrider {
         self.class().is_none_or(|own| extends(db, own, receiver))
     }
 
-    /// The method that it stands in for, if that is still there.
+    /// The method that it overrides, if that still exists.
     pub fn overridden(&self, db: &dyn Db) -> Option<MethodId> {
         self.stored.of.resolve(db)
     }

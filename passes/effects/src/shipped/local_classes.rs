@@ -18,7 +18,7 @@ pub fn has_guarded_local_classes(db: &dyn Db) -> bool {
     all_overriders(db).iter().any(|it| it.stored.guard.is_some())
 }
 
-/// Those that ask something of a call, and that this step may run directly.
+/// The local overriders that require something of their callers, and that this step may run directly.
 pub fn local_overriders(db: &dyn Db, node: Node) -> Vec<LocalOverrider<'_>> {
     if !has_guarded_local_classes(db) {
         return Vec::new();
@@ -35,9 +35,10 @@ pub fn local_overriders(db: &dyn Db, node: Node) -> Vec<LocalOverrider<'_>> {
     found.collect()
 }
 
-/// Whether a receiver of this class may be of such a class, and may not keep the method's built-in contract.
+/// Whether a receiver of the class `known` may be an instance of such a local class, which may break the method's
+/// built-in contract.
 pub fn has_local_subclasses(db: &dyn Db, id: MethodId, known: ClassId) -> bool {
-    /// The methods of the class and its subclasses that such code stands in for.
+    /// The methods of the class and its subclasses that a dependency's local classes override.
     #[salsa::tracked(returns(deref))]
     fn overridden_below(db: &dyn Db, key: ClassKey) -> Vec<MethodId> {
         let local = all_overriders(db).iter().filter(|it| it.class().is_none()).filter_map(|it| it.overridden(db));

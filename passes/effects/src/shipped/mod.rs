@@ -1,7 +1,7 @@
 //! Facts that travel with class files, so that the fixpoint sees a dependency's code as it sees the build's own.
 //!
-//! Facts are shipped and not summaries, because a class's facts depend on no other class's bodies: they stay true
-//! when only a part of a module is compiled again.
+//! Facts are shipped rather than summaries, because a class's facts depend on no other class's bodies. So they stay
+//! true when only part of a module is recompiled.
 
 mod export;
 mod import;
@@ -32,12 +32,13 @@ struct StoredOverrider {
     class: Option<String>,
     node: NodeName,
     is_specified: bool,
-    /// What a method of a local class asks beyond `of`. No sidecar holds the contract of such a class.
+    /// What a method of a local class requires beyond `of`. It is stored here because no sidecar holds the contract of
+    /// such a class.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     guard: Option<Guard>,
 }
 
-/// What an overrider asks of the calls that may reach it.
+/// What an overrider requires of the calls that may reach it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Guard {
     pub has_precondition: bool,

@@ -2,7 +2,7 @@
 
 use crate::facts::{CallFact, Fact, Facts, Start};
 
-/// From one naming of fields, fields, classes and nodes to another.
+/// Translates the names of heap fields, fields, classes and nodes from one scheme to another.
 pub(super) trait Rename<S, F, C, N> {
     type HeapField;
     type Field;
@@ -14,7 +14,7 @@ pub(super) trait Rename<S, F, C, N> {
     fn class(&mut self, class: &C) -> Option<Self::Class>;
     fn node(&mut self, node: &N) -> Option<Self::Node>;
 
-    /// None if anything has no name in the other naming.
+    /// Returns `None` if anything has no name in the other scheme.
     #[allow(clippy::type_complexity)]
     fn facts(
         &mut self,

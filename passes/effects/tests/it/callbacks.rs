@@ -12,7 +12,8 @@ const UNRELATED: &str = "public class F1 implements Runnable { static int ran, h
     static class Late { static { started++; } } }";
 const EVERYTHING: &str = "applied hashed ran started";
 
-/// What each of the methods `f0`, `f1` and so on writes. They are given by parameters and body.
+/// Checks what each of the methods `f0`, `f1` and so on writes. Each pair holds a method's parameters and body, then
+/// the expected writes.
 fn assert_writes(classes: &str, methods: &[(&str, &str)]) {
     let text: String = methods.iter().enumerate().map(|(n, it)| format!("void f{n}{}\n", it.0)).collect();
     let build = Build::of(&[&format!("class A {{ static int a, b; {text} }} {classes}"), UNRELATED]);

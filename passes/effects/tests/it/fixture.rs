@@ -51,7 +51,7 @@ impl Build {
         run.iter().filter(|it| it.split('(').next() == Some(query)).count()
     }
 
-    /// From `Class.method`.
+    /// Looks up a method by a name of the form `Class.method`.
     pub fn method(&self, name: &str) -> MethodId {
         let (owner, name) = name.split_once('.').unwrap();
         class(&self.db, ClassId::named(owner)).unwrap().methods.iter().find(|it| it.name == name).unwrap().id
@@ -87,7 +87,7 @@ impl Build {
     }
 }
 
-/// Compiles the text with javac, in a folder that stays for a look after a failure.
+/// Compiles the text with javac, in a folder that is kept so that a failure can be inspected.
 pub fn compile(folder: &str, text: &str) -> Utf8PathBuf {
     let folder = Utf8Path::new(env!("CARGO_TARGET_TMPDIR")).join(folder);
     std::fs::create_dir_all(&folder).unwrap();

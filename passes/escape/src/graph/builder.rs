@@ -1,4 +1,4 @@
-//! From the statements of core to steps.
+//! Translates the statements of core into the steps of a graph.
 
 use itertools::Itertools;
 use jvouch_contracts::*;
@@ -25,9 +25,10 @@ pub(super) struct Builder<'db> {
     pub graph: Graph,
     pub span: Span,
     pub variables: FxHashMap<LocalId, Node>,
-    /// For each enclosing lambda that may run later: its first node, and its copies of the nodes before that.
+    /// For each enclosing lambda that may run later: its first node, and the copies that it has captured of earlier
+    /// nodes.
     pub captures: Vec<(Node, FxHashMap<Node, Node>)>,
-    /// By the node of the lambda's temporary.
+    /// The ports of each lambda, keyed by the node of the temporary that holds it.
     pub lambdas: FxHashMap<Node, Ports>,
     /// The temporaries of lambdas that are written in a call, with that call and the argument's index.
     arguments: FxHashMap<LocalId, (MethodId, usize)>,
@@ -71,7 +72,8 @@ impl Builder<'_> {
         let parameters = body.parameters.iter().map(|it| self.declare(it)).collect_vec();
         self.graph.inputs = [(!is_static).then_some(THIS)].into_iter().chain(parameters.iter().copied()).collect();
         if is_called_by_library(self.db, self.owner) {
-            // Such a method is a function to the library, and has the ports of one.
+            // A library calls such a method like a function, so its arguments and result pass through the contents of
+            // `this`.
             parameters.into_iter().flatten().for_each(|it| self.load_content(it, THIS));
             if is_tracked(self.db, &body.result) {
                 self.step(StepKind::Store { object: Some(THIS), slot: Slot::Content, value: RESULT });
@@ -256,7 +258,7 @@ impl Builder<'_> {
             is_function && variable.flags.contains(Flags::IMPLICIT) && self.is_only_modelled(*callee)
         });
         let kind = match taker {
-            // No later argument runs between the text of the last one and the call.
+            // The lambda must be the last argument, so that no other argument is evaluated between it and the call.
             Some((callee, index))
                 if self.runs_functions_at_once(*callee) && index + 1 == method(self.db, *callee).parameters.len() =>
             {

@@ -1,4 +1,4 @@
-//! Calls: the code that they may run, and what stands in for code that is not known.
+//! Resolves the code that a call may run, and models the code that is not known.
 
 use itertools::Itertools;
 use jvouch_contracts::*;
@@ -23,7 +23,7 @@ pub(super) fn code(db: &dyn Db, owner: Owner) -> Option<&core::Body> {
     }
 }
 
-/// The same as whether there is [`code`], with no typing of a source.
+/// Whether [`code`] would return a body. It avoids type-checking a source method to find out.
 pub(crate) fn has_code(db: &dyn Db, id: MethodId) -> bool {
     if !is_source(db, id.class) {
         return code(db, Owner::Method(id)).is_some();
@@ -152,14 +152,15 @@ impl Builder<'_> {
         })));
     }
 
-    /// The call of a function, which is a lambda or an object that has its own ports.
+    /// Adds the steps for a call of a function, which is a lambda or a functional object. Arguments and results pass
+    /// through its contents.
     fn apply_function(&mut self, site: &Site) {
         let Some(function) = site.operands[0] else { return };
         for &value in site.operands[1..].iter().flatten() {
             self.step(StepKind::Store { object: Some(function), slot: Slot::Content, value });
         }
         site.result.into_iter().for_each(|it| self.load_content(it, function));
-        // It may also be a library's object that has this one method among others.
+        // The function may also be a library object with other methods and state.
         match site.result {
             _ if is_source(self.db, site.method.class) => {}
             Some(cursor) if extends(self.db, site.method.class, ClassId::named(ITERABLE)) => {
@@ -191,7 +192,7 @@ impl Builder<'_> {
             && targets(self.db, id, is_virtual.then_some(id.class)).is_empty()
     }
 
-    /// Whether a built-in method is done with the functions that it is given when it returns.
+    /// Whether a built-in method runs the functions that it is passed only before it returns.
     pub(super) fn runs_functions_at_once(&self, id: MethodId) -> bool {
         let cases = &contract(self.db, id).cases;
         let is_later = |it: &ClauseKind| matches!(it, ClauseKind::Calls(items) if items.contains(&Callable::Later));
@@ -201,7 +202,7 @@ impl Builder<'_> {
         !defers && !method(self.db, id).is_constructor()
     }
 
-    /// Stands in for a method whose code is not known.
+    /// Adds steps that model a method whose code is not known.
     fn model(&mut self, site: &Site) {
         let (db, declared) = (self.db, method(self.db, site.method));
         let is_constructor = declared.is_constructor();
@@ -237,7 +238,8 @@ impl Builder<'_> {
             .for_each(|it| self.step(StepKind::Make(it, Making::Unknown)));
     }
 
-    /// The node of an expression in the callee's frame, and whether the way to it leads through a library's ghost field.
+    /// The node for an expression in the callee's `assignable` clause, and whether it is reached through a library's
+    /// ghost field.
     pub(super) fn framed_object(&mut self, site: &Site, expr: &jvouch_semantics::tree::Expr) -> Option<(Node, bool)> {
         match &unconverted(expr).kind {
             ExprKind::Field { receiver, .. } => Some((self.framed_object(site, receiver.as_deref()?)?.0, true)),

@@ -15,15 +15,15 @@ use super::*;
 use crate::kinds::*;
 use crate::promises::promises;
 
-/// None is the pool of the objects that the signature gives no type.
+/// The pool of each type variable. The key `None` is for objects whose type the signature does not state.
 type Pools = Vec<(Option<TypeVariable>, Node)>;
 
-/// How a declared type lets values of its variables through.
+/// The directions in which values of a type variable can pass through a declared type.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Use {
-    /// Not under `? super`.
+    /// Values come out. This holds unless the variable is under `? super`.
     Gives,
-    /// Not under `? extends`.
+    /// Values go in. This holds unless the variable is under `? extends`.
     Takes,
 }
 
@@ -48,7 +48,8 @@ fn is_element(ty: &Type) -> bool {
     ty.is_variable() || *ty == Type::object()
 }
 
-/// A library walks an `Iterable`, and does not apply it.
+/// Whether the type is a functional interface. `Iterable` is excluded, because a library iterates over it rather than
+/// applying it.
 fn is_function_type(db: &dyn Db, ty: &Type) -> bool {
     ty.class_id().is_some_and(|it| is_functional(db, it) && it.0 != ITERABLE)
 }
@@ -84,7 +85,7 @@ impl Builder<'_> {
         causes.chain(thrown.map(|it| it.1)).for_each(|it| self.step(StepKind::Lose(it)));
         let Some(result) = site.result else { return };
         self.library_result(site, result, result_type, &pools);
-        // The result may keep a function, and give it later what it takes in.
+        // The result may keep the function, and later pass it the values that the result receives.
         for &(_, node, ty) in operands.iter().filter(|_| !is_element(result_type)) {
             let shared = variables(db, result_type, Use::Takes);
             if let Some(ports) = self.lambdas.get(&node).copied()
@@ -95,8 +96,8 @@ impl Builder<'_> {
         }
     }
 
-    /// The overriders and held functions that a call runs may get its arguments, and the content of any operand.
-    /// The pools follow what goes to a function that is an operand.
+    /// Passes the call's arguments, and the contents of its operands, to the overriders and stored functions that it
+    /// may run. Functions that are operands get their arguments from the pools instead.
     pub(super) fn show_to_callbacks(&mut self, call: &jvouch_core::Call, site: &Site) {
         let db = self.db;
         if site.operands.iter().all(Option::is_none)
@@ -116,7 +117,7 @@ impl Builder<'_> {
         }
     }
 
-    /// Returns the operands that are written.
+    /// Adds a write for each location in the callee's frame, and returns the operands that are written.
     fn write_frame(&mut self, site: &Site) -> Vec<Node> {
         let called = contract(self.db, site.method);
         let mut writes = Vec::new();
@@ -158,7 +159,7 @@ impl Builder<'_> {
         }
     }
 
-    /// The pools whose objects may go where a type is declared. What has no type may come from any.
+    /// The pools whose objects may flow to a place of the declared type. An untyped place may receive from any pool.
     fn sources(&self, ty: &Type, wanted: &[Option<TypeVariable>], pools: &Pools) -> Vec<Node> {
         let takes_any = wanted.contains(&None) || ty.element().is_some();
         pools.iter().filter(|it| takes_any || wanted.contains(&it.0)).map(|it| it.1).collect()
@@ -170,7 +171,7 @@ impl Builder<'_> {
                 Some(ports) => self.step(StepKind::Pass { to: ports.inbox, from: value }),
                 None => {
                     self.step(StepKind::Store { object: Some(node), slot: Slot::Content, value });
-                    // A function that is not in sight may give back what it takes.
+                    // A function whose code is not known may return its arguments.
                     for variable in variables(self.db, ty, Use::Gives).into_iter().filter(|_| is_function) {
                         let to = self.pool(variable, pools);
                         self.copy(Some(to).filter(|it| *it != value), Some(value));
@@ -188,7 +189,7 @@ impl Builder<'_> {
         }
         let mut wanted = variables(db, ty, Use::Gives);
         wanted.extend(variables(db, ty, Use::Takes));
-        // A variable that no operand mentions can only be met by a cast.
+        // If no operand mentions the type variable, the result must be an untyped object that was cast.
         wanted.extend((ty.is_variable() && pools.iter().all(|it| !wanted.contains(&it.0))).then_some(None));
         for value in self.sources(ty, &wanted, pools) {
             self.step(if is_element(ty) {
@@ -208,7 +209,7 @@ impl Builder<'_> {
         let is_writable = !promised.is_unmodifiable;
         for from in promised.shown.iter().filter_map(operand) {
             self.step(StepKind::View { to: result, from, is_writable });
-            // So are the objects that a view makes by itself, such as the entries of a map.
+            // The objects that a view creates itself, such as the entries of a map, are views too.
             for inner in ty.as_class().map_or(&[][..], |it| it.arguments()) {
                 if inner.class_id().is_some_and(|it| it.0 != OBJECT && has_state(db, it)) {
                     let to = self.node(inner);

@@ -16,7 +16,7 @@ use jvouch_semantics::{Db, OwnerKey};
 /// A variable, or the value of an expression. It indexes [`Graph::nodes`].
 pub(crate) type Node = usize;
 
-/// The place of a step in the order of the text. It indexes [`Graph::steps`].
+/// The place of a step in source order. It indexes [`Graph::steps`].
 pub(crate) type Position = usize;
 
 /// The first two nodes of each graph.
@@ -27,11 +27,11 @@ pub(crate) const RESULT: Node = 1;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Slot {
     Field(FieldId),
-    /// Anywhere inside an array or a library object, at any depth. For a function, what it is given and returns.
+    /// Anywhere inside an array or a library object, at any depth. For a function, its arguments and results.
     Content,
     /// The enclosing instance of an inner class.
     Outer(ClassId),
-    /// A variable of this member that a local class uses. It counts as static.
+    /// A variable of this member that a local class captures. It is treated like a static field.
     Captured(Owner, LocalId),
 }
 
@@ -51,7 +51,7 @@ pub(crate) enum StepKind {
         to: Node,
         from: Node,
     },
-    /// `to` shows the state of `from`.
+    /// `to` is a view of `from`, and shares its state.
     View {
         to: Node,
         from: Node,
@@ -63,7 +63,7 @@ pub(crate) enum StepKind {
         from: Node,
     },
     Make(Node, Making),
-    /// No object stands for a static slot.
+    /// A load from a slot. `object` is `None` if the slot is static.
     Load {
         to: Node,
         object: Option<Node>,
@@ -74,12 +74,12 @@ pub(crate) enum StepKind {
         slot: Slot,
         value: Node,
     },
-    /// A store of content into an object that has no other name yet.
+    /// A store into the contents of a new object that has no alias yet.
     Fill {
         object: Node,
         value: Node,
     },
-    /// `is_own` says that a cursor's write leaves alone what the cursor shows.
+    /// `is_own` means that a cursor, such as an iterator, writes only its own state and not the collection behind it.
     Write {
         object: Option<Node>,
         field: HeapField,
@@ -88,12 +88,12 @@ pub(crate) enum StepKind {
     Call(Box<Call>),
     /// A library may call the methods of this type on the object, and those of `Object` on it and on its content.
     Lend(Node, ClassId),
-    /// A library may give the object to this code of the build, as an argument.
+    /// A library may pass the object as an argument to these callbacks of the build.
     Show(Node, Vec<jvouch_effects::Node>),
 
     /// Unknown code gets the object.
     Lose(Node),
-    /// Parts the nodes that are declared before a loop or lambda from those inside it.
+    /// Separates the nodes that are declared before a loop or lambda from those inside it.
     Enter,
 }
 
@@ -101,7 +101,7 @@ pub(crate) enum StepKind {
 pub(crate) enum Making {
     New,
     Unmodifiable,
-    /// By a specified library method that does not promise a new object.
+    /// The result of a specified library method that does not promise a new object.
     Library,
     Unknown,
 }
@@ -115,7 +115,7 @@ pub(crate) struct Call {
     pub result: Option<Node>,
     /// Whether a later build may add an overrider that keeps an argument.
     pub is_extensible: bool,
-    /// That of the call in core.
+    /// The span of the call in core.
     pub span: Span,
 }
 
@@ -127,7 +127,7 @@ pub(crate) struct Site {
     pub operands: Vec<Option<Node>>,
     /// The new object, for a constructor.
     pub result: Option<Node>,
-    /// Its first step.
+    /// The position of the call's first step.
     pub position: Position,
     pub span: Span,
 }
@@ -144,7 +144,7 @@ pub(crate) struct Step {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct NodeData {
     pub ty: Type,
-    /// Where it is declared. A loop that starts before this makes it anew in each round.
+    /// Where it is declared. If that is inside a loop, each iteration has a new variable.
     pub born: Position,
     /// Whether it has one value in each activation.
     pub is_stable: bool,
@@ -171,12 +171,12 @@ pub(crate) enum RepeatKind {
 pub(crate) struct Graph {
     pub nodes: Vec<NodeData>,
     pub steps: Vec<Step>,
-    /// Inner ones come before those around them.
+    /// The loops and lambdas, with inner ones before those that enclose them.
     pub repeats: Vec<Repeat>,
     /// `this`, then the parameters.
     pub inputs: Vec<Option<Node>>,
     pub locals: Vec<(LocalId, Node)>,
-    /// Each object on which it runs a constructor, with that class. An anonymous class counts too.
+    /// Each object on which the member runs a constructor, with the constructor's class. Anonymous classes count too.
     pub creations: Vec<(ClassId, Node)>,
     /// The calls of methods that the sources do not declare.
     pub library_calls: Vec<Site>,

@@ -9,7 +9,7 @@ use super::*;
 use crate::kinds::is_tracked;
 
 impl Builder<'_> {
-    /// None if the value can neither change nor lead to an object that does.
+    /// The node for an expression, or `None` if its value is immutable and leads to no mutable object.
     pub(super) fn value(&mut self, expr: &Expr) -> Option<Node> {
         match &expr.kind {
             ExprKind::Assign { target, value } | ExprKind::Update { target, value, .. } => {
@@ -38,7 +38,7 @@ impl Builder<'_> {
             ExprKind::Spec(spec) if matches!(**spec, SpecExpr::BuiltIn(BuiltIn::Steps, _)) => {
                 Some(self.unknown(&expr.ty))
             }
-            // A sequence or map of a spec counts as each of its elements.
+            // A spec's sequence or map is treated as an alias of each of its elements.
             ExprKind::Conditional { .. } | ExprKind::Spec(_) => {
                 let joined = self.node(&expr.ty);
                 Part::Expr(expr).for_each_child(&mut |child| {
@@ -81,7 +81,7 @@ impl Builder<'_> {
         object
     }
 
-    /// The node under which the current lambda knows a variable.
+    /// The node for a variable inside the current lambda, which is a captured copy if the variable is declared outside.
     fn visible(&mut self, from: Node) -> Node {
         let Some((_, copies)) = self.captures.last().filter(|(first, _)| from < *first) else { return from };
         if let Some(copy) = copies.get(&from) {

@@ -27,7 +27,7 @@ impl<'db> Reader<'db> {
         results
     }
 
-    /// Reads the method's body and postconditions, and gives what it may return.
+    /// Visits the method's body and postconditions, and returns the objects that it may return.
     pub(super) fn enter_method(&mut self, id: MethodId, receivers: &Objects, arguments: &[Objects]) -> Objects {
         let db = self.db;
         if let Some(component) = accessed_component(db, id) {
@@ -127,7 +127,7 @@ impl<'db> Reader<'db> {
         heap_fields_of(self.db, ty).into_iter().for_each(|it| self.note(objects, it));
     }
 
-    /// Reads what `equals`, `hashCode`, `toString` and `compareTo` do of the objects.
+    /// Records what `equals`, `hashCode`, `toString` and `compareTo` read of the objects.
     pub fn compare(&mut self, objects: &Objects, ty: &Type, depth: usize) {
         const DEEPEST: usize = 4;
         let db = self.db;

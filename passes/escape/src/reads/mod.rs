@@ -23,11 +23,11 @@ pub(crate) struct Reads {
     pub statics: Vec<(FieldId, Span)>,
 }
 
-/// Of the class's own static clauses, or of its own instance clauses.
+/// What the class's own static clauses read, or its own instance clauses if `is_static` is false.
 pub(crate) fn reads(db: &dyn Db, id: ClassId, is_static: bool) -> &Reads {
     #[salsa::tracked]
     fn reads_query(db: &dyn Db, key: ClassKey) -> [Reads; 2] {
-        // A write to a peer unpacks them all, so no reference need be followed.
+        // A write to one peer unpacks all of them, so there is no need to follow references.
         let is_followed = |is_static| is_static || !jvouch_contracts::has_peers(db, key.id(db));
         [false, true].map(|is_static| {
             if is_followed(is_static) { Reader::read(db, key.id(db), is_static) } else { Reads::default() }
@@ -36,21 +36,21 @@ pub(crate) fn reads(db: &dyn Db, id: ClassId, is_static: bool) -> &Reads {
     &reads_query(db, id.key(db))[usize::from(is_static)]
 }
 
-/// The objects that an expression may denote. None is the holder.
+/// The objects that an expression may denote. `None` stands for the holder.
 pub(crate) type Objects = BTreeSet<Option<RegionId>>;
 
-/// Text that is read with one set of variables.
+/// A piece of code or spec that has its own scope of variables.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Text {
     Clauses(ClassId),
     Body(MethodId),
-    /// A case of a contract, by where it stands.
+    /// A case of a contract, identified by its span.
     Contract(Span),
-    /// The definition of a model field or state, by where it stands.
+    /// The definition of a model field or state, identified by its span.
     Definition(Span),
 }
 
-/// A text, the class that it stands in, and its `this`.
+/// A text, the class that contains it, and the region of its `this`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Context {
     pub text: Text,
@@ -63,9 +63,9 @@ pub(crate) struct Reader<'db> {
     pub holder: ClassId,
     pub found: Reads,
     pub clause: Span,
-    /// No variable stands for the result.
+    /// The objects that each variable may hold. The key `None` stands for the result.
     variables: FxHashMap<(Context, Option<LocalId>), Objects>,
-    /// In this round.
+    /// The contexts that have been visited in this round of the fixpoint.
     pub entered: FxHashSet<Context>,
     has_grown: bool,
 }
@@ -132,7 +132,8 @@ impl<'db> Reader<'db> {
         self.found.regions.intern(Region::at(Root::Holder, Type::class(self.holder), self.clause))
     }
 
-    /// The holder's own fields are left out, since each write to one names its object.
+    /// Records a read of the objects. The holder's own fields are left out, because a write to one is made on the
+    /// holder and is checked as usual.
     pub fn note(&mut self, objects: &Objects, read: HeapField) {
         for object in
             objects.iter().filter(|_| !read.is_final(self.db) || is_shown_unset(self.db, read)).collect::<Vec<_>>()
@@ -191,7 +192,7 @@ impl<'db> Reader<'db> {
         }
     }
 
-    /// Reads the parts, and gives all that they denote.
+    /// Visits the subexpressions, and returns all the objects that they may denote.
     pub fn children(&mut self, context: Context, expr: &'db Expr) -> Objects {
         let mut objects = Objects::new();
         Part::Expr(expr).for_each_child(&mut |child| objects.extend(self.part(context, child)));
@@ -206,7 +207,8 @@ impl<'db> Reader<'db> {
         Objects::new()
     }
 
-    /// Code that makes an object. It may read the state of each operand, and what it makes may lead to any object.
+    /// Visits an expression that creates an object. It may read the state of each operand, and its result may lead to
+    /// any object.
     fn opaque(&mut self, context: Context, expr: &'db Expr) -> Objects {
         let parameters = if let ExprKind::Lambda(lambda) = &expr.kind { &lambda.parameters[..] } else { &[] };
         for parameter in parameters {
@@ -248,7 +250,8 @@ impl<'db> Reader<'db> {
         }
     }
 
-    /// Each declaration is read before the uses of its variable.
+    /// Whether the variable is declared in this context. A declaration is always visited before the uses of its
+    /// variable.
     fn declares(&self, context: Context, id: LocalId) -> bool {
         self.variables.contains_key(&(context, Some(id)))
     }
@@ -303,7 +306,7 @@ impl<'db> Reader<'db> {
         }
     }
 
-    /// No objects stand for a static field.
+    /// Records a read of the field, and returns the objects that it may hold. `objects` is `None` for a static field.
     pub fn field(&mut self, objects: Option<Objects>, id: FieldId, ty: &Type) -> Objects {
         let (db, flags) = (self.db, field(self.db, id).flags);
         if flags.contains(Flags::MODEL) {
@@ -326,7 +329,7 @@ impl<'db> Reader<'db> {
             _ if !(is_in_jdk(db, id.class) && flags.contains(Flags::GHOST)) => {
                 self.inside(&objects, Slot::Field(id), ty)
             }
-            // A library's ghost field stands for the content of its object, or for what the object shows.
+            // A library's ghost field stands for the contents of its object, or for the object that it is a view of.
             Type::Spec(_) => self.inside(&objects, Slot::Content, ty),
             _ => &objects | &self.inside(&objects, Slot::Content, ty),
         }

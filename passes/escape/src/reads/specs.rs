@@ -42,13 +42,13 @@ impl<'db> Reader<'db> {
                 };
                 self.children(context, expr);
                 let mut objects = self.value(context, start);
-                // The second step already stays in one region.
+                // Two steps are enough, because further steps along the field stay in the same region.
                 for _ in 0..2 {
                     objects = &objects | &self.field(Some(objects.clone()), *field, ty);
                 }
                 objects
             }
-            // A set of locations does not depend on what they hold, but only on the way to them.
+            // A set of locations depends only on the paths to them, not on their values.
             _ => self.children(context, expr),
         }
     }
@@ -62,7 +62,7 @@ impl<'db> Reader<'db> {
         }
     }
 
-    /// The most that is known of an object's class.
+    /// The most specific class that the object is known to have.
     fn class_of(&self, object: Option<RegionId>, declaring: ClassId) -> ClassId {
         let known = object.map_or(Some(self.holder), |it| self.found.regions.all[it].ty.class_id());
         known.filter(|it| extends(self.db, *it, declaring)).unwrap_or(declaring)

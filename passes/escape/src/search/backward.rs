@@ -49,7 +49,7 @@ impl<'db> Search<'db> {
         }
     }
 
-    /// A view has the state of what it shows, and the same content.
+    /// Follows a view back to the object behind it, with which it shares its state and contents.
     fn show(&mut self, fact: Fact, shown: Node) {
         let has_own_state = class_of(self.db, self.type_of(fact)).is_some_and(|it| is_cursor(self.db, it));
         if !fact.shape.is_itself() {
@@ -81,7 +81,8 @@ impl<'db> Search<'db> {
         self.forward(fact);
     }
 
-    /// An object of a class that is made here may be a function, to which a library gives its content.
+    /// Follows a newly created object into its methods if it is a function, because a library may pass them its
+    /// contents.
     fn enter_function(&mut self, fact: Fact, position: Position) {
         let (db, span) = (self.db, self.span(fact.frame, position));
         let mut made = self.frames[fact.frame].graph.creations.iter().filter(|it| it.1 == fact.node);

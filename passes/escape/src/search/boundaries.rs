@@ -14,7 +14,7 @@ impl Search<'_> {
         if let Owner::Method(id) = owner { method(self.db, id).flags.contains(Flags::PRIVATE) } else { true }
     }
 
-    /// The calls that an open frame stands for. None if the search ends at this boundary.
+    /// The calls that an open frame stands for, or `None` if the object escapes here and that ends the search.
     fn open_calls(&mut self, frame: FrameId) -> Option<Vec<(FrameId, Position)>> {
         let owner = self.frames[frame].owner;
         if (!self.is_private(owner) || matches!(self.goal, Goal::Local(..))) && self.escape() {
@@ -23,7 +23,8 @@ impl Search<'_> {
         Some(callers(self.db, owner).iter().map(|(caller, position)| (self.open_frame(*caller), *position)).collect())
     }
 
-    /// The trace in a caller of the open frame that it started in. The holder's own methods answer for it too.
+    /// Continues a trace in a caller of the open frame where it started. A caller that is one of the holder's own
+    /// methods also answers for the object.
     fn trace_in_caller(&self, fact: Fact, (caller, at): (FrameId, Position), leak: Leak) -> Trace {
         let Frame { owner, graph, .. } = &self.frames[caller];
         let is_on_this = self.call_at(caller, at).is_some_and(|it| it.operands[0] == Some(THIS));
@@ -46,7 +47,8 @@ impl Search<'_> {
         held.unwrap_or(fact.trace.released(leak.span, leak.cause))
     }
 
-    /// The trace of a getter's result, for which the logic unpacks the receiver as if the caller had loaded the field.
+    /// The trace of a getter's result. The logic unpacks the getter's receiver as if the caller had loaded the field
+    /// itself.
     fn trace_of_getter(&self, fact: Fact, (caller, at): (FrameId, Position)) -> Option<Trace> {
         let (Tie::Held { at: load, holder, .. }, Goal::Invariants { .. }) = (fact.trace.tie, self.goal) else {
             return None;
@@ -71,7 +73,7 @@ impl Search<'_> {
         is_followed.then_some(Trace { tie, handover: None })
     }
 
-    /// The step at which the fact's trace started, or else the member's name.
+    /// The span to report for a fact: the step at which its trace started, or else the member's name.
     fn blame(&self, fact: Fact) -> Span {
         match fact.trace.tie {
             Tie::Held { frame, at, .. } => self.span(frame, at),
@@ -127,7 +129,7 @@ impl Search<'_> {
             {
                 self.trace_instances(owner.class(), fact.shape, fact.trace.released(leak.span, leak.cause));
             }
-            // Following the receiver to all its makers would cost more than it tells.
+            // Following the receiver back to every place that creates it would cost too much for the precision gained.
             if !fact.shape.is_itself() && !self.is_private(owner) && !self.holds_as_content(fact) {
                 return self.publish_carriers(fact, leak.span);
             }
@@ -159,7 +161,7 @@ impl Search<'_> {
         })
     }
 
-    /// Every instance of the class has the shape.
+    /// Gives the shape to every instance of the class, starting from each place that creates one.
     pub(super) fn trace_instances(&mut self, id: ClassId, shape: Shape, trace: Trace) {
         for made in own_subtypes(self.db, id) {
             let constructors =
@@ -172,7 +174,7 @@ impl Search<'_> {
         }
     }
 
-    /// Nothing in the build calls the member, so it is there for other code. That may call any method of the object.
+    /// Handles a member that the build never calls. Outside code may call it, and then call any method of the object.
     fn leave_build(&mut self, fact: Fact, leak: Leak) {
         if self.is_private(self.frames[fact.frame].owner) {
             return;
@@ -196,7 +198,7 @@ impl Search<'_> {
         }
     }
 
-    /// Unknown code has the fact's object.
+    /// Records that unknown code gets the fact's object.
     pub(super) fn lose(&mut self, fact: Fact, span: Span, cause: Cause) {
         if self.escape() || fact.node == RESULT && self.type_of(fact).is_void() {
             return;
@@ -212,7 +214,8 @@ impl Search<'_> {
         }
     }
 
-    /// Unknown code may write the library state of the region's objects, and hand them to any code that writes the rest.
+    /// Records the writes that become possible once unknown code has the region's objects. It may write their library
+    /// state itself, and pass them to any code that writes their other fields.
     pub(super) fn lose_region(&mut self, start: RegionId, span: Span, leak: Leak) {
         for region in self.regions.reachable(start, |_| true) {
             for &read in &self.regions.all[region].reads {

@@ -1,4 +1,4 @@
-//! The overriders and lambdas to which a library passes an object on. They may write it, and they may keep it.
+//! Follows an object into the overriders and lambdas that a library passes it to, which may write it or keep it.
 
 use itertools::Itertools;
 use jvouch_effects::{Node as Code, Object, Root, code_called_back, summary};
@@ -8,7 +8,7 @@ use super::*;
 use crate::graph::has_code;
 
 impl Search<'_> {
-    /// The object may be any argument of each of the callbacks.
+    /// Follows the object into each of the callbacks, where it may be any argument.
     pub(super) fn show_to(&mut self, fact: Fact, position: Position, callbacks: &[Code]) {
         let db = self.db;
         let written = callbacks.iter().filter(|_| fact.shape.is_itself()).flat_map(|it| &summary(db, *it).writes);
@@ -28,7 +28,8 @@ impl Search<'_> {
         }
     }
 
-    /// The nodes in which the callback may receive the fact's object. None if it may, and its code is not known.
+    /// The parameters in which the callback may receive the fact's object. Returns `None` if it may receive the object
+    /// and its code is not known.
     fn parameters_for(&self, fact: Fact, code: Code) -> Option<Vec<(Owner, Node)>> {
         let db = self.db;
         let may_get = |ty: &Type| self.fits(ty, fact.shape);
@@ -53,7 +54,8 @@ impl Search<'_> {
         }
     }
 
-    /// If a library made this call, it is not known what else has the callback's receiver, arguments or result.
+    /// Treats the object as lost if a library made this call, since unknown code may then have the callback's receiver,
+    /// arguments or result.
     pub(super) fn leave_callback(&mut self, fact: Fact, caller: FrameId, position: Position) {
         if matches!(self.step(caller, position).kind, StepKind::Show(..)) {
             self.lose(fact, self.span(caller, position), Cause::LetOut);

@@ -1,4 +1,5 @@
-//! The holders that a dependency declares. Its short methods are read like source, and the rest are known by their effects.
+//! Handles holders whose class is in a dependency. Its short methods are analysed like source, and the rest by their
+//! effects.
 
 use jvouch_effects::{Object, summary};
 use jvouch_semantics::class;
@@ -10,7 +11,8 @@ use crate::index::naming;
 use crate::kinds::is_library_state;
 
 impl Search<'_> {
-    /// Follows what the build gets from, and gives to, the holder's methods that have no code here.
+    /// Follows the objects that the build passes to, or gets from, those methods of the holder whose code is not
+    /// available.
     pub(super) fn start_at_unread_methods(&mut self, holder: ClassId) {
         let db = self.db;
         let classes = supertypes(db, holder).iter().filter(|it| !is_in_jdk(db, **it)).filter_map(|it| class(db, *it));
@@ -29,7 +31,8 @@ impl Search<'_> {
         }
     }
 
-    /// Whether it is the getter of another field, into which an initializer with no code here may have put a watched object.
+    /// Whether the getter returns another field, in which an initializer whose code is not available may have stored a
+    /// watched object.
     fn may_give_alias(&self, declaring: &Class, getter: &Method) -> bool {
         let db = self.db;
         let is_watched = |id| self.regions.all.iter().any(|it| it.root == Root::Slot(Slot::Field(id)));
@@ -43,7 +46,8 @@ impl Search<'_> {
             && summary(db, jvouch_effects::Node::Method(getter.id)).returns.iter().any(is_alias)
     }
 
-    /// Whether this is the call by which a dependency's holder takes the object in. Its own build has checked the rest.
+    /// Whether this is the call that hands the object to a dependency's holder. The dependency's own build checked what
+    /// happens next.
     pub(super) fn is_given_to_holder(&self, fact: Fact, position: Position) -> bool {
         let span =
             self.frames[fact.frame].graph.library_calls.iter().rfind(|it| it.position <= position).map(|it| it.span);

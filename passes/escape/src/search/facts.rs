@@ -20,7 +20,7 @@ pub(crate) enum Depth {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Shape {
     pub region: RegionId,
-    /// If the object only shares the state of a watched one, its class.
+    /// The object's class, if it is only a view of a watched object.
     pub view: Option<ClassId>,
     pub depth: Depth,
 }
@@ -44,11 +44,11 @@ impl Shape {
     }
 }
 
-/// Which object has the root.
+/// The object whose field is the root.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Holder {
     Static,
-    /// The one value of a node.
+    /// The object in a node that is never reassigned.
     Node(FrameId, Node),
     Unknown,
 }
@@ -61,9 +61,9 @@ pub(crate) enum Cause {
     Shared,
     Cloned,
     Captured,
-    /// The root itself is not one that a holder answers for.
+    /// The object comes from a root that no holder answers for.
     Foreign,
-    /// Code that assumes the holder's invariants is given it.
+    /// The object is passed to code that assumes the holder's invariants.
     Reentered,
     /// The search gave up.
     Untraced,
@@ -77,7 +77,7 @@ pub(crate) struct Leak {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Tie {
-    /// The step at `at` has used the root, in an activation that is still running and that unpacks the holder.
+    /// The step at `at` used the root, in an activation that is still running and has unpacked the holder.
     Held {
         frame: FrameId,
         at: Position,
@@ -86,14 +86,15 @@ pub(crate) enum Tie {
     Loose(Leak),
 }
 
-/// The step that hands an object to its holder. Before that, nobody's invariant reads the object.
+/// The step that hands an object to its holder. Before that step, no invariant reads the object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Handover {
     pub frame: FrameId,
     pub at: Position,
-    /// The operand of a call that the object is, or is in.
+    /// The call operand that is the object, or that contains it.
     pub operand: usize,
-    /// Earlier steps run before it. It is less than `at` if a loop may run both again on the same object.
+    /// Steps before this position run before the handover. It is less than `at` if a loop may repeat both on the same
+    /// object.
     pub since: Position,
 }
 
@@ -104,13 +105,13 @@ pub(crate) struct Trace {
 }
 
 impl Trace {
-    /// An object that is loose already keeps its first leak.
+    /// Marks the trace as leaked here, unless it has an earlier leak.
     pub fn loosened(self, span: Span, cause: Cause) -> Trace {
         let tie = if let Tie::Loose(_) = self.tie { self.tie } else { Tie::Loose(Leak { span, cause }) };
         Trace { tie, ..self }
     }
 
-    /// For a reference that may be used at any time.
+    /// Marks the trace as leaked and drops its handover, for a reference that may be used at any time.
     pub fn released(self, span: Span, cause: Cause) -> Trace {
         Trace { handover: None, ..self.loosened(span, cause) }
     }
@@ -146,12 +147,12 @@ impl Fact {
     }
 }
 
-/// A step that may change what is read of a watched object.
+/// A step that may change the state that is read from a watched object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Write {
     pub region: RegionId,
     pub span: Span,
-    /// None if unknown code gets the object here, or the search gave up.
+    /// The field that is written, or `None` if unknown code gets the object here or the search gave up.
     pub field: Option<HeapField>,
     pub leak: Option<Leak>,
     pub is_through_view: bool,

@@ -142,7 +142,7 @@ impl<'db> Search<'db> {
         self.forward(Fact { frame, node, trace, ..fact });
     }
 
-    /// Whether the callee may take for granted the invariants of the holder, which only its caller has unpacked.
+    /// Whether the callee may assume the holder's invariants while its caller has the holder unpacked.
     fn reenters(&self, fact: Fact, target: Owner, receiver: Option<Node>) -> bool {
         let (Goal::Invariants { class, is_static }, Tie::Held { holder, .. }, Owner::Method(id)) =
             (self.goal, fact.trace.tie, target)
@@ -161,7 +161,8 @@ impl<'db> Search<'db> {
         !is_unpacked_there && summary(self.db, jvouch_effects::Node::Method(id)).assumes.contains_key(&class)
     }
 
-    /// A callback may be proved apart from the method that holds the reference, and so take the holder to be packed.
+    /// Finds a callback that assumes the holder's invariants. It may be proved separately from the method that holds
+    /// the reference, and so not know that the holder is unpacked.
     fn reentry_by_callback(&self, fact: Fact, position: Position) -> Option<Leak> {
         let (Goal::Invariants { class, .. }, Tie::Held { frame, at, .. }) = (self.goal, fact.trace.tie) else {
             return None;
@@ -200,7 +201,7 @@ impl<'db> Search<'db> {
     pub(super) fn classes_of(&self, fact: Fact) -> Vec<ClassId> {
         let (db, ty) = (self.db, self.type_of(fact));
         let region = &self.regions.all[fact.shape.region];
-        // The elements of a ghost sequence have no type, but the fields that are read of them do.
+        // The elements of a ghost sequence have no type, so use the classes that declare the fields read from them.
         let declaring =
             region.reads.iter().filter_map(|it| if let HeapField::Declared(id) = it { Some(id.class) } else { None });
         let known = region.ty.class_id().filter(|it| it.0 != OBJECT);

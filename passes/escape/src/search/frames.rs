@@ -6,14 +6,14 @@ use super::*;
 use crate::graph::{Call, RepeatKind, THIS};
 use crate::moves::is_move;
 
-/// It indexes [`Search::frames`].
+/// An index into [`Search::frames`].
 pub(crate) type FrameId = usize;
 
 pub(super) struct Frame<'db> {
     pub owner: Owner,
     pub graph: &'db Graph,
-    /// The steps that lead to it. An *open* frame has none, and stands for every activation of its member.
-    /// There are several only through recursion.
+    /// The calls that lead to this frame. Only recursion gives more than one. An *open* frame has none, and stands for
+    /// every activation of its member.
     pub calls: Vec<(FrameId, Position)>,
 }
 
@@ -40,7 +40,7 @@ impl<'db> Search<'db> {
         running
     }
 
-    /// The frame, then those that first called it.
+    /// The frame and its chain of callers, following the first call of each.
     fn ancestors(&self, frame: FrameId) -> impl Iterator<Item = FrameId> {
         std::iter::successors(Some(frame), |it| self.frames[*it].calls.first().map(|it| it.0))
     }
@@ -55,7 +55,7 @@ impl<'db> Search<'db> {
         &self.frames[frame].graph.steps[position]
     }
 
-    /// None where a library makes the call.
+    /// The call at this step, or `None` if a library makes the call.
     pub(super) fn call_at(&self, frame: FrameId, position: Position) -> Option<&'db Call> {
         if let StepKind::Call(call) = &self.step(frame, position).kind { Some(call) } else { None }
     }
@@ -64,7 +64,7 @@ impl<'db> Search<'db> {
         &self.frames[fact.frame].graph.nodes[fact.node].ty
     }
 
-    /// A step of a class file has no span, so the call that leads to it is blamed.
+    /// The span to report for a step. A step from a class file has none, so the call that leads to it is used.
     pub(super) fn span(&self, frame: FrameId, position: Position) -> Span {
         let chain = std::iter::successors(Some((frame, position)), |it| self.frames[it.0].calls.first().copied());
         chain
@@ -103,7 +103,8 @@ impl<'db> Search<'db> {
         }
     }
 
-    /// Whether a step uses the root of the very holder that answers for the fact, or of one that takes its place.
+    /// Whether a step uses the root of the same holder that answers for the fact, or of a holder that the object moves
+    /// to.
     pub(super) fn is_same_holder(&self, fact: Fact, position: Position, object: Option<Node>) -> bool {
         let Tie::Held { frame, at, holder } = fact.trace.tie else { return false };
         let is_move = || is_move(self.frames[frame].graph, at.min(position), at.max(position));
@@ -123,7 +124,7 @@ impl<'db> Search<'db> {
         })
     }
 
-    /// Whether the step is the one handover of the object, which needs no second look.
+    /// Whether the step is the object's only handover, which need not be followed again.
     pub(super) fn is_handover(&self, fact: Fact, position: Position, operand: usize) -> bool {
         let expected = Handover { frame: fact.frame, at: position, operand, since: position };
         fact.trace.handover == Some(expected) && self.frames[fact.frame].calls.len() <= 1
@@ -138,7 +139,7 @@ impl<'db> Search<'db> {
         fact.traced(Trace { handover: Some(handover), ..fact.trace })
     }
 
-    /// Allows for a node that outlives a round of the loop, or a run of the lambda, in which its trace started.
+    /// Weakens the fact if its node outlives the loop iteration or lambda call in which its trace started.
     pub(super) fn aged(&self, mut fact: Fact) -> Fact {
         let graph = self.frames[fact.frame].graph;
         let outlived = |position| graph.repeats_at(position).filter(|it| graph.nodes[fact.node].born < it.range.start);

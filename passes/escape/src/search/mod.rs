@@ -1,7 +1,8 @@
 //! The search for every reference to a watched object.
 //!
-//! It walks backward from a root to the places where its objects are made, and forward from there to each use. It reads
-//! only the members that those references reach. Order matters in one way: an object is free until it is handed over.
+//! It walks backward from a root to the places where its objects are created, and forward from there to each use. It
+//! reads only the members that those references reach. It ignores the order of steps, except that an object may be
+//! written freely until it is handed to its holder.
 
 mod backward;
 mod boundaries;
@@ -32,10 +33,12 @@ use crate::regions::{RegionId, Regions, Root};
 pub(crate) enum Goal {
     /// Whether the object of a node stays in its activation.
     Local(Owner, Node),
-    /// Whether the object of a private field stays there. The search ends where other code may get it.
+    /// Whether the object in a private field stays confined to it. The search stops where other code may get the
+    /// object.
     Confined,
-    /// The writes that no holder answers for, in the whole build. A holder answers only for the static roots of a
-    /// static invariant, and for the instance fields of an instance invariant.
+    /// Finds the writes in the whole build that no holder *answers for*, meaning that no holder is unpacked to have its
+    /// invariant proved again. A holder answers only for the static roots of a static invariant, and for the instance
+    /// fields of an instance invariant.
     Invariants { class: ClassId, is_static: bool },
     /// The writes after a class's initializer, in the whole build.
     Constant,
@@ -43,14 +46,14 @@ pub(crate) enum Goal {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Findings {
-    /// For a local or a confined field: that the object may get out. The rest is then incomplete.
+    /// Whether the object of a local or a confined field may escape. If so, the other findings are incomplete.
     pub escapes: bool,
     /// Whether an unmodifiable view of it is made, which may go anywhere.
     pub is_wrapped: bool,
     pub writes: Vec<Write>,
-    /// The loads of roots, and the calls of getters, whose activations answer for some write.
+    /// The loads of roots and the calls of getters at which the holder must be unpacked, because they lead to a write.
     pub unpacking: BTreeSet<Span>,
-    /// The regions of which an object may be unmodifiable, and those of which one may not be.
+    /// The regions that may contain an unmodifiable object, and those that may contain a modifiable one.
     unmodifiable: BTreeSet<RegionId>,
     modifiable: BTreeSet<RegionId>,
 }
@@ -67,11 +70,13 @@ pub(crate) struct Search<'db> {
     regions: &'db Regions,
     frames: Vec<Frame<'db>>,
     frame_ids: FxHashMap<(Owner, Option<(FrameId, Position)>), FrameId>,
-    /// The shapes that have been stored in a slot of some object, each with whether all that is stored there has it.
+    /// The shapes that have been stored in a slot of some object, each with whether every value stored there has that
+    /// shape.
     carried: BTreeSet<(Slot, Shape, bool)>,
     /// Set when `carried` or a frame's calls grow, so that facts which were handled before must be handled again.
     is_outdated: bool,
-    /// The slots that are followed for every object, and how.
+    /// The slots that are followed for all objects at once, each with the shape, direction and leak that it was
+    /// followed with.
     followed: FxHashSet<(Slot, Shape, Direction, Option<Leak>)>,
     known: FxHashSet<(Direction, Fact)>,
     /// In the order of their discovery.
@@ -130,7 +135,8 @@ impl Search<'_> {
     }
 
     fn run(&mut self) {
-        // Giving up on an invariant is an error. Elsewhere it only costs a fact.
+        // Giving up on an invariant is reported as an error, so it gets a larger budget. Elsewhere it only loses
+        // precision.
         let budget = if matches!(self.goal, Goal::Invariants { .. }) { 200_000 } else { 4_000 };
         while !self.findings.escapes {
             if self.facts.len() > budget {
@@ -177,12 +183,12 @@ impl Search<'_> {
         }
     }
 
-    /// The node may have the object.
+    /// Adds the fact that the node may refer to the object, to be followed forward to its uses.
     fn forward(&mut self, fact: Fact) {
         self.add(Direction::Forward, self.aged(fact));
     }
 
-    /// Whatever the node has is such an object.
+    /// Adds the fact that every value of the node is such an object, to be followed backward to its sources.
     fn backward(&mut self, fact: Fact) {
         self.add(Direction::Backward, fact);
     }

@@ -1,4 +1,5 @@
-//! Loads and stores. A slot is followed for one object while that is possible, and else for every object.
+//! Follows loads and stores. A slot is tracked for one object while that is possible, and otherwise for all objects at
+//! once.
 
 use jvouch_semantics::field;
 use jvouch_semantics::model::Flags;
@@ -35,12 +36,13 @@ impl<'db> Search<'db> {
         self.is_outdated |= slot != Slot::Content && self.carried.insert((slot, shape, is_wanted));
     }
 
-    /// What a slot of the fact's object may hold. With `only_wanted`, what everything that is stored there must be.
+    /// The shapes that a slot of the fact's object may hold. With `only_wanted`, only those that every value stored
+    /// there must have.
     pub(super) fn slot_shapes(&self, fact: Fact, slot: Slot, only_wanted: bool) -> Vec<Shape> {
         let shape = fact.shape;
         if shape.is_itself() {
             let children = self.edges(shape).iter().filter(|it| it.0 == slot && slot != Slot::Content);
-            // All that a dependency's object leads to is a part of its hidden state.
+            // Everything reachable from a dependency's object is part of its hidden state.
             let is_hidden = class_with(slot).is_some_and(|it| !is_source(self.db, it))
                 && self.regions.all[shape.region].reads.contains(&HeapField::Hidden);
             let part = is_hidden.then_some(Shape { view: Some(ClassId::named(OBJECT)), ..shape });
@@ -63,7 +65,7 @@ impl<'db> Search<'db> {
         shapes
     }
 
-    /// A value is stored into an object that is watched or holds a watched one.
+    /// Follows a value that is stored into a watched object, or into one that holds a watched object.
     pub(super) fn collect(&mut self, fact: Fact, position: Position, slot: Slot, value: Node) {
         for shape in self
             .slot_shapes(fact, slot, true)
@@ -75,7 +77,7 @@ impl<'db> Search<'db> {
         }
     }
 
-    /// The fact's value is stored.
+    /// Follows a store of the fact's value into a slot.
     pub(super) fn store(&mut self, fact: Fact, position: Position, object: Option<Node>, slot: Slot) {
         if self.is_handover(fact, position, 1) {
             return;
@@ -92,7 +94,7 @@ impl<'db> Search<'db> {
         }
     }
 
-    /// The fact's node is loaded from a slot.
+    /// Follows a load from a slot into the fact's node.
     pub(super) fn load(&mut self, fact: Fact, position: Position, object: Option<Node>, slot: Slot) {
         let is_local = matches!(self.goal, Goal::Local(..));
         match object {
@@ -134,8 +136,9 @@ impl<'db> Search<'db> {
         self.follow(slot, fact.shape, direction, fact.trace.loosened(span, cause).leak());
     }
 
-    /// Each load of the slot gives an object of the shape. Going backward, each store puts one there.
-    /// With no leak the slot is a root, and the activation that uses it answers for what it gets.
+    /// Follows a slot for all objects at once: each load of it yields an object of the shape and, going backward, so
+    /// does each stored value. If there is no leak, the slot is a root, and the activation that uses it answers for the
+    /// object.
     pub(super) fn follow(&mut self, slot: Slot, shape: Shape, direction: Direction, leak: Option<Leak>) {
         if !self.followed.insert((slot, shape, direction, leak)) {
             return;

@@ -1,4 +1,4 @@
-//! Programs with a hole, and what the analysis says of each way to fill it.
+//! Tests of the escape analysis. Each fills a hole in a program in several ways, and checks the answer for each.
 
 mod confinement;
 mod defaults;
@@ -32,7 +32,8 @@ fn field_named(db: &Database, class: &str, name: &str) -> FieldId {
     FieldId { class: declared.id, index: declared.fields.iter().position(|it| it.name == name).unwrap() as u32 }
 }
 
-/// Fills `HOLE` with each text of `yes` and of `no`, and expects that answer.
+/// Fills `HOLE` with each text in turn, and expects `question` to be true for those in `yes` and false for those in
+/// `no`.
 #[track_caller]
 fn assert_twins(program: &str, question: impl Fn(&Database) -> bool, yes: &[&str], no: &[&str]) {
     let cases = yes.iter().map(|it| (it, true)).chain(no.iter().map(|it| (it, false)));

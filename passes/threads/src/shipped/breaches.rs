@@ -1,4 +1,4 @@
-//! What a build does with threads that the proofs of its compiled classes have ruled out.
+//! Finds uses of threads in this build that break assumptions made by the proofs of its compiled classes.
 
 use itertools::Itertools;
 use jvouch_contracts::*;
@@ -29,11 +29,11 @@ pub struct Breach {
     /// The class whose code breaks its proof.
     pub added_by: ClassId,
     pub span: Option<Span>,
-    /// It goes on from "`Lib.run` was proved".
+    /// The rest of a sentence that starts with "`Lib.run` was proved".
     pub message: String,
 }
 
-/// The state that the proof of a method may speak of.
+/// The state that the method's proof may rely on.
 pub(super) fn states_relied_on(db: &dyn Db, id: MethodId) -> Vec<HeapField> {
     let effects = summary(db, Node::Method(id));
     let mut states = effects.reads.keys().chain(effects.writes.keys()).copied().collect_vec();
@@ -45,8 +45,8 @@ pub(super) fn states_relied_on(db: &dyn Db, id: MethodId) -> Vec<HeapField> {
     states
 }
 
-/// `compiled` lists the classes that came with proofs. `calls` tells whether the code of one may call a method, and `sees`
-/// whether its proofs may have met another class.
+/// Finds the compiled proofs that this build breaks. `compiled` lists the classes that came with proofs. `calls` says
+/// whether such a class may call a method, and `sees` whether its proofs may involve another class.
 pub fn breaches(
     db: &dyn Db,
     compiled: &[ClassId],
@@ -89,7 +89,7 @@ struct Judge<'db> {
 }
 
 impl Judge<'_> {
-    /// The fields that are shared in a way that a compiled proof did not know.
+    /// Reports the fields that are shared in a way that a compiled proof did not allow for.
     fn fields(&mut self, sees: &dyn Fn(ClassId, ClassId) -> bool) {
         let db = self.db;
         let mut fields = Fact::Shares.subjects(db).filter_map(|it| field_named(db, it)).collect_vec();
@@ -108,7 +108,7 @@ impl Judge<'_> {
                 found.race.iter().chain(&found.content_race).chain(found.state_races.iter().map(|it| &it.1)).next();
             let mut users = crate::index::users(db, id).iter().filter(|it| is_source(db, it.class()));
             let user = users.find(|it| fields_in(db, **it).contains(&id));
-            // Its declaration alone makes it shared, as it did in any build that saw it compiled.
+            // The field is shared by its declaration alone, so any build that used the compiled class knew of it.
             if !is_source(db, id.class) && race.is_none() && !found.is_locked_here && shipped_record(db, id).is_none() {
                 continue;
             }
@@ -117,7 +117,7 @@ impl Judge<'_> {
                 let own = stated.find(|it| it.by == outermost(db, reader.class));
                 own.map(|it| Record::read(db, &it.words)).unwrap_or_default()
             };
-            // A summary also has the fields that later lambdas and overriders use, which the proof never spoke of.
+            // A summary also lists fields that only later lambdas and overriders use, which the proof never relied on.
             let Some(&proved) = readers.iter().find(|it| !knew(it).covers(&now) && sees(it.class, id.class)) else {
                 continue;
             };
@@ -139,7 +139,7 @@ impl Judge<'_> {
         }
     }
 
-    /// The races of the sources' tasks on arrays and collections that lie somewhere inside a compiled class.
+    /// Reports the races of this build's tasks on arrays and collections that are held inside a compiled class.
     fn inner_objects(&mut self) {
         let db = self.db;
         for race in all_task_races(db) {
@@ -176,7 +176,7 @@ impl Judge<'_> {
         });
     }
 
-    /// A proof that may meet the argument, and what it has ruled out.
+    /// Finds a compiled proof that the argument may break, with the assumption that it breaks.
     fn argument(&self, owner: Owner, held: &HeldLocks<'_>, call: &Call, at: usize) -> Option<(MethodId, &'static str)> {
         let (db, operand) = (self.db, &call.arguments[at]);
         if is_immutable(&operand.ty) {
@@ -212,7 +212,7 @@ impl Judge<'_> {
         self.proved.iter().copied().filter(move |it| outermost(self.db, it.class) == outermost(self.db, id.class))
     }
 
-    /// A proof that may use this state of an argument of the method.
+    /// Finds a compiled proof that may use the selected state of an argument of `callee`.
     fn meeting(&self, callee: MethodId, is_it: &dyn Fn(HeapField) -> bool) -> Option<MethodId> {
         let db = self.db;
         let touches = |id: &MethodId, is_wanted: &dyn Fn(&Object) -> bool| {
@@ -230,7 +230,7 @@ impl Judge<'_> {
     }
 }
 
-/// A member of the sources that replaces a lock which compiled code guards the field with.
+/// Finds a member of the sources that reassigns a lock with which compiled code guards the field.
 fn replacer(db: &dyn Db, id: FieldId) -> Option<Owner> {
     let records = Fact::Shares.about(db, &field_name(db, id)).iter().map(|it| Record::read(db, &it.words));
     let guards = records.flat_map(|it| [it.of_field, it.of_content]).flatten().collect_vec();

@@ -1,4 +1,4 @@
-//! Writing the facts of a class of the sources.
+//! Writes the thread facts that are stored with a class of the sources.
 
 use itertools::Itertools;
 use jvouch_contracts::*;
@@ -16,14 +16,14 @@ use crate::index::{fields_of, file_of, has_locks, may_lock};
 use crate::parts::fields_in;
 use crate::tasks::{all_task_races, open_calls_of_tasks};
 
-/// False if no field of the build is shared.
+/// Returns false only if no field of the build is shared between threads.
 #[salsa::tracked(returns(copy))]
 pub(super) fn has_threads(db: &dyn Db) -> bool {
     let may_share = |text: &str| text.contains("volatile") || text.contains("concurrent");
     has_facts(db) || has_locks(db) || source_files(db).iter().any(|it| may_share(it.text(db)))
 }
 
-/// The line for a top-level class, which is empty if that has nothing to do with threads.
+/// The line of facts for a top-level class. It is empty if the class has nothing to do with threads.
 pub fn export(db: &dyn Db, top_level: ClassId) -> String {
     let Some(file) = file_of(db, top_level).filter(|_| has_threads(db)) else { return String::new() };
     let classes = classes_in(db, file).iter().copied().filter(|it| outermost(db, *it) == top_level).collect_vec();

@@ -1,4 +1,4 @@
-//! What a class ships about threads, for the builds that have it compiled.
+//! The facts about threads that are stored with a compiled class, for later builds that depend on it.
 //!
 //! The facts are one line of the class's effects. Each has a kind, a subject and further words. A class that has nothing
 //! to do with threads ships no such line.
@@ -16,18 +16,18 @@ pub use breaches::{Breach, breaches};
 pub use export::export;
 pub(crate) use record::{shipped_record, state_named};
 
-/// The lines before it are those of the effects pass.
+/// The index of that line. The lines before it belong to the effects pass.
 const LINE: usize = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Fact {
     /// The class declares or uses a shared field, with its [`Record`].
     Shares,
-    /// The same for a field that its proofs read.
+    /// The class's proofs read a shared field, and assumed this [`Record`] of it.
     Knew,
     /// A method hands the parameter at this position to another thread.
     Forks,
-    /// The class calls a method, and knew that it forks what it is given.
+    /// The class calls a method, and was compiled knowing that the method forks its argument.
     KnewForks,
     /// A task may call this function method, on any object that a library has been given.
     Runs,
@@ -37,11 +37,11 @@ pub(crate) enum Fact {
     Starts,
     /// A method races on this state of an argument or of its result.
     Races,
-    /// A method takes it for granted that its callers hold this lock.
+    /// A method assumes that its callers hold this lock.
     Needs,
-    /// A parallel stream may come out of this top-level class.
+    /// This top-level class may hand out a parallel stream.
     Parallel,
-    /// This concurrent collection may come out of the class under another type.
+    /// The class may hand out this concurrent collection under a type that is not concurrent.
     Loosens,
 }
 
@@ -107,12 +107,12 @@ impl Fact {
     }
 }
 
-/// Whether any compiled class has to do with threads.
+/// Whether any compiled class records facts about threads.
 pub(crate) fn has_facts(db: &dyn Db) -> bool {
     !statements(db).is_empty()
 }
 
-/// Overloads with as many parameters share their facts.
+/// The name that a method's facts are stored under. Overloads with the same number of parameters share it.
 fn method_name(db: &dyn Db, id: MethodId) -> String {
     format!("{}.{}/{}", id.class.0, method(db, id).name, method(db, id).parameters.len())
 }

@@ -15,7 +15,7 @@ const NONE: &str = "-";
 const KINDS: [(LockKind, &str); 3] =
     [(LockKind::Monitor, "monitor"), (LockKind::Exclusive, "lock"), (LockKind::Shared, "read")];
 
-/// A race is stored as [`Guard::Nothing`].
+/// The sharing of one field, as stored with a class. A race is stored as [`Guard::Nothing`].
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Record {
     pub of_field: Option<Guard>,
@@ -27,7 +27,7 @@ pub(crate) struct Record {
 }
 
 impl Record {
-    /// As this build finds it.
+    /// The record of the field according to this build.
     pub fn of(db: &dyn Db, id: FieldId) -> Option<Record> {
         let found = sharing(db, id)?;
         let raced = found.state_races.iter().map(|it| it.0);
@@ -43,7 +43,7 @@ impl Record {
         })
     }
 
-    /// Whether a proof that knew this record has allowed for all that the other one does.
+    /// Whether a proof that assumed this record allows for all the sharing in `other`.
     pub fn covers(&self, other: &Record) -> bool {
         let allows = |own: &Option<Guard>, other: &Option<Guard>| {
             other.is_none() || own == other || *own == Some(Guard::Nothing)
@@ -71,7 +71,7 @@ impl Record {
             .join(" ")
     }
 
-    /// A guard that cannot be read guards nothing.
+    /// Parses a stored record. A guard that cannot be parsed becomes [`Guard::Nothing`].
     pub fn read(db: &dyn Db, words: &[String]) -> Record {
         let word = |at: usize| words.get(at).map_or("", String::as_str);
         let guard = |text: &str| {
@@ -112,7 +112,7 @@ impl Record {
     }
 }
 
-/// What the compiled classes that use the field have found. A lock that the sources replace guards nothing.
+/// The combined records of the compiled classes that use the field. A lock that the sources reassign guards nothing.
 pub(crate) fn shipped_record(db: &dyn Db, id: FieldId) -> Option<&Record> {
     #[salsa::tracked]
     fn record_query(db: &dyn Db, key: FieldKey) -> Option<Record> {
