@@ -13,7 +13,7 @@ pub struct Point {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Claim {
     NonNull,
-    /// The array is null, or holds no null down to this many levels.
+    /// The array is null, or contains no null down to this many dimensions.
     Filled(u8),
     /// The container is null, or this model method says that it holds no null.
     Holds(MethodId),
@@ -27,7 +27,7 @@ pub struct Note {
     pub claim: Claim,
 }
 
-/// A claim that is an error unless the prover shows it.
+/// A claim that is reported as an error unless the prover proves it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Need {
     pub note: Note,
@@ -41,7 +41,7 @@ pub struct Need {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Findings {
     pub needs: Vec<Need>,
-    /// Errors that no proof can take back.
+    /// Errors that are certain, and that no proof can remove.
     pub mismatches: Vec<Diagnostic>,
     /// What was trusted. `{}` stands for the source text at the span.
     pub assumptions: Vec<(Span, &'static str)>,

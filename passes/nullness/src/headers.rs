@@ -1,4 +1,5 @@
-//! The faults of a class that lie in no code: arguments out of their bounds, overriders, and fields that nothing sets.
+//! Checks a class's declarations, as opposed to its code: type arguments against their bounds, overriders, and fields
+//! that are never set.
 
 use jvouch_semantics::model::{ClassId, FieldId, Flags, Span};
 use jvouch_semantics::tree::Owner;

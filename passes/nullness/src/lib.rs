@@ -1,8 +1,9 @@
 //! Null safety by JSpecify's rules.
 //!
-//! Each declaration gets a type with nullness at every level, and a flow analysis over core gives one to each value.
-//! A mismatch below the outermost level is an error of this pass. For the outermost level it says what holds by a
-//! value's type ([`facts`]), and what must hold but could not be settled here ([`Findings::needs`]). The prover decides those.
+//! Each declaration gets a type with a nullness at every level, and a flow analysis over core gives such a type to each
+//! value. A mismatch inside a type, as in a type argument, is reported by this pass. For the outermost level, the pass
+//! tells the prover what a value's type guarantees ([`facts`]), and leaves it what must hold but could not be settled
+//! here ([`Findings::needs`]).
 
 mod declared;
 mod findings;
@@ -20,7 +21,7 @@ pub use headers::class_findings;
 pub use reliance::{Slot, checked_files, is_enforced, is_strictly_checked, rests_on_source};
 pub use results::never_returns_null;
 
-/// Which declarations count, and what becomes of a type that nobody has annotated.
+/// Which declarations are relied on, and how a type with no annotation is treated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum View {
     /// For `--verify=null`: all marked declarations count, and any other value is trusted unless code shows a null.

@@ -1,4 +1,4 @@
-//! That a method accepts all the nulls that the methods it overrides accept, and gives no more.
+//! Checks that an overrider accepts null wherever the overridden method does, and returns null only where that may.
 
 use jvouch_core::hierarchy::{extends, is_in_jdk, is_source, supertypes};
 use jvouch_semantics::model::{Class, ClassId, Diagnostic, Flags, MethodId, Span, Type};
@@ -28,13 +28,14 @@ pub(crate) fn check_overriders(types: &mut Types, owner: &Class, faults: &mut Ve
     }
 }
 
-/// JSpecify cannot say that a result is null only if an argument is, so an overrider may say either.
+/// Makes polymorphic nullness unspecified. JSpecify cannot say that a result is null only if an argument is, so an
+/// overrider may declare it either way.
 fn left_open(ty: &Ty) -> Ty {
     let inside = ty.map_inside(&mut left_open);
     if ty.is_polymorphic { inside.with(Nullness { doubt: Doubt::Library, ..ty.nullness }) } else { inside }
 }
 
-/// The first way in which `id`, as a member of the class, does not stand in for `above`.
+/// Reports the first way in which `id`, as a member of the class, is not a valid override of `above`.
 fn compare(types: &mut Types, site: ClassId, id: MethodId, above: MethodId) -> Option<Diagnostic> {
     let (db, declared) = (types.db, method(types.db, above));
     if method(db, id).flags.contains(Flags::IMPLICIT)

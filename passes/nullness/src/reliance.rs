@@ -1,7 +1,7 @@
-//! Which marked declarations the proofs of specs rest on, and so the whole build must keep.
+//! Finds the `@NullMarked` declarations that proofs of specs rely on, which the whole build must therefore respect.
 //!
-//! Those of a file with specs always count. Any other counts once its value can flow to one that does: a caller that
-//! passes its own parameter on may assume that it is not null, and its own callers must then show that.
+//! Those in a file with specs always count. Any other counts if its value can flow to one that does. For example, a
+//! method that passes its parameter on may assume that it is not null, and its own callers must then prove that.
 
 use jvouch_core::hierarchy::{class_of, descendants, is_source, supertypes};
 use jvouch_core::{Body, Call, Check, Operands, Stmt, StmtKind, Value, body};
@@ -22,13 +22,13 @@ pub enum Slot {
     Parameter(MethodId, u32),
     Result(MethodId),
     Field(FieldId),
-    /// The supertypes of a class, and the bounds in it.
+    /// The supertypes of a class, and the bounds of its type parameters.
     Header(ClassId),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Node {
-    /// All that is relied on from the start.
+    /// The root, which stands for every declaration that is relied on from the start.
     Specs,
     Slot(Slot),
     Local(Owner, LocalId),
@@ -44,13 +44,13 @@ impl Slot {
     }
 }
 
-/// Whether everything that the class's marks say is enforced.
+/// Whether the class is in a file that is proved, so that all its nullness annotations are enforced.
 pub(crate) fn is_proved_file(db: &dyn Db, id: ClassId) -> bool {
     semantics::options(db).verify == Verify::All
         || class(db, id).and_then(|it| it.anchor).is_some_and(|it| has_specs(db, it.file()))
 }
 
-/// For a declaration in the source.
+/// Whether the nullness of a declaration in the sources is enforced.
 pub fn is_enforced(db: &dyn Db, slot: Slot) -> bool {
     let (owner, member) = slot.place();
     is_proved_file(db, owner) || is_marked(db, owner, member) && relied_slots(db).contains(&slot)
@@ -61,7 +61,7 @@ fn has_marked_class(db: &dyn Db, file: File) -> bool {
         || semantics::named_classes_in(db, file).iter().any(|it| is_marked(db, *it, None))
 }
 
-/// Whether a proof may rest on a type in the source, which any code of the build could then break.
+/// Whether a proof may rely on the nullness of a type in the sources, which any code of the build could then violate.
 #[salsa::tracked(returns(copy))]
 pub fn rests_on_source(db: &dyn Db) -> bool {
     !relied_slots(db).is_empty() || proved_files(db).any(|it| has_marked_class(db, it))
@@ -146,7 +146,7 @@ fn relatives(db: &dyn Db, slot: Slot) -> Vec<Slot> {
     }
 }
 
-/// None for a slot that says nothing, or that is a library's.
+/// The graph node for a slot, or `None` if the slot promises nothing or belongs to a library.
 fn node(db: &dyn Db, slot: Slot) -> Option<Node> {
     let (owner, member) = slot.place();
     let is_specified = |it: &semantics::Declaration| matches!(it.source, SpecSource::Sidecar | SpecSource::Dependency);
@@ -166,7 +166,7 @@ fn node(db: &dyn Db, slot: Slot) -> Option<Node> {
     (is_source(db, owner) && is_marked(db, owner, member)).then_some(Node::Slot(slot))
 }
 
-/// Each says that the second node is relied on if the first is.
+/// The edges that a member's code adds. Each says that the second node is relied on if the first is.
 #[salsa::tracked(returns(deref))]
 fn edges_of(db: &dyn Db, key: OwnerKey) -> Vec<(Node, Node)> {
     let owner = key.id(db);
@@ -204,7 +204,8 @@ impl Graph<'_> {
         self.edges.extend(from.zip(to).filter(|it| it.1 != Node::Specs));
     }
 
-    /// A value of the type goes from `source` to `target`. Whoever gets a container can store into it too.
+    /// Records that a value of the type flows from `source` to `target`. A container adds the reverse edge too, since
+    /// its receiver can store into it.
     fn link(&mut self, target: Option<Node>, source: Option<Node>, ty: &Type) {
         if ty.is_reference() {
             self.edge(target, source);
@@ -237,7 +238,7 @@ impl Graph<'_> {
         }
     }
 
-    /// `object` is the lambda whose body it is.
+    /// Adds the edges of a body. If it is a lambda's, `object` is the node of that lambda.
     fn body(&mut self, code: &Body, implemented: &[MethodId], object: Option<Node>) {
         for (parameter, index) in code.parameters.iter().zip(0..) {
             for source in implemented

@@ -14,7 +14,7 @@ use crate::types::*;
 pub(crate) struct Defaults {
     pub of_class: Doubt,
     pub of_variable: Doubt,
-    /// What casts doubt on a written `@NonNull`.
+    /// The doubt that applies even to an explicit `@NonNull`.
     pub of_annotation: Doubt,
 }
 
@@ -42,7 +42,8 @@ struct Annotator<'db> {
 }
 
 impl Annotator<'_> {
-    /// `captures` counts the captures that have been replaced by their bounds, which may name them again.
+    /// Adds nullness to a Java type. `captures` counts the captures that have been replaced by their bounds, since a
+    /// bound may mention its own capture.
     fn annotate(&self, ty: &Type, written: &Written, captures: u8) -> Ty {
         let (shape, level, doubt) = match ty {
             // Its one value is null, whatever is written.

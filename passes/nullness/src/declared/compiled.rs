@@ -16,7 +16,8 @@ pub(crate) fn class_file(db: &dyn Db, id: ClassId) -> Option<&ClassFile> {
     parsed_class_file(db, id.key(db)).as_ref()
 }
 
-/// The nullness annotations of a class file. A holder counts the written members alone, as the model does.
+/// The nullness annotations of a class file. Their holders are renumbered to count only members that are written in
+/// source, as the model does.
 #[salsa::tracked(returns(deref))]
 fn type_uses(db: &dyn Db, key: ClassKey) -> Vec<TypeUse> {
     let Some(file) = class_file(db, key.id(db)) else { return Vec::new() };
@@ -57,7 +58,8 @@ impl<'db> Compiled<'db> {
         Compiled { db, class: id.class, holder: Holder::Method(id.index as usize) }
     }
 
-    /// `outermost` is what the model says, which knows the annotations on the declaration too.
+    /// The annotations of a type. `outermost` comes from the model, which also knows the annotations on the
+    /// declaration.
     pub fn written(self, position: Position, ty: &Type, outermost: Option<Mark>) -> Written {
         let mut written = Written { mark: outermost, inside: Vec::new() };
         let all = type_uses(self.db, self.class.key(self.db)).iter();

@@ -14,7 +14,7 @@ pub(super) fn inherit(db: &dyn Db, (id, own): (MethodId, &mut Signature), above:
     }
     let theirs = inherited_signature(&mut Types::new(db, view), id.class, id, above);
     let is_own = is_source(db, id.class);
-    // Nothing binds an overrider with no annotations to what the JDK's method does.
+    // An unannotated overrider in the sources need not follow the nullness of the JDK's method.
     if !is_own || !is_in_jdk(db, above.class) {
         let takes_all = theirs.has_stub && is_in_jdk(db, id.class);
         let pairs = own.parameters.iter_mut().zip(&theirs.parameters).chain([(&mut own.result, &theirs.result)]);
@@ -28,7 +28,7 @@ pub(super) fn inherit(db: &dyn Db, (id, own): (MethodId, &mut Signature), above:
     {
         let is_variable = matches!(declared.ty, Type::Variable(_));
         if above.class.0 == OBJECT && theirs.nullness == Nullness::NULLABLE {
-            // `equals(Object other)` is given null, whatever it says.
+            // `equals(Object other)` may be passed null, whatever it declares.
             own.nullness = Nullness::NULLABLE;
         } else if view == View::Strict
             && (theirs.is_unspecified() || theirs.nullness.level > own.nullness.level && !is_variable)

@@ -53,7 +53,7 @@ fn has_specs(db: &dyn Db, id: ClassId) -> bool {
     class(db, id).and_then(|it| it.anchor).is_some_and(|it| semantics::has_specs(db, it.file()))
 }
 
-/// Whether the method, or else the rest of the class, is `@NullMarked`, by itself or by what is around it.
+/// Whether the method, or the class if there is no method, is `@NullMarked`, either directly or by an enclosing scope.
 pub fn is_marked(db: &dyn Db, owner: ClassId, member: Option<MethodId>) -> bool {
     let is_off =
         |id| has_specs(db, owner) && semantics::method_modifiers(db, id).contains(SpecModifiers::NULLABLE_BY_DEFAULT);
@@ -101,7 +101,8 @@ fn source_modules(db: &dyn Db) -> Vec<(File, bool)> {
     files.map(|it| (*it, is_marked(*it))).collect()
 }
 
-/// The `@SuppressWarnings("NullAway")` that covers a place in a file. One such as `"NullAway.Init"` counts too.
+/// The `@SuppressWarnings("NullAway")` that covers a place in a file. `"NullAway.Init"` counts too, but only at the
+/// closing brace of a constructor.
 pub fn suppression_at(db: &dyn Db, file: File, offset: TextSize) -> Option<TextRange> {
     if !file.text(db).contains("\"NullAway") {
         return None;

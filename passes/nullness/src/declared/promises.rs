@@ -9,7 +9,7 @@ use jvouch_syntax::{NodeExt, SyntaxKind, SyntaxNode, literal};
 use super::written::{annotation_name, annotations_on};
 use super::{class_file, has_annotation, stub};
 
-/// What a clause asks of an argument.
+/// What a `@Contract` clause requires of an argument.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Condition {
     Null,
@@ -24,7 +24,7 @@ pub(crate) enum Outcome {
     Is(bool),
 }
 
-/// Such as `_, null -> fail`. Each condition has the index of its argument.
+/// A `@Contract` clause, such as `_, null -> fail`. Each condition is paired with the index of its argument.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Clause {
     pub conditions: Vec<(usize, Condition)>,
@@ -35,7 +35,7 @@ pub(crate) struct Clause {
 pub(crate) struct Promises {
     pub clauses: Vec<Clause>,
     pub requires: Vec<FieldId>,
-    /// With those of the methods that it overrides.
+    /// The fields in its `@EnsuresNonNull`, and in those of the methods that it overrides.
     pub ensures: Vec<FieldId>,
     /// The result holds only those elements of the receiver that the predicate accepts.
     pub filters: bool,

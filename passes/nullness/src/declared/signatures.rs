@@ -17,9 +17,9 @@ use crate::{Slot, View, is_enforced};
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct Header {
-    /// Its own, then those of the classes that it is an inner class of.
+    /// The class's own type variables, then those of the classes that it is an inner class of.
     pub variables: Vec<TypeVariable>,
-    /// Of its own variables.
+    /// The bounds of its own type variables.
     pub bounds: Vec<Vec<Ty>>,
     pub supertypes: Vec<Ty>,
 }
@@ -29,7 +29,7 @@ pub(crate) struct Signature {
     pub bounds: Vec<Vec<Ty>>,
     pub parameters: Vec<Ty>,
     pub result: Ty,
-    /// Whether a stub vouches for it. Any other method of the JDK may return null in place of a type variable's value.
+    /// Whether a stub describes it. A JDK method with no stub may return null even where its result is a type variable.
     pub has_stub: bool,
 }
 
@@ -57,7 +57,7 @@ fn bounds(db: &dyn Db, parameters: &[TypeParameter], written: &[Vec<Written>], d
     parameters.iter().enumerate().map(of_parameter).collect()
 }
 
-/// The bounds in a library are not enforced in code with no specs, so no proof rests on them.
+/// A library's bounds are not enforced in code with no specs, so the strict view does not rely on them.
 fn bound_defaults(db: &dyn Db, class: ClassId, defaults: Defaults, view: View) -> Defaults {
     if view == View::Strict && !is_source(db, class) {
         Defaults { of_class: Doubt::Library, ..defaults }
@@ -104,7 +104,8 @@ pub(crate) fn header(db: &dyn Db, id: ClassId, view: View) -> &Header {
     header_query(db, id.key(db), view)
 }
 
-/// The superclass first. None for the supertype of an anonymous class whose arguments are inferred.
+/// The annotations of the supertypes, with the superclass first. An entry is `None` for an anonymous class whose type
+/// arguments are inferred.
 fn written_supertypes(db: &dyn Db, declared: &Class, anchor: Anchor) -> Vec<Option<Written>> {
     if declared.nesting == Nesting::Anonymous {
         let (file, range) = semantics::locate(db, semantics::declaration_span(db, anchor));

@@ -16,7 +16,7 @@ const TEXT: &str = include_str!("../../../../stdlib-specs/nullness.stubs");
 
 #[derive(Default)]
 struct Stub {
-    /// By name and number of parameters.
+    /// The methods, keyed by name and number of parameters.
     methods: FxHashMap<(Name, usize), GreenNode>,
     rejects_null: bool,
     /// The index of a type parameter, and the model method which says that no value of it is null.
@@ -57,13 +57,13 @@ pub(crate) fn stub(db: &dyn Db, id: MethodId) -> Option<SyntaxNode> {
     methods.get(&(declared.name, declared.parameters.len())).cloned().map(SyntaxNode::new_root)
 }
 
-/// Whether the class has no way to give out a null of its type parameter, whatever the argument for that is.
+/// Whether the class never returns null for its type parameter, even if the type argument is nullable.
 pub(crate) fn rejects_null(class: ClassId) -> bool {
     STUBS.get(&class).is_some_and(|it| it.rejects_null)
 }
 
-/// For a container of the JDK: the model method which says that it holds no null, and which variable of that
-/// method's class it speaks of.
+/// For a JDK container, the model method which says that it holds no null, and the index of the type variable that this
+/// is about.
 pub(crate) fn null_test(db: &dyn Db, class: ClassId) -> Option<(MethodId, usize)> {
     #[salsa::tracked(returns(copy))]
     fn null_test_query(db: &dyn Db, key: ClassKey) -> Option<(MethodId, usize)> {

@@ -36,7 +36,8 @@ impl Mark {
         }
     }
 
-    /// Bean Validation has a `NotNull` too, which states no fact.
+    /// The mark of an annotation class. `NotNull` counts only from JetBrains, since Bean Validation's does not
+    /// guarantee anything.
     pub fn of_class(class: ClassId) -> Option<Mark> {
         if class.0 == "org/jetbrains/annotations/NotNull" {
             Some(Mark::NonNull)
@@ -49,7 +50,7 @@ impl Mark {
         classes.iter().filter_map(|it| Mark::of_class(*it)).min_by_key(|it| *it != Mark::Nullable)
     }
 
-    /// That of the annotations directly in the node.
+    /// The mark of the annotations that are direct children of the node.
     pub fn on(node: &SyntaxNode) -> Option<Mark> {
         if !node.has(Annotation) && !node.has(SpecModifier) {
             return None;
@@ -63,7 +64,7 @@ impl Mark {
         node.children_of(SpecModifier).any(|it| it.spec_word() == Some("nullable")).then_some(Mark::Nullable)
     }
 
-    /// JML's `nullable`, which is about the declaration's outermost level.
+    /// The mark from a JML modifier such as `nullable`, which applies to the declaration's outermost level.
     pub fn by_spec_of(declaration: &SyntaxNode) -> Option<Mark> {
         let on_type = declaration.ty().map(|ty| ty.child(Dim).unwrap_or(ty));
         let mut holders = declaration.children_of(Modifiers).chain(on_type).chain([declaration.clone()]);
@@ -110,7 +111,7 @@ impl Written {
         }
     }
 
-    /// Those of the types directly in the node.
+    /// The annotations of the types that are direct children of the node.
     pub fn of_types(node: &SyntaxNode) -> Vec<Written> {
         node.types().map(|it| Written::of_type(&it)).collect()
     }
@@ -121,8 +122,8 @@ impl Written {
 
     /// The type of a variable or a method. `named` holds its name, and any dimensions after that.
     ///
-    /// `outermost` is what the model of the declaration says. That tells whether the annotation in `@Nullable String[]`
-    /// is one for types, and so about the elements, or one for declarations, and so about the array.
+    /// `outermost` is the mark in the model of the declaration. It tells whether `@Nullable String[]` uses a type
+    /// annotation, which is about the elements, or a declaration annotation, which is about the array.
     pub fn of_declaration(declaration: &SyntaxNode, named: &SyntaxNode, outermost: Option<Mark>) -> Written {
         let Some(ty) = declaration.ty() else { return Written::default() };
         let (element, of_type) = split_array(ty);

@@ -118,7 +118,7 @@ impl<'db> Checker<'db> {
         let mut result =
             if is_library && own.result.is_compound() { self.library_result(&own.result) } else { own.result.clone() };
         let is_vouched = || own.has_stub || is_marked(db, id.class, Some(id));
-        // The prover knows when an overrider may differ from the JDK's method.
+        // An overrider may return null where the JDK's method does not. That is left to the prover.
         let may_differ = self.types.is_strict()
             && call.dispatch.is_some()
             && !declared.result.is_variable()
@@ -151,7 +151,8 @@ impl<'db> Checker<'db> {
         }
     }
 
-    /// Checks the arguments, and returns the result, which is given as declared and as Java has inferred it.
+    /// Checks the arguments, and returns the result's type. `result` holds that type as declared and as Java inferred
+    /// it.
     fn invoke(
         &mut self,
         call: &Call,
@@ -204,7 +205,8 @@ impl<'db> Checker<'db> {
         result
     }
 
-    /// Evaluates something for the prover's sake, without shifting the unknowns of the statement.
+    /// Evaluates something only to give facts to the prover, without changing how the statement's unknowns are
+    /// numbered.
     fn aside<T>(&mut self, evaluate: impl FnOnce(&mut Self) -> T) -> T {
         let site = self.types.unknowns.site;
         self.types.unknowns.site.1 += u32::MAX / 8;
@@ -213,7 +215,7 @@ impl<'db> Checker<'db> {
         value
     }
 
-    /// Binds the variables that the call infers or spells out, and checks them against their bounds.
+    /// Binds the type variables of the call to inferred or explicit arguments, and checks those against their bounds.
     fn instantiate(
         &mut self,
         call: &Call,
@@ -273,7 +275,7 @@ impl<'db> Checker<'db> {
         }
     }
 
-    /// A method such as `Arrays.fill` must leave no null in an array that a proof takes to hold none.
+    /// Checks that a method such as `Arrays.fill` stores no null in an array that a proof assumes to contain none.
     fn check_overwritten(&mut self, call: &Call, given: &[Given]) {
         if !promises(self.db, call.method).overwrites {
             return;

@@ -102,7 +102,8 @@ impl Checker<'_> {
         }
     }
 
-    /// A variable that was only trusted not to be null is trusted no longer where the code finds that it is.
+    /// The outcomes of a comparison with null. A variable that was only trusted to be non-null loses that trust on the
+    /// branch where it is null.
     fn compared_with_null(&mut self, tested: &Expr) -> Outcomes {
         let [mut if_null, if_object] = self.showing_non_null(tested);
         if let (ExprKind::Local(id), Some(state), true) = (&tested.kind, &mut if_null, self.is_marked) {
@@ -116,7 +117,7 @@ impl Checker<'_> {
         self.types.nullness_of(&given.ty) == Nullness::NON_NULL
     }
 
-    /// A boolean variable gets the outcome of a test.
+    /// Records that a boolean variable holds the outcome of a test.
     pub(super) fn set_outcomes(&mut self, id: LocalId, outcomes: Outcomes) {
         /// Keeps a long method from costing quadratic time.
         const MOST_TESTS: usize = 12;

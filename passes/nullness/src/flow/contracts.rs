@@ -1,4 +1,5 @@
-//! What `@Contract` says of a call. A user's is trusted and listed, and only the lenient view reads any.
+//! Applies `@Contract` to calls. A user's contract is read only in the lenient view, where it is trusted and listed as
+//! an assumption.
 
 use jvouch_core::Call;
 use jvouch_core::hierarchy::is_in_jdk;
@@ -21,7 +22,8 @@ impl<'db> Checker<'db> {
         found
     }
 
-    /// What is known if the call does not have the outcome. A clause with several conditions rules out none of them.
+    /// The state if the call does not have the outcome. A clause with several conditions adds nothing, since any one of
+    /// them may be false.
     fn without(&mut self, call: &Call, outcome: Outcome) -> Option<State> {
         let before = self.state.clone();
         for conditions in self.clauses(call, outcome) {
@@ -50,7 +52,7 @@ impl<'db> Checker<'db> {
         }
     }
 
-    /// `nullable` has a bit for each argument that may be null.
+    /// Whether a clause promises a non-null result. `nullable` has a bit for each argument that may be null.
     pub(super) fn promises_object(&mut self, call: &Call, nullable: u32) -> bool {
         let holds = |(index, condition): &(usize, Condition)| {
             *condition == Condition::NonNull && *index < 32 && nullable >> index & 1 == 0

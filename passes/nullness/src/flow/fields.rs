@@ -1,4 +1,4 @@
-//! That the fields which must not be null get a value, and what `@RequiresNonNull` and `@EnsuresNonNull` say of fields.
+//! Checks that non-null fields are initialized, and applies `@RequiresNonNull` and `@EnsuresNonNull`.
 
 use jvouch_core::members::initializers;
 use jvouch_core::{Body, Call, Operands, StmtKind, body, walk};
@@ -12,7 +12,8 @@ use crate::reliance::is_proved_file;
 use crate::types::{Level, Nullness, Types};
 use crate::{Claim, View};
 
-/// Whether this analysis sees to it that the field has a value. The rules for contracts do so for most in their view.
+/// Whether this analysis must check that the field is initialized. In the strict view, the rules for contracts check
+/// most fields instead.
 pub(crate) fn must_be_set(db: &dyn Db, id: FieldId, view: View) -> bool {
     let declared = field(db, id);
     let is_exempt = declared.flags.intersects(Flags::TRANSIENT | Flags::GHOST | Flags::MODEL | Flags::ENUM_CONSTANT);
@@ -42,7 +43,7 @@ fn is_own(receiver: Option<&Expr>) -> bool {
     receiver.is_none_or(|it| matches!(it.kind, ExprKind::This(_)))
 }
 
-/// How code uses a field of its own object or class, with the methods of that class which it calls.
+/// How code uses a field of its own object or class, including in the methods of that class that it calls.
 #[derive(Clone, Copy, Default)]
 struct Use {
     reads: bool,
@@ -59,7 +60,8 @@ fn use_of(db: &dyn Db, code: &Body, id: FieldId, callers: &mut Vec<MethodId>) ->
             may_have_left |= matches!(stmt.kind, StmtKind::Return(_));
             let inner = match (&stmt.kind, stmt.call()) {
                 (StmtKind::Write { place, .. }, _) if is_field(place) => Use { reads: false, writes: true, sets: true },
-                // A test for null is how lazy code finds that the field is not set yet.
+                // A null test does not count as a read, because lazy initialization uses one to find that the field is
+                // not set yet.
                 (StmtKind::If { .. }, _) => Use::default(),
                 (_, Some(call))
                     if call.method.class == id.class
@@ -95,7 +97,7 @@ fn initializers_of(db: &dyn Db, id: FieldId) -> impl Iterator<Item = Owner> {
     initializers(db, id.class, field(db, id).flags.contains(Flags::STATIC)).into_iter().map(|it| it.owner)
 }
 
-/// Whether some initializer or written constructor answers for the field.
+/// Whether some initializer or explicit constructor writes the field.
 pub(crate) fn is_ever_set(db: &dyn Db, id: FieldId) -> bool {
     let constructors = class(db, id.class).into_iter().flat_map(|it| &it.methods).filter(|it| it.is_constructor());
     let mut constructors =
@@ -153,7 +155,7 @@ impl Checker<'_> {
             .for_each(|it| it.unset.retain(|id| !initializers_of(db, *id).any(|it| writes(db, it, *id))));
     }
 
-    /// The member returns.
+    /// Checks the fields that must be set when the member returns.
     pub(super) fn leave_member(&mut self, blame: Span) {
         let (db, class) = (self.db, self.owner.class());
         for id in self.state.as_ref().map(|it| it.unset.clone()).unwrap_or_default() {
@@ -190,7 +192,8 @@ impl Checker<'_> {
         }
     }
 
-    /// What a call asks of fields. Returns those of the object under construction that it sets.
+    /// Checks the fields that a call needs to be set. Returns the fields of the object under construction that the call
+    /// sets.
     pub(super) fn fields_before_call(&mut self, call: &Call) -> Vec<FieldId> {
         let (db, class, mut set) = (self.db, self.owner.class(), Vec::new());
         for id in &promises(db, call.method).requires {

@@ -1,4 +1,5 @@
-//! The loop that fills a new array, `for (int i = 0; i < n; i++) { ... a[i] = value; ... }`, which needs no prover.
+//! Recognises a loop that fills a new array, `for (int i = 0; i < n; i++) { ... a[i] = value; ... }`, so that it needs
+//! no prover.
 
 use jvouch_core::{Block, Body, Label, LoopKind, Stmt, StmtKind, Value, walk_deep};
 use jvouch_semantics::model::Constant;
@@ -25,7 +26,7 @@ fn assignments(block: &[Stmt], id: LocalId) -> usize {
     count(block, &|it| matches!(it, StmtKind::Assign(assigned, _) if *assigned == id))
 }
 
-/// The value of a variable that is never assigned. A parameter has none.
+/// The value of a variable, or `None` if it is reassigned. For a parameter it is `Some(None)`.
 fn only_value(code: &Body, id: LocalId) -> Option<Option<&Value>> {
     let mut found = None;
     walk_deep(&code.block, &mut |stmt| match &stmt.kind {
@@ -60,7 +61,7 @@ fn is_integer(operand: &Expr, value: i64) -> bool {
     operand.kind == ExprKind::Constant(Constant::Integer(value))
 }
 
-/// The arrays in which each run that leaves the block by its end has stored every element.
+/// The arrays whose elements have all been stored whenever the block completes normally.
 fn filled_by(code: &Body, end: Label, block: &Block) -> Option<Vec<LocalId>> {
     let [Stmt { kind: StmtKind::Let(counter, Value::Operand(start)), .. }, Stmt { kind: StmtKind::Loop(it), .. }] =
         &block[..]
@@ -100,7 +101,7 @@ fn filled_by(code: &Body, end: Label, block: &Block) -> Option<Vec<LocalId>> {
 }
 
 impl Checker<'_> {
-    /// After a block. The values that its loop stores have been checked like any others.
+    /// Marks the arrays that the block has filled. The values that its loop stores have already been checked.
     pub(super) fn note_filling(&mut self, end: Label, block: &Block) {
         let may_fill = matches!(&block[..], [_, Stmt { kind: StmtKind::Loop(_), .. }])
             && self.locals.values().any(|it| it.blank == 1);

@@ -22,7 +22,7 @@ impl<'db> Checker<'db> {
         });
         let ty = ground.map_inside(&mut |it| self.types.with_unknowns(it)).with(Nullness::NON_NULL);
         let (outer_state, mut results, mut parameters) = (self.state.clone(), Vec::new(), Vec::<Ty>::new());
-        // It may run at any later time, by when its object has been built.
+        // The lambda may run at any later time, when fields may have changed and its object has been constructed.
         self.forget_changeable();
         self.state.iter_mut().for_each(|it| it.unset.clear());
         for id in &lambda.implements {
@@ -47,7 +47,7 @@ impl<'db> Checker<'db> {
         }
         for (parameter, ty) in lambda.body.parameters.iter().zip(parameters) {
             let is_nullable = parameter.modifiers.contains(SpecModifiers::NULLABLE);
-            // The shape of a parameter that a raw type has erased says nothing.
+            // If a raw type has erased the parameter's shape, use its Java type instead.
             let ty = if ty.shape == Shape::Opaque {
                 self.unspecified(&parameter.ty).with(self.types.own_nullness(&ty))
             } else {

@@ -1,4 +1,5 @@
-//! Local variables. The flow decides whether one is null, and its declaration what is inside it.
+//! Local variables. The flow analysis decides whether one is null, and its declaration gives the nullness of the types
+//! inside it.
 
 use jvouch_core::FIRST_TEMPORARY;
 use jvouch_semantics::model::{ClassId, Flags, Span, Type};
@@ -16,11 +17,11 @@ use crate::types::*;
 
 #[derive(Clone)]
 pub(super) struct Local {
-    /// Its outermost nullness means nothing.
+    /// Its type. The outermost nullness is ignored, since the flow state holds that.
     pub ty: Ty,
-    /// How deep the missing elements lie, while it holds an array that is not filled.
+    /// While it holds an array that is not yet filled, the dimension at which the elements are missing. Otherwise 0.
     pub blank: u8,
-    /// What holds of every value that it is given.
+    /// The state bits that hold for every value assigned to it.
     always: u64,
     /// Whether only its type says that it is not null, so that the prover must be told.
     pub is_known_by_type: bool,
@@ -32,7 +33,7 @@ pub(super) struct Local {
 #[derive(Default)]
 pub(super) struct Captures {
     locals: Vec<(LocalId, Local)>,
-    /// What was known of each of those where an anonymous class was made.
+    /// What was known of each variable at the point where an anonymous class was instantiated.
     known: FxHashMap<(ClassId, LocalId), u64>,
 }
 
@@ -41,7 +42,7 @@ impl Checker<'_> {
         annotate(self.db, ty, Written::blank(), Defaults::all(self.types.unchecked_doubt()))
     }
 
-    /// A type that the code does not spell out. Its outermost nullness is for the caller to set.
+    /// A type whose nullness is inferred rather than written. The caller sets its outermost nullness.
     pub(super) fn inferred(&mut self, ty: &Type) -> Ty {
         self.unspecified(ty).map_inside(&mut |it| self.types.with_unknowns(it))
     }
@@ -65,7 +66,7 @@ impl Checker<'_> {
         root.text_range().contains_range(range).then(|| root.covering_element(range).ancestors().next()).flatten()
     }
 
-    /// None for `var`, and for a variable that the language implies.
+    /// The variable's written type, or `None` for `var` and for an implicit variable.
     fn declared_type(&mut self, variable: &Variable) -> Option<Ty> {
         if variable.id.0 >= FIRST_TEMPORARY {
             return None;
@@ -89,7 +90,8 @@ impl Checker<'_> {
         self.locals.insert(id, Local { ty, blank, always, is_known_by_type: false, rejects_null: false });
     }
 
-    /// Java lets nothing read it before it has a value.
+    /// Declares a variable with no initializer. Java forbids reading it before it is assigned, so anything may be
+    /// assumed of it.
     pub(super) fn declare_blank(&mut self, variable: &Variable) {
         let path = self.forget_local(variable.id);
         if variable.ty.is_reference() {
@@ -104,7 +106,7 @@ impl Checker<'_> {
         self.locals.entry(variable.id).and_modify(|it| it.is_known_by_type = is_known_by_type);
     }
 
-    /// Declares a variable that has the very type of its value.
+    /// Declares a variable with exactly the type of its value.
     pub(super) fn bind(&mut self, variable: &Variable, given: Given) {
         if variable.ty.is_reference() {
             self.declare(variable.id, given.ty.clone());

@@ -30,7 +30,8 @@ use crate::reliance::is_proved_file;
 use crate::types::{Ty, Types};
 use crate::{Findings, Note, View, is_marked};
 
-/// Each pass raises an unknown, or lowers a ceiling, by one link of a chain.
+/// A limit on the passes over a body. Each pass propagates a raised unknown or a lowered ceiling by one link of a
+/// chain.
 const MOST_PASSES: usize = 200;
 
 /// What may be wrong in a member's code.
@@ -51,13 +52,14 @@ pub fn facts(db: &dyn Db, owner: Owner, view: View) -> &[Note] {
     facts_query(db, body_owner(db, owner).key(db), view).iter().find(|it| it.0 == owner).map_or(&[], |it| &it.1)
 }
 
-/// A member, and then those of the classes in its code, which know what they capture.
+/// Analyses a member, and then the members of its local classes, which need the types of the variables that they
+/// capture.
 fn analyse(db: &dyn Db, host: Owner, view: View, wants_facts: bool) -> Vec<(Owner, Findings, Vec<Note>)> {
     let mut members = vec![host];
     if jvouch_core::members::code_of(db, host).is_some() {
         members.extend(jvouch_semantics::body(db, host).members.iter().map(|it| it.owner).filter(|it| *it != host));
     }
-    // A class is made by the code around it, so that goes first.
+    // Enclosing code is analysed first, because it creates the classes inside it.
     members.sort_by_key(|it| jvouch_core::hierarchy::enclosing_classes(db, it.class()).count());
     let mut captures = Captures::default();
     let mut analyse_member = |owner: Owner| {
@@ -78,11 +80,11 @@ struct Checker<'db> {
     types: Types<'db>,
     owner: Owner,
     is_marked: bool,
-    /// Whether the types that the code spells out bind it. If not, they are inferred.
+    /// Whether the types written in the code are enforced. If not, their nullness is inferred.
     is_binding: bool,
     locals: FxHashMap<LocalId, Local>,
     paths: Paths,
-    /// None where no run gets.
+    /// The current state, or `None` in unreachable code.
     state: Option<State>,
     run: statements::Run,
     /// The state in which each anonymous class is made.
@@ -112,7 +114,8 @@ impl<'db> Checker<'db> {
         if let Owner::Method(id) = self.owner { Some(id) } else { None }
     }
 
-    /// Finds the least solution. If that has a mismatch, it finds the one that blames the values instead.
+    /// Finds the least solution for the unknowns. If that has a mismatch, solves again with lowered ceilings, so that
+    /// the error points at the offending value.
     fn solve(&mut self, body: &'db Body, captures: &Captures) {
         self.repeat(body, captures);
         if self.record.has_mismatch() && self.types.unknowns.start_over() {

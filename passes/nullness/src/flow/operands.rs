@@ -14,11 +14,11 @@ use crate::declared::{Defaults, Written, annotate, field_type, null_test};
 use crate::types::*;
 use crate::{Claim, Slot, is_enforced, is_marked};
 
-/// A value.
+/// What is known of a value.
 #[derive(Clone)]
 pub(super) struct Given {
     pub ty: Ty,
-    /// For a new array that is not yet filled: how deep its missing elements lie.
+    /// For a new array that is not yet filled, the dimension at which the elements are missing. Otherwise 0.
     pub blank: u8,
 }
 
@@ -90,7 +90,7 @@ impl Checker<'_> {
         own.map_inside(&mut |it| it.with(Nullness { doubt: Doubt::Source, ..it.nullness }))
     }
 
-    /// What the variables of a member's class stand for in the receiver.
+    /// The type arguments of `class`, as seen in the receiver's type.
     pub(super) fn receiver_bindings(&mut self, receiver: &Expr, class: ClassId) -> Bindings {
         let ty =
             if let ExprKind::This(own) = receiver.kind { self.types.this_type(own) } else { self.value(receiver).ty };
@@ -195,7 +195,7 @@ impl Checker<'_> {
         }
     }
 
-    /// Says which of the values that a statement reads are not null.
+    /// Tells the prover which of the values that a statement reads are not null.
     pub(super) fn note_operands(&mut self, stmt: &Stmt) {
         if !self.record.wants_facts {
             return;
@@ -210,7 +210,7 @@ impl Checker<'_> {
                 false
             });
         }
-        // The unknowns that this makes must not shift those of the statement itself.
+        // The unknowns that this creates must not change how the statement's own unknowns are numbered.
         let site = std::mem::replace(&mut self.types.unknowns.site.1, u32::MAX / 2);
         for operand in read {
             let is_news = match &operand.kind {
@@ -229,7 +229,7 @@ impl Checker<'_> {
         self.types.unknowns.site.1 = site;
     }
 
-    /// Says whether an array or a container of the JDK holds no null.
+    /// Tells the prover whether an array or a JDK container is free of nulls.
     pub(super) fn note_contents(&mut self, operand: &Expr, given: &Given) {
         let site = self.types.unknowns.site;
         self.types.unknowns.site.1 += u32::MAX / 4;

@@ -1,4 +1,4 @@
-//! Paths such as `x` and `this.next.name`, and what ends the knowledge about them.
+//! Access paths such as `x` and `this.next.name`, and the events that invalidate what is known of them.
 
 use jvouch_core::hierarchy::is_in_jdk;
 use jvouch_core::{Call, FIRST_TEMPORARY};
@@ -19,7 +19,7 @@ pub(super) struct Path(pub usize);
 enum Step {
     Local(LocalId),
     This(ClassId),
-    /// Of a static field, with no path before it.
+    /// A field of the given path. The path is `None` for a static field.
     Field(Option<Path>, FieldId),
     /// A pure method of the JDK with no parameters, such as `getCause`.
     Query(Path, MethodId),
@@ -29,9 +29,9 @@ enum Step {
 pub(super) struct Paths {
     by_step: FxHashMap<Step, Path>,
     steps: Vec<Step>,
-    /// Those that end in a field or a query.
+    /// The paths that end in a field or a pure method.
     of_fields: Vec<Path>,
-    /// Those whose value other code may change, each with whether it may change it to null.
+    /// The paths whose value other code may change, each with whether it may become null.
     changeable: Vec<(Path, bool)>,
 }
 
@@ -43,7 +43,8 @@ impl Paths {
         })
     }
 
-    /// A new path with one more step. `is_fixed` says that the step keeps its value, and `stays_set` at least a non-null one.
+    /// Adds a path with one more step. `is_fixed` means that the step's value never changes, and `stays_set` that it
+    /// never goes back to null.
     fn extended(&mut self, before: Option<Path>, step: Step, is_fixed: bool, stays_set: bool) -> Path {
         let (path, may_move) = (self.of(step), self.changeable.iter().any(|it| Some(it.0) == before));
         self.of_fields.push(path);
@@ -76,7 +77,8 @@ impl Checker<'_> {
         }
     }
 
-    /// The strict view follows no field, since the prover knows better what a call may write.
+    /// The path of a field. The strict view tracks no fields, because the prover knows more precisely what a call may
+    /// write.
     pub(super) fn field_path(&mut self, receiver: Option<&Expr>, id: FieldId) -> Option<Path> {
         if self.types.is_strict() {
             return None;
@@ -132,7 +134,7 @@ impl Checker<'_> {
         }
     }
 
-    /// The variable gets a new value.
+    /// Drops what is known of a variable, and of the paths that start at it, because it is reassigned.
     pub(super) fn forget_local(&mut self, id: LocalId) -> Path {
         let path = self.paths.local(id);
         let below = self.paths.of_fields.iter().filter(|it| self.paths.steps(**it).last() == Some(Step::Local(id)));
@@ -142,7 +144,8 @@ impl Checker<'_> {
         path
     }
 
-    /// The field of some object gets a new value. If that is not null, the field stays set in every object.
+    /// Drops what a write to this field of any object may invalidate. After a non-null write, the field stays non-null
+    /// wherever it was.
     pub(super) fn forget_field(&mut self, id: FieldId, is_non_null: bool) {
         let Some(state) = &mut self.state else { return };
         for path in &self.paths.of_fields {
@@ -157,7 +160,7 @@ impl Checker<'_> {
         }
     }
 
-    /// Whether anything is known that other code could end.
+    /// Whether anything is known that other code could invalidate.
     pub(super) fn knows_changeable(&self) -> bool {
         let Some(state) = &self.state else { return false };
         let is_known = |path: Path| state.known.get(path) != 0 || state.copies.iter().any(|it| it.1 == path);
@@ -165,7 +168,7 @@ impl Checker<'_> {
             && (!state.outcomes.is_empty() || self.paths.changeable.iter().any(|it| is_known(it.0)))
     }
 
-    /// Other code runs, and may write any field.
+    /// Drops what is known of mutable fields, because other code runs and may write them.
     pub(super) fn forget_changeable(&mut self) {
         let Some(state) = &mut self.state else { return };
         for (path, may_be_nulled) in &self.paths.changeable {

@@ -24,7 +24,7 @@ pub(super) struct Record {
     pub at: Place,
     pub wants_facts: bool,
     found: Findings,
-    /// One for each need.
+    /// The place of each need.
     places: Vec<Place>,
     facts: FxHashMap<Place, Vec<(Expr, Claim, Standing)>>,
 }
@@ -106,7 +106,8 @@ impl Record {
         (self.found, notes)
     }
 
-    /// A value is trusted only on its way to a need, or to the caller. Else `if (line == null)` would be dead code.
+    /// Makes a trusted fact count only if its value flows to a need or to the caller. Otherwise the branch of
+    /// `if (line == null)` would look like dead code.
     fn promote_trusted_facts(&mut self, statements: &[&Stmt]) {
         let needed = self.found.needs.iter().zip(&self.places).map(|(need, at)| (at.0, &need.note.operand));
         let returned = statements.iter().filter(|it| self.places.is_empty() && matches!(it.kind, StmtKind::Return(_)));

@@ -26,7 +26,7 @@ pub(super) enum Sink {
 }
 
 impl Checker<'_> {
-    /// Such as "`{}` may be null". The values in a method reference have no text of their own.
+    /// Builds a message such as "`{}` may be null". A value inside a method reference has no source text of its own.
     fn may_be(&self, operand: &Expr, what: &str) -> String {
         let is_in_reference = self.run.returning.as_ref().is_some_and(|it| it.lambda == Some(operand.span));
         match operand.kind {
@@ -52,7 +52,7 @@ impl Checker<'_> {
         self.learn_non_null(operand);
     }
 
-    /// A field that is read before it is set.
+    /// The declaration to cite if the operand is a field that is read before it is set.
     fn declaration_of(&self, operand: &Expr) -> Option<Span> {
         let ExprKind::Field { receiver, field } = &operand.kind else { return None };
         self.is_unset(receiver.as_deref(), *field).then(|| name_span(self.db, Owner::Field(*field))).flatten()
@@ -114,7 +114,8 @@ impl Checker<'_> {
         })
     }
 
-    /// Whether the outermost level is no matter for this analysis: the rules for contracts see to it, or nothing does.
+    /// Whether this analysis skips the outermost level, either because the rules for contracts check it or because it
+    /// is not checked at all.
     fn is_left_to_contracts(&self, sink: Sink) -> bool {
         if self.is_marked && !self.types.is_strict() {
             return false;
@@ -129,7 +130,7 @@ impl Checker<'_> {
                 && is_proved_file(self.db, owner.class())
     }
 
-    /// None if the types inside the value are no matter.
+    /// How loosely the types inside the value are checked, or `None` if they are not checked.
     fn latitude(&self, sink: Sink, target: &Ty) -> Option<Latitude> {
         let Some((ty, owner)) = self.declared(sink) else { return Some(Latitude::None) };
         match sink {

@@ -20,7 +20,7 @@ pub(super) struct Bits(SmallVec<[u64; 4]>);
 #[derive(Clone, Default, PartialEq, Eq)]
 pub(super) struct State {
     pub known: Bits,
-    /// For a boolean variable: what is known if it is false, and if it is true. None if it cannot be.
+    /// For each boolean variable, what is known if it is false and if it is true. `None` marks an impossible outcome.
     pub outcomes: Vec<(Path, [Option<Bits>; 2])>,
     /// A variable, and the path that it is still a copy of.
     pub copies: Vec<(Path, Path)>,
@@ -86,7 +86,7 @@ impl State {
         self.copies.retain(|it| it.0 != path && it.1 != path);
     }
 
-    /// The path is not null, nor is what it is a copy of.
+    /// Records that the path is not null, and neither is the path that it is a copy of.
     pub fn learn_non_null(&mut self, path: Path) {
         let original = self.copies.iter().find(|it| it.0 == path).map(|it| it.1);
         original.into_iter().chain([path]).for_each(|it| self.known.add(it, bits_of(Nullness::NON_NULL)));
@@ -110,7 +110,7 @@ impl State {
     }
 }
 
-/// Makes `state` what is known after either way.
+/// Merges `other` into `state`, keeping only what is known in both.
 pub(super) fn join(state: &mut Option<State>, other: &Option<State>) {
     match (state.as_mut(), other) {
         (Some(own), Some(other)) => own.keep_common(other),

@@ -1,4 +1,4 @@
-//! The statements of core, and the ways between them.
+//! The transfer functions for the statements of core, and the control flow between them.
 
 use jvouch_core::hierarchy::class_of;
 use jvouch_core::{Block, Branch, Check, Finally, Handler, Label, Stmt, StmtKind, Value};
@@ -10,7 +10,7 @@ use super::state::{State, join};
 use super::{Checker, Returning, address};
 use crate::types::{Nullness, Ty};
 
-/// Where the walk stands in one body, a member's or a lambda's.
+/// The control-flow context of the walk through one body, which is a member's or a lambda's.
 #[derive(Default)]
 pub(super) struct Run {
     pub returning: Option<Returning>,
@@ -20,7 +20,7 @@ pub(super) struct Run {
     interrupted: Vec<Option<State>>,
     /// How many of those name `NullPointerException` in a `catch`.
     pub expects_null: usize,
-    /// In a lambda that is a test: the state in which it returns true.
+    /// In a lambda that is a predicate, the state in which it returns true.
     pub accepted: Option<State>,
 }
 
@@ -47,7 +47,7 @@ impl<'db> Checker<'db> {
         (self.record.at, self.types.unknowns.site) = ((address(stmt), false), (address(stmt), 0));
     }
 
-    /// A throw may leave the innermost `try` in the present state.
+    /// Records that an exception may leave the innermost `try` in the current state.
     pub(super) fn note_interruption(&mut self) {
         if let Some(interrupted) = self.run.interrupted.last_mut() {
             join(interrupted, &self.state);
@@ -117,7 +117,7 @@ impl<'db> Checker<'db> {
             StmtKind::Catch { body, handlers } => self.catch(body, handlers),
             StmtKind::Finally(it) => self.finally(it),
             StmtKind::Monitor { body, .. } => self.block(body),
-            // Assertions may be turned off, so one shows nothing.
+            // Assertions may be disabled, so nothing is learned from one.
             StmtKind::Assert(it) => {
                 let skipped = self.state.clone();
                 self.block(&it.evaluation);

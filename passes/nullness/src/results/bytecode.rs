@@ -178,7 +178,8 @@ impl Frame {
         }
     }
 
-    /// Runs an instruction, adds its jumps to `next`, and says whether it may go on. None for damaged code.
+    /// Interprets an instruction, adds its jumps to `next`, and returns whether it may fall through. Returns `None` for
+    /// malformed code.
     fn step(
         &mut self,
         instruction: &Instruction,

@@ -1,4 +1,4 @@
-//! What the code of a method with no annotations shows of its result.
+//! Infers from its code whether an unannotated method may return null.
 
 mod bytecode;
 mod source;
@@ -28,7 +28,7 @@ pub fn never_returns_null(db: &dyn Db, id: MethodId) -> bool {
         }
 }
 
-/// Whether the code has a way to return a null that it spells out, or that it is given in one of these arguments.
+/// Whether the method may return a literal null, or a null that it is passed in one of these arguments.
 pub(crate) fn shows_null(db: &dyn Db, id: MethodId, nullable_arguments: u32) -> bool {
     match is_source(db, id.class) {
         true => source::shows_null(db, id),

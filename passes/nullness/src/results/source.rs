@@ -1,4 +1,4 @@
-//! What a glance at source code shows, with no regard to the order of its statements.
+//! Quick, flow-insensitive analyses of source code.
 
 use jvouch_core::hierarchy::{descendants, is_immutable, is_in_jdk, is_source};
 use jvouch_core::{Body, Call, Operands, Stmt, StmtKind, Value, body, compiled_body, walk, walk_deep};
@@ -74,7 +74,7 @@ pub(super) fn shows_null(db: &dyn Db, id: MethodId) -> bool {
     shows_null_query(db, id.key(db))
 }
 
-/// Whether nothing but the construction of its object may give null to a field that only its own package can name.
+/// Whether a private or package-private field is never assigned null after its object is constructed.
 pub(crate) fn is_never_nulled(db: &dyn Db, id: FieldId) -> bool {
     let (flags, Some((owner, anchor))) =
         (field(db, id).flags, class(db, id.class).and_then(|it| Some((it, it.anchor?))))

@@ -1,10 +1,10 @@
-//! The arguments of type variables that a call leaves out. Java's inference has fixed their shapes already.
+//! Infers the nullness of the type arguments that a call omits. Java's own inference has already fixed their shapes.
 
 use jvouch_semantics::model::TypeVariable;
 
 use super::*;
 
-/// Where a variable's shape was found, the most telling place first.
+/// Where a type variable's shape was found, with the most reliable source first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Evidence {
     /// `T` in a parameter `List<T>`.
@@ -27,7 +27,7 @@ impl Types<'_> {
         }
     }
 
-    /// The same levels, with unknowns that take on the doubts about the values which reach them.
+    /// The same levels, with unknowns that pick up the doubt of any value that flows into them.
     pub fn with_inferred_doubts(&mut self, ty: &Ty) -> Ty {
         let inside = ty.map_inside(&mut |it| self.with_inferred_doubts(it));
         if matches!(inside.shape, Shape::Wildcard(_)) || ty.is_unspecified() {
@@ -39,7 +39,7 @@ impl Types<'_> {
         Ty { unknown: Some(unknown), ..Ty::new(inside.shape, Nullness::NON_NULL) }
     }
 
-    /// A library's result, with unknowns for the classes inside it. What code with no marks does to them is no error.
+    /// A library's result type, with unknowns for the classes inside it, so that unmarked code may use them freely.
     pub fn loosened(&mut self, ty: &Ty, keeps_levels: bool) -> Ty {
         ty.map_inside(&mut |inner| {
             let inside = self.loosened(inner, keeps_levels);

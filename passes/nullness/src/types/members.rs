@@ -43,7 +43,7 @@ impl Types<'_> {
         }
     }
 
-    /// What stands for the arguments of a raw type, or of one that a cast has made up.
+    /// The doubt given to the type arguments of a raw type, or of an unchecked cast.
     pub fn unchecked_doubt(&self) -> Doubt {
         if self.is_strict() { Doubt::Source } else { Doubt::Library }
     }
@@ -73,7 +73,7 @@ impl Types<'_> {
         Ty { shape: Shape::Class(*class, Some(bindings.into_iter().map(|it| it.1).collect())), ..*ty }
     }
 
-    /// What the variables of `ancestor` stand for in a value of the type.
+    /// The type arguments of `ancestor`, as seen in a value of the type.
     pub fn bindings_as(&mut self, ty: &Ty, ancestor: ClassId) -> Bindings {
         let variables = &header(self.db, ancestor, self.view).variables;
         if variables.is_empty() {
@@ -117,7 +117,8 @@ impl Types<'_> {
         }
     }
 
-    /// Runs one level of a relation that need not end, as with `T extends Comparable<? super T>`.
+    /// Runs one level of a relation that may recurse forever, as with `T extends Comparable<? super T>`. Returns
+    /// `too_deep` at the depth limit.
     pub(super) fn nested<T>(&mut self, too_deep: T, run: impl FnOnce(&mut Self) -> T) -> T {
         const DEEPEST: u32 = 12;
         if self.depth >= DEEPEST {

@@ -20,12 +20,12 @@ use crate::View;
 pub(crate) enum Level {
     #[default]
     NonNull,
-    /// Of a type variable: null if its argument allows that.
+    /// For a type variable: nullable only if its type argument is.
     Parametric,
     Nullable,
 }
 
-/// Who has left a nullness unspecified. Such a type accepts null, and its level is only a guess.
+/// Who left a nullness unspecified. Such a type accepts null, and its level is only a guess.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Doubt {
     #[default]
@@ -44,9 +44,9 @@ pub(crate) struct Nullness {
 pub(crate) struct Ty {
     pub shape: Shape,
     pub nullness: Nullness,
-    /// What inference adds to `nullness`.
+    /// An inference variable, whose value is joined with `nullness`.
     pub unknown: Option<Unknown>,
-    /// In a signature: all such places are nullable in a call where one of them must be.
+    /// Marks places in a signature that share one nullness: if one must be nullable in a call, they all are.
     pub is_polymorphic: bool,
 }
 
@@ -55,7 +55,7 @@ pub(crate) enum Shape {
     /// A primitive, or a type of which nothing is known.
     Opaque,
     Null,
-    /// With no arguments if it is raw or not generic.
+    /// A class type. It has no arguments if it is raw or not generic.
     Class(ClassId, Option<Arc<[Ty]>>),
     Array(Arc<Ty>),
     Variable(TypeVariable),
@@ -66,12 +66,12 @@ pub(crate) enum Shape {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Bounds {
-    /// A wildcard has exactly one.
+    /// The upper bounds. A wildcard has exactly one.
     pub upper: Vec<Ty>,
     pub lower: Option<Ty>,
 }
 
-/// The type system, with the unknowns of one piece of work.
+/// The operations on types, with the unknowns of one analysis.
 pub(crate) struct Types<'db> {
     pub db: &'db dyn Db,
     pub view: View,
@@ -127,7 +127,7 @@ impl Ty {
         Ty::new(self.shape.clone(), nullness)
     }
 
-    /// Whether it accepts every value, since nobody has said what it is for.
+    /// Whether its nullness is unspecified, so that it accepts every value.
     pub fn is_unspecified(&self) -> bool {
         !self.nullness.is_sure()
     }

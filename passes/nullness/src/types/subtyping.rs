@@ -1,23 +1,24 @@
-//! Whether a value of one type may go where another is expected. Asking raises the unknowns in the expected type.
+//! Decides whether a value of one type may be used where another is expected. As a side effect, it raises the unknowns
+//! in the expected type.
 
 use jvouch_semantics::model::TypeVariable;
 
 use super::*;
 use crate::declared::rejects_null;
 
-/// What the strict view lets pass below the outermost level, since the code that receives the value does no harm.
+/// Which mismatches inside a type the strict view tolerates, because the code that receives the value cannot do harm.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Latitude {
     #[default]
     None,
-    /// It is a library's, and so is trusted to store no null in an array.
+    /// The code is a library's, and so is trusted not to store null in an array.
     Library,
-    /// It stores nothing in the value, or no proof rests on what it is given.
+    /// The code stores nothing in the value, or no proof relies on that value.
     Harmless,
 }
 
 impl Types<'_> {
-    /// That of the outermost level as it is written or inferred, whatever the bounds of a variable say.
+    /// The nullness of the outermost level as written or inferred, ignoring the bounds of a type variable.
     pub fn own_nullness(&self, ty: &Ty) -> Nullness {
         ty.unknown.map_or(ty.nullness, |it| ty.nullness.join(self.unknowns.value(it)))
     }
@@ -35,7 +36,7 @@ impl Types<'_> {
         Nullness { doubt: best.doubt.max(own.doubt), ..best }
     }
 
-    /// Whether a value of the type is null, or surely or seemingly is not.
+    /// The nullness of a value of the type, taking the bounds of a type variable into account.
     pub fn nullness_of(&self, ty: &Ty) -> Nullness {
         self.nullness_as(ty, &Shape::Opaque)
     }
@@ -45,7 +46,8 @@ impl Types<'_> {
         self.fits_at(value, target, None)
     }
 
-    /// `inside` is None for a value, and else the types stand inside others.
+    /// Compares the outermost levels. `inside` is `None` for the type of a value, and `Some` for types nested in
+    /// others.
     fn fits_at(&mut self, source: &Ty, target: &Ty, inside: Option<Latitude>) -> bool {
         if let Shape::Captured(_, bounds) = &target.shape
             && let Some(lower) = bounds.lower.as_ref().filter(|_| !source.shape.is_same_variable(&target.shape))
@@ -71,7 +73,8 @@ impl Types<'_> {
         if let Some(unknown) = source.unknown.filter(|_| inside.is_some() && self.unknowns.lowers_ceilings) {
             self.unknowns.lower_ceiling(unknown, allowed);
         }
-        // An unknown passes a doubt on, and a capture stands for a type that is checked where it is known.
+        // A doubt is no error if the target is an unknown, which passes it on, or a capture, whose type is checked
+        // where it is known.
         if given.is_sure()
             || given.level > allowed
             || target.unknown.is_some()
@@ -128,7 +131,8 @@ impl Types<'_> {
         is_below & bounds.lower.as_ref().is_none_or(|it| self.is_subtype(it, given, latitude))
     }
 
-    /// The first variable whose argument is not within its bounds. An unknown gets its ceiling from them.
+    /// The first type variable whose argument is outside its bounds. The bounds also set the ceilings of unknown
+    /// arguments.
     pub fn out_of_bounds(
         &mut self,
         checked: &[(TypeVariable, Ty)],

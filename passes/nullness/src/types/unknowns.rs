@@ -1,7 +1,8 @@
 //! The nullness that a body leaves to inference, as in `new Box<>(x)` or a lambda's parameter.
 //!
-//! Each unknown starts as non-null, and is raised as far as the values that reach it demand. A body is analysed again
-//! until nothing changes, which gives the least solution. A ceiling stops a raise, so that the value takes the blame.
+//! Each unknown starts as non-null, and is raised as far as the values that flow into it require. A body is analysed
+//! repeatedly until nothing changes, which gives the least solution. A *ceiling* limits how far an unknown is raised,
+//! so that the error is reported at the value instead.
 
 use std::cell::Cell;
 
@@ -21,10 +22,11 @@ struct Entry {
 #[derive(Default)]
 pub(crate) struct Unknowns {
     entries: Vec<Entry>,
-    /// By a statement's address and a count, so that each visit of the statement meets the same unknowns.
+    /// The unknowns, keyed by a statement's address and a counter, so that each visit of the statement gets the same
+    /// ones.
     by_site: FxHashMap<(usize, u32), Unknown>,
     pub site: (usize, u32),
-    /// Whether a type that an unknown must fit inside another lowers its ceiling.
+    /// Whether requiring an unknown to fit another type lowers the unknown's ceiling.
     pub lowers_ceilings: bool,
     has_changed: bool,
 }
@@ -67,7 +69,7 @@ impl Unknowns {
         }
     }
 
-    /// Ends a pass, and says whether it has read something that is no longer so.
+    /// Ends a pass, and returns whether it read an unknown that has since changed.
     pub fn end_pass(&mut self) -> bool {
         self.entries.iter().for_each(|it| it.was_read.set(false));
         std::mem::take(&mut self.has_changed)
