@@ -13,7 +13,7 @@ use crate::{line_of, quote};
 const MOST_LISTED: usize = 10;
 
 const COUNTEREXAMPLE: &str = "counterexample";
-/// The real code may pass on such inputs.
+/// The label for inputs that the proof cannot exclude, but on which the real code may not fail.
 const NOT_RULED_OUT: &str = "not ruled out";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,14 +22,14 @@ pub enum EventKind {
     Value,
     Branch,
     State,
-    /// A call of which jvouch knows too little to say that the real code would act so.
+    /// A call that jvouch knows too little about, so the real code may not behave as it does in this run.
     Unknown,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Event {
     pub kind: EventKind,
-    /// That of the unit for an input.
+    /// Where it happens. For an input, this is the span of the whole unit being proved.
     pub span: Span,
     /// The variable, expression or object that it is about.
     pub subject: String,
@@ -44,7 +44,7 @@ struct StateChange<'a> {
     span: Span,
 }
 
-/// What the run meets, in order.
+/// The events of the failing run, in order.
 pub fn events(db: &dyn Db, lowered: &Lowered, run: &Counterexample) -> Vec<Event> {
     let name = |subject: &Subject| match subject {
         Subject::Named(name) => name.clone(),
@@ -98,7 +98,7 @@ fn state_event(
         [_, Value::Bool(false)] => format!("is not {}", state.name),
         _ => return None,
     };
-    // The change to blame is the first of those that have left the state as it is.
+    // Blame the earliest of the last run of changes that left the state with its current value.
     let own = changes.iter().rev().filter(|it| it.state == state && it.values[0] == values[0]);
     let change = own.take_while(|it| it.values[1] == values[1]).last();
     let cause = change.map_or(String::new(), |change| match change.by {
@@ -112,7 +112,7 @@ fn state_event(
 /// The inputs, the path, the latest value of each variable, and the states that the clause asks about.
 pub(crate) fn notes(db: &dyn Db, events: &[Event], safe_rounds: Option<u32>) -> Vec<String> {
     let of = |kind| events.iter().filter(move |it| it.kind == kind);
-    // An object is worth naming as an input, or where it shows an alias.
+    // An object's number is worth showing only for an input, or where it reveals an alias.
     let has_alias = |it: &Event| {
         events.iter().any(|other| {
             other.kind != EventKind::Unknown

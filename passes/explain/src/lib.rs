@@ -14,11 +14,12 @@ const LONGEST_QUOTE: usize = 70;
 
 pub fn explain(db: &dyn Db, lowered: &Lowered, outcome: &Outcome) -> Vec<Diagnostic> {
     let failures = outcome.failures.iter().map(|failure| explain_failure(db, lowered, failure));
-    // Once a proof is empty, so is all that follows.
+    // Once one point is unreachable, so is everything after it, so only the first is reported.
     let vacuous = outcome.vacuous.iter().take(1).map(|id| describe(db, &lowered.obligations[id.0 as usize]));
     let mut diagnostics: Vec<Diagnostic> = Vec::new();
     for diagnostic in failures.chain(vacuous) {
-        // The code of a `finally` is proved once for each way through it, and a clause at each call in a statement.
+        // Drop duplicates: a `finally` block is proved once for each way through it, and a clause once for each call in
+        // a statement.
         let is_same_clause = |it: &Diagnostic| {
             !it.labels.is_empty()
                 && (it.code, &it.labels) == (diagnostic.code, &diagnostic.labels)

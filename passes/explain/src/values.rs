@@ -134,7 +134,7 @@ fn valued(db: &dyn Db, kind: Valued, value: &Value) -> Option<String> {
     }
 }
 
-/// From its length and first characters. One that does not matter is an `x`.
+/// Shows a string, given its length and first characters. A character that does not matter is shown as `x`.
 fn text(values: &[Value]) -> Option<String> {
     let length = small(values.first()?)?;
     let unit = |it: &Value| character(it).map_or("x".to_owned(), |it| it.trim_matches('\'').replace('"', "\\\""));

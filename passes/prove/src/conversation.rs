@@ -16,14 +16,14 @@ pub struct Conversation<'a> {
     session: Session<'a>,
     printer: Printer,
     theories: Theories,
-    /// The formulas that have a literal to assume them by.
+    /// The formulas that have been given a Boolean name, by which a query can assume them.
     named: FxHashSet<Id>,
     lemmas_sent: usize,
     natives_sent: usize,
 }
 
 impl<'a> Search<'a> {
-    /// A model, an error if there is none, or nothing if the solver gave up.
+    /// Asks the solver. Returns a model, `Some(Err(()))` if there is no model, or `None` if the solver gave up.
     pub fn converse(&mut self, question: &Question) -> Result<Option<Result<Model, ()>>, Error> {
         let mut script = String::new();
         let mut conversation = self.resume(&mut script)?;
@@ -71,7 +71,7 @@ impl<'a> Search<'a> {
         Ok(model.or((verdict == "unsat\n").then_some(Err(()))))
     }
 
-    /// The conversation so far, or a new one if there is none whose logic will do.
+    /// The current conversation, or a new one if it does not use the theories that are needed.
     fn resume(&mut self, script: &mut String) -> Result<Conversation<'a>, Error> {
         let plain = Theories { floats: self.terms.has_floats, ..Theories::default() };
         let theories = self.natives.iter().fold(plain, |all, it| all.with_meaning_of(self.terms.op(*it)));

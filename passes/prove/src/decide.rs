@@ -1,4 +1,4 @@
-//! Decides the obligations of one condition: all at once, and apart only where that fails.
+//! Decides the obligations of one verification condition: all together first, and separately only if that fails.
 
 use jvouch_ir::ObligationId;
 use jvouch_solve::Error;
@@ -16,17 +16,17 @@ pub const REACHES: [Reach; 3] = [
     Reach { fuel: 4, breadth: Breadth::Edges, ..USUAL_REACH },
 ];
 const JOINT_ROUNDS: u32 = 4;
-/// Up to this many goals that resist together are each tried alone.
+/// If no more than this many goals cannot be proved together, each is tried alone.
 const FEW_GOALS: usize = 24;
 const MOST_WAYS: usize = 8;
 const SINGLE_ROUNDS: u32 = 100;
-/// How many lemmas about other goals a goal that is tried alone puts up with.
+/// How many lemmas about other goals are kept when a goal is tried alone.
 const TOLERATED_LEMMAS: usize = 30;
 
 /// What to do about an obligation that is not proved.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum OnFailure {
-    /// Examine it only if its run passes no loop, since better loop invariants may yet be found.
+    /// Examine it only if the failing run passes no loop, since better loop invariants may still be found.
     Note,
     Explain,
     /// As `Explain`, with little effort at a proof.
@@ -34,13 +34,13 @@ pub enum OnFailure {
 }
 
 impl Search<'_> {
-    /// The formula that holds of the runs that break the goal.
+    /// The formula that is true of exactly the executions that violate the goal.
     pub fn failing(&mut self, goal: &Goal) -> Id {
         let broken = self.terms.not(goal.formula);
         self.terms.link(self.terms.condition(goal.path), broken)
     }
 
-    /// Those of the open obligations that are not proved.
+    /// Tries the open obligations, and returns those that are not proved.
     pub fn decide(
         &mut self,
         condition: &Condition,
@@ -119,7 +119,8 @@ impl Search<'_> {
         })
     }
 
-    /// Whether the goal holds on each way through the branches before it, which need fewer lemmas one at a time.
+    /// Whether the goal can be proved separately on each path through the branches before it. A single path needs fewer
+    /// lemmas.
     fn proves_by_branch(&mut self, goal: &Goal, assumptions: &[Id]) -> Result<bool, Error> {
         let mut ways = vec![(self.failing(goal), self.terms.facts_since(Path::ROOT, goal.path))];
         while ways.len() < MOST_WAYS {
@@ -153,7 +154,7 @@ impl Search<'_> {
         Ok(true)
     }
 
-    /// Those of the points that no run reaches.
+    /// Returns the points that no execution reaches.
     pub fn unreachable(
         &mut self,
         points: Vec<ObligationId>,

@@ -1,4 +1,5 @@
-//! Turns a model into a counterexample, once it is small and has been checked against what the solver was spared.
+//! Turns a model into a counterexample, after shrinking it and checking it against the constructs that the solver did
+//! not see.
 
 use jvouch_solve::Error;
 use jvouch_wp::{self as wp, Condition, Id, Interval, Sort};
@@ -15,8 +16,8 @@ const TOLERATED_LEMMAS: usize = 100;
 const READABLE: i128 = 100;
 
 impl Search<'_> {
-    /// The verdict on the goal at `at`, which is not proved, or none if a closer look proves it after all.
-    /// The search for a proof has ended with a model or an obstacle.
+    /// The verdict on the unproved goal at `at`, or `None` if a closer look proves it after all. `found` is the model
+    /// or the obstacle that ended the search for a proof.
     pub fn examine(
         &mut self,
         (condition, at): (&Condition, usize),
@@ -58,7 +59,7 @@ impl Search<'_> {
         Ok(exact.or(Some(Verdict::Undecided(obstacle))))
     }
 
-    /// That the inputs and reads which a message would show, and which the model has a value for, are small.
+    /// A formula that bounds the inputs and reads that a message would show, so that their values are easy to read.
     fn readable(&mut self, condition: &Condition, at: usize, model: &mut Model) -> Id {
         let mut each = Vec::new();
         for &term in condition.observations[..condition.goals[at].observed].iter().flat_map(|it| &it.terms) {

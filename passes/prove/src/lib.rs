@@ -1,8 +1,9 @@
 //! From a procedure to verdicts.
 //!
-//! Simplification settles what it can. For the rest, the solver sees only linear arithmetic and functions: quantifiers,
-//! definitions and harder operators reach it as lemmas, which are chosen by what its models get wrong. So a goal is
-//! proved only by the solver's `unsat` over valid lemmas, and refuted only by a model in which no fault is left.
+//! Simplification settles what it can. For the rest, the solver sees only linear arithmetic and uninterpreted
+//! functions. Quantifiers, definitions and harder operators reach it as lemmas, which are chosen by what its models
+//! (satisfying assignments) get wrong. So a goal is proved only by the solver's `unsat` over valid lemmas, and refuted
+//! only by a model that gets nothing wrong.
 
 mod conversation;
 mod cross_check;
@@ -47,7 +48,7 @@ pub fn prove(procedure: &Procedure, solvers: &Solvers, options: &Options) -> Res
         outcome.cost,
         started.elapsed()
     );
-    // What simplification settles is proved again sooner than a file is written.
+    // If simplification settled everything, proving it again is faster than writing a cache file.
     if let Some((cache, key)) =
         entry.filter(|_| outcome.cost.queries + outcome.cost.quick_queries > 0 && !search.stalled)
     {
@@ -76,7 +77,7 @@ pub fn dump_smt(procedure: &Procedure, solvers: &Solvers, options: &Options) -> 
     Ok(transcript.unwrap_or_else(|| "; Simplification left nothing for the solver.\n".into()))
 }
 
-/// The number of distinct terms in the procedure's verification condition, with no loop guesses.
+/// The number of distinct terms in the procedure's verification condition, with no candidate invariants.
 pub fn condition_size(procedure: &Procedure) -> usize {
     let mut terms = Terms::default();
     let goals = generate(procedure, &mut terms, &mut NoGuesses).goals;

@@ -14,11 +14,11 @@ pub struct Options {
     pub seed: u32,
     /// Whether failures need counterexamples. Without them a failure is cheaper, and may be undecided instead.
     pub counterexamples: bool,
-    /// Whether to try every loop guess and fill [`Outcome::invariants`], even if the proof needs none.
+    /// Whether to try every candidate invariant and fill [`Outcome::invariants`], even if the proof needs none.
     pub report_invariants: bool,
     /// Whether easy queries go to the solver too, rather than being settled in this process.
     pub solver_only: bool,
-    /// Whether to give up early, and on whatever needs the solver. It suits claims that are only proposals.
+    /// Whether to give up early, and on any goal that needs the solver. This suits claims that are only proposals.
     pub is_brief: bool,
     /// Whether the solver must confirm each step that this process took by itself.
     pub cross_check: bool,
@@ -50,7 +50,7 @@ pub struct Outcome {
     pub failures: Vec<Failure>,
     /// The `Reachable` statements that no run reaches.
     pub vacuous: Vec<ObligationId>,
-    /// On request, the proved guesses of each loop, in the order in which the loops start in the text.
+    /// On request, the proved candidate invariants of each loop, with the loops in source order.
     pub invariants: Vec<Vec<Term>>,
     pub cost: Cost,
 }
@@ -72,8 +72,8 @@ pub enum Verdict {
 pub struct Counterexample {
     /// The watches that the run passes, in order, each with the values of its terms.
     pub trace: Vec<(WatchId, Vec<Value>)>,
-    /// Set if the run takes a loop up in some state that the invariants allow, and that no real run may have. No real
-    /// run fails in which each loop has at most this many rounds, unless it is zero.
+    /// Set if the run enters a loop in a state that the invariants allow but that may be unreachable. A nonzero value
+    /// means that no real run fails within this many iterations of each loop.
     pub safe_rounds: Option<u32>,
 }
 

@@ -14,18 +14,19 @@ use crate::smt::Model;
 use crate::wishes::Wishes;
 use crate::{Cost, Obstacle, Options};
 
-/// About what a query that needs this much costs the solver.
+/// The work limit of the quick search for one query. Beyond about this much, the solver is the cheaper choice.
 const QUICK_WORK: u64 = 3_000_000;
-/// The work of finding lemmas and of quick searches: about half a second, and ten times that.
+/// The work allowed for finding lemmas and for quick searches: about half a second for a question, and ten times that
+/// for a procedure.
 const WORK_PER_QUESTION: u64 = 25_000_000;
 const WORK_PER_PROCEDURE: u64 = 250_000_000;
-/// What is left for counterexamples when the proofs have used up the rest.
+/// The work that is reserved for counterexamples, in case the proofs use up the rest.
 const WORK_IN_RESERVE: u64 = 50_000_000;
 const PATIENCE: u64 = 5;
 const BRIEFNESS: u64 = 16;
 const MANY_LEMMAS: usize = 100;
 const QUERIES_PER_PROCEDURE: u32 = 1500;
-/// After this many queries that use up their steps, a procedure gets no more.
+/// After this many queries run out of solver steps, the procedure may send no more.
 const EXHAUSTIONS_PER_PROCEDURE: u32 = 6;
 const FIRST_REACH: Reach = Reach { fuel: 1, most_lemmas: 20, breadth: Breadth::Matches };
 pub const USUAL_REACH: Reach = Reach { fuel: 2, most_lemmas: 80, breadth: Breadth::Matches };
@@ -35,12 +36,12 @@ pub const USUAL_REACH: Reach = Reach { fuel: 2, most_lemmas: 80, breadth: Breadt
 pub struct Question<'a> {
     pub assumptions: &'a [Id],
     pub cases: &'a [Id],
-    /// Cases with the same number are checked together, when the model makes them true.
+    /// A group for each case. The cases of one group that the model makes true are refined together.
     pub groups: Option<&'a [Id]>,
-    /// The search widens through these as each finds no more lemmas.
+    /// The effort levels for finding lemmas. The search moves to the next when one finds no more.
     pub reaches: &'a [Reach],
     pub rounds: u32,
-    /// Whether to go on to the solver when many lemmas have made the question hard. It seldom does better then.
+    /// Whether to ask the solver even once there are many lemmas, when it seldom does better than the quick search.
     pub insists: bool,
 }
 
@@ -48,7 +49,7 @@ pub enum Answer {
     Impossible,
     /// No lemma within reach refutes this model, which makes the case at this index true.
     Possible(usize, Box<(Model, Findings)>),
-    /// With the case that the last model made true.
+    /// The search gave up. The index is that of the case that the last model made true.
     Unknown(Option<usize>, Obstacle),
 }
 
@@ -58,7 +59,7 @@ pub struct Search<'a> {
     pub solvers: &'a Solvers,
     pub options: &'a Options,
     pub conversation: Option<Conversation<'a>>,
-    /// With how many lemmas it has. None once it has given up on them.
+    /// The quick search, and how many lemmas it has been given. It is `None` once it has given up on those lemmas.
     quick: Option<(Quick, usize)>,
     pub library: Library,
     pub lemmas: Vec<Id>,
@@ -68,7 +69,7 @@ pub struct Search<'a> {
     exhaustions: u32,
     work: u64,
     pub is_examining: bool,
-    /// Whether some goal is known to fail, so that no guess can get the procedure proved.
+    /// Whether some goal is known to fail, so that no candidate invariant can get the procedure proved.
     pub is_failing: bool,
     pub cost: Cost,
     /// Whether the clock stopped a query, so that the verdicts may not be the same next time.
@@ -119,7 +120,7 @@ impl<'a> Search<'a> {
         self.library.definitions = definitions.iter().map(|it| (it.function, it.clone())).collect();
     }
 
-    /// Starts afresh if more than this many lemmas would weigh on the next question.
+    /// Drops all lemmas and starts afresh if there are more than `tolerated`, since they would slow the next question.
     pub fn shed_lemmas(&mut self, tolerated: usize) {
         if self.lemmas.len() > tolerated || !self.natives.is_empty() {
             (self.conversation, self.quick) = (None, Some((Quick::with_seed(self.options.seed), 0)));
@@ -148,7 +149,7 @@ impl<'a> Search<'a> {
         if self.options.is_brief { usual / BRIEFNESS } else { usual * u64::from(self.options.effort.max(1)) }
     }
 
-    /// Whether any of it is new.
+    /// Adds the findings' lemmas and native terms, and returns whether any were new.
     fn adopt(&mut self, findings: &Findings) -> bool {
         self.work += findings.work;
         let before = self.lemmas.len() + self.natives.len();
@@ -216,7 +217,7 @@ impl<'a> Search<'a> {
         Ok(Answer::Unknown(blamed, theme))
     }
 
-    /// A model, an error if there is none, or nothing if the solver gave up.
+    /// Returns a model, `Some(Err(()))` if there is no model, or `None` if the search gave up.
     pub fn check(&mut self, question: &Question) -> Result<Option<Result<Model, ()>>, Error> {
         if self.options.cancel.is_cancelled() {
             return Err(Error::Cancelled);
@@ -224,7 +225,8 @@ impl<'a> Search<'a> {
         if self.is_spent() {
             return Ok(None);
         }
-        // Starting afresh on many lemmas, the solver seldom beats what the quick search has learnt.
+        // With many lemmas, a solver that starts from scratch seldom beats the quick search and its learnt clauses, so
+        // that gets more time.
         let is_patient = question.insists && self.lemmas.len() > MANY_LEMMAS && !self.options.is_brief;
         match self.check_quickly(question, QUICK_WORK * if is_patient { PATIENCE } else { 1 }) {
             Ok(values) => {

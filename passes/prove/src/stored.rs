@@ -21,7 +21,7 @@ struct Stored {
 
 type Run = (Vec<(u32, Vec<StoredValue>)>, Option<u32>);
 
-/// JSON has no NaN, and no large integers.
+/// A value in a form that JSON can hold, since JSON has no NaN and no large integers.
 #[derive(Serialize, Deserialize)]
 enum StoredValue {
     Bool(bool),

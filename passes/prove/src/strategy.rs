@@ -12,13 +12,14 @@ use crate::search::{Answer, Question, Search, USUAL_REACH};
 use crate::unroll::{ROUNDS, is_in_doubt};
 use crate::{Failure, Obstacle, Outcome, Verdict};
 
-/// How often a condition is made again without the firm guesses that failed, before none is taken for firm.
+/// How often a condition is regenerated without its failed firm candidates (those assumed outright), before no
+/// candidate is treated as firm.
 const MOST_REGENERATIONS: u32 = 12;
 const GUESS_ROUNDS: u32 = 12;
-/// A right method seldom has more goals that wait for guesses.
+/// A correct method seldom has more failing goals than this that candidate invariants would fix.
 const FEW_FAILURES: usize = 5;
 
-/// A condition whose guesses are all proved if these selectors are assumed.
+/// A verification condition whose candidate invariants are all proved if these selectors are assumed.
 struct Attempt {
     condition: Condition,
     selectors: Vec<Id>,
@@ -54,7 +55,8 @@ impl Search<'_> {
         for tier in [Tier::Linear, Tier::Quantified] {
             if guesses.has_loops && !is_skimmed && !self.options.report_invariants {
                 let mut failures = self.decide(&attempt.condition, &attempt.selectors, &open, OnFailure::Note)?;
-                // No guess helps a goal that really fails, and a method with one such goal often has more.
+                // No candidate invariant helps a goal that really fails, and a method with one such goal often has
+                // more.
                 let is_failing =
                     failures.len() > FEW_FAILURES || !failures.iter().all(is_in_doubt) || self.has_been_costly();
                 if tier == Tier::Linear && is_failing && self.options.counterexamples {
@@ -82,7 +84,8 @@ impl Search<'_> {
             let place = |id| condition.goals.iter().position(|it| it.owner == Owner::Obligation(id));
             failures.sort_by_cached_key(|it| place(it.obligation));
         }
-        // A failed assertion is assumed afterwards, which may be the very contradiction.
+        // Skip the vacuity check after a failure: a failed assertion is assumed afterwards, and may itself be the
+        // contradiction.
         let points = if failures.is_empty() { obligations(procedure, true) } else { Vec::new() };
         let vacuous = self.unreachable(points, &condition, &selectors)?;
         let invariants = guesses.report(&mut self.terms, procedure, &condition);
@@ -122,7 +125,7 @@ impl Search<'_> {
         unreachable!("a condition with no firm guess is never void")
     }
 
-    /// Drops guesses until the rest prove each other.
+    /// Drops candidate invariants until the rest are inductive together, as Houdini does, and returns the dropped ones.
     fn failing_guesses(&mut self, condition: &Condition) -> Result<FxHashSet<GuessKey>, Error> {
         let goals: Vec<_> = condition.goals.iter().filter_map(|it| Some((guess_of(it.owner)?, *it))).collect();
         let (mut failed, mut proved_alone, mut suspect) = (FxHashSet::default(), FxHashSet::default(), None);

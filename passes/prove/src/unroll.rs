@@ -1,4 +1,5 @@
-//! Looks for a run that really fails, in a copy of the procedure whose loops run a few rounds and forget nothing.
+//! Looks for a run that really fails, in a copy of the procedure whose loops are unrolled a few times instead of being
+//! havocked.
 
 use jvouch_ir::{Loop, ObligationId, Procedure, Statement, Term};
 use jvouch_solve::Error;
@@ -9,7 +10,7 @@ use crate::log::log;
 use crate::search::Search;
 use crate::{Counterexample, Failure, Options, Verdict};
 
-/// How many rounds of each loop are tried, in turn.
+/// The numbers of iterations to unroll, tried in turn.
 pub const ROUNDS: [u32; 2] = [2, 8];
 const MOST_STATEMENTS: usize = 3000;
 
@@ -42,7 +43,7 @@ impl Unroller<'_> {
         Some(copy)
     }
 
-    /// The last copy of the body is there to leave the loop.
+    /// Unrolls a loop. One extra copy of the body lets the run take the loop's exit.
     fn unroll(&mut self, repeated: &Loop, copy: &mut Vec<Statement>) -> Option<()> {
         for round in 0..=self.rounds {
             for invariant in &repeated.invariants {
@@ -62,7 +63,7 @@ pub fn is_in_doubt(failure: &Failure) -> bool {
 }
 
 impl Search<'_> {
-    /// Gives real runs to the failures that have none, or notes how many rounds of each loop have been found safe.
+    /// Finds real runs for the failures that have none, or records how many iterations of each loop were found safe.
     pub fn find_real_runs(&mut self, failures: &mut [Failure], limits: &[u32]) -> Result<(), Error> {
         self.conversation = None;
         let mut open: Vec<ObligationId> =

@@ -1,4 +1,4 @@
-//! What a model is asked to meet if it can: small sizes, so that it can be checked, and values that make it exact.
+//! *Wishes* are soft constraints on a model: small sizes, so that it can be checked, and values that make it exact.
 
 use jvouch_solve::Error;
 use jvouch_wp::{Id, Interval, Terms};
@@ -13,9 +13,9 @@ const DEPTHS: [i128; 2] = [40, 5];
 
 #[derive(Default)]
 pub struct Wishes {
-    /// For each wish, the formulas that may stand for it. The last is in force.
+    /// For each wish, its formulas from the weakest to the strictest. The last one is in force.
     ladders: Vec<Vec<Id>>,
-    /// They are dropped together as soon as they cannot be met.
+    /// Equations that fix the values of terms. They are all dropped as soon as they cannot be met.
     pub pins: Vec<Id>,
 }
 
@@ -55,7 +55,7 @@ impl Search<'_> {
         wishes.ladders.len() > before
     }
 
-    /// As [`Search::check`], with a model that meets what wishes it can. The others are weakened for good.
+    /// Like [`Search::check`], but the model meets as many wishes as it can. The other wishes are weakened permanently.
     pub fn check_wishing(
         &mut self,
         question: &Question,

@@ -1,7 +1,8 @@
 //! Solvers in worker processes, and the cache of verdicts.
 //!
-//! A process can be cancelled, capped in memory and survived, which a call into cvc5 cannot. A worker is the running
-//! executable started again, so every program that links this crate brings its own, and only workers load cvc5.
+//! A separate process can be cancelled, can have its memory capped, and can crash without harm, unlike a call into
+//! cvc5. A worker is the running executable started again, so every program that links this crate has its own, and only
+//! workers load cvc5.
 
 mod cache;
 mod external;

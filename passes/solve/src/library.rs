@@ -41,7 +41,8 @@ pub fn library_directory() -> Utf8PathBuf {
     own.or_else(shipped).unwrap_or_else(|| env!("BUILT_WITH_CVC5_DIR").into())
 }
 
-/// Tells builds of cvc5 apart without loading one: the names of the libraries, which hold their versions, and sizes.
+/// Identifies a build of cvc5 without loading it, by the sizes of its libraries and their names, which include the
+/// version.
 pub fn library_identity() -> String {
     let describe = |path: &Utf8PathBuf| Some(format!("{} {};", path.file_name()?, path.metadata().ok()?.len()));
     shared_libraries(&library_directory(), "libcvc5").iter().filter_map(describe).collect()
@@ -122,7 +123,8 @@ fn open(path: &Utf8Path) -> Result<Library, libloading::Error> {
     unsafe { Library::new(path) }
 }
 
-/// Windows seeks what a library needs beside it only if it is asked to, and is given a whole path with backslashes.
+/// Loads a library. Windows looks for its dependencies in the same folder only if asked to, and only given an absolute
+/// path with backslashes.
 #[cfg(windows)]
 fn open(path: &Utf8Path) -> Result<Library, libloading::Error> {
     use libloading::os::windows::{LOAD_WITH_ALTERED_SEARCH_PATH, Library};
@@ -131,7 +133,7 @@ fn open(path: &Utf8Path) -> Result<Library, libloading::Error> {
     unsafe { Library::load_with_flags(path, LOAD_WITH_ALTERED_SEARCH_PATH) }.map(Into::into)
 }
 
-/// A solver that has seen nothing, and reads SMT-LIB.
+/// A fresh solver that reads SMT-LIB.
 pub struct Interpreter<'a> {
     api: &'a Api,
     terms: *mut TermManager,

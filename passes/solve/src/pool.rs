@@ -10,7 +10,7 @@ use crate::protocol::{self, FORGET, PRINTED, RUN, UNAVAILABLE};
 use crate::{Error, Solver, external, library, worker};
 
 pub(crate) const CANCEL_POLL: Duration = Duration::from_millis(10);
-/// Budgets count the solver's steps. This only ends a solver that has stopped counting them.
+/// A time limit that only ends a solver which has stopped counting its steps. Normal budgets count steps.
 pub(crate) const STALL_LIMIT: Duration = Duration::from_secs(60);
 
 /// Stops the proofs that were given a clone of it.
@@ -80,7 +80,8 @@ impl Solvers {
         &self.solver
     }
 
-    /// Tells solvers and their versions apart. A command is started for this, so one that does not work fails here.
+    /// Identifies the solver and its version. An external command is started to ask it, so one that does not work fails
+    /// here.
     pub fn identity(&self, cancel: &Cancel) -> Result<&str, Error> {
         if let Some(known) = self.identity.get() {
             return Ok(known);
@@ -115,7 +116,7 @@ impl Solvers {
 pub struct Session<'a> {
     pool: &'a Solvers,
     worker: Option<Worker>,
-    /// The worker has not answered since it waited in the pool, where it may have been killed.
+    /// Whether the worker has not answered since it was idle in the pool, where it may have been killed.
     was_idle: bool,
     cancel: Cancel,
 }

@@ -21,7 +21,7 @@ static BEFORE_MAIN: extern "C" fn() = become_worker_if_asked;
 
 pub fn spawn() -> io::Result<Process> {
     hint::black_box(&BEFORE_MAIN);
-    // This name stays good if the executable is replaced during a long watch.
+    // `/proc/self/exe` stays valid if the executable is replaced during a long watch.
     let executable = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { env::current_exe()? };
     Process::start_worker(Command::new(executable).env(MARKER, process::id().to_string()))
 }
@@ -29,7 +29,7 @@ pub fn spawn() -> io::Result<Process> {
 extern "C" fn become_worker_if_asked() {
     let Some(pool) = env::var(MARKER).ok().and_then(|it| it.parse::<u32>().ok()) else { return };
     limit_resources();
-    // The loader may hold its lock until `main`, and then no other thread could load a library.
+    // Load cvc5 on this thread: the dynamic loader may hold its lock until `main`, which would block any other thread.
     let api = Api::load();
     let server = thread::Builder::new().stack_size(STACK_SIZE).spawn(|| {
         let _closed = serve(api);

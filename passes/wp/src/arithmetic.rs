@@ -85,7 +85,8 @@ impl Terms {
         {
             return shifted;
         }
-        // Next to its range a wrap is cheaper to reason about as it stands.
+        // If the term is within one period of the target range, the wrap is easier to reason about with its original
+        // operand.
         if self.range(term).is_within(Interval::between(low - size, low + 2 * size)) {
             operand = term;
         }
@@ -101,7 +102,8 @@ impl Terms {
         Some(if period == 0 { term } else { self.plus_scaled(term, -period, size) })
     }
 
-    /// A congruent term without multiples of `size`, and without the inner wraps whose size is accepted.
+    /// A term that is congruent modulo `size`. It drops multiples of `size`, and the inner wraps whose size passes
+    /// `accept`.
     fn reduced(&mut self, term: Id, size: i128, accept: impl Fn(i128) -> bool) -> Id {
         let sum = self.linear(term);
         let mut total = self.int(sum.constant % size);
@@ -114,7 +116,7 @@ impl Terms {
         total
     }
 
-    /// Applies an odd function that is given for operands that are not negative.
+    /// Applies an odd function, one with `f(-x) == -f(x)`, given its definition for operands that are not negative.
     fn by_sign(&mut self, term: Id, mut function: impl FnMut(&mut Terms, Id) -> Id) -> Id {
         let not_negative = self.at_most(Id::ZERO, term);
         if not_negative == Id::TRUE {
@@ -245,7 +247,7 @@ impl Terms {
         self.range_from(id, |operand| self.own_range(operand))
     }
 
-    /// What one comparison says of a term with the same form.
+    /// The range that a comparison implies for a term with the same linear form.
     fn implied(&self, condition: Id, holds: bool, term: Id) -> Interval {
         let Op::AtMost(bound) = *self.op(condition) else { return Interval::ALL };
         let sum = self.linear(term);

@@ -54,7 +54,7 @@ impl Terms {
         let (variable, sum) = self.conjuncts(broken).into_iter().find_map(|conjunct| {
             let Op::Is(constant) = *self.op(conjunct) else { return None };
             let sum = Linear { constant: -constant, ..self.linear(self.operands(conjunct)[0]) };
-            // A value with a binder of its own could capture the levels that it is put under.
+            // A value that contains a binder could capture variables when it is substituted under another.
             let is_apart = |variable: Id, atom: Id| {
                 self.free(atom) & self.free(variable) == 0 && (self.is_closed(atom) || !self.has_binder(atom))
             };
@@ -84,7 +84,8 @@ impl Terms {
         self.apply(function, &[from, to], Sort::INT)
     }
 
-    /// Replaces free variables. No value may have a free level that a binder inside the term uses.
+    /// Substitutes values for free variables. To avoid capture, no value may have a free variable at a level that the
+    /// term binds.
     pub fn substitute(&mut self, term: Id, variables: &[Id], values: &[Id]) -> Id {
         let levels = variables.iter().fold(0, |all, it| all | self.free(*it));
         let mut done = FxHashMap::with_capacity_and_hasher(32, Default::default());
@@ -115,8 +116,8 @@ impl Terms {
         result
     }
 
-    /// Replaces terms, and the maps that they name where their entries are read. Simplifies under the current path.
-    /// The values must be closed, or else use only levels below all those that the term binds.
+    /// Replaces terms, including maps whose entries are read, and simplifies under the current path. The values must be
+    /// closed, or use only levels below all those that the term binds.
     pub fn replace(&mut self, term: Id, replacements: &[(Id, Id)]) -> Id {
         self.replace_all(&[term], replacements)[0]
     }
@@ -131,7 +132,7 @@ impl Terms {
 
     fn replace_in(&mut self, term: Id, replaced: (&FxHashMap<Function, Id>, Id), done: &mut FxHashMap<Id, Id>) -> Id {
         let (maps, oldest) = replaced;
-        // A term is made after all that it mentions.
+        // A term is created after its subterms, so an older one cannot contain anything to replace.
         if term < oldest {
             let settled = self.settle(term);
             return self.record(|| Original::Term(term), settled);
@@ -162,7 +163,7 @@ impl Terms {
         result
     }
 
-    /// The term with its operator and other operands.
+    /// Applies the term's operator to new operands.
     pub fn rebuild(&mut self, term: Id, operands: &[Id]) -> Id {
         let sort = self.sort(term);
         match *self.op(term) {

@@ -45,7 +45,7 @@ impl Terms {
             return self.combined_with_common(op, one, other, common);
         }
         if op == BitOp::Xor && *self.op(other) == Op::Bits(op, width) {
-            // The inner operands are older than `other`, and so is `one`.
+            // Cancels `x ^ (x ^ y)`. The inner xor is always `other`, because it is newer than its operand `x`.
             match *self.operands(other) {
                 [same, rest] | [rest, same] if same == one => return rest,
                 _ => {}
@@ -64,7 +64,7 @@ impl Terms {
         }
     }
 
-    /// `value & other`, where arithmetic can say it.
+    /// `value & other`, if it can be expressed in arithmetic.
     fn common_bits(&mut self, value: Id, other: Id) -> Option<Id> {
         if value == other {
             return Some(value);

@@ -7,7 +7,7 @@ const LONG_CHAIN: usize = 8;
 const MOST_OPEN_CASES: usize = 4;
 
 impl Terms {
-    /// The condition that ends a chain, the value that it then has, and the rest of the chain.
+    /// The first link of a chain: its condition, the value if that holds, and the rest of the chain.
     fn link_of(&self, chain: Id) -> Option<((Id, bool), Id, Id)> {
         let (Op::IfThenElse, &[condition, then, otherwise]) = (self.op(chain), self.operands(chain)) else {
             return None;
@@ -16,7 +16,8 @@ impl Terms {
         Some(if goes_on { ((condition, true), then, otherwise) } else { ((condition, false), otherwise, then) })
     }
 
-    /// Goals that together say what the formula does on the current path, if it has such a chain and few are left.
+    /// Splits a comparison with a long chain into one goal for each case that simplification does not settle. Returns
+    /// `None` if there is no such chain, or too many cases remain.
     pub(crate) fn open_cases(&mut self, formula: Id) -> Option<Vec<(Path, Id)>> {
         let (atom, is_positive) = self.literal(formula);
         let form = *self.operands(atom).first().filter(|_| matches!(self.op(atom), Op::AtMost(_) | Op::Is(_)))?;

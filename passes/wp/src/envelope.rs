@@ -1,4 +1,5 @@
-//! Inequalities over values that branches choose: by linear bounds on each choice, or by a few cases.
+//! Proves inequalities over conditional values (*choices*), either by a linear bound on each choice or by a few case
+//! splits.
 
 use rustc_hash::FxHashMap;
 
@@ -7,11 +8,12 @@ use crate::{Id, Linear, Op, Original, Path, Terms};
 /// A bound with more parts than this is not worth its size.
 const MOST_PARTS: usize = 8;
 
-/// For each choice and sign, a sum that the choice times that sign never exceeds on the current path.
+/// For each choice and sign, a linear upper bound on the choice times that sign, valid on the current path.
 type Ceilings = FxHashMap<(Id, i128), Option<Linear>>;
 
 impl Terms {
-    /// Whether an inequality holds on the path even if every choice in it goes the worst way. Ends on that path.
+    /// Whether an inequality holds on the path even if every choice in it takes its worst value. It may leave that path
+    /// as the current one.
     pub fn holds_at_worst(&mut self, path: Path, formula: Id) -> bool {
         let has_choice = |sum: &Linear| sum.parts.iter().any(|part| *self.op(part.0) == Op::IfThenElse);
         let Some(excess) = self.inequality(formula).filter(has_choice) else { return false };
@@ -55,7 +57,8 @@ impl Terms {
         (total.parts.len() <= MOST_PARTS).then_some(total)
     }
 
-    /// The ceiling of one side, raised by as much as the other's can exceed it.
+    /// An upper bound on a choice: the bound of one branch, raised by the most that the other branch's bound can exceed
+    /// it.
     fn ceiling_of_choice(&self, (choice, sign): (Id, i128), known: &mut Ceilings) -> Option<Linear> {
         let mut side = |at: usize| {
             self.ceiling(&Linear::default().plus_scaled(sign, &self.linear(self.operands(choice)[at]))?, known)

@@ -24,7 +24,7 @@ enum Undo {
 #[derive(Default)]
 pub(crate) struct Facts {
     trail: Vec<Undo>,
-    /// The forms of several terms that have a known bound.
+    /// The linear forms with more than one term that have a known bound.
     relations: Vec<(Id, Linear)>,
     tags: FxHashMap<Id, Vec<Tag>>,
 }
@@ -149,7 +149,8 @@ impl Terms {
         self.chained_range(sum, CHAIN_LENGTH, self.facts.relations.len())
     }
 
-    /// Bounds a sum as multiples of known forms, among the first `available`, plus a rest.
+    /// Bounds a sum by writing it as multiples of forms with known bounds, plus a remainder. Only the first `available`
+    /// forms are used.
     fn chained_range(&self, sum: &Linear, links: u32, available: usize) -> Interval {
         let parts = sum.parts.iter().map(|&(atom, coefficient)| self.range_within(atom, 1).scaled(coefficient));
         let mut range = parts.fold(Interval::point(sum.constant), Interval::plus);
@@ -176,7 +177,7 @@ impl Terms {
         }
     }
 
-    /// False if that leaves no value.
+    /// Intersects the term's range with this one. Returns false if that leaves no value.
     fn narrow(&mut self, id: Id, range: Interval) -> bool {
         let old = self.info[id.index()].range;
         let new = old.meet(range);
@@ -263,7 +264,8 @@ impl Terms {
         self.learn_range(form, Interval::point(constant))
     }
 
-    /// Spells a term as one made of older terms from now on, unless that would hide facts about its uses.
+    /// Rewrites a term to a value made of older terms for the rest of the path, unless that would hide facts about its
+    /// uses.
     fn alias(&mut self, term: Id, value: Id) {
         let info = &self.info[term.index()];
         if self.head(term).is_some() && !info.is_argument && info.alias.is_none() && !self.is_quantified(value) {

@@ -7,7 +7,8 @@ use crate::state::{Slot, State, Values};
 use crate::translate::{Defined, Translator};
 use crate::{Id, Meaning, Original, Path, Role, Terms};
 
-/// A goal that needs no more case splits than this needs no solver, whose cost grows with all the code before it.
+/// The limit on case splits for settling a goal here. That avoids the solver, whose cost grows with all the code before
+/// the goal.
 const MOST_SPLITS: u32 = 2;
 const FEW_UPDATES: usize = 8;
 
@@ -17,7 +18,7 @@ pub enum Owner {
     Guess(GuessKey),
 }
 
-/// Holds unless some run meets the path's condition and breaks the formula.
+/// A formula that must hold in every run that satisfies the path's condition.
 #[derive(Clone, Copy, Debug)]
 pub struct Goal {
     pub owner: Owner,
@@ -38,7 +39,7 @@ pub struct Observation {
 #[derive(Debug, Default)]
 pub struct Condition {
     pub goals: Vec<Goal>,
-    /// The `Reachable` statements, apart from those that are plainly not.
+    /// The `Reachable` statements with their paths, except those that simplification shows to be unreachable.
     pub reached: Vec<(ObligationId, Path)>,
     pub observations: Vec<Observation>,
     /// The paths that get to the head of a loop, each with how many goals come before it.
@@ -101,7 +102,8 @@ pub(crate) struct Generator<'a> {
     /// The enclosing blocks, each with the states that have left it so far.
     blocks: Vec<(Label, Vec<State>)>,
     pub enclosing: Vec<crate::loops::Enclosing>,
-    /// A loop's body is first run only to see what it changes, and that run records nothing.
+    /// Whether this is the loop-modification analysis, which runs a loop's body only to see what it changes, and
+    /// records no goals.
     pub is_rehearsal: bool,
     pub condition: Condition,
 }
@@ -117,7 +119,7 @@ impl Generator<'_> {
 
     fn axioms(&mut self) {
         let procedure = self.procedure;
-        // Frames are used apart from any path, so nothing is assumed until they are all translated.
+        // Frames must hold on every path, so all definitions are translated before anything is assumed.
         let translated: Vec<_> = procedure.definitions.iter().map(|it| self.translator().definition(it)).collect();
         translated.iter().for_each(|it| self.assume(it.axiom));
         self.condition.definitions = translated;
@@ -195,7 +197,8 @@ impl Generator<'_> {
         }
     }
 
-    /// Goes on with the runs of the current state and of the others. Late exits fork late, so they are joined first.
+    /// Continues from the join of the current state and the others. The latest exits forked last, so they are joined
+    /// first.
     fn join(&mut self, mut others: Vec<State>) {
         if others.is_empty() {
             return;

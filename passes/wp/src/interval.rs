@@ -1,4 +1,4 @@
-//! Ranges of integers, which err on the wide side.
+//! Ranges of integers. Operations over-approximate, so a result may be too wide but never too narrow.
 
 use jvouch_ir::Width;
 

@@ -1,8 +1,9 @@
 //! Verification conditions: from a procedure to simplified formulas.
 //!
-//! [`generate`] runs the procedure forward over symbolic values. Loops are cut, paths are joined where control joins,
-//! and terms are shared, so a condition grows linearly with its procedure. Terms simplify as they are built, under the
-//! facts of the current path, which settles most goals before any solver sees them.
+//! [`generate`] runs the procedure forward over symbolic values. Each loop is *cut*, that is, replaced by one arbitrary
+//! iteration under its invariants. Paths are joined where control joins, and terms are shared, so a condition grows
+//! linearly with its procedure. Terms simplify as they are built, under the facts of the current path, which settles
+//! most goals before any solver sees them.
 
 mod arithmetic;
 mod binders;

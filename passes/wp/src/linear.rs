@@ -40,7 +40,8 @@ impl Linear {
         Linear { constant: self.constant, parts: self.parts.iter().copied().filter(|part| part.0 != atom).collect() }
     }
 
-    /// The factor and the form whose product is this sum without its constant.
+    /// Splits the sum, without its constant, into a factor and a form with coprime coefficients of which the first is
+    /// positive.
     pub(crate) fn factored(&self) -> (i128, Linear) {
         let divisor = self.parts.iter().fold(0, |all, part| gcd(part.1, all));
         let factor = divisor * self.parts.first().map_or(1, |part| part.1.signum());
@@ -50,12 +51,12 @@ impl Linear {
 }
 
 impl Terms {
-    /// The value must be of a magnitude below 2^126, as all constants in terms are.
+    /// An integer literal. Its magnitude must be below 2^126, like that of every constant in a term.
     pub fn int(&mut self, value: i128) -> Id {
         self.intern(Op::Sum(value, Box::default()), &[], Sort::INT)
     }
 
-    /// Any value, as a literal if it is small enough.
+    /// An integer literal, or `None` if the value is too large for one.
     pub fn try_int(&mut self, value: i128) -> Option<Id> {
         (value.unsigned_abs() < LIMIT as u128).then(|| self.int(value))
     }
@@ -145,7 +146,8 @@ impl Terms {
         self.and(&[above, below])
     }
 
-    /// That a term lies in its own range, which simplification takes for granted but a solver has to be told.
+    /// The formula which says that a term lies in its own range. Simplification assumes this, but a solver has to be
+    /// told.
     pub fn range_formula(&mut self, term: Id) -> Id {
         let range = self.own_range(term);
         let below = range.lower().map_or(Id::FALSE, |low| self.intern(Op::AtMost(low - 1), &[term], Sort::BOOL));

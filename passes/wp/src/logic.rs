@@ -61,7 +61,7 @@ impl Terms {
         }
     }
 
-    /// A conjunction that shares its two sides whole, so that a chain of them has linear size.
+    /// A conjunction that does not flatten its two sides, so that a chain of them has linear size.
     pub fn link(&mut self, earlier: Id, later: Id) -> Id {
         match (earlier, later) {
             (Id::FALSE, _) | (_, Id::FALSE) => Id::FALSE,
@@ -107,7 +107,8 @@ impl Terms {
         }
     }
 
-    /// Identity on any sort. For maps it is only that of their names: see [`Terms::equal_maps`].
+    /// Equality on any sort. For maps it compares only their identities and not their entries: see
+    /// [`Terms::equal_maps`].
     pub fn equal(&mut self, one: Id, other: Id) -> Id {
         let (one, other) = (one.min(other), one.max(other));
         match (self.op(one), self.op(other)) {

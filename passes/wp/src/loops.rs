@@ -1,4 +1,5 @@
-//! Cuts loops. A rehearsal of the body shows what it leaves alone, and what to guess.
+//! Replaces each loop by one arbitrary iteration under its invariants. First a loop-modification analysis (the
+//! *rehearsal*) runs the body, to find what it leaves unchanged and which candidate invariants to try.
 
 use std::cell::RefCell;
 
@@ -9,18 +10,18 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use crate::generate::{Generator, Owner, site_of};
 use crate::{Id, Meaning, Op, Sort, Terms};
 
-/// Rehearsals double the work at each level, so loops nested deeper than this have none.
+/// The analysis doubles the work at each level of nesting, so it is skipped for loops nested deeper than this.
 const DEEPEST_REHEARSAL: usize = 5;
 const MOST_WRITTEN_KEYS: usize = 12;
 
-/// A variable that a round of the loop changes.
+/// A variable that an iteration of the loop changes.
 #[derive(Clone, Debug)]
 pub struct Carried {
     pub variable: Variable,
     /// Whether it is one of the procedure's `counters`.
     pub is_counter: bool,
     pub on_entry: Id,
-    /// The symbol for its value at the start of a round.
+    /// The symbol for its value at the start of an iteration.
     pub at_head: Id,
     pub after_round: Id,
 }
@@ -30,9 +31,9 @@ pub struct LoopSummary {
     /// Identifies the loop within its procedure: the address of its statement.
     pub site: usize,
     pub carried: Vec<Carried>,
-    /// What holds of a round that gets back to the head, in order.
+    /// The facts that hold of an iteration that gets back to the head, in order.
     pub round: Vec<Id>,
-    /// The loop's own guesses, and those of the loops around it.
+    /// The candidate invariants that the IR suggests for this loop, and those of the loops around it.
     pub suggested: Vec<Id>,
     pub has_invariants: bool,
     /// The sites of the statements in the body that make symbols.
@@ -46,12 +47,12 @@ const CARRIED: u8 = 1;
 const TRANSIENT: u8 = 2;
 
 impl LoopSummary {
-    /// Whether the term mentions a symbol that the body makes anew in each round.
+    /// Whether the term mentions a symbol that the body creates afresh in each iteration.
     pub fn is_transient(&self, terms: &Terms, term: Id) -> bool {
         self.variation(terms, term) & TRANSIENT != 0
     }
 
-    /// Whether the term mentions a value at the head.
+    /// Whether the term mentions the value that a changing variable has at the loop's head.
     pub fn is_carried(&self, terms: &Terms, term: Id) -> bool {
         self.variation(terms, term) & CARRIED != 0
     }
@@ -60,7 +61,8 @@ impl LoopSummary {
         self.variation(terms, term) != 0
     }
 
-    /// The kinds of symbol that the term reads: as themselves, by their entries or in the body of a fold.
+    /// Which kinds of symbol (`CARRIED`, `TRANSIENT`) the term reads, whether directly, through map entries or in the
+    /// body of a fold.
     fn variation(&self, terms: &Terms, term: Id) -> u8 {
         if let Some(known) = self.variations.borrow().get(&term) {
             return *known;
@@ -80,23 +82,24 @@ impl LoopSummary {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct GuessKey {
     pub site: usize,
-    /// In terms of [`Carried::at_head`].
+    /// The candidate invariant, in terms of [`Carried::at_head`].
     pub formula: Id,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Guess {
-    /// Assumed outright, so the whole condition is void if it fails.
+    /// Assumed outright, so the whole verification condition is invalid if its proof fails.
     Firm,
     /// Assumed only where this symbol is true.
     Selected(Id),
 }
 
 pub trait Guesser {
-    /// Possible invariants. The current path is that of the loop's entry.
+    /// Proposes candidate invariants. The current path is that of the loop's entry.
     fn propose(&mut self, terms: &mut Terms, summary: &LoopSummary) -> Vec<Id>;
 
-    /// Whether to try a guess, which `on_entry` states for the entry, and if so whether firmly.
+    /// Returns `None` to skip a candidate, and otherwise whether to assume it outright. `on_entry` is the candidate as
+    /// it reads on entry to the loop.
     fn admit(&mut self, key: GuessKey, on_entry: Id) -> Option<bool>;
 
     fn wants_variables(&self) -> bool {
@@ -116,7 +119,7 @@ impl Guesser for NoGuesses {
     }
 }
 
-/// The guesses of a loop whose body is being run.
+/// The candidate invariants of a loop whose body is being run.
 #[derive(Default)]
 pub(crate) struct Enclosing {
     carried: Vec<Carried>,
@@ -199,7 +202,8 @@ impl Generator<'_> {
             self.rehearse(|this| this.rehearse_round(repeated, &mut summary, guessing));
             self.drop_unchanged(&mut summary, heads);
         } else {
-            // Nothing is known of such a round, and no map is built on this value.
+            // The body was not analysed, so use a placeholder. It is not an update of any map, so no frame is inferred
+            // from it.
             summary.carried.iter_mut().for_each(|it| (it.after_round, it.is_counter) = (Id::ZERO, false));
         }
         summary
@@ -228,7 +232,8 @@ impl Generator<'_> {
     fn suggest(&mut self, repeated: &Loop, summary: &mut LoopSummary) {
         summary.suggested = repeated.guesses.iter().map(|guess| self.translate(guess)).collect();
         if let Some(outer) = self.enclosing.pop() {
-            // Of the outer loop's variables, only those that this loop changes have moved on.
+            // Of the outer loop's variables, only those that this loop also changes are replaced by their current
+            // values.
             let is_shared = |it: &&Carried| summary.carried.iter().any(|inner| inner.variable == it.variable);
             let moved = self.current_values(&outer.carried.iter().filter(is_shared).cloned().collect::<Vec<_>>());
             summary.suggested.extend(outer.guesses.iter().map(|guess| self.terms.replace(*guess, &moved)));
@@ -262,7 +267,8 @@ impl Generator<'_> {
         for formula in proposed {
             let key = GuessKey { site: summary.site, formula };
             let at_entry = self.terms.replace(formula, &on_entry);
-            // A symbol of one round has another value in the next, so induction cannot carry it.
+            // A symbol of one iteration has a different value in the next, so a candidate that mentions one cannot be
+            // inductive.
             if at_entry == formula || summary.is_transient(self.terms, formula) {
                 continue;
             }
@@ -275,7 +281,8 @@ impl Generator<'_> {
         guesses
     }
 
-    /// A map at the head, if each round only writes it at keys that are the same in all rounds.
+    /// The value of a map at the loop's head, if every iteration writes it only at the same fixed keys. Its other
+    /// entries are then unchanged.
     fn framed(&mut self, carried: &Carried, summary: &LoopSummary) -> Option<Id> {
         self.terms.entry_sort(self.terms.sort(carried.at_head))?;
         let (mut pending, mut seen, mut keys) = (vec![carried.after_round], FxHashSet::default(), Vec::new());

@@ -49,7 +49,7 @@ impl Terms {
         self.intern(Op::Store, &[map, key, value], self.sort(map))
     }
 
-    /// Whether an equation of the two names an update of a map, in a procedure that has many such.
+    /// Whether `name == update` gives a name to an update of a map, in a procedure that has many such equations.
     pub(crate) fn is_update(&self, name: Id, update: Id) -> bool {
         self.has_many_updates
             && self.head(name).is_some()
@@ -57,7 +57,8 @@ impl Terms {
             && *self.op(update) == Op::Store
     }
 
-    /// Equality of any sort, which for maps is that of all entries. `level` is free for a binder.
+    /// Equality on any sort, which for maps means that all entries are equal. `level` is a level that is free for a new
+    /// bound variable.
     pub fn equal_maps(&mut self, one: Id, other: Id, level: u8) -> Id {
         let same_name = self.equal(one, other);
         if same_name == Id::TRUE || self.entry_sort(self.sort(one)).is_none() {
@@ -66,7 +67,8 @@ impl Terms {
         let key = self.bound(level, Sort::INT);
         let (left, right) = (self.select(one, key), self.select(other, key));
         let agree = self.equal_maps(left, right, level + 1);
-        // Later reads see through the equation, so those of the earlier map are no reason to look at this one.
+        // Trigger only on reads of the new map. They see through the equation, so reads of the old map need no
+        // instance.
         let named = [(one, other, left), (other, one, right)].into_iter().find(|it| self.is_update(it.0, it.1));
         let trigger = named.map(|it| self.trigger(&[it.2]));
         let all_agree = self.for_all(&[key], trigger.as_slice(), agree);

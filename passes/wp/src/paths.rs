@@ -21,7 +21,7 @@ struct Step {
 
 pub(crate) struct Paths {
     steps: Vec<Step>,
-    /// The current path from the root on, each step with the mark that undoes what it taught.
+    /// The current path from the root, each step with the mark that undoes the facts learned from it.
     current: Vec<(Path, usize)>,
 }
 
@@ -71,7 +71,7 @@ impl Terms {
         }
         for step in missing.into_iter().rev() {
             self.paths.current.push((step, self.mark()));
-            // If this finds the path contradictory, whatever it learnt is true of every run on it.
+            // A contradiction can be ignored here: no run takes such a path, so whatever was learned holds vacuously.
             self.learn(self.step(step).fact, true);
         }
     }
@@ -113,7 +113,8 @@ impl Terms {
         facts
     }
 
-    /// The path of the runs that take either of two exclusive paths, and a formula that there tells the first.
+    /// Joins two mutually exclusive paths. Returns the joined path, and a formula that on it is true exactly for the
+    /// runs of the first.
     pub(crate) fn join(&mut self, one: Path, other: Path) -> (Path, Id) {
         let (mut fork, mut right) = (one, other);
         while fork != right {

@@ -16,7 +16,7 @@ pub(crate) struct State {
 
 #[derive(Clone, Copy)]
 enum Entry {
-    /// With a range that holds wherever a variable has this entry.
+    /// A term, with a range that holds wherever a variable has this entry.
     Term(Id, Interval),
     Join(Id, Slot, Slot),
 }

@@ -1,4 +1,4 @@
-//! Tells terms apart by what functions give for them: where `f(x) == 1` and `f(y) == 2`, `x` is not `y`.
+//! Proves terms distinct by the values that functions give for them: if `f(x) == 1` and `f(y) == 2`, then `x != y`.
 
 use smallvec::SmallVec;
 
@@ -17,14 +17,14 @@ impl Terms {
         self.head(term).filter(|_| self.has_many_updates).map(|function| (function, argument))
     }
 
-    /// The current path gives the term this value.
+    /// Records that the term has this value on the current path.
     pub(crate) fn tag_with_value(&mut self, term: Id, value: i128) {
         if let Some((function, argument)) = self.unary(term) {
             self.facts.add_tag(argument, Tag { functions: smallvec::smallvec![function], value });
         }
     }
 
-    /// The current path makes the two terms equal.
+    /// Records that the two terms are equal on the current path.
     pub(crate) fn tag_like(&mut self, term: Id, equal: Id) {
         let Some((function, argument)) = self.unary(term) else { return };
         let inherited: Vec<Tag> = self.facts.tags(equal).iter().filter(|it| it.functions.len() == 1).cloned().collect();

@@ -1,4 +1,5 @@
-//! The store of terms. Equal terms are one term, and ids follow the order of creation, never a name.
+//! The store of terms. They are hash-consed, so equal terms have one id. Ids follow the order of creation and never
+//! depend on a name.
 
 use indexmap::IndexSet;
 use jvouch_ir::{self as ir, BitOp, FloatOp, Fold, Width};
@@ -45,17 +46,17 @@ pub enum Meaning {
     Declared(std::sync::Arc<ir::Function>),
     /// The value of a variable at the start.
     Initial(u32),
-    /// The value of a variable after the statement at this address forgot it.
+    /// The value of a variable after the statement at this address havocked it, that is, gave it an arbitrary value.
     Forgotten(usize, u32),
     /// The entries of the maps that another function gives. The key is one more argument.
     Entry(Function),
     /// A fold of this body over the range between the two arguments. The body's index has level 0.
     Fold(Fold, Id),
-    /// A value for this variable of this quantifier that breaks it, if any does.
+    /// A value of this variable that makes this quantifier false, if any value does.
     Witness(Id, u32),
-    /// A value that stands for all those which a formula tells apart from none of its terms.
+    /// One value that represents all those which differ from every term that a formula compares with.
     Outsider,
-    /// Whether the guess with this formula is assumed at the loop at this address.
+    /// Whether the candidate invariant with this formula is assumed at the loop at this address.
     Selector(usize, Id),
     /// The place of a float in the order of all floats.
     Rank,
@@ -74,15 +75,16 @@ pub enum Op {
     Not,
     And,
     IfThenElse,
-    /// On any sort but the integers. Maps that it equates have equal entries only where a formula says so too.
+    /// Equality on any sort but the integers. Equal maps have equal entries only if a separate formula says so.
     Equal,
-    /// Compares a form with a constant. A form is a sum with no constant, coprime coefficients and a positive first.
+    /// Compares a form with a constant. A *form* is a sum with no constant, whose coefficients are coprime and start
+    /// with a positive one.
     AtMost(i128),
     Is(i128),
-    /// Two equivalent formulas, for assuming and for proving.
+    /// Two equivalent formulas, one to use when it is assumed and one when it is proved.
     Either,
     Apply(Function),
-    /// Only of a map that is a bound variable. Other reads become applications of [`Meaning::Entry`].
+    /// A read of a map that is a bound variable. Other reads become applications of [`Meaning::Entry`].
     Select,
     Store,
     ConstantMap,
@@ -102,7 +104,7 @@ pub enum Op {
     /// Operands: the body, this many variables, and triggers.
     ForAll(u8),
     Trigger,
-    /// Operands: from, to, index, body. Only while the body has other free variables than the index.
+    /// Operands: from, to, index, body. It is used only while the body has free variables other than the index.
     Fold(Fold),
 }
 
@@ -142,10 +144,11 @@ pub struct Terms {
     pub(crate) facts: Facts,
     pub(crate) paths: Paths,
     pub(crate) reads: FxHashMap<(Id, Id), (Id, Path)>,
-    /// Whether some term stands for more than is known of it, so that a model proves nothing.
+    /// Whether some term was approximated by an uninterpreted function, so that a model may be spurious.
     pub inexact: bool,
     pub has_floats: bool,
-    /// Whether the procedure says of so many maps that they update others that reads must see through those equations.
+    /// Whether the procedure has so many equations that define a map as an update of another that reads must see
+    /// through them.
     pub(crate) has_many_updates: bool,
     /// The closed sums that the procedure multiplies, which multiplying out would hide.
     pub factorings: IndexSet<(Id, Id), FxBuildHasher>,
@@ -291,7 +294,8 @@ impl Terms {
         if let Op::Apply(function) = self.op(id) { Some(*function) } else { None }
     }
 
-    /// The function whose maps this one reads, through any depth of entries, and that depth.
+    /// Follows [`Meaning::Entry`] back to the function that gives the outermost map, and returns it with the number of
+    /// steps.
     pub fn root(&self, mut function: Function) -> (Function, usize) {
         let mut depth = 0;
         while let Meaning::Entry(map) = self.meaning(function) {

@@ -8,9 +8,9 @@ use smallvec::SmallVec;
 use crate::state::{Slot, Values};
 use crate::{Function, Id, Meaning, Op, Original, Role, Terms, Value};
 
-/// Leaves room among the 64 levels for the binders that equality of maps and guesses add.
+/// Leaves room among the 64 levels for the binders that map equality and candidate invariants add.
 const DEEPEST_LEVEL: usize = 54;
-/// Level 0 is kept for guesses, which put a binder around translated formulas.
+/// Level 0 is reserved for candidate invariants, which put a binder around translated formulas.
 const FIRST_LEVEL: usize = 1;
 
 /// A function with a definition.
@@ -21,7 +21,8 @@ pub struct Defined {
     pub state_count: usize,
     /// The quantifier that unfolds it.
     pub axiom: Id,
-    /// Variables for a state, the parameters and another state, and a formula that holds for all their values.
+    /// The frame law: variables for a state, the parameters and another state, and a formula that holds for all their
+    /// values.
     pub frame: Option<(Vec<Id>, Id)>,
 }
 

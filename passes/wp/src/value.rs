@@ -28,7 +28,8 @@ impl Value {
         Some(if sort == Sort::FLOAT32 { f32::from_bits(bits as u32).into() } else { f64::from_bits(bits) })
     }
 
-    /// Rounds to the sort. One operation on floats that is done in doubles and then rounded is still exact.
+    /// Rounds to the sort. A single `float` operation gives the correct result when it is done in doubles and then
+    /// rounded.
     pub fn float(value: f64, sort: Sort) -> Value {
         Value::Float(match (sort == Sort::FLOAT32, value.is_nan()) {
             (true, true) => 0x7fc0_0000,
@@ -39,7 +40,8 @@ impl Value {
     }
 }
 
-/// The value of an operator, unless it is uninterpreted there or too large. `operand_sort` is that of the first.
+/// The value of an operator, unless it is unspecified for these operands or too large. `operand_sort` is the sort of
+/// the first operand.
 pub fn evaluate(op: &Op, operands: &[Value], operand_sort: Sort, sort: Sort) -> Option<Value> {
     let int = |at: usize| operands[at].as_int();
     Some(match *op {

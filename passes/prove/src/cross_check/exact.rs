@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::operators::{self, SHORT, Text};
 use crate::smt::is_abstracted;
 
-/// How much of a term's meaning the solver is told. What it is not told is an unknown function.
+/// How much of a term's meaning the solver is told. The rest becomes uninterpreted functions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Precision {
     Linear,
@@ -26,7 +26,7 @@ pub struct Writer<'a> {
     precision: Precision,
     /// The free variables of each term that is defined.
     defined: FxHashMap<Id, Vec<Id>>,
-    /// The name of each unknown function, by a description of it.
+    /// The name of each uninterpreted function, keyed by a description of it.
     unknowns: FxHashMap<String, String>,
     sorts: FxHashSet<&'static str>,
     out: String,
@@ -51,8 +51,8 @@ impl<'a> Writer<'a> {
         std::mem::take(&mut self.out)
     }
 
-    /// False if a model of the breach proves nothing. The solver is not told what the remainder of floats is, nor that
-    /// the sides of an `Either` agree under a binder.
+    /// Whether a countermodel of the step really refutes it. It may not, because the solver is not told the meaning of
+    /// a float remainder, nor that the sides of an `Either` agree under a binder.
     pub fn is_exact_on(&self, step: &Step) -> bool {
         let is_vague = |id: &Id| match self.terms.op(*id) {
             Op::Either => self.precision == Precision::Binders && !self.terms.is_closed(*id),
@@ -271,7 +271,8 @@ impl<'a> Writer<'a> {
                 operands[0].text.clone()
             }
             _ if operators::is_hard(op, operands) => {
-                // The unknown function also gives what the IR leaves open, such as a quotient by zero.
+                // The uninterpreted function also supplies the values that the IR leaves unspecified, such as a
+                // quotient by zero.
                 let unknown = self.unknown(format!("{op:?}"), operands, result);
                 if self.precision == Precision::Linear {
                     unknown

@@ -24,14 +24,14 @@ const BATCH: usize = 200;
 pub struct Ledger {
     /// Formulas that must be valid.
     pub laws: indexmap::IndexSet<Id>,
-    /// Formulas that must have no model, even with the hard operators taken for functions.
+    /// Formulas that must have no model, even with the hard operators treated as uninterpreted functions.
     pub impossible: Vec<Id>,
 }
 
 #[derive(Clone)]
 struct Claim {
     step: Step,
-    /// The solver is asked with the first of these. A model with the last one shows that the claim is false.
+    /// The precisions to try, in order. Only a model at the last one shows that the claim is false.
     precisions: &'static [Precision],
 }
 

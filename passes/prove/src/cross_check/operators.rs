@@ -26,7 +26,7 @@ pub fn within(term: &str, range: Interval) -> String {
     format!("(and {above} {below})")
 }
 
-/// That the operands of a bit operation lie in its width.
+/// The formula which says that the operands of a bit operation fit its width.
 pub fn fit(operands: &[Text], width: Width) -> Option<String> {
     let [one, other] = operands else { return None };
     Some([one, other].map(|it| within(&it.text, Interval::of_width(width))).join(" "))
@@ -36,7 +36,7 @@ fn wrapped(term: &str, low: i128, size: i128) -> String {
     format!("(+ (mod (- {term} {low}) {size}) {low})", low = numeral(low))
 }
 
-/// The operators that only stored terms have.
+/// Writes the operators that occur only in simplified terms, and not in the IR.
 pub fn linear(op: &Op, operands: &[Text], sort: Sort) -> String {
     let first = operands.first().map_or("", |it| &it.text);
     match *op {
@@ -66,7 +66,8 @@ pub fn is_hard(op: &ir::Op, operands: &[Text]) -> bool {
     }
 }
 
-/// `unknown` is the value wherever the IR or SMT-LIB leaves it open.
+/// Writes an operator with its exact meaning. `unknown` is its value wherever the IR or SMT-LIB leaves that
+/// unspecified.
 pub fn exact(op: &ir::Op, operands: &[Text], sort: Sort, unknown: &str) -> String {
     let [one, other] = [operands.first(), operands.last()].map(|it| it.map_or("", |it| &it.text));
     let name = match op {
@@ -96,7 +97,8 @@ pub fn exact(op: &ir::Op, operands: &[Text], sort: Sort, unknown: &str) -> Strin
     if operands.is_empty() { (*op == ir::Op::And).to_string() } else { call(name, operands) }
 }
 
-/// By arithmetic on the binary digits, since solvers are slow to convert between integers and bit-vectors.
+/// Writes a bit operation as integer arithmetic where possible, since solvers are slow to convert between integers and
+/// bit-vectors.
 fn bits(op: BitOp, width: Width, operands: &[Text]) -> String {
     let (one, other, size) = (&operands[0], &operands[1], 1i128 << width.bits);
     let shifted = |distance: u8| match op {

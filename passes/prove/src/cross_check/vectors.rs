@@ -1,6 +1,7 @@
 //! Writes a law of bit operations in bit-vectors alone, since solvers are slow to convert between those and integers.
 //!
-//! Whatever is no linear or bit operation becomes a constant of up to 65 bits, and the vectors are too wide to overflow.
+//! Any term that is not a linear or bit operation becomes a constant of up to 65 bits. The vectors are wide enough that
+//! nothing overflows.
 
 use std::fmt::Write;
 

@@ -1,4 +1,4 @@
-//! Guesses with no quantifier: signs, the ranges of counters, and linear relations.
+//! Candidate invariants with no quantifier: signs, the ranges of counters, and linear relations.
 
 use jvouch_ir::Width;
 use jvouch_wp::{Id, Interval, Linear, Op, Path};
@@ -15,7 +15,7 @@ impl Proposer<'_> {
         guess
     }
 
-    /// What a round may add to a quantity.
+    /// The range of what one iteration may add to a quantity.
     pub(super) fn change_range(&mut self, quantity: Quantity) -> Interval {
         let next = self.terms.plus(quantity.at_head, quantity.change);
         self.difference_range(next, quantity.at_head, 4)
@@ -33,7 +33,7 @@ impl Proposer<'_> {
         then.hull(otherwise)
     }
 
-    /// The cheap guesses: each quantity moves one way, and overshoots the tests on it by at most a step.
+    /// The cheap candidates: each quantity moves in one direction, and overshoots the tests on it by at most one step.
     pub(super) fn counter_ranges(&mut self) {
         for quantity in self.quantities.clone() {
             let change = self.change_range(quantity);
@@ -49,7 +49,8 @@ impl Proposer<'_> {
         }
     }
 
-    /// Sums over quantities that are not positive in a round that completes, each with what the round adds to it.
+    /// The loop's tests, as sums over quantities that are at most zero in every completed iteration. Each is paired
+    /// with what an iteration adds to it.
     fn tests(&mut self) -> Vec<(Id, i128)> {
         let mut tests = Vec::new();
         for literal in self.summary.round.iter().flat_map(|it| self.terms.conjuncts(*it)).collect::<Vec<_>>() {
@@ -141,7 +142,7 @@ impl Proposer<'_> {
         }
     }
 
-    /// Relates the other quantities to the number of rounds, which `clock` counts.
+    /// Relates the other quantities to the number of iterations, which `clock` counts.
     fn per_round(&mut self, clock: Quantity) {
         let distance = self.distance(clock);
         let rounds = self.terms.scaled(clock.step.unwrap_or(1), distance);
@@ -176,7 +177,8 @@ impl Proposer<'_> {
         }
     }
 
-    /// The constants that the facts of a round bound what it adds by, each with whether it is an upper bound.
+    /// The constant bounds that an iteration's facts put on what it adds to the quantity, each with whether it is an
+    /// upper bound.
     fn addend_bounds(&mut self, quantity: Quantity) -> Vec<(i128, bool)> {
         let (parts, mut bounds) = (self.terms.subterms(&[quantity.change], |_| true), Vec::new());
         for atom in self.terms.subterms(&self.summary.round, |it| !self.terms.is_quantified(it)) {
@@ -191,7 +193,7 @@ impl Proposer<'_> {
         bounds
     }
 
-    /// The constants that quantified assumptions bound elements by, each with whether it is an upper bound.
+    /// The constant bounds that quantified assumptions put on elements, each with whether it is an upper bound.
     fn element_bounds(&mut self) -> Vec<(i128, bool)> {
         let facts = self.terms.facts_since(Path::ROOT, self.terms.path());
         let mut bounds = vec![(Width::INT.min(), false), (Width::INT.max(), true)];
@@ -208,14 +210,14 @@ impl Proposer<'_> {
         bounds
     }
 
-    /// The obligations themselves, and with a counter in the place of the bound that it runs to.
+    /// Proposes the open obligations themselves, and variants with a counter in place of the bound that it runs to.
     fn aim_guesses(&mut self) {
         let mut swaps = Vec::new();
         for (test, step) in self.tests() {
             let sum = self.terms.linear(test);
             let limit = sum.parts.iter().find(|it| it.1.abs() == 1 && !self.summary.varies(self.terms, it.0));
             if let Some(&(limit, sign)) = limit.filter(|_| swaps.len() < 2) {
-                // When the loop ends, the test is `step`.
+                // When the loop ends, the test's sum equals `step`, so solve that equation for the limit.
                 let rest = self.terms.sum(&Linear { constant: sum.constant - step, ..sum.without(limit) });
                 swaps.push((limit, self.terms.scaled(-sign, rest)));
             }

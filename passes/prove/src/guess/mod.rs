@@ -1,4 +1,5 @@
-//! Guesses at loop invariants. They are proved before they are used, so nothing here needs to be right.
+//! Proposes candidate loop invariants, which the code calls guesses. They are proved before they are used, so a mistake
+//! here cannot cause a wrong proof.
 
 mod linear;
 mod quantified;
@@ -27,7 +28,7 @@ pub struct Guesses {
     pub has_loops: bool,
     proved: FxHashSet<GuessKey>,
     rejected: FxHashSet<GuessKey>,
-    /// The obligations that were left by the last attempt.
+    /// The obligations that the last attempt left unproved.
     aims: Vec<Id>,
     /// If invariants are to be reported, the variables at each loop's head.
     heads: Option<FxHashMap<usize, report::Head>>,
@@ -109,7 +110,7 @@ impl Guesser for Guesses {
 struct Quantity {
     at_head: Id,
     on_entry: Id,
-    /// What a round adds to it, if nothing overflows.
+    /// What one iteration adds to it, if nothing overflows.
     change: Id,
     step: Option<i128>,
 }
@@ -189,7 +190,7 @@ fn quantities(terms: &mut Terms, summary: &LoopSummary, unwrapped: &mut Unwrappe
             }
         }
     }
-    // A variable that is assigned before it is read in each round, and not needed later, only adds noise.
+    // Only a few quantities are kept, so prefer those with a constant step, and then the programmer's own variables.
     quantities.sort_by_key(|it| (it.1.step.is_none(), it.0));
     quantities.into_iter().map(|it| it.1).take(MOST_QUANTITIES).collect()
 }

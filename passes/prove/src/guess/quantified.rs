@@ -1,4 +1,5 @@
-//! Guesses about the part of a range that a counter has visited, from the obligations and from the loop's body.
+//! Candidate invariants about the part of a range that a counter has visited, drawn from the obligations and the loop's
+//! body.
 
 use jvouch_ir::Fold;
 use jvouch_wp::{Id, Meaning, Op, Sort};
@@ -55,7 +56,7 @@ impl Proposer<'_> {
         }
     }
 
-    /// Whether the part is an extreme or a claim of existence, which an empty range cannot meet.
+    /// Whether the part is a maximum, a minimum or an existential claim, none of which an empty range can satisfy.
     fn needs_an_element(&self, aim: Id, part: Id) -> bool {
         let meaning = self.terms.head(part).map(|it| self.terms.meaning(it));
         matches!(meaning, Some(Meaning::Fold(Fold::Max | Fold::Min, _)))
@@ -79,7 +80,8 @@ impl Proposer<'_> {
         Some(self.terms.for_all(&binder.variables, &[], body))
     }
 
-    /// What one round tests and writes, said of all earlier rounds. What later rounds write is still untouched.
+    /// Proposes that what one iteration tests and writes holds for all earlier iterations, and that what later ones
+    /// write is still unchanged.
     fn generalise_round(&mut self, counter: Quantity) {
         let (index, step) = (self.terms.bound(0, Sort::INT), counter.step.unwrap_or(1));
         let distance = self.terms.minus(index, counter.on_entry);

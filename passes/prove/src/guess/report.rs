@@ -1,4 +1,4 @@
-//! Says proved guesses in the procedure's own terms.
+//! Translates proved candidate invariants back into the procedure's own terms.
 
 use jvouch_ir::{self as ir, Bound, Procedure, Sort, Statement, Term, Variable, Width, walk};
 use jvouch_wp::{Condition, Id, Meaning, Op, Terms, site_of};
@@ -12,7 +12,7 @@ pub type Head = Vec<(Variable, Id)>;
 const FIRST_BOUND: u32 = 1 << 30;
 
 impl Guesses {
-    /// For each loop, those proved guesses that its variables can express.
+    /// For each loop, the proved candidate invariants that can be expressed in its variables.
     pub fn report(&self, terms: &mut Terms, procedure: &Procedure, condition: &Condition) -> Vec<Vec<Term>> {
         let (Some(heads), mut all) = (&self.heads, Vec::new()) else { return Vec::new() };
         walk(&procedure.body, &mut |statement| {

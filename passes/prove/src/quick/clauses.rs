@@ -35,7 +35,7 @@ struct Variable {
     last_value: bool,
     is_seen: bool,
     level: u32,
-    /// The clause that forced it, which has its literal first.
+    /// The clause that forced its value. The forced literal is first in that clause.
     reason: Option<u32>,
     /// For each of its literals, the clauses to visit when that becomes false.
     watchers: [SmallVec<[u32; 4]>; 2],
@@ -100,7 +100,7 @@ impl Clauses {
         index
     }
 
-    /// Only when no decision stands.
+    /// Adds a clause. No decision may be in force.
     pub fn add(&mut self, clause: &[Literal]) {
         debug_assert!(self.levels.is_empty());
         if clause.iter().any(|it| self.value(*it) == Some(true)) {
@@ -116,7 +116,7 @@ impl Clauses {
         }
     }
 
-    /// While decisions stand, the two literals must be open, or one of them true.
+    /// Adds a clause of two literals. If any decision is in force, both must be unassigned, or one must be true.
     pub fn add_pair(&mut self, pair: [Literal; 2]) {
         if self.levels.is_empty() {
             self.add(&pair);
@@ -130,7 +130,7 @@ impl Clauses {
         self.assign(literal, None);
     }
 
-    /// Keeps this many decisions, which must be fewer than there are.
+    /// Undoes all but the first `level` decisions. There must be more than that.
     pub fn backtrack(&mut self, level: usize) {
         self.propagated = self.propagated.min(self.levels[level]);
         for literal in self.trail.drain(self.levels[level]..) {
@@ -177,8 +177,8 @@ impl Clauses {
         true
     }
 
-    /// From a false clause, one that follows and has a single literal of the latest level, first; and the level at
-    /// which it forces that literal. None if the conflict rests on no decision.
+    /// Conflict analysis. Derives a clause with a single literal of the latest level, placed first, and returns it with
+    /// the level at which it forces that literal. Returns `None` if the conflict depends on no decision.
     pub fn analyse(&mut self, conflict: &[Literal]) -> Option<(usize, Vec<Literal>)> {
         let level = conflict.iter().map(|it| self.level_of(*it)).max().unwrap_or(0);
         if level == 0 {
@@ -214,7 +214,7 @@ impl Clauses {
         Some((self.level_of(learnt[1]) as usize, learnt))
     }
 
-    /// Adds what [`Clauses::analyse`] gave, at the level that it gave.
+    /// Adds a clause from [`Clauses::analyse`], after backtracking to the level that it returned.
     pub fn learn(&mut self, clause: &[Literal]) {
         let reason = (clause.len() > 1).then(|| self.attach(clause.into()));
         self.assign(clause[0], reason);

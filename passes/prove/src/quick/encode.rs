@@ -68,14 +68,14 @@ pub enum Gate {
 /// What a column stands for.
 pub enum Meaning {
     Sum(Parts),
-    /// The one value that makes this formula, which is asserted, true.
+    /// A column whose value is uniquely determined by this asserted formula.
     Defined(Literal),
     Application(usize),
 }
 
 pub struct Application {
     pub term: Id,
-    /// The same for applications of one function.
+    /// Identifies the function, and so is equal for all its applications.
     pub head: usize,
     pub arguments: Vec<Operand>,
     pub result: Operand,
@@ -213,7 +213,7 @@ impl Quick {
         }
     }
 
-    /// That two applications of one function are equal if their arguments are.
+    /// The formula which says that two applications of one function are equal if their arguments are.
     pub(super) fn congruence(&mut self, one: usize, other: usize) -> Result<Literal, GaveUp> {
         let [one, other] = [one, other].map(|at| &self.encoding.applications[at]);
         let pairs: Vec<(Operand, Operand)> =
@@ -262,7 +262,8 @@ impl Quick {
         let result = if terms.sort(term) == Sort::BOOL {
             Operand::Truth(self.gate(Gate::Application(at)))
         } else {
-            // Maps and opaque values start apart, so that they are only equal for a reason.
+            // Maps and opaque values start with distinct values, so that they become equal only if a constraint forces
+            // it.
             let column = self.simplex.add_column(if terms.sort(term) == Sort::INT { 0 } else { at as i128 });
             Operand::Number(Sum::of(self.column(column, Meaning::Application(at))))
         };
@@ -314,7 +315,7 @@ impl Quick {
                 let condition = self.truth(terms, operands[0])?;
                 let (then, otherwise) = (self.operand(terms, operands[1])?, self.operand(terms, operands[2])?);
                 self.defined(|this, value| {
-                    // The bounds of a table's entries then need no search through it.
+                    // Asserting the range of a lookup table directly saves a case split over its entries.
                     let range = terms.own_range(id);
                     let is_table = operands[1..].iter().all(|it| *terms.op(*it) == Op::IfThenElse);
                     if let Some((low, high)) =
@@ -338,7 +339,8 @@ impl Quick {
         }
     }
 
-    /// A column for a part of a long sum. Long sums mostly start alike, as the counts of objects made so far do.
+    /// A shared column for part of a long sum. Long sums mostly have common prefixes, as the counts of allocated
+    /// objects do.
     fn named(&mut self, parts: Parts) -> Result<Sum, GaveUp> {
         if let Some(known) = self.encoding.blocks.get(&parts) {
             return Ok(known.clone());

@@ -1,4 +1,4 @@
-//! The order of floats as that of integers, which proves comparisons and signs without looking at their bits.
+//! Models the order of floats by integers, which proves comparisons and signs without bit-level reasoning.
 //!
 //! A float's rank is the bits of its magnitude, with its sign. Both zeros have rank 0, and NaN lies one above infinity.
 //! The laws of arithmetic all follow from this: rounding never moves a result past a value that a float can hold.
@@ -59,7 +59,7 @@ impl Order<'_> {
         rank
     }
 
-    /// Each range includes its ends, and no NaN.
+    /// The formula which says that the float lies in `low..=high`, and so is not NaN.
     fn within(&mut self, rank: Id, low: f64, high: f64) -> Id {
         let range = Interval::between(self.rank_of(low), self.rank_of(high));
         self.terms.lies_in(rank, range)
@@ -125,7 +125,7 @@ impl Order<'_> {
                 let is_zero = self.terms.equal(b, Id::ZERO);
                 let (divides, some_finite) = (self.terms.not(is_zero), self.terms.or(&finite));
                 self.add(&[both, divides, some_finite], is_number);
-                // The sign of a zero divisor decides that of the result, and its rank does not tell it.
+                // The sign of a zero divisor decides the sign of the result, but both zeros have the same rank.
                 let valid = self.terms.and(&[is_number, divides]);
                 self.has_signs_of(valid, [a, b], result);
                 let (shrinks, grows) = (self.within(b, 1.0, f64::INFINITY), self.within(b, 0.0, 1.0));
@@ -137,7 +137,8 @@ impl Order<'_> {
         }
     }
 
-    /// The result lies on the side of `start` that the sign of `change` says.
+    /// Adds the law that the result is at least `start` if `change` is not negative, and at most `start` if it is not
+    /// positive.
     fn moves_with(&mut self, valid: &[Id], change: Id, start: Id, result: Id) {
         for ((low, high), (before, after)) in
             [((Id::ZERO, change), (start, result)), ((change, Id::ZERO), (result, start))]

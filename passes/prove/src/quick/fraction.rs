@@ -6,7 +6,8 @@ use num_integer::gcd;
 use num_rational::BigRational;
 use num_traits::{Signed, ToPrimitive};
 
-/// In lowest terms, with a positive denominator. Only one that cannot be `Small` is `Big`, so equal ones look alike.
+/// A fraction in lowest terms, with a positive denominator. It is `Big` only if it cannot be `Small`, so equal values
+/// have equal representations.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Fraction {
     /// A numerator that can be negated, and the denominator.
@@ -91,7 +92,7 @@ impl Fraction {
         }
     }
 
-    /// Of a fraction that is not zero.
+    /// The reciprocal. The fraction must not be zero.
     pub fn inverse(&self) -> Fraction {
         match *self {
             Small(numerator, denominator) => Small(denominator * numerator.signum(), numerator.abs()),
@@ -99,7 +100,7 @@ impl Fraction {
         }
     }
 
-    /// What a step that gave this fraction cost, beside one on small integers.
+    /// The cost of the step that produced this fraction, relative to a step on small integers.
     pub fn cost(&self) -> u64 {
         match self {
             Small(_, 1) => 1,
@@ -130,7 +131,7 @@ impl Fraction {
         if let Small(numerator, 1) = self { Some(*numerator) } else { None }
     }
 
-    /// What it exceeds its floor by, as a numerator and a denominator.
+    /// The fractional part, as a numerator and a denominator.
     pub fn excess(&self) -> Option<(i128, i128)> {
         match self {
             Small(numerator, denominator) => Some((numerator.rem_euclid(*denominator), *denominator)),
@@ -138,7 +139,7 @@ impl Fraction {
         }
     }
 
-    /// It saturates, which keeps comparisons with bounds right, since those are smaller.
+    /// Rounds down, saturating at the ends of `i128`. Comparisons with bounds stay correct, since bounds are smaller.
     pub fn floor(&self) -> i128 {
         match self {
             Small(numerator, 1) => *numerator,

@@ -14,10 +14,10 @@ use super::{GaveUp, Item, Quick};
 /// A split's form is at most this long, and its coefficients at most this large.
 const MOST_PARTS: usize = 12;
 const LARGEST_COEFFICIENT: i128 = 1 << 70;
-/// Every so many splits are on a single column, which ends the search if all are bounded.
+/// One split in this many is on a single column, which makes the search terminate if all columns are bounded.
 const PLAIN_SPLITS: u32 = 4;
 
-/// The two smallest multiples of `coefficient` that make an integer of `value`.
+/// The two smallest factors, one of each sign, for which `value + factor * coefficient` is an integer.
 fn completions(value: &Fraction, coefficient: &Fraction) -> Option<[i128; 2]> {
     let ((excess, denominator), (step, period)) = (value.excess()?, coefficient.excess()?);
     let missing = (period % denominator == 0).then(|| (denominator - excess) * (period / denominator))?;
@@ -27,7 +27,7 @@ fn completions(value: &Fraction, coefficient: &Fraction) -> Option<[i128; 2]> {
 }
 
 impl Quick {
-    /// The numbers that matter and are no integers, oldest first.
+    /// The relevant columns whose values are not integers, oldest first.
     pub(super) fn fractional(&mut self) -> Vec<Column> {
         let fractional = |item: &Item| match *item {
             Item::Number(column) if !matches!(self.encoding.meanings[column as usize], Meaning::Sum(_)) => {
@@ -41,7 +41,8 @@ impl Quick {
         columns
     }
 
-    /// Makes integers of as many columns as single moves can. A move may spoil later columns, which depend on it.
+    /// Makes as many columns integral as possible, with one move for each. A move may spoil later columns that depend
+    /// on it.
     pub(super) fn patch(&mut self, mut after: Column) {
         while let Some(column) = self.fractional().into_iter().find(|it| *it >= after) {
             after = column + 1;
@@ -55,7 +56,7 @@ impl Quick {
         }
     }
 
-    /// A bound that the present solution breaks whichever way it is decided, with the nearer side true.
+    /// A bound to branch on, both sides of which exclude the current solution. The literal is true on the nearer side.
     pub(super) fn split(&mut self, columns: &[Column], count: u32) -> Result<Literal, GaveUp> {
         let column = *columns.iter().min_by_key(|it| self.simplex.entries(**it).len()).ok_or(GaveUp)?;
         let form = if count.is_multiple_of(PLAIN_SPLITS) { None } else { self.fractional_part(column) };
@@ -67,7 +68,8 @@ impl Quick {
         Ok(if value.nearest() == below { is_below } else { !is_below })
     }
 
-    /// The column less the whole multiples in its row. In `100 * p == 100 * q + r` that is `p - q`, which is bounded.
+    /// The column minus the integer multiples in its row. For `100 * p == 100 * q + r` that is `p - q`, which is
+    /// bounded.
     fn fractional_part(&self, column: Column) -> Option<Sum> {
         let mut form = Sum::of(column);
         for (other, coefficient) in self.simplex.entries(column) {

@@ -1,5 +1,6 @@
-//! Settles easy queries in this process. A fresh cvc5 needs milliseconds before it has read a word, which is all that a
-//! method may cost, while most queries take a few dozen case splits. This gives up early, and cvc5 gets the rest.
+//! The *quick search*, a small SMT solver that settles easy queries in this process. A fresh cvc5 takes milliseconds to
+//! start, which is a method's whole time budget, while most queries need only a few dozen case splits. This search
+//! gives up early, and cvc5 gets the rest.
 //!
 //! It splits only on what the formula's truth depends on, learns a clause from each conflict, bounds linear forms by the
 //! simplex method, and adds congruence and integrality where a candidate model lacks them.
@@ -23,7 +24,7 @@ use crate::log::log;
 /// How often one query may split on an integer.
 const MOST_SPLITS: u32 = 300;
 const SMALL_CROWD: u32 = 8;
-/// How far into a formula the current values are followed to choose its likely truth.
+/// How deep a formula is evaluated under the current values, to guess its truth value.
 const HINT_DEPTH: u32 = 3;
 
 /// The work ran out, or a number grew too large.
@@ -36,7 +37,8 @@ enum Item {
     Number(Column),
 }
 
-/// What the formulas' truth depends on, in the order found. All before `next` is justified.
+/// The items that the formulas' truth depends on, in the order found. Those before `next` are *justified*: their inputs
+/// explain their values.
 #[derive(Default)]
 struct Agenda {
     items: Vec<Item>,
@@ -78,7 +80,7 @@ pub struct Quick {
     /// What must be justified in every query.
     roots: Vec<Literal>,
     agenda: Agenda,
-    /// How much of the trail the simplex has been told.
+    /// How many literals of the trail have been passed to the simplex.
     told: usize,
     /// The basic lemmas that it has asserted by itself, and those on the order of floats.
     pub operator_laws: Vec<Id>,
@@ -104,7 +106,7 @@ impl Quick {
         self.roots.push(literal);
     }
 
-    /// The values of the applications that make all the formulas true, each after its operands, if there are any.
+    /// Searches for a model. If there is one, returns the value of each application, listed after its operands.
     pub fn solve(&mut self, terms: &mut Terms, assumed: &[Id], work: u64) -> Result<Option<Vec<(Id, Value)>>, GaveUp> {
         self.restart();
         let assumed = assumed.iter().map(|it| self.formula(terms, *it)).collect::<Result<Vec<_>, _>>()?;
@@ -150,7 +152,8 @@ impl Quick {
         self.agenda.numbers.resize(self.encoding.meanings.len(), false);
     }
 
-    /// Whether the goal and the roots can be justified, with functions taken for variables.
+    /// Whether the goal and the roots can be justified, with each function application treated as an independent
+    /// variable.
     fn search(&mut self, goal: Literal, splits: &mut u32, limit: u64) -> Result<bool, GaveUp> {
         self.grow_agenda();
         [goal].iter().chain(&self.roots).for_each(|it| self.agenda.add(Item::Formula(*it)));
@@ -177,7 +180,7 @@ impl Quick {
         Ok(false)
     }
 
-    /// What to decide next, unless the numbers are a solution.
+    /// The literal to decide next, or `None` if the current values are a solution.
     fn next_case(&mut self, splits: &mut u32) -> Result<Option<Literal>, GaveUp> {
         if let Some(literal) = self.next_decision().or_else(|| self.collision()) {
             return Ok(Some(literal));
@@ -192,7 +195,7 @@ impl Quick {
         if *splits > MOST_SPLITS { Err(GaveUp) } else { self.split(&columns, *splits).map(Some) }
     }
 
-    /// A valid clause whose literals are all false, if there is one.
+    /// Propagates clauses and bounds. On a conflict, returns a valid clause whose literals are all false.
     fn propagate(&mut self, limit: u64) -> Result<Option<Vec<Literal>>, GaveUp> {
         if let Some(conflict) = self.clauses.propagate() {
             return Ok(Some(conflict));
@@ -229,7 +232,8 @@ impl Quick {
         None
     }
 
-    /// A side to deny of an equation that is false but that the numbers meet. Any other is false as the numbers stand.
+    /// Finds an equation that is assigned false but that the current values satisfy, and returns the negation of one of
+    /// its two bounds. Other false equations need no decision.
     fn collision(&mut self) -> Option<Literal> {
         self.clauses.work += self.agenda.items.len() as u64 / 16;
         self.agenda.items.iter().find_map(|item| {
@@ -254,7 +258,7 @@ impl Quick {
     fn justify(&mut self, gate: Literal) -> Option<Literal> {
         let Some(holds) = self.clauses.value(gate) else { return Some(self.likely(gate)) };
         match &self.encoding.gates[gate.variable()] {
-            // Which way the sides differ is only decided if the numbers do not tell: see `collision`.
+            // Which side is larger is decided only if the current values make them equal: see `collision`.
             Gate::Equation(sides) if !holds => {
                 if let Gate::AtMost(column, _) = self.encoding.gates[sides[0].variable()] {
                     self.agenda.add(Item::Number(column));
@@ -288,7 +292,7 @@ impl Quick {
         if self.looks_true(literal, HINT_DEPTH) { literal } else { !literal }
     }
 
-    /// A guess that agrees with the current numbers, so that deciding it costs the simplex nothing.
+    /// A guess at the literal's truth that agrees with the current values, so that deciding it needs no simplex work.
     fn looks_true(&self, literal: Literal, depth: u32) -> bool {
         if let Some(value) = self.clauses.value(literal) {
             return value;
@@ -325,7 +329,8 @@ impl Quick {
         })
     }
 
-    /// Whether some function has two values at one point, which a new root then rules out.
+    /// Adds a congruence constraint wherever a function has two values for equal arguments, and returns whether there
+    /// were any.
     fn add_congruences(&mut self) -> Result<bool, GaveUp> {
         let (mut points, mut clashes) = (FxHashMap::default(), Vec::new());
         for (at, application) in self.relevant_applications().filter(|it| !it.1.arguments.is_empty()) {
@@ -336,7 +341,8 @@ impl Quick {
             if earlier.1 != value {
                 clashes.push((earlier.0, at));
                 *crowd += 1;
-                // In a crowd neighbours are compared, so that all spread out in one go.
+                // If many applications clash at one point, compare each with its neighbour, so that all are separated
+                // in one round.
                 if *crowd > SMALL_CROWD {
                     *earlier = (at, value);
                 }
@@ -355,7 +361,7 @@ impl Quick {
         let (mut values, mut tokens) = (Vec::new(), FxHashMap::default());
         for (_, application) in self.relevant_applications() {
             let (number, next) = (self.value_of(&application.result)?, tokens.len() as u32);
-            // Floats are taken for opaque values here, which may prove a goal but is no model.
+            // Floats are treated as opaque values here. That is enough to prove a goal, but does not give a real model.
             let is_float = |it: &Id| terms.sort(*it).is_float();
             if is_float(&application.term)
                 || (!application.arguments.is_empty() && terms.operands(application.term).iter().any(is_float))

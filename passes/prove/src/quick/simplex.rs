@@ -1,6 +1,7 @@
 //! Whether bounds on linear forms have a rational solution, by the simplex method.
 //!
-//! Most forms never break a bound. So a basic form is *dormant*: it has no row, and its value comes from its parts.
+//! A *form* is a linear sum of columns. Most forms never violate a bound, so a basic form is *dormant*: it has no row
+//! in the tableau, and its value is computed from its parts.
 
 use smallvec::SmallVec;
 
@@ -10,25 +11,25 @@ use super::fraction::Fraction;
 
 pub type Column = u32;
 
-/// After this many pivots in one check, columns are chosen in order, which cannot cycle.
+/// After this many pivots in one check, columns are chosen in index order (Bland's rule), which cannot cycle.
 const FREE_PIVOTS: u32 = 40;
 
 type Bound = Option<(i128, Literal)>;
-/// In the order of their columns, none of which is basic.
+/// The entries of a row, sorted by column. None of those columns is basic.
 type Entries = Vec<(Column, Fraction)>;
 
-/// The value of one that is not basic lies within its bounds.
+/// A column of the tableau. If it is not basic, its value lies within its bounds.
 #[derive(Default)]
 struct Variable {
     /// None while it is dormant.
     value: Option<Fraction>,
     /// Lower, then upper.
     bounds: [Bound; 2],
-    /// For a form, what it is the sum of. None of those is a form.
+    /// For a form, the columns and coefficients that it sums. None of those columns is a form.
     parts: SmallVec<[(Column, i128); 2]>,
     /// The forms that it is a part of.
     forms: Vec<Column>,
-    /// For a basic variable that is no form, what it equals.
+    /// For a basic variable that is not a form, its row in the tableau.
     row: Entries,
     /// The variables whose rows have an entry for it.
     uses: SmallVec<[Column; 4]>,
@@ -38,14 +39,15 @@ struct Variable {
 #[derive(Default)]
 pub struct Simplex {
     variables: Vec<Variable>,
-    /// Includes every column that breaks a bound.
+    /// The columns to check. They include every column that violates a bound.
     suspects: Vec<Column>,
     replaced: Vec<(Column, bool, Bound)>,
     levels: Vec<usize>,
     pub work: u64,
 }
 
-/// Adds a multiple of `addend`, and says what that cost. `note` hears of each column that comes (true) or goes.
+/// Adds a multiple of `addend` to a row, and returns the work done. `note` is called for each column that enters (true)
+/// or leaves (false) the row.
 fn add_to(
     entries: &mut Entries,
     factor: &Fraction,
@@ -83,7 +85,7 @@ impl Simplex {
         variable.value.clone().unwrap_or_else(|| self.value_of(&variable.parts))
     }
 
-    /// The value of a sum of columns that are no forms.
+    /// The value of a sum of columns that are not forms.
     pub fn value_of(&self, parts: &[(Column, i128)]) -> Fraction {
         let add_whole = |total: i128, &(column, factor): &(Column, i128)| {
             let value = self.variables[column as usize].value.as_ref()?.as_integer()?;
@@ -94,7 +96,7 @@ impl Simplex {
         })
     }
 
-    /// What a basic column that is no form is the sum of.
+    /// The row of a basic column that is not a form.
     pub fn entries(&self, column: Column) -> &[(Column, Fraction)] {
         &self.variables[column as usize].row
     }
@@ -121,7 +123,7 @@ impl Simplex {
         self.levels.push(self.replaced.len());
     }
 
-    /// Bounds only loosen, so the values stay good.
+    /// Restores earlier bounds. That only loosens them, so the current values stay valid.
     pub fn backtrack(&mut self, level: usize) {
         for (column, is_upper, bound) in self.replaced.drain(self.levels[level]..).rev() {
             self.variables[column as usize].bounds[usize::from(is_upper)] = bound;
@@ -184,7 +186,8 @@ impl Simplex {
         }
     }
 
-    /// Moves a column if that keeps all bounds, and keeps an integer each column that passes the test and is one.
+    /// Moves a column, provided that no bound is violated and that each integral column which passes `is_settled` stays
+    /// integral.
     pub fn try_shift(&mut self, column: Column, by: i128, is_settled: impl Fn(Column) -> bool) -> bool {
         self.work += 1 + self.at(column).uses.len() as u64;
         let (by, Variable { bounds: [lower, upper], uses, .. }) =
@@ -239,7 +242,7 @@ impl Simplex {
                 return Err(GaveUp);
             }
             let row = self.row_of(basic);
-            // The bound that keeps an entry from moving the basic column the right way, if it sits on it.
+            // The bound, if any, that stops this entry from moving the basic column in the required direction.
             let blocker = |(column, coefficient): &(Column, Fraction)| {
                 let variable = &self.variables[*column as usize];
                 variable.bounds[usize::from(coefficient.is_positive() != is_above)]

@@ -8,7 +8,7 @@ use super::operators::Laws;
 
 const ZERO: Id = Id::ZERO;
 
-/// The integers that a float of this sort holds with no gap between them.
+/// The range in which a float of this sort can represent every integer.
 fn exact_integers(sort: Sort) -> Interval {
     let limit = 1 << if sort == Sort::FLOAT32 { f32::MANTISSA_DIGITS } else { f64::MANTISSA_DIGITS };
     Interval::between(-limit, limit)
@@ -79,7 +79,7 @@ impl Laws<'_> {
         }
     }
 
-    /// Rounding keeps an integer on its side of a threshold that is exact.
+    /// Adds the law that rounding keeps an integer on the same side of an exactly representable threshold.
     fn rounding(&mut self, float: Id, threshold: i128) {
         let (integer, limit) = (self.terms.operands(float)[0], self.terms.int(threshold));
         let fit = self.in_width(&[integer], Width::LONG);
@@ -89,7 +89,7 @@ impl Laws<'_> {
         }
     }
 
-    /// Truncation gets as far from zero as a threshold just if its float does.
+    /// Adds the law that a truncated value reaches a nonzero threshold if and only if its float does.
     fn truncation(&mut self, integer: Id, threshold: i128) {
         if threshold != 0 {
             let (float, limit) = (self.terms.operands(integer)[0], self.terms.int(threshold));

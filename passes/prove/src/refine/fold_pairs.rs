@@ -1,4 +1,5 @@
-//! The laws that relate folds: a range may be cut, and folds whose elements agree are equal.
+//! The laws that relate folds (sums, products, maxima and minima over a range): a range may be split, and folds whose
+//! elements agree are equal.
 
 use jvouch_ir::Fold;
 use jvouch_wp::{Id, Meaning, Sort};
@@ -57,7 +58,8 @@ impl Round<'_> {
         laws
     }
 
-    /// Agreement everywhere, then everywhere but at the keys where the model shows that it fails, and order.
+    /// Laws for two folds over the same range: that they agree everywhere, that they agree except at the keys where the
+    /// model shows a difference, and that they are ordered.
     fn aligned_laws(&mut self, one: Folded, other: Folded, is_wide: bool) -> Vec<Id> {
         let (index, mut exceptions, mut laws) = (self.terms.bound(0, Sort::INT), Vec::new(), Vec::new());
         loop {
@@ -95,7 +97,8 @@ impl Round<'_> {
         self.throughout(one, alike)
     }
 
-    /// `partner` maps the first range onto the second, if they are equally long. Only sums may have exceptions.
+    /// The law that two folds with matching elements are equal. `partner` maps the first range onto the second, if they
+    /// have the same length. Only sums may have `exceptions`.
     fn agreement(&mut self, one: Folded, other: Folded, partner: Id, exceptions: &[Id]) -> Id {
         let index = self.terms.bound(0, Sort::INT);
         let body = if partner == index { other.body } else { self.terms.substitute(other.body, &[index], &[partner]) };
@@ -103,7 +106,7 @@ impl Round<'_> {
         let premises = [
             if partner == index { self.terms.equal(one.from, other.from) } else { Id::TRUE },
             self.terms.equal(lengths[0], lengths[1]),
-            // What an empty range gives may differ between two maxima.
+            // Two maxima over empty ranges may have different values.
             self.terms.less(one.from, one.to),
             self.agreeing(one, body, exceptions),
         ];
@@ -118,7 +121,7 @@ impl Round<'_> {
         self.terms.implies(premise, equation)
     }
 
-    /// Cuts each sum and product wherever the range of a kindred one ends inside its own.
+    /// Splits each sum and product wherever the range of a related fold ends inside its own.
     pub(super) fn cut_ranges(&mut self) {
         let is_whole = |it: &&(Id, Origin)| self.has_fuel(STEP, it.1, 1) && self.has_fuel(CUT, it.1, 1);
         let wholes: Vec<_> = self.folds.iter().filter(is_whole).map(|it| (self.folded(it.0), it.1)).collect();

@@ -8,7 +8,7 @@ use super::shape::{open_subterms, root_of};
 use super::{Breadth, Origin, Round};
 use crate::Obstacle;
 
-/// They stand for laws in an [`Origin`]: taking an element off a range, and cutting a range.
+/// Markers that stand for two laws in an [`Origin`]: taking an element off a range, and splitting a range.
 pub(super) const STEP: Id = Id::FALSE;
 pub(super) const CUT: Id = Id::ZERO;
 /// A range that is known to be no longer than this is unfolded to its end.
@@ -19,7 +19,7 @@ pub(super) const FEW_FOLDS: usize = 12;
 pub(super) struct Folded {
     pub term: Id,
     pub fold: Fold,
-    /// In terms of the variable at level 0.
+    /// The body, with the bound variable at level 0 as its index.
     pub body: Id,
     pub from: Id,
     pub to: Id,
@@ -85,7 +85,7 @@ impl Round<'_> {
         laws.into_iter().for_each(|law| self.conclude(Id::TRUE, law, origin, Obstacle::Recursion));
     }
 
-    /// That `formula`, over the variable at level 0, holds throughout the range.
+    /// The claim that `formula`, over the variable at level 0, holds throughout the range.
     pub(super) fn throughout(&mut self, folded: Folded, formula: Id) -> Id {
         let index = self.terms.bound(0, Sort::INT);
         let inside = [self.terms.at_most(folded.from, index), self.terms.less(index, folded.to)];
@@ -124,8 +124,9 @@ impl Round<'_> {
         laws
     }
 
-    /// If no element lies beyond a bound, the sum exceeds its least value by at least as much as any one element does,
-    /// and by nothing if none does. So a count is positive just if something is counted.
+    /// Laws that bound a fold by its elements. If all elements respect a bound, the sum exceeds its least possible
+    /// value by at least as much as any one element exceeds the bound, and equals that value if none does. So a count
+    /// is positive if and only if something is counted.
     fn bound_laws(&mut self, folded: Folded, length: Id) -> Vec<Id> {
         if folded.fold == Fold::Product {
             let [each, whole] = [folded.body, folded.term].map(|it| self.terms.at_most(Id::ZERO, it));
@@ -156,7 +157,7 @@ impl Round<'_> {
         self.terms.fold(folded.fold, from, to, index, folded.body)
     }
 
-    /// That the fold is the combination of these values, if `condition` holds.
+    /// The law that the fold is the sum or product of `parts`, if `condition` holds.
     pub(super) fn splits(&mut self, folded: Folded, condition: Id, parts: &[Id]) -> Id {
         let combine = |all, it: &Id| {
             if folded.fold == Fold::Sum { self.terms.plus(all, *it) } else { self.terms.times(all, *it) }
@@ -183,7 +184,8 @@ impl Round<'_> {
         laws
     }
 
-    /// The body with truth values for some of its formulas. Closed terms stay, since folds in them have their own index.
+    /// The body with some subformulas replaced by truth values. Closed terms are left alone, since folds inside them
+    /// have their own index.
     fn assuming(&mut self, body: Id, truths: &[(Id, bool)]) -> Id {
         let mut done: FxHashMap<Id, Id> = truths.iter().map(|it| (it.0, self.terms.bool(it.1))).collect();
         for term in open_subterms(self.terms, body) {
@@ -195,7 +197,8 @@ impl Round<'_> {
         *done.get(&body).unwrap_or(&body)
     }
 
-    /// The fold as it is in the model's case of the conditions that do not depend on the index.
+    /// The law that simplifies the fold, given the model's values for those conditions in its body that do not depend
+    /// on the index.
     fn specialised(&mut self, folded: Folded) -> Option<Id> {
         let choices =
             open_subterms(self.terms, folded.body).into_iter().filter(|it| *self.terms.op(*it) == Op::IfThenElse);
@@ -212,7 +215,7 @@ impl Round<'_> {
         Some(self.splits(folded, case, &[simpler]))
     }
 
-    /// A sum over a map with one entry stored is the sum before that, corrected at the entry.
+    /// The law that a sum over an updated map equals the sum over the old map, corrected at the updated entry.
     fn unstored(&mut self, folded: Folded) -> Option<Id> {
         let index = self.terms.bound(0, Sort::INT);
         let atoms = open_subterms(self.terms, folded.body).into_iter().filter(|_| folded.fold == Fold::Sum);

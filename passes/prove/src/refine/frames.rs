@@ -1,4 +1,4 @@
-//! Relates the values of a defined function in the states that it is applied to.
+//! Frame lemmas, which relate the values of a defined function in the different heap states that it is applied to.
 
 use jvouch_wp::{Function, Id, Sort};
 use rustc_hash::FxHashSet;
@@ -8,7 +8,8 @@ use crate::Obstacle;
 
 #[derive(Default)]
 pub(super) struct Frames {
-    /// Each with whether a quantifier waits for applications in that state.
+    /// The states that each function is applied to, each with whether a quantifier's trigger waits for applications in
+    /// it.
     states: Vec<(Function, Binding, bool)>,
     applications: Vec<(Id, Origin)>,
     /// Pairs of an application and a state, by their indices.
@@ -16,7 +17,7 @@ pub(super) struct Frames {
 }
 
 impl Round<'_> {
-    /// Notes an application of any function: a relevant one with its origin, or else a trigger.
+    /// Records an application of a function. It has an `origin` if it is a relevant term, and none if it is a trigger.
     pub(super) fn note_application(&mut self, term: Id, origin: Option<Origin>) {
         let Some(defined) = self.terms.head(term).and_then(|it| self.library.definitions.get(&it)) else { return };
         let (state, parameters) = self.terms.operands(term).split_at(defined.state_count);
@@ -43,7 +44,7 @@ impl Round<'_> {
         }
     }
 
-    /// False if the pair is left for later.
+    /// Applies the frame law to an application and another state. Returns false if the pair is postponed.
     fn relate(&mut self, application: usize, state: usize) -> bool {
         let ((term, origin), (function, other, is_awaited)) =
             (self.frames.applications[application], self.frames.states[state].clone());
@@ -55,7 +56,8 @@ impl Round<'_> {
         }
         let classes = other.iter().chain(parameters).map(|it| self.role_of(*it)).collect();
         let counterpart = self.congruent.get(&(function, classes)).copied();
-        // A model can give an application that does not occur whatever value the frame asks for.
+        // An application that does not occur yet can take whatever value the frame requires, so it is seldom worth
+        // creating.
         let may_create = (is_awaited && self.model.is_real) || self.reach.breadth == Breadth::Edges;
         let is_worthwhile = counterpart.is_some() || (may_create && self.has_fuel(law, origin, 1));
         if self.reach.breadth == Breadth::Values && counterpart.is_some_and(|it| self.role_of(it) == self.role_of(term))
@@ -70,7 +72,8 @@ impl Round<'_> {
             return true;
         }
         let origin = self.step(law, origin);
-        // What the function reads is told in the first state, which is most often known of the earlier one.
+        // The law describes what the function reads in its first state. That is usually known for the earlier state, so
+        // that goes first.
         let orders = [[own, parameters, &other], [&other, parameters, own]];
         let is_earlier = own.iter().max() < other.iter().max();
         for (order, is_forward) in orders.into_iter().zip([is_earlier, !is_earlier]) {

@@ -1,4 +1,5 @@
-//! Matches triggers against the relevant terms, modulo the model, solving for variables in linear arguments.
+//! Matches triggers against the relevant terms, treating terms with equal values in the model as equal. Linear
+//! arguments are solved for their variable.
 
 use jvouch_wp::{Id, Op, Role, Sort};
 use smallvec::SmallVec;
@@ -8,7 +9,7 @@ use super::{Binding, Breadth, Origin, Round};
 use crate::Obstacle;
 
 const MOST_BINDINGS: usize = 1500;
-/// Factorials and Fibonacci numbers leave a `long` before this.
+/// Factorials and Fibonacci numbers overflow a `long` before this count.
 const LARGEST_COUNT: i128 = 100;
 
 #[derive(Clone)]
@@ -18,7 +19,7 @@ pub(super) struct Partial {
 }
 
 impl Round<'_> {
-    /// The values for an active quantifier that it has not had yet in this round.
+    /// The bindings for an active quantifier that have not been tried yet in this round.
     pub(super) fn new_bindings(&mut self, at: usize) -> Vec<(Binding, Origin)> {
         let (shape, origin) = (self.active[at].shape.clone(), self.active[at].origin);
         let available = |pattern: &Id| Some(self.ground.get(&self.terms.head(*pattern)?)?.len());
@@ -61,7 +62,8 @@ impl Round<'_> {
         bindings
     }
 
-    /// Where a map is read at the result of a recursive function, the function's next step may well be that read.
+    /// Bindings that unfold a recursive function one step forward. If a map is read at the function's result, that read
+    /// may well be its next step.
     fn forward_steps(&mut self, shape: &Shape, empty: &Partial) -> Vec<Partial> {
         let mut partials = Vec::new();
         for &call in &shape.callers {
@@ -99,7 +101,7 @@ impl Round<'_> {
                 if is_unmatched {
                     others.extend(self.operator_matches(shape, shape.binder.variables[at]));
                 }
-                // Two facts about all of something may clash though no term names any of it.
+                // Two universal facts may contradict each other even if no term triggers either.
                 if count == 1
                     && edges.is_empty()
                     && self.reach.breadth >= Breadth::Edges
@@ -126,7 +128,8 @@ impl Round<'_> {
         partials.into_iter().filter_map(|it| Some((it.values.into_iter().collect::<Option<_>>()?, it.origin))).collect()
     }
 
-    /// The values for which a product, quotient or remainder in the body is one that is relevant already.
+    /// The values of the variable that turn a product, quotient or remainder in the body into one that is already
+    /// relevant.
     fn operator_matches(&mut self, shape: &Shape, variable: Id) -> Vec<Id> {
         let mut values = Vec::new();
         for pattern in self.terms.subterms(&[shape.binder.body], |it| !self.terms.is_closed(it)) {
@@ -151,7 +154,8 @@ impl Round<'_> {
         values
     }
 
-    /// The binding with the variable that a definition counts down at each value up to its own, if that is small.
+    /// Copies of the binding in which the variable that a definition counts down takes each value from 0 to its own, if
+    /// that is small.
     pub(super) fn counted_down(&mut self, shape: &Shape, binding: &Binding) -> Vec<Binding> {
         let inner = self.terms.subterms(&[shape.binder.body], |it| !self.terms.is_closed(it));
         let is_nonlinear = inner.iter().any(|it| *self.terms.op(*it) == Op::Product);
@@ -212,7 +216,7 @@ impl Round<'_> {
         one == other || self.class(one) == self.class(other)
     }
 
-    /// Gives the variable the value that makes `argument` equal `actual`. False if it has another.
+    /// Binds the variable so that `argument` equals `actual`. Returns false if it already has a different value.
     fn bind(&mut self, shape: &Shape, variable: Id, argument: Id, actual: Id, partial: &mut Partial) -> bool {
         // The variables of inner quantifiers match anything.
         let Some(at) = shape.binder.variables.iter().position(|it| *it == variable) else { return true };

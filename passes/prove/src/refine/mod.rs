@@ -1,9 +1,10 @@
-//! Finds lemmas that a model breaks or ignores: instances of quantifiers and definitions, witnesses, and laws of the
-//! operators that the solver only sees as functions. Every lemma is valid, so none of the choices here can make a
-//! false goal provable.
+//! Finds lemmas that a model violates or ignores: instances of quantifiers and definitions, witnesses, and laws of the
+//! *abstracted* operators, which the solver sees only as uninterpreted functions. Every lemma is valid, so no choice
+//! made here can make a false goal provable.
 //!
-//! A round walks the part of the formula that makes it true in the model, and matches the quantifiers there against the
-//! terms there, modulo the model's values. It goes on into the instances, so one round looks several steps ahead.
+//! A round walks the *relevant* part of the formula, which is the part that makes it true in the model. It matches the
+//! quantifiers there against the terms there, treating terms with equal values in the model as equal. It then walks the
+//! new instances too, so one round looks several steps ahead.
 
 mod bits;
 mod conversions;
@@ -34,10 +35,10 @@ use crate::smt::Model;
 /// How many matches one round looks at.
 const MOST_MATCHES: usize = 6000;
 
-/// How hard a round looks.
+/// How much effort a round spends on finding lemmas.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Reach {
-    /// How often one quantifier or definition may feed itself.
+    /// How often a quantifier or definition may be instantiated on terms from its own instances.
     pub fuel: u32,
     pub most_lemmas: usize,
     pub breadth: Breadth,
@@ -54,7 +55,7 @@ pub enum Breadth {
 
 type Binding = SmallVec<[Id; 4]>;
 
-/// What outlives a round.
+/// The state that is kept from one round to the next.
 #[derive(Default)]
 pub struct Library {
     pub definitions: FxHashMap<Function, Defined>,
@@ -62,7 +63,7 @@ pub struct Library {
     pub asserted: FxHashSet<Id>,
     /// How often a model has got an abstracted term wrong.
     pub corrections: FxHashMap<Id, u32>,
-    /// The products that the lemmas speak of.
+    /// The products that the lemmas mention.
     pub monomials: IndexSet<Id, FxBuildHasher>,
     /// The lengths of ranges that the solver has been asked to keep short.
     pub shortened: FxHashSet<Id>,
@@ -79,18 +80,19 @@ pub struct Findings {
     pub natives: Vec<Id>,
     /// Equations under which the next model would have the abstracted terms right.
     pub pins: Vec<Id>,
-    /// What the round cost, in the units of the quick search.
+    /// What the round cost, in the work units of the quick search.
     pub work: u64,
-    /// Why the model may be no real one even if there are no lemmas.
+    /// Why the model may be spurious even if no lemmas were found.
     pub doubt: Option<Obstacle>,
     /// Whether no quantifier, fold or state is relevant, so that a wider reach would find the same.
     pub is_ground: bool,
     /// What the lemmas are mostly about.
     pub theme: Option<Obstacle>,
-    /// Terms that are best small in a model that is to be checked: the lengths of ranges, and recursion's arguments.
+    /// Terms that should be small if the model is to be checked: the lengths of ranges, and the arguments of recursive
+    /// functions.
     pub lengths: Vec<Id>,
     pub depths: Vec<Id>,
-    /// Equations that are best false in such a model.
+    /// Equations that should be false in such a model.
     pub coincidences: Vec<Id>,
 }
 
@@ -121,7 +123,7 @@ struct Round<'a> {
     reach: Reach,
     /// The quantifier or law that each step instantiated, and the step before. Later ones are deeper.
     origins: Vec<(Id, Origin)>,
-    /// Two bits a term: whether it was needed true, and false.
+    /// Two bits for each term: whether it has been required to be true, and to be false.
     visited: Vec<u8>,
     ground: IndexMap<Function, Vec<(Id, Origin)>, FxBuildHasher>,
     congruent: FxHashMap<(Function, SmallVec<[Class; 4]>), Id>,
@@ -133,7 +135,7 @@ struct Round<'a> {
     bounds: Vec<(Id, Interval)>,
     /// The relevant comparisons, each as the literal that the model makes true.
     literals: Vec<Id>,
-    /// The relevant applications that the model makes one with an earlier one, and that one.
+    /// Each relevant application that is congruent in the model to an earlier one, paired with that one.
     duplicates: Vec<(Id, Id)>,
     /// The relevant quotients and remainders by constants.
     rounded: Vec<Id>,
@@ -147,7 +149,7 @@ struct Round<'a> {
     findings: Findings,
 }
 
-/// Lemmas for the formulas, which the model makes true if it is a real one.
+/// Finds lemmas for the formulas in `roots`, which the model makes true unless it is spurious.
 pub fn refine(terms: &mut Terms, model: &mut Model, library: &mut Library, roots: &[Id], reach: Reach) -> Findings {
     let mut round = Round {
         terms,
@@ -218,7 +220,8 @@ impl Round<'_> {
         self.model.value(self.terms, term).map_or(Class::Term(term), Class::Value)
     }
 
-    /// Terms of one role give the same instances. Maps that a model gives one name may still differ, so each has its own.
+    /// The term's class for matching: terms of one class give the same instances. Maps with the same value in the model
+    /// may still have different entries, so each gets its own class.
     fn role_of(&mut self, term: Id) -> Class {
         if self.terms.entry_sort(self.terms.sort(term)).is_none() {
             return self.class(term);
@@ -275,7 +278,7 @@ impl Round<'_> {
                 self.propose(lemma, Obstacle::Recursion);
             }
         }
-        // Written triggers seldom loop, and a recursion on constants comes to an end.
+        // User-written triggers seldom cause matching loops, and a recursion on constants terminates.
         let is_cheap = if is_definition { is_concrete } else { shape.has_written_triggers };
         let fuel = if is_cheap { self.reach.fuel * 6 } else { self.reach.fuel };
         let theme = if is_definition { Obstacle::Recursion } else { Obstacle::Quantifiers };
@@ -284,14 +287,14 @@ impl Round<'_> {
             let origin = self.step(quantifier, origin);
             self.conclude(quantifier, instance, origin, theme);
         } else if is_definition || self.truth(instance).is_none() || self.terms.is_quantified(instance) {
-            // Trying every value of the range makes up for this.
+            // The skipped instance does not matter if every value of the range can be tried instead.
             if shape.has_written_triggers || !self.is_enumerable(&shape) {
                 self.doubt(theme);
             }
         }
     }
 
-    /// Uses the valid formula `premise => conclusion`, whose premise is needed true.
+    /// Uses the valid formula `premise => conclusion`, whose premise is required to be true.
     fn conclude(&mut self, premise: Id, conclusion: Id, origin: Origin, theme: Obstacle) {
         if self.truth(conclusion) != Some(true) {
             let lemma = self.terms.implies(premise, conclusion);

@@ -1,4 +1,5 @@
-//! Laws of the operators that the solver sees as functions: a few at once, and more when a model gets one wrong.
+//! Laws of the operators that the solver sees as uninterpreted functions. A few are given up front, and more when a
+//! model gets an operator wrong.
 //!
 //! A lemma is asserted on all paths, so it must hold even of operands that lie outside their operator's width.
 
@@ -67,7 +68,8 @@ impl<'a> Laws<'a> {
         }
     }
 
-    /// The sign of a product, from those of its factors. Nothing if its coefficients are too large.
+    /// Adds the laws for the sign of a product, given those of its factors. Adds nothing if its coefficients are too
+    /// large.
     pub(super) fn signs(&mut self, one: Id, other: Id) {
         let Some(product) = self.terms.exactly(|terms| terms.times(one, other)) else { return };
         self.add(&[AtMost(ZERO, one), AtMost(ZERO, other)], &[AtMost(ZERO, product)]);
@@ -207,7 +209,7 @@ impl Round<'_> {
             let operands = self.terms.children(term);
             match self.terms.op(term) {
                 Op::Quotient | Op::Remainder => {
-                    // Its basic lemmas define it by a product.
+                    // The basic lemmas of a division define it by a product, so that product must be checked too.
                     let quotient = self.terms.quotient(operands[0], operands[1]);
                     let multiple = self.terms.times(operands[1], quotient);
                     let parts = self.terms.linear(multiple).parts.into_iter().map(|part| part.0);
@@ -228,7 +230,7 @@ impl Round<'_> {
         if bits.iter().any(|it| self.is_wrong(*it)) {
             self.doubt(Obstacle::Bits);
             is_right = false;
-            // Circuits cost more than the instances that refute the model anyway.
+            // Skip the costly circuits if an instance already refutes the model.
             if !self.has_violation {
                 self.correct_bits(&bits);
             }
@@ -245,7 +247,7 @@ impl Round<'_> {
             self.doubt(Obstacle::Nonlinear);
             self.correct_products(&products, &wrong);
         }
-        // No model with a wrong quotient may pass for a counterexample.
+        // A model with a wrong quotient must not be accepted as a counterexample.
         for term in divisions.into_iter().filter(|_| is_right && wrong.is_empty()) {
             if self.model.exact(self.terms, term).is_some() && self.is_wrong(term) {
                 self.correct(term);

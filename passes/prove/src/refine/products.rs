@@ -1,6 +1,7 @@
-//! Products of variables that a model gets wrong. Each law says that a product has the sign of its factors.
+//! Corrects the products of variables that a model gets wrong. Each law derives the sign of a product from the signs of
+//! its factors.
 //!
-//! The factors are chosen from what the model's run says: `r <= 100` and `0 <= x` give `0 <= (100 - r) * x`, which is
+//! The factors come from the facts that hold in the model: `r <= 100` and `0 <= x` give `0 <= (100 - r) * x`, which is
 //! linear in `x` and `r * x`.
 
 use indexmap::{IndexMap, IndexSet};
@@ -11,7 +12,7 @@ use super::Round;
 use crate::Obstacle;
 
 const MOST_CANDIDATES: usize = 500;
-/// How many laws a round takes over the products that are known, and how many that bring in others.
+/// How many laws a round adds over known products, and how many that introduce new products.
 const MOST_LAWS: usize = 30;
 const MOST_WIDENING_LAWS: usize = 8;
 const HIGHEST_DEGREE: usize = 5;
@@ -21,7 +22,8 @@ const PATIENCE: u32 = 12;
 type Candidates = IndexSet<(Id, Id), FxBuildHasher>;
 
 impl Round<'_> {
-    /// `all` are the relevant products, and `wrong` some of them.
+    /// Adds laws that refute the model. `all` lists the relevant products, and `wrong` those whose value is wrong in
+    /// the model.
     pub(super) fn correct_products(&mut self, all: &[Id], wrong: &[Id]) {
         self.library.monomials.extend(all);
         let mut rounds = 0;
@@ -62,7 +64,7 @@ impl Round<'_> {
         let signs = [self.model.integer(self.terms, one)?.signum(), self.model.integer(self.terms, other)?.signum()];
         let product = self.terms.exactly(|terms| terms.times(one, other))?;
         let found = self.model.integer(self.terms, product)?.signum();
-        // A factor that is zero takes whichever sign the product then contradicts.
+        // A factor that is zero can count as either sign, so choose the one that the product contradicts.
         let signs = match signs {
             _ if found == 0 || found == signs[0] * signs[1] => return None,
             [0, 0] => [1, -found],
@@ -85,7 +87,8 @@ impl Round<'_> {
         laws.laws.into_iter().for_each(|law| self.propose_law(law, Obstacle::Nonlinear));
     }
 
-    /// Planes that touch the product: at the model's point, on the axes, and further out so that no search creeps.
+    /// Adds tangent planes of the product: at the model's point, on the axes, and further out, so that later models do
+    /// not creep away in small steps.
     fn tangents(&mut self, product: Id) -> Option<()> {
         let (one, other) = *self.splits_of(product).first()?;
         let [a, b, value] = [one, other, product].map(|it| self.model.integer(self.terms, it));
@@ -145,7 +148,7 @@ impl Round<'_> {
         facts
     }
 
-    /// `u * u - v * v` is `(u - v) * (u + v)`.
+    /// Adds pairs of factors for differences of squares, since `u * u - v * v` is `(u - v) * (u + v)`.
     fn squares(&mut self, candidates: &mut Candidates) {
         let roots = candidates.iter().copied().chain(self.known_splits()).filter(|it| it.0 == it.1).map(|it| it.0);
         let roots: Vec<Id> = roots.take(10).collect();
@@ -192,7 +195,7 @@ impl Round<'_> {
         }
     }
 
-    /// A fact about one factor of a product, times the other factor or a fact about it.
+    /// Adds pairs that multiply a fact about one factor of a product by the other factor, or by a fact about that.
     fn products_of_facts(&mut self, facts: &[(Linear, bool)], candidates: &mut Candidates) {
         let splits = self.known_splits();
         let about = |this: &mut Self, atom: Id, is_short: bool| -> Vec<Id> {
@@ -236,7 +239,8 @@ impl Round<'_> {
         }
     }
 
-    /// A factor that is zero is most often an equation, which needs both signs.
+    /// Proposes a violated law. A factor that is zero usually comes from an equation, which needs the laws for both
+    /// signs.
     fn propose_broken(&mut self, one: Id, other: Id, law: Id) {
         if self.model.integer(self.terms, one) == Some(0) {
             self.propose_sign_laws(one, other);
@@ -251,7 +255,7 @@ impl Round<'_> {
         for &product in all {
             let mut choices = Vec::new();
             for (factor, rest) in self.splits_of(product) {
-                // A factor that is computed from a product moves when that is put right.
+                // A factor that is computed from a wrong product will change when that is corrected, so prefer another.
                 let inside = self.terms.subterms(&[factor], |it| self.terms.head(it).is_none());
                 let moves = |it: &Id| wrong.contains(it) || matches!(self.terms.op(*it), Op::Quotient | Op::Remainder);
                 let rank = (!pinned.contains(&factor), inside.iter().any(moves));

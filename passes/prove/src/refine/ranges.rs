@@ -23,7 +23,7 @@ impl Round<'_> {
             for (at, variable) in variables.iter().enumerate() {
                 let Some(bound) = self.bound_from(guard, *variable, variables, &ends) else { continue };
                 let is_upper = guard.coefficient(*variable) > 0;
-                // A bound that the model does not know is taken for a tight one.
+                // A bound that has no value in the model is treated as tight.
                 let unknown = if is_upper { LARGEST_EDGE - 1 } else { 1 - LARGEST_EDGE };
                 let value = self.model.integer(self.terms, bound).unwrap_or(unknown);
                 let end = &mut ends[at][usize::from(is_upper)];
@@ -57,7 +57,7 @@ impl Round<'_> {
         ends.into_iter().map(|ends| ends.into_iter().flatten().map(|it| it.0).filter(is_edge).collect()).collect()
     }
 
-    /// How many values a variable has, if they are few or have been asked to be.
+    /// The number of values in a variable's range, if it is small or the solver has been asked to make it small.
     fn few_values(&mut self, [low, high]: Ends) -> Option<i128> {
         let ((low, least), (high, most)) = (low?, high?);
         let (count, length) = (most.checked_sub(least)?.clamp(-1, MOST_VALUES) + 1, self.terms.minus(high, low));
@@ -65,7 +65,8 @@ impl Round<'_> {
         (count <= FEW_VALUES || is_final).then_some(count)
     }
 
-    /// Each variable's lowest value and number of values, if they are few in all. A compared one counts for one value.
+    /// Each variable's lowest value and number of values, if there are few combinations. A variable that is only
+    /// compared for equality counts as one value.
     fn small_ranges(&mut self, shape: &Shape, ends: &[Ends]) -> Option<Vec<(Id, i128)>> {
         let range = |(at, ends): (usize, &Ends)| match shape.compared {
             Some(compared) if compared == at => Some((Id::ZERO, 1)),
@@ -82,7 +83,8 @@ impl Round<'_> {
         }
     }
 
-    /// All the values of the variables if the round checks a model, noting what would make that possible.
+    /// All combinations of the variables' values, if this round checks a model. It also records the lengths that must
+    /// be small for that.
     pub(super) fn range_bindings(&mut self, shape: &Shape) -> Vec<Binding> {
         if self.reach.breadth == Breadth::Matches {
             return Vec::new();

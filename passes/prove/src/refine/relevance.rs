@@ -21,7 +21,8 @@ impl Round<'_> {
         is_first
     }
 
-    /// The formula has to have this value. The model may disagree, if it comes from a new lemma.
+    /// Marks the formula as relevant with this truth value. The model may disagree, if the formula comes from a new
+    /// lemma.
     pub(super) fn need(&mut self, formula: Id, value: bool, origin: Origin) {
         if !self.first_visit(formula, 1 << u8::from(value)) {
             return;
@@ -86,7 +87,7 @@ impl Round<'_> {
         [(holds != Some(false)).then_some(operands[1]), (holds != Some(true)).then_some(operands[2])]
     }
 
-    /// The term's value matters, whatever it is.
+    /// Marks the term as relevant, whatever its value is.
     pub(super) fn visit(&mut self, term: Id, origin: Origin) {
         if self.terms.sort(term) == Sort::BOOL {
             let value = self.truth(term);
@@ -158,7 +159,8 @@ impl Round<'_> {
         self.active.push(Active { quantifier, shape, origin, tried: FxHashSet::default(), matched_against: None });
     }
 
-    /// Names values that break a false quantifier. One may be the least such, which gives an induction hypothesis.
+    /// Introduces witnesses (Skolem constants) for a false quantifier. One may be chosen as the least counterexample,
+    /// which gives an induction hypothesis.
     fn witness(&mut self, quantifier: Id, origin: Origin) {
         let shape = self.shape(quantifier);
         let (body, variables) = (shape.binder.body, &shape.binder.variables);

@@ -21,9 +21,9 @@ pub struct Shape {
     pub has_written_triggers: bool,
     /// For a definition, its recursive calls that determine all its variables, through which it can step forward.
     pub callers: Vec<Id>,
-    /// The closed arguments of the triggers.
+    /// The arguments of the triggers that contain no bound variable.
     pub anchors: Vec<Id>,
-    /// Sums that are not positive wherever the body is false.
+    /// The bounds of the range, as sums that are at most zero wherever the body is false.
     pub guards: Vec<Linear>,
     /// For each variable, the closed terms that the body compares it with for equality.
     pub equals: Vec<Vec<Id>>,
@@ -33,7 +33,8 @@ pub struct Shape {
     pub is_local: bool,
     /// For each variable that the body of a fold mentions, the maps that such bodies read.
     pub tallied: Vec<Option<Vec<Function>>>,
-    /// In a formula that is not local, a variable that is only tested for equality, by folds and definitions too.
+    /// In a formula that is not local, a variable that is only ever tested for equality, even inside folds and
+    /// definitions.
     pub compared: Option<usize>,
 }
 
@@ -54,7 +55,7 @@ pub fn solvable(terms: &Terms, argument: Id) -> Option<Id> {
     open.next().copied().filter(|it| matches!(terms.op(*it), Op::Bound(_)) && open.next().is_none())
 }
 
-/// The levels that matching the pattern gives values to.
+/// The variables that matching the pattern binds, with one bit for each level.
 fn determined(terms: &Terms, pattern: Id) -> u64 {
     let by_argument = |argument: &Id| match solvable(terms, *argument) {
         Some(variable) => terms.free(variable),
@@ -78,7 +79,7 @@ fn patterns_in(terms: &Terms, root: Id, levels: u64) -> Vec<Id> {
     patterns
 }
 
-/// The smallest ways to give values to as many of the variables as any pattern can.
+/// The smallest sets of patterns that together bind every variable that any pattern can.
 fn covers(terms: &Terms, patterns: &[Id], levels: u64) -> Vec<Vec<Id>> {
     let of = |pattern: &Id| determined(terms, *pattern) & levels;
     let wanted = patterns.iter().fold(0, |all, it| all | of(it));
@@ -96,7 +97,8 @@ fn covers(terms: &Terms, patterns: &[Id], levels: u64) -> Vec<Vec<Id>> {
     partial.into_iter().filter(|it| it.1 == wanted).map(|it| it.0).collect()
 }
 
-/// A written trigger, whose reads may have been pushed through writes.
+/// The patterns for a user-written trigger. Simplification may have pushed its reads through writes, so it may need new
+/// ones.
 fn written(terms: &Terms, trigger: Id, levels: u64) -> Vec<Vec<Id>> {
     let parts = terms.operands(trigger);
     let covered = parts.iter().fold(0, |all, it| all | determined(terms, *it));
@@ -159,7 +161,7 @@ impl Shape {
     }
 }
 
-/// The closed term that makes the sum zero as the value of the variable, whose coefficient must be 1 or -1.
+/// Solves `sum == 0` for the variable, if its coefficient is 1 or -1 and the other parts are closed.
 pub fn root_of(terms: &mut Terms, sum: &Linear, variable: Id) -> Option<Id> {
     let (sign, rest) = (sum.coefficient(variable), sum.without(variable));
     let rest = (sign.abs() == 1 && rest.parts.iter().all(|part| terms.is_closed(part.0))).then(|| terms.sum(&rest))?;
@@ -194,7 +196,7 @@ fn induction(terms: &Terms, binder: &Binder, guards: &[Linear], recursive: u64) 
     binder.variables.iter().enumerate().rev().find_map(on)
 }
 
-/// The comparison of two variables in a formula such as sortedness, which also holds where they are equal.
+/// The comparisons between the two variables of a formula that also holds when they are equal, such as sortedness.
 fn harmless_orders(terms: &mut Terms, binder: &Binder, broken: Id) -> Vec<Id> {
     let [one, other] = binder.variables[..] else { return Vec::new() };
     let is_order = |literal: &Id| {

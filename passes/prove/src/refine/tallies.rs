@@ -7,7 +7,7 @@ use super::shape::{open_subterms, root_of};
 use super::{Breadth, Origin, Round};
 use crate::Obstacle;
 
-/// Every integer type has this value, and few models do.
+/// The value of the outsider, which must differ from all others. It fits every integer type, and few models use it.
 const OUTSIDER: i128 = 113;
 const MOST_READS: usize = 8;
 
@@ -19,8 +19,8 @@ pub fn tallied_reads(terms: &Terms, subterms: &[Id], variable: Id) -> Option<Vec
     (!bodies.is_empty() && terms.sort(variable) == Sort::INT).then(|| reads.collect())
 }
 
-/// Whether the formula only tests the variable for equality and for the range of its type, or uses it as a key.
-/// `assumed` are the parameters of definitions that are being looked into.
+/// Whether the formula only tests the variable for equality or for the range of its type, or uses it as a key.
+/// `assumed` lists the parameters of the definitions being examined, which stops the recursion.
 pub fn is_only_compared(
     terms: &Terms,
     formula: Id,
@@ -73,7 +73,7 @@ impl Round<'_> {
         comparands
     }
 
-    /// The values that relevant folds count, and at the edges the elements that the goal reads.
+    /// The values that the relevant folds count and, at `Breadth::Edges`, the elements that the goal reads.
     pub(super) fn tallied_values(&mut self, reads: &[Function]) -> Vec<Id> {
         let mut values = Vec::new();
         for at in 0..self.folds.len() {
@@ -86,10 +86,11 @@ impl Round<'_> {
         values
     }
 
-    /// Values that show every truth of a formula that only compares its variable: one that is new, and all that the
-    /// instances for that one have compared it with.
+    /// Enough values to check a formula that only compares its variable: a new value, and every value that the
+    /// instances for that one compare it with.
     pub(super) fn telling_values(&mut self) -> Vec<Id> {
-        // It is a symbol so that comparisons with it stay visible. Nothing else speaks of it, so any value will do.
+        // The new value is a symbol, so that comparisons with it are not simplified away. Nothing else constrains it,
+        // so any value will do.
         let (outsider, value) = (self.terms.symbol(Meaning::Outsider, Sort::INT), self.terms.int(OUTSIDER));
         let definition = self.terms.equal(outsider, value);
         self.propose(definition, Obstacle::Quantifiers);
@@ -99,7 +100,7 @@ impl Round<'_> {
             let Op::Is(constant) = *self.terms.op(atom) else { continue };
             let sum = Linear { constant: -constant, ..self.terms.linear(self.terms.operands(atom)[0]) };
             let Some(comparand) = root_of(self.terms, &sum, outsider) else { continue };
-            // What is computed from it, as by boxing and unboxing, is no other value.
+            // A term that is computed from the outsider, as by boxing and unboxing, is not a separate value.
             if self.terms.subterms(&[comparand], |_| true).contains(&outsider) {
                 continue;
             }

@@ -1,4 +1,5 @@
-//! A model of what the solver has been told. It has no opinion on other terms, unless congruence gives one.
+//! A model of the formulas that the solver was given. Other terms have no value in it, unless congruence gives them
+//! one.
 
 use jvouch_wp::{Function, Id, Op, Terms, Value, evaluate};
 use rustc_hash::FxHashMap;
@@ -12,7 +13,7 @@ type Arguments = SmallVec<[Value; 4]>;
 /// The default model knows only constants.
 #[derive(Default)]
 pub struct Model {
-    /// By term. The outer `None` is for terms not yet evaluated.
+    /// The value of each term, indexed by id. The outer `None` means that it has not been evaluated yet.
     values: Vec<Option<Option<Value>>>,
     entries: FxHashMap<(Function, Arguments), Value>,
     pub is_real: bool,
@@ -36,7 +37,7 @@ impl Model {
         model
     }
 
-    /// From the values of some applications, each after those in its arguments.
+    /// Builds a model from the values of applications, each listed after the applications in its arguments.
     pub fn of(applications: &[(Id, Value)], terms: &Terms) -> Model {
         let mut model = Model { values: vec![None; terms.count()], is_real: true, ..Model::default() };
         applications.iter().for_each(|(id, value)| model.values[id.index()] = Some(Some(*value)));

@@ -44,7 +44,8 @@ fn to_bits(integer: &str, width: Width) -> String {
     format!("((_ int2bv {}) {integer})", width.bits)
 }
 
-/// A formula that says what the term, whose text and operands' texts are given, means.
+/// A formula that gives the term its exact meaning. `text` and `operands` are the SMT-LIB for the term and its
+/// operands.
 pub fn meaning(terms: &Terms, id: Id, text: &str, operands: &[String]) -> String {
     let listed = operands.join(" ");
     let format = if terms.sort(id) == Sort::FLOAT32 { "8 24" } else { "11 53" };

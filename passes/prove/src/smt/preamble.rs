@@ -19,7 +19,8 @@ pub fn preamble(solver: &Solver, options: &Options, theories: Theories) -> Strin
         settings.extend((theories == Theories::ALL).then(|| "arrays-exp true".into()));
         theories.logic()
     } else {
-        // Any solver is told only what the standard has, which names no logic for most mixtures of theories.
+        // Other solvers get only standard options and the logic `ALL`, since SMT-LIB names no logic for most mixtures
+        // of theories.
         settings.push(format!("reproducible-resource-limit {}", steps * FINER_STEPS));
         settings.push(format!("random-seed {seed}"));
         Theories::ALL.logic()

@@ -30,7 +30,7 @@ pub fn is_opaque(op: &Op) -> bool {
 #[derive(PartialEq, Eq, Hash)]
 enum Head {
     Opaque(Id),
-    /// With the number of operands, the sort of the first and that of the result.
+    /// An operator, with its number of operands, the sort of the first operand, and the sort of the result.
     Operator(Op, usize, Sort, Sort),
 }
 

@@ -94,7 +94,7 @@ fn compile<'a>(tree: &Tree<'a>, parameters: &[Tree], tokens: &mut FxHashMap<&'a 
             let parameter = || parameters.iter().position(is_named).map_or(Body::Unreadable, Body::Parameter);
             return match word.parse() {
                 Ok(value) => Body::Constant(Value::Int(value)),
-                // This is how z3 names the values of a sort that it knows nothing of.
+                // This is how z3 names the values of an uninterpreted sort.
                 Err(_) if word.contains("!val!") => token(word, tokens),
                 Err(_) => parameter(),
             };

@@ -1,4 +1,4 @@
-//! One procedure for each thing that random ones do not reach.
+//! Specific procedures for the features that random ones do not reach.
 
 use std::sync::Arc;
 

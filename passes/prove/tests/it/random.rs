@@ -1,4 +1,4 @@
-//! Random procedures over a few inputs, whose every run is tried: the prover must agree with them all.
+//! Random procedures with few enough inputs to run on all of them. The prover must agree with every run.
 
 use fastrand::Rng;
 use jvouch_ir::{

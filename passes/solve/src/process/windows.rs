@@ -19,7 +19,7 @@ use crate::worker::MEMORY_LIMIT;
 pub struct Process {
     pub child: Child,
     pub stream: Stream,
-    /// The system closes this however jvouch ends, and so ends the child.
+    /// The system closes this handle however jvouch exits, which ends the child.
     _job: Option<OwnedHandle>,
 }
 
@@ -55,7 +55,7 @@ fn job_for(child: &Child) -> Option<OwnedHandle> {
     }
 }
 
-/// A read gives up after [`CANCEL_POLL`]. Pipes have no time limits, so a thread waits at each.
+/// A read gives up after [`CANCEL_POLL`]. Pipes have no timeouts, so each one is served by its own thread.
 pub struct Stream {
     outgoing: Sender<Vec<u8>>,
     incoming: Receiver<Vec<u8>>,
@@ -100,7 +100,7 @@ impl Write for &Stream {
     }
 }
 
-/// The job holds the limits.
+/// Does nothing, because the job object enforces the limits.
 pub fn limit_resources() {}
 
 /// What a worker reads from, and what it writes to.

@@ -95,7 +95,7 @@ impl<'a> Blaster<'a> {
         (0..wanted).map(|at| word[at.min(word.len() - 1)]).collect()
     }
 
-    /// At least `needed` bits, and at most all.
+    /// Builds the word for a term, with at least `needed` bits and at most its full length.
     fn compute(&mut self, term: Id, needed: usize) -> Word {
         let operands = self.terms.operands(term);
         match (self.cone.part(term), self.terms.op(term)) {
@@ -107,7 +107,7 @@ impl<'a> Blaster<'a> {
                 self.word(operands[0], needed + dropped).split_off(dropped)
             }
             (_, Op::Wrap { size, .. }) => {
-                // Only an unsigned one needs a bit more than it keeps.
+                // An unsigned wrap needs a zero sign bit above the bits that it keeps. A signed one needs no padding.
                 let mut word = self.word(operands[0], needed.min(size.ilog2() as usize));
                 word.resize(needed, self.circuit.bit(false));
                 word

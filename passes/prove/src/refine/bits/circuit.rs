@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 /// The low bits of a number in two's complement, the lowest first.
 pub type Word = Vec<Lit>;
 
-/// How many more clauses the solver may learn.
+/// How many more clauses the SAT solver may learn before it gives up.
 struct Allowance(u64);
 
 impl Callbacks for Allowance {

@@ -9,9 +9,9 @@ use crate::smt::Model;
 
 #[derive(Clone, Copy)]
 pub enum Part {
-    /// An input, taken to lie in this range.
+    /// An input, assumed to lie in this range.
     Leaf(Interval),
-    /// A conditional, taken to go the way that this literal says.
+    /// A conditional, assumed to take the branch that this literal selects.
     Choice {
         literal: Id,
         taken: Id,
@@ -21,7 +21,8 @@ pub enum Part {
 
 #[derive(Default)]
 pub struct Cone {
-    /// Each term after those below it. None if a leaf below it has no value, or one beyond 64 bits.
+    /// The terms, each after those below it. An entry is `None` if a leaf below it has no value, or a value beyond 64
+    /// bits.
     parts: IndexMap<Id, Option<Part>, FxBuildHasher>,
 }
 
@@ -83,7 +84,7 @@ impl Cone {
         self.below(terms, roots).into_iter().filter(|it| matches!(self.part(*it), Part::Leaf(_))).collect()
     }
 
-    /// What a circuit for the roots takes for granted.
+    /// The assumptions under which the circuit for the roots is correct.
     pub fn premises(&self, terms: &mut Terms, roots: &[Id]) -> Vec<Id> {
         let below = self.below(terms, roots);
         let premise = |term: Id| match self.part(term) {

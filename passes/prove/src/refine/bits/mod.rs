@@ -1,6 +1,7 @@
 //! Bit operations that a model gets wrong. The comparisons around them go to a SAT solver, bit by bit.
 //!
-//! If those cannot hold together, that is the lemma. If they can, the next model is asked to take the values found.
+//! If the comparisons cannot all hold, that becomes the lemma. If they can, the next model is asked to take the values
+//! found.
 
 mod blast;
 mod circuit;
@@ -70,7 +71,8 @@ impl Round<'_> {
         laws.laws.into_iter().for_each(|law| self.propose_law(law, Obstacle::Bits));
     }
 
-    /// What the model says by giving functions their values: which results are one, and which arguments differ.
+    /// The equalities and disequalities that the model's functions imply: which results are equal, and which arguments
+    /// differ.
     fn congruences(&mut self) -> Vec<Id> {
         let mut pairs: Vec<(Id, Id)> = self.duplicates.clone();
         for applications in self.ground.values().filter(|it| it.len() <= MOST_PEERS) {
@@ -107,7 +109,8 @@ impl Round<'_> {
         near.into_iter().take(MOST_COMPARISONS).collect()
     }
 
-    /// Values of the leaves that meet the comparisons, as far as the solver gets. None if there is a lemma instead.
+    /// Values of the leaves that satisfy the comparisons, or no values if the SAT solver gives up. Returns `None` if
+    /// they are unsatisfiable, and a lemma was added instead.
     fn solve_bits(&mut self, cone: &Cone, literals: &[Id]) -> Option<FxHashMap<Id, i128>> {
         let mut blaster = Blaster::new(Circuit::new(MOST_CONFLICTS), self.terms, cone);
         let claim = |literal: &Id| (blaster.circuit.size() < MOST_GATES).then(|| blaster.comparison(*literal));
@@ -138,9 +141,9 @@ impl Round<'_> {
         }
     }
 
-    /// Asks for a model with these values, and says what the operations give there.
+    /// Asks for a model with these values, and adds lemmas for what the operations give at them.
     fn pin_bits(&mut self, cone: &Cone, operations: &[Id], values: &FxHashMap<Id, Value>) {
-        // A table's entry at a key that is about to move has no known value yet.
+        // If a key is about to change, the table entry at that key has no known value yet.
         let mut unsettled = FxHashSet::default();
         for term in cone.below(self.terms, operations) {
             let operands = self.terms.children(term);
