@@ -10,7 +10,7 @@ pub(crate) fn body_of(db: &dyn Db, id: MethodId) -> Option<&Body> {
     jvouch_core::body(db, Owner::Method(id))
 }
 
-/// With those of its lambdas.
+/// The method's statements, including those of its lambdas.
 pub(crate) fn statements(db: &dyn Db, id: MethodId) -> Vec<&Stmt> {
     let mut all = Vec::new();
     body_of(db, id).into_iter().for_each(|body| walk_deep(&body.block, &mut |stmt| all.push(stmt)));
@@ -47,7 +47,7 @@ pub(crate) fn reachable(db: &dyn Db, mut pending: Vec<MethodId>) -> FxHashSet<Me
     seen
 }
 
-/// A loop is known by its place in this list, which no inserted clause changes.
+/// The method's loops. A loop is identified by its index in this list, which inserting a clause does not change.
 pub(crate) fn loops(db: &dyn Db, id: MethodId) -> Vec<Span> {
     let mut spans = Vec::new();
     let mut note = |stmt: &Stmt| spans.extend(matches!(stmt.kind, StmtKind::Loop(_)).then_some(stmt.span));

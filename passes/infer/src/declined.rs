@@ -6,7 +6,7 @@ use jvouch_syntax::{SyntaxKind, SyntaxToken};
 
 pub const DECLINED_MARK: &str = "// declined: ";
 
-/// Those noted just above a declaration, or inside it.
+/// The declined clauses that are noted just above a declaration, or inside it.
 pub(crate) fn declined_at(db: &dyn Db, anchor: Anchor) -> Vec<String> {
     let (file, range) = locate(db, Span::new(anchor, syntax(db, anchor).text_range()));
     let first = parse(db, file).root().token_at_offset(range.start()).right_biased();

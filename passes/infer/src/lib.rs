@@ -1,8 +1,8 @@
 //! Proposals of specs for code that has none.
 //!
-//! `paths` substitutes the operands of core into each other, `runs` reads what recorded runs have shown, and
-//! `candidates` turns both into clauses. They only guess, so they may cut any corner. `search` writes the clauses into
-//! the text, asks a [`Judge`], and keeps what the verifier proves.
+//! `paths` executes core symbolically, `runs` reads what recorded runs have shown, and `candidates` turns both into
+//! clauses. They only guess, so they need not be sound. `search` writes the clauses into the text, asks a [`Judge`],
+//! and keeps what the verifier proves.
 
 mod candidates;
 mod code;

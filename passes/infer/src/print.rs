@@ -1,4 +1,4 @@
-//! Spec expressions as JML, where a class can say them.
+//! Prints spec expressions as JML, if they can be written in the given class.
 
 use itertools::Itertools;
 use jvouch_contracts::{enclosing_classes, extends, is_source, outermost};
@@ -18,15 +18,15 @@ const PRIMARY: u8 = 14;
 #[derive(Clone, Copy)]
 pub(crate) struct Printer<'a> {
     pub db: &'a dyn Db,
-    /// Where the clause stands.
+    /// The class that contains the clause.
     pub class: ClassId,
     /// The variables that it may name. They hide fields.
     pub variables: &'a [(LocalId, Name)],
     /// How the code writes some numbers.
     pub spellings: &'a [(i64, String)],
-    /// Earlier reads of the heap need `\old`.
+    /// Whether the heap may have changed since entry, so that earlier reads need `\old`.
     pub heap_changes: bool,
-    /// A parameter stands for what it holds now, and not for what was passed.
+    /// Whether the clause is in a loop, where a parameter means its current value rather than the one passed.
     pub is_in_loop: bool,
     /// Makes arithmetic wrap around as the code's does, by a cast.
     pub wraps: bool,
@@ -73,7 +73,7 @@ impl<'a> Printer<'a> {
         Printer { db, class, variables: &[], spellings: &[], heap_changes: false, is_in_loop: false, wraps: false }
     }
 
-    /// None if it has a symbol, or names what the class cannot.
+    /// Returns `None` if the expression contains a symbol, or names something that the class cannot access.
     pub fn print(self, expr: &Expr) -> Option<String> {
         self.within(expr, 0)
     }

@@ -8,13 +8,13 @@ use jvouch_semantics::tree::Expr;
 use crate::spec::entails;
 
 const MOST_PRECONDITIONS: usize = 6;
-/// With those given up. The search ends since a proposal takes no more.
+/// The limit on a proposal's clauses, including abandoned ones. It makes the search terminate.
 const MOST_CLAUSES: usize = 96;
 
 /// The index of a proposal, and of a clause in it.
 pub type ClauseId = (usize, usize);
 
-/// In the order in which they are written.
+/// The kinds of clause, in the order in which they are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Role {
     Requires,
@@ -23,16 +23,16 @@ pub(crate) enum Role {
     Ensures,
     /// Says when the code's own `throw` runs.
     Signals,
-    /// Lets a fault be a throw, where no precondition rules it out.
+    /// Permits a failed run-time check as an exception, where no precondition rules it out.
     MayFail,
     Pure,
-    /// Of the loop with this index in the method.
+    /// An invariant of the method's loop with this index.
     LoopInvariant(usize),
     LoopMeasure(usize),
     ClassInvariant,
 }
 
-/// What a postcondition tells.
+/// How informative a postcondition is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Worth {
     /// A part of the exact result.
@@ -52,18 +52,19 @@ pub(crate) struct Form {
 #[derive(Clone, Debug)]
 pub(crate) struct Clause {
     pub role: Role,
-    /// The one in use, then what to try if it is not proved. A clause with none has been given up.
+    /// The form in use, then the fallbacks to try if it is not proved. A clause with no forms has been abandoned.
     pub forms: Vec<Form>,
-    /// The text of its first form, by which it is not tried twice.
+    /// The text of its first form, which identifies it so that it is not tried twice.
     pub subject: String,
-    /// Orders preconditions, so that each is defined where those before it hold.
+    /// Orders preconditions, so that each is well defined when the earlier ones hold.
     pub rank: usize,
     pub worth: Worth,
     /// How often runs have seen it hold, if they never saw it fail.
     pub observations: Option<u64>,
-    /// No error asks for it, so nothing is added for its sake that runs do not bear out.
+    /// Whether it comes from recorded runs rather than from an error. Clauses added to support it must then hold in the
+    /// runs too.
     pub stems_from_runs: bool,
-    /// The clause for whose proof it is there, and how many forms that had left.
+    /// The clause that this one was added to help prove, and how many forms that clause had left at the time.
     pub serves: Option<(ClauseId, usize)>,
     /// A loop clause that is written only once a postcondition has failed without it.
     pub is_dormant: bool,
@@ -80,14 +81,15 @@ pub(crate) struct Proposal {
     /// The clauses that the user has turned down.
     pub declined: Vec<String>,
     pub may_require: bool,
-    /// Any clause would make a fault an error that is none today, so none is written.
+    /// Whether nothing is written, because any clause would make the code specified and so turn an existing fault into
+    /// an error.
     pub is_withheld: bool,
     /// The method is to be checked in full and on its own, even while it has no clause.
     pub is_probed: bool,
 }
 
 impl Role {
-    /// Whether it is there for callers, and not against an error.
+    /// Whether the clause is there to inform callers, rather than to remove an error.
     pub fn is_promise(self) -> bool {
         !matches!(self, Role::Requires | Role::MayFail | Role::ClassInvariant)
     }
@@ -117,7 +119,7 @@ impl Clause {
         self.forms.first()?.condition.as_ref()
     }
 
-    /// Says whether it had a form to give up.
+    /// Drops the current form in favour of the next, and returns whether there was one to drop.
     pub fn give_way(&mut self) -> bool {
         self.forms.drain(..self.forms.len().min(1)).count() > 0
     }
@@ -170,7 +172,8 @@ impl Proposal {
         self.clauses.push_mut(clause).is_live()
     }
 
-    /// Adds a clause against a fault. If it is there already it has not been enough, so it takes its next form.
+    /// Adds a clause that should rule out a fault. If it is already present it was not enough, so it moves to its next
+    /// form.
     pub fn insist(&mut self, clause: Clause) -> bool {
         match self.clauses.iter_mut().find(|own| own.subject == clause.subject) {
             Some(own) => own.give_way(),

@@ -1,7 +1,7 @@
-// What checks call. The members that a top-level class needs are copied into a class nested in it, so every name is
-// qualified, the code is Java 8, and each member is a paragraph with no blank line in it.
+// The helpers that generated checks call. Each top-level class gets a nested copy of the members that it needs. So
+// every name is qualified, the code is Java 8, and each member is a paragraph with no blank line in it.
 final class Checks {
-    // Thrown where a clause turns out to have no value that can be computed. The clause then counts as met.
+    // Thrown when a clause cannot be evaluated at run time. The clause then counts as met.
     static final java.lang.RuntimeException UNKNOWN = new java.lang.UnsupportedOperationException("jvouch cannot run this");
 
     static boolean isUnknown(java.lang.Throwable thrown) {
@@ -18,7 +18,8 @@ final class Checks {
 
     static final java.lang.ThreadLocal<boolean[]> BUSY = java.lang.ThreadLocal.withInitial(() -> new boolean[1]);
 
-    // A clause that calls methods is not evaluated within another, or an invariant that calls a query would never end.
+    // A clause that calls methods is not evaluated within another. Otherwise an invariant that calls a pure method
+    // would recurse forever.
     static boolean enter() {
         boolean[] busy = BUSY.get();
         return !busy[0] && (busy[0] = true);
@@ -47,7 +48,7 @@ final class Checks {
         return error;
     }
 
-    // With these, a check needs no code to fill an array.
+    // These overloads save each check the code that would build an array of arguments.
     static java.lang.AssertionError violation(java.lang.String clause, java.lang.Throwable cause) {
         return violation(clause, cause, new java.lang.Object[] {});
     }
@@ -70,7 +71,7 @@ final class Checks {
         }
     }
 
-    // It runs no code of the program, whose objects may be broken by now.
+    // Shows a value without running any of the program's code, since its objects may be in a broken state.
     static java.lang.String show(java.lang.Object value, int depth) {
         if (value instanceof java.lang.String) {
             return "\"" + value + "\"";
@@ -105,7 +106,7 @@ final class Checks {
         return value.bitLength() < 64 ? value.longValue() : value.signum() * java.lang.Long.MAX_VALUE;
     }
 
-    // A quantifier over more values than this is given up on.
+    // Counts the values in a quantifier's range, and gives up on the clause if there are too many.
     static long rounds(long first, long last) {
         if (first <= last && (last - first < 0 || last - first >= 1 << 24)) {
             throw UNKNOWN;
@@ -155,7 +156,7 @@ final class Checks {
         return array != null && !java.util.Arrays.asList(array).contains(null);
     }
 
-    // Copies what is reached from a value in so many steps, for \old under a quantifier.
+    // Copies what is reachable from a value within this many steps, for \old under a quantifier.
     static void remember(java.util.Map<java.lang.Object, java.lang.Object> heap, java.lang.Object value, int steps) {
         if (value == null || steps == 0) {
             return;
@@ -244,7 +245,7 @@ final class Checks {
         }
     }
 
-    // Interfaces and records can have no more fields, so their ghost state lies in a table, by identity and weakly.
+    // Interfaces and records cannot gain instance fields, so their ghost state is kept in a weak identity map.
     static final java.util.Map<Key, java.util.Map<java.lang.String, java.lang.Object>> CELLS = new java.util.HashMap<>();
 
     static final java.lang.ref.ReferenceQueue<java.lang.Object> COLLECTED = new java.lang.ref.ReferenceQueue<>();

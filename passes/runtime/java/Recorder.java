@@ -1,10 +1,10 @@
-// Follows the classes of each source that --record-runs compiles, under a name of its own.
-// It runs none of the program's code, throws nothing and prints nothing. Names are in full, since the source may hide any.
+// A copy of this class, under its own name, is appended to each source that --record-runs compiles. It runs none of the
+// program's code, throws nothing and prints nothing. Names are fully qualified, since the source may hide any.
 final class Recorder implements java.lang.Runnable {
     private static final java.lang.String FOLDER = "@FOLDER@";
     private static final java.lang.String FILE = "@FILE@";
     private static final java.lang.String HEADER = "@HEADER@";
-    // For each point: how many variables it has, how many numbers lead them, and how many flags follow those.
+    // For each point: its number of variables, how many numbers they start with, and how many flags follow those.
     private static final java.lang.String SHAPES = "@SHAPES@";
     private static final int MOST_COUNTED = 10000;
     private static final int RESIDUES = 61;
@@ -39,7 +39,7 @@ final class Recorder implements java.lang.Runnable {
 
     static void observe(int point, long... values) {
         long[] summary = SUMMARIES[point];
-        // A summary only grows, so what seems to lie within it does, even if this thread sees an older one.
+        // A summary only grows, so values that an outdated view of it covers are still covered. The test needs no lock.
         if (summary[0] < MOST_COUNTED || !covers(summary, point, values)) {
             add(summary, point, values);
         }
@@ -107,7 +107,7 @@ final class Recorder implements java.lang.Runnable {
         return !overflows ? difference : left < right ? java.lang.Long.MIN_VALUE : java.lang.Long.MAX_VALUE;
     }
 
-    // Keeps the order of the values, with NaN above all.
+    // Maps a double to a long in a way that preserves order, with NaN as the greatest.
     static long real(double value) {
         long bits = java.lang.Double.doubleToLongBits(value + 0.0);
         return bits ^ (bits >> 63 >>> 1);
@@ -144,7 +144,7 @@ final class Recorder implements java.lang.Runnable {
     }
 
     private static void save() {
-        // A literal is one object in the whole JVM, which may hold the lock of a file only once.
+        // A JVM may hold a file's lock only once, so all recorders first take the monitor of this interned string.
         synchronized ("jvouch records") {
             try {
                 java.nio.file.Path folder = java.nio.file.Files.createDirectories(java.nio.file.Paths.get(FOLDER));

@@ -7,7 +7,7 @@ use jvouch_syntax::Parse;
 pub struct Edits {
     /// The source, with blanks in place of what is dropped. Offsets into the source stay valid.
     text: Vec<u8>,
-    /// Those at one offset come out in the order in which they were made.
+    /// The insertions. Those at the same offset appear in the order in which they were made.
     insertions: Vec<(usize, String)>,
 }
 

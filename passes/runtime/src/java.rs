@@ -50,7 +50,7 @@ pub(crate) fn member_name(purpose: &str, owner: ClassId) -> String {
     format!("${purpose}${}", owner.0.replace(|it: char| !it.is_alphanumeric(), "_"))
 }
 
-/// The class that generated code stands in, which decides what it may name.
+/// The class that contains the generated code, which decides what that code may name.
 #[derive(Clone, Copy)]
 pub(crate) struct Viewpoint<'db> {
     pub db: &'db dyn Db,

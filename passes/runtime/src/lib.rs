@@ -37,7 +37,7 @@ enum Ghost {
 #[derive(Debug, Default)]
 pub struct Untracked(FxHashSet<Ghost>);
 
-/// What becomes of a call whose precondition turns out to have no value that can be computed.
+/// What happens to a call whose precondition cannot be evaluated at run time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Doubt {
     Admit,
@@ -49,7 +49,8 @@ pub fn instrument(db: &dyn Db, file: File, untracked: &Untracked, doubt: Doubt) 
     weave::file(db, file, untracked, doubt)
 }
 
-/// Repeats a pass that calls [`instrument`] on each source, until it finds no more ghost variables to give up on.
+/// Repeats a pass that calls [`instrument`] on each source, until it finds no more ghost variables that cannot be
+/// tracked.
 pub fn settle<E>(mut pass: impl FnMut(&Untracked) -> Result<Vec<Instrumented>, E>) -> Result<Vec<Instrumented>, E> {
     let mut untracked = Untracked::default();
     loop {

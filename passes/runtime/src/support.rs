@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use itertools::Itertools;
 
-/// The members of `Checks.java`, each by name and on one line. Blank lines part them.
+/// The members of `Checks.java`, each with its name and joined into one line. Blank lines separate them in the file.
 static MEMBERS: LazyLock<Vec<(String, String)>> = LazyLock::new(|| {
     let source = include_str!("../java/Checks.java");
     let body =

@@ -1,4 +1,4 @@
-//! When a method fails or throws, and what keeps it from failing.
+//! Clauses that say when a method fails or throws, and preconditions that keep it from failing.
 
 use itertools::Itertools;
 use jvouch_contracts::{RUNTIME_EXCEPTION, is_this};
@@ -12,7 +12,7 @@ use crate::proposal::{Clause, Form, Role};
 use crate::search::Fault;
 use crate::spec::*;
 
-/// A longer precondition loses conditions, and so asks for more.
+/// A precondition longer than this drops some of its guards, and so becomes stronger.
 const LONGEST_GUARDED: usize = 70;
 /// The ranks below this are for preconditions from runs.
 const FIRST_RANK: usize = 2;
@@ -29,7 +29,7 @@ fn covers(outer: Span, inner: Span) -> bool {
 }
 
 impl Candidates<'_> {
-    /// Each with its index.
+    /// The sites that may be the cause of the fault, each with its index.
     fn sites(&self, fault: &Fault) -> Vec<(usize, &Site)> {
         let is_blamed = |site: &Site| {
             let is_there = site.span == fault.blame || site.code == Code::Assertion && covers(site.span, fault.blame);
@@ -39,7 +39,7 @@ impl Candidates<'_> {
         self.paths.sites.iter().enumerate().filter(|(_, site)| is_blamed(site)).collect()
     }
 
-    /// The condition as a precondition says it, if a caller could prove it.
+    /// The condition in the form of a precondition, if a caller could prove it.
     fn on_entry(&self, condition: &Expr) -> Option<Expr> {
         let is_out_of_reach = |it: &Expr| match it.kind {
             ExprKind::Field { receiver: None, field } => {
@@ -50,7 +50,8 @@ impl Candidates<'_> {
         Some(without_old(condition)).filter(|it| !has(it, is_out_of_reach) && self.wording.length(it).is_some())
     }
 
-    /// Under which branches the need of a site arises, there or at the like sites of these faults.
+    /// The branch conditions under which the site's need arises, keeping only those shared by the other faults' sites
+    /// with the same needs.
     fn guard(&self, site: &Site, need: &Expr, faults: &[&Fault]) -> Expr {
         let mut guards = site.guards();
         for (_, other) in faults.iter().flat_map(|it| self.sites(it)).filter(|(_, it)| it.needs == site.needs) {
@@ -65,7 +66,7 @@ impl Candidates<'_> {
         choices.into_iter().find(is_brief).unwrap_or_else(|| truth(true))
     }
 
-    /// The preconditions that would rule out one of these faults, where the invariants are known.
+    /// The preconditions that would rule out the fault, given that the invariants hold.
     pub fn remedies(&self, fault: &Fault, faults: &[&Fault], invariants: &Expr) -> Vec<Remedy> {
         let remedy = |(index, site): (usize, &Site)| {
             let needs = site.needs.iter().filter_map(|it| self.on_entry(it));
@@ -84,7 +85,7 @@ impl Candidates<'_> {
         self.sites(fault).into_iter().filter_map(remedy).collect()
     }
 
-    /// What must hold on entry for a condition on fields to hold at each return, less what the invariants say.
+    /// What must hold on entry for a condition on fields to hold at each return, omitting what the invariants imply.
     pub fn needs_to_keep(&self, condition: &Expr, invariants: &Expr) -> Vec<Expr> {
         fn at(end: &State, expr: &Expr) -> Expr {
             let inner = map(expr, &mut |it| at(end, it));
@@ -103,7 +104,7 @@ impl Candidates<'_> {
         needs.filter(|it| as_truth(it).is_none() && !entails(invariants, it)).unique().collect()
     }
 
-    /// Clauses that say when these faults are throws. None unless each of them can be.
+    /// `signals` clauses that permit these faults as exceptions. Returns `None` unless all of them can be permitted.
     pub fn allowances(&self, faults: &[&Fault]) -> Option<Vec<Clause>> {
         let exception = |fault: &&Fault| {
             let usual = match fault.code {
@@ -128,7 +129,7 @@ impl Candidates<'_> {
         exceptions.iter().unique().map(allowance).collect()
     }
 
-    /// When one of these faults happens.
+    /// The condition under which one of these faults happens.
     fn failing(&self, faults: &[&Fault]) -> Option<Expr> {
         let mut cases = Vec::new();
         for fault in faults {
@@ -141,7 +142,7 @@ impl Candidates<'_> {
         Some(given(&any(cases.into_iter().unique()), &[]))
     }
 
-    /// That the method returns only where it does not throw, and throws only where it says.
+    /// Clauses which say that the method returns only if no `throw` is reached, and when it throws each exception.
     pub(super) fn throws(&self) -> Vec<Clause> {
         let (thrown, printer) = (self.paths.throws().collect_vec(), self.wording.printer());
         let mut clauses =

@@ -11,7 +11,8 @@ use crate::spec::*;
 
 const MOST_INVARIANTS: usize = 24;
 
-/// Whether it reads final fields of `this` and nothing else. Callers know of those what constructors establish.
+/// Whether the condition reads only final fields of `this`. For those, callers already know what the constructors
+/// establish.
 pub(crate) fn is_of_final_fields(db: &dyn Db, condition: &Expr) -> bool {
     let may_change = |it: &Expr| match &it.kind {
         ExprKind::Field { receiver, field } => {

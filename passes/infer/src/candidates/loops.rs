@@ -1,4 +1,4 @@
-//! Loop clauses, which speak through the variables in scope.
+//! Loop clauses, expressed in the variables that are in scope at the loop.
 
 use itertools::Itertools;
 use jvouch_semantics::tree::{Expr, ExprKind, LocalId};
@@ -25,7 +25,7 @@ impl Candidates<'_> {
         invariants.chain(measure).collect()
     }
 
-    /// With a variable in place of each value that it holds.
+    /// The expression with each value replaced by a variable that holds it, where there is one.
     fn named(&self, expr: &Expr, guess: &LoopGuess, is_old: bool) -> Expr {
         // Within `\old`, a parameter means what was passed.
         let is_usable = |id: &LocalId| !is_old || self.body.parameters.iter().all(|it| it.id != *id);

@@ -68,12 +68,12 @@ impl<'db> Wording<'db> {
         Printer { variables: &self.parameters, spellings: &self.spellings, ..Printer::new(self.db, self.class) }
     }
 
-    /// In characters, if it can be said.
+    /// The length of the printed condition, if it can be printed.
     fn length(&self, condition: &Expr) -> Option<usize> {
         self.printer().print(condition).map(|text| text.len())
     }
 
-    /// A longer clause takes too long to review.
+    /// The length limit for a clause in this role. A longer one takes too long to review.
     fn longest(&self, role: Role) -> usize {
         match (role.is_promise(), self.proposes_all) {
             (false, false) => 110,
@@ -104,7 +104,7 @@ impl<'db> Candidates<'db> {
         Some(Candidates { db, declared: method(db, id), body, paths: Paths::of(db, id, body), wording })
     }
 
-    /// With the parameters.
+    /// The method's parameters and named local variables.
     fn variables(&self) -> Vec<(LocalId, Name)> {
         let declared = code::statements(self.db, self.declared.id).into_iter().filter_map(|stmt| match &stmt.kind {
             StmtKind::Let(variable, _) | StmtKind::Declare(variable) => Some((variable.id, variable.name)),
@@ -113,9 +113,11 @@ impl<'db> Candidates<'db> {
         self.wording.parameters.iter().copied().chain(declared.filter(|(id, _)| id.0 < FIRST_TEMPORARY)).collect()
     }
 
-    /// A clause about some later point than the entry: each form as it reads best, then as the code's arithmetic wraps.
+    /// A clause about a point after the entry. Each form is tried first as it reads best, then with arithmetic that
+    /// wraps as the code's does.
     fn later(&self, role: Role, word: &str, forms: &[Expr], printer: Printer) -> Clause {
-        // Where only callees may write, what is read at the end is mostly what the code read, and needs no `\old`.
+        // If only callees may write, the values at the end are usually those that the code read, so try first without
+        // `\old`.
         let may_write = !self.declared.is_constructor() && (self.paths.writes || !self.effects().writes_nothing());
         let heaps = [may_write && self.paths.writes, may_write];
         let printers = heaps.map(|heap_changes| [false, true].map(|wraps| Printer { heap_changes, wraps, ..printer }));
@@ -123,7 +125,7 @@ impl<'db> Candidates<'db> {
         Clause::new(role, variants.filter_map(|(form, printer)| self.wording.form(role, word, form, printer)))
     }
 
-    /// Everything but what rules out faults.
+    /// All the clauses except those that rule out faults.
     pub fn promises(&self, with_loops: bool) -> Vec<Clause> {
         let mut clauses = self.results();
         clauses.extend(self.throws());

@@ -14,7 +14,7 @@ const MOST_POSTCONDITIONS: usize = 24;
 /// A value that takes more characters than this is split into cases.
 const COMFORTABLE_LENGTH: usize = 90;
 
-/// Whether it is a string that is equal each time, but not the same.
+/// Whether it is a computed string, which is equal on each evaluation but not the same object.
 fn is_computed(value: &Expr) -> bool {
     value.ty.is_class(ClassId::named(STRING))
         && matches!(without_old(value).kind, ExprKind::Call(_) | ExprKind::Concat(_))
@@ -32,7 +32,7 @@ impl Candidates<'_> {
         };
         let exact = self.postconditions().into_iter().filter(|it| as_truth(it).is_none()).unique();
         let mut clauses = exact.take(MOST_POSTCONDITIONS + 1).map(|it| ensures(Worth::Exact, &[it])).collect_vec();
-        // A clause with no forms marks what could not be said.
+        // A clause with no forms records that part of the result could not be stated.
         clauses.iter_mut().skip(MOST_POSTCONDITIONS).for_each(|clause| clause.forms.clear());
         clauses.extend(
             self.bounds().iter().filter(|_| self.wording.proposes_all).map(|forms| ensures(Worth::Bound, forms)),
@@ -56,7 +56,7 @@ impl Candidates<'_> {
             let named = |fact: &Expr| if is_new(&value) { replace(fact, &value, &result) } else { fact.clone() };
             let parts = end.writes.iter().filter(|it| is_new(&value) && operands(&it.0).first() == Some(&&value));
             let facts = parts.map(|it| self.holding(&it.0, &it.1)).chain(end.facts.iter().map(|it| (**it).clone()));
-            // What is said of other new objects is no part of the result.
+            // Facts about other new objects do not describe the result.
             found.extend(facts.map(|it| named(&it)).filter(|it| !has(it, is_new)).map(|it| implication(&guard, &it)));
         }
         found
@@ -91,7 +91,8 @@ impl Candidates<'_> {
         cases.take(MOST_POSTCONDITIONS + 1).flat_map(case).collect()
     }
 
-    /// That the subject has a value, which may be known only by a description.
+    /// Conditions which say that the subject has this value. The value may be a symbol that is known only by a
+    /// description.
     fn said_of(&self, subject: &Expr, value: &Expr) -> Vec<Expr> {
         let described = |symbol: &Expr| self.paths.descriptions.iter().find(|(own, _)| own == symbol).map(|(_, it)| it);
         match (described(value), &free_symbols(value)[..]) {

@@ -1,4 +1,4 @@
-//! Calls, which mean what they mean to the verifier: a contract, or else the callee's core.
+//! Calls, which are treated as the verifier treats them: by the callee's contract, or else by its core.
 
 use jvouch_contracts::*;
 use jvouch_core::{Body, Call, StmtKind, compiled_body};
@@ -43,7 +43,7 @@ fn is_query(db: &dyn Db, id: MethodId) -> bool {
 }
 
 impl<'db> Paths<'db> {
-    /// None if it never returns. `made` is the object that a constructor runs on.
+    /// The value of the call, or `None` if it never returns. `made` is the object that a constructor runs on.
     pub(super) fn call(&mut self, call: &Call, made: Option<Expr>, state: &mut State) -> Option<Expr> {
         let (db, id) = (self.db, call.method);
         let receiver = made.or_else(|| call.receiver.as_ref().map(|it| self.operand(it, state)));
@@ -83,7 +83,8 @@ impl<'db> Paths<'db> {
         let end = State::join(self.body(body, entry));
         self.stack.pop();
         let (mut end, locals) = (end?, std::mem::take(&mut state.locals));
-        // Whatever the callee's returns have in common, it throws otherwise.
+        // The callee throws unless the conditions common to all its returns hold, so they are not branches of the
+        // caller.
         end.path.iter_mut().skip(state.path.len()).for_each(|step| step.is_branch = false);
         let value = end.returned();
         *state = State { locals, ..end };
@@ -192,7 +193,7 @@ impl<'db> Paths<'db> {
     }
 }
 
-/// One name for the bounds of strings and arrays keeps a method from needing two clauses for them.
+/// Generalises index exceptions to `IndexOutOfBoundsException`, so that one clause covers both strings and arrays.
 pub(crate) fn family_of(db: &dyn Db, exception: ClassId) -> ClassId {
     Some(ClassId::named("java/lang/IndexOutOfBoundsException"))
         .filter(|it| extends(db, exception, *it))

@@ -1,4 +1,4 @@
-//! What many rounds make of a variable, from what one round does to it.
+//! Derives a variable's value after many iterations from what one iteration does to it.
 
 use jvouch_semantics::tree::{BinaryOp::*, Expr, ExprKind, Quantifier::*};
 
@@ -6,7 +6,7 @@ use super::range::Range;
 use super::{Paths, State};
 use crate::spec::*;
 
-/// What a round adds to a number.
+/// What one iteration adds to a number.
 fn increase(next: &Expr, held: &Expr) -> Option<Expr> {
     match &next.kind {
         ExprKind::Conditional { condition, then, otherwise } if !mentions(condition, held) => {
@@ -17,7 +17,7 @@ fn increase(next: &Expr, held: &Expr) -> Option<Expr> {
 }
 
 impl Paths<'_> {
-    /// The value of a place that starts as `first`, and that each round changes from `held` to `next`.
+    /// The final value of a place that starts as `first`, and that each iteration changes from `held` to `next`.
     pub(super) fn fold(
         &mut self,
         range: &Range,

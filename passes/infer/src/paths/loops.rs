@@ -1,6 +1,7 @@
 //! Loops that count through a range: searches, folds and fills.
 //!
-//! A round is followed once on symbols, to see how its variables move, and then again in terms of its counter.
+//! An iteration (a *round*) is executed once on symbols, to see how its variables change, and then again in terms of
+//! its counter.
 
 use itertools::Itertools;
 use jvouch_core::{FIRST_TEMPORARY, Loop, StmtKind, walk};
@@ -11,13 +12,13 @@ use super::range::Range;
 use super::{Jump, Paths, Site, State};
 use crate::spec::*;
 
-/// Each loop's body is followed twice, so it takes a bound.
+/// Each loop's body is executed twice, which is exponential in the nesting, so the work needs a limit.
 const MOST_STEPS: usize = 6000;
 
 /// What may be true at the head of a loop.
 pub(crate) struct LoopGuess {
     pub span: Span,
-    /// Each with its weaker forms.
+    /// The candidate invariants, each with its weaker forms.
     pub invariants: Vec<Vec<Expr>>,
     pub measure: Option<Expr>,
     /// The variables that the loop leaves alone, with their values.
@@ -40,7 +41,7 @@ struct Round {
 }
 
 impl<'db> Paths<'db> {
-    /// A loop of core ends only by a jump.
+    /// Summarises a loop. A loop of core ends only by a jump, so its exits are recorded as jumps.
     pub(super) fn summarise_loop(&mut self, it: &'db Loop, span: Span, mut before: State) -> Option<State> {
         it.count.iter().for_each(|count| before.set(count.id, number(0)));
         let mut assigned = Vec::from_iter(it.count.as_ref().map(|count| (count.id, &Type::INT)));
@@ -79,7 +80,7 @@ impl<'db> Paths<'db> {
             }
             return self.end_last_path(marks.0);
         };
-        // The first jump is the counter's own test, which all else in the round has passed.
+        // The first jump is the counter's own test, which everything else in the iteration has passed.
         let (ending, _) = jumps.remove(0);
         self.sites[marks.1..].iter_mut().for_each(|site| lift(site, &range, since));
         let jumps = joined_by_target(jumps);
@@ -122,7 +123,7 @@ impl<'db> Paths<'db> {
         }
     }
 
-    /// Finds the counter among the variables that move by a constant, and says the others in its terms.
+    /// Finds the counter among the variables that change by a constant, and expresses the others in terms of it.
     fn count(&mut self, first_jump: Option<(Jump, State)>, before: &State, round: &mut Round) -> Option<Range> {
         let (Some((Jump::Exit(_), leaving)), Some(end)) = (first_jump, &round.end) else { return None };
         let [test] = &leaving.path[before.path.len()..] else { return None };
@@ -149,7 +150,8 @@ impl<'db> Paths<'db> {
         };
         let ascending_first = (0..steps.len()).sorted_by_key(|index| steps[*index] != Some(1));
         let (place, range, forms) = ascending_first.into_iter().find_map(counted_by)?;
-        // A variable may hold what the round before saw, and start as if there had been such a round.
+        // A variable may hold a value from the previous iteration, and be initialized as if there had been one before
+        // the first.
         let lagging = |it: &Moving| {
             let next = solved(&end.read(&it.place), &round.moving, &forms);
             let form = replace(&next, &counter, &plus(&counter, if range.ascends { -1 } else { 1 }));
@@ -165,7 +167,7 @@ impl<'db> Paths<'db> {
         Some(range)
     }
 
-    /// A state within some round, as that of the first round in which the loop is left.
+    /// Specialises a state inside an arbitrary iteration to the first iteration that leaves the loop.
     fn in_first_round_that(&mut self, taken: &Expr, stops: &Expr, range: &Range, mut inside: State) -> State {
         let found = self.symbol(&Type::INT);
         let there = |value: &Expr| replace(value, &range.counter, &found);
@@ -208,13 +210,13 @@ impl<'db> Paths<'db> {
             }
         }
         invariants.extend(state.facts.iter().skip(before.facts.len()).map(|it| (**it).clone()));
-        // What a round reads of the array that the loop writes must still be as it was.
+        // The elements that later iterations read from the array being written must still have their old values.
         let is_read = |at: &Expr| element_writes(round, before).any(|(_, value)| mentions(value, at));
         let to_come = element_writes(round, before).filter(|(at, _)| is_read(at));
         invariants
             .extend(to_come.map(|(at, _)| range.after(&now).quantify(ForAll, &binary(Equal, at, &old(at.clone())))));
 
-        // The range may be less than empty, and then the counter stays where it starts.
+        // The range's end may lie before its start, and then the counter stays where it starts.
         let (reached, start) = (range.reached(&now), range.start());
         let from_start = binary(if range.ascends { GreaterOrEqual } else { LessOrEqual }, &now, &start);
         let bounds = vec![reached.clone(), or(&binary(Equal, &now, &start), &reached), from_start];
@@ -243,7 +245,7 @@ fn as_id(expr: &Expr) -> Option<LocalId> {
     if let ExprKind::Local(id) = expr.kind { Some(id) } else { None }
 }
 
-/// The expression with these forms in place of what moves.
+/// The expression with each changing variable replaced by its closed form, if it has one.
 fn solved(expr: &Expr, moving: &[Moving], forms: &[Option<Expr>]) -> Expr {
     let known = moving.iter().zip(forms).filter_map(|(it, form)| Some((&it.head, form.as_ref()?)));
     known.fold(expr.clone(), |expr, (head, form)| replace(&expr, head, form))
@@ -267,14 +269,14 @@ fn joined_by_target(jumps: Vec<(Jump, State)>) -> Vec<(Jump, State)> {
     groups.into_iter().filter_map(|(jump, states)| Some((jump, State::join(states)?))).collect()
 }
 
-/// Turns what a round needs into what the loop as a whole does.
+/// Turns what one iteration needs into what the whole loop needs.
 fn lift(site: &mut Site, range: &Range, since: usize) {
     let inside = site.path.split_off(since.min(site.path.len())).into_iter().skip(1);
     let (varying, steady): (Vec<_>, Vec<_>) = inside.partition(|it| mentions(&it.condition, &range.counter));
     let guards = varying.iter().flat_map(|it| conjuncts(&it.condition));
     let guards = guards.filter(|it| !is_quantified(it) && free_symbols(it).len() == 1).collect_vec();
     for need in &mut site.needs {
-        // A condition on the very element, such as a test for null, decides in which rounds the need arises.
+        // A condition on the element itself, such as a null test, decides in which iterations the need arises.
         let is_about_need = |guard: &Expr| operands(guard).into_iter().any(|it| size(it) > 1 && mentions(need, it));
         *need = match guards.iter().any(is_about_need) && mentions(need, &range.counter) {
             true => range.quantify(ForAll, &implication(&all(guards.iter().cloned()), need)),

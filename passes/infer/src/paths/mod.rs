@@ -1,7 +1,8 @@
-//! What a method needs and gives, found by substituting the operands of its core into each other.
+//! Symbolic execution of a method, which finds what it requires and returns by substituting the operands of its core
+//! into each other.
 //!
-//! Core has spelled out Java's evaluation and its checks, and contracts say what libraries do, so neither is known here.
-//! Branches are joined again, so the work is linear in the code.
+//! Core makes Java's evaluation and checks explicit, and contracts say what libraries do, so this module needs no
+//! knowledge of either. Branches are joined again, so the work is linear in the size of the code.
 
 mod calls;
 mod folds;
@@ -35,7 +36,7 @@ enum Jump {
 pub(crate) struct Site {
     pub code: Code,
     pub span: Span,
-    /// The precondition that is due there, if it is a user's.
+    /// The precondition that must hold there, if the user wrote it.
     pub clause: Option<Span>,
     path: Vec<state::Step>,
     pub needs: Vec<Expr>,
@@ -49,12 +50,12 @@ pub(crate) struct Paths<'db> {
     symbols: u32,
     /// How many statements have been followed, those of callees too.
     steps: usize,
-    /// The jumps that have not arrived yet, in the order of the code.
+    /// The jumps whose targets have not been reached yet, in source order.
     jumps: Vec<(Jump, State)>,
-    /// Whether it has met a write to an object that was there before.
+    /// Whether a write to an object that existed on entry has been seen.
     pub writes: bool,
     pub returns: Vec<State>,
-    /// What is known of each symbol that no single expression gives.
+    /// What is known of each symbol whose value no single expression gives.
     pub descriptions: Vec<(Expr, Expr)>,
     pub sites: Vec<Site>,
     pub loops: Vec<LoopGuess>,
@@ -174,7 +175,7 @@ impl<'db> Paths<'db> {
             }
             StmtKind::Throw(thrown) => return self.jump(Jump::Throw(thrown.ty.class_id()), state),
             StmtKind::Raise(class) => return self.jump(Jump::Throw(Some(*class)), state),
-            // Handlers are not followed, so what is guessed of code that runs one is not proved.
+            // Handlers are not followed, so a candidate may be wrong for code that runs one. Its proof then fails.
             StmtKind::Catch { body, .. } | StmtKind::Monitor { body, .. } => return self.block(body, state),
             StmtKind::Finally(it) => return self.block(&it.body, state).and_then(|end| self.block(&it.cleanup, end)),
             StmtKind::Initialize(_) | StmtKind::Unchecked(_) | StmtKind::Case => {}

@@ -1,4 +1,4 @@
-//! An operand or a spec, with the values of its variables and places put in.
+//! Evaluates an operand or a spec symbolically, by substituting the values of its variables and places.
 
 use jvouch_contracts::{as_spec, extends, is_immutable};
 use jvouch_core::is_upcast;
@@ -15,7 +15,7 @@ pub(super) struct Scope<'a> {
     /// The class whose `this` is `receiver`.
     pub class: ClassId,
     pub receiver: Option<&'a Expr>,
-    /// In a postcondition, where only `\old` reads `state`.
+    /// The result, if this is a postcondition. There, only `\old` reads `state`.
     pub result: Option<&'a Expr>,
 }
 

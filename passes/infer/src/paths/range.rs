@@ -4,7 +4,7 @@ use jvouch_semantics::tree::{BinaryOp::*, Expr, ExprKind, Quantifier};
 
 use crate::spec::*;
 
-/// From `low` up to but without `high`.
+/// The range from `low` (inclusive) to `high` (exclusive).
 #[derive(Clone)]
 pub(super) struct Range {
     /// The symbol for the counter in any one round.
@@ -12,17 +12,17 @@ pub(super) struct Range {
     pub low: Expr,
     pub high: Expr,
     pub ascends: bool,
-    /// Otherwise `high` may lie below `low`.
+    /// Whether `low <= high` is known.
     pub is_ordered: bool,
 }
 
 impl Range {
-    /// Of a counter that moves by one from `first`, with an end that is not known yet.
+    /// The range of a counter that moves by one from `first`. Its end is not known yet.
     pub fn from(counter: Expr, first: &Expr, ascends: bool) -> Range {
         Range { counter, low: first.clone(), high: plus(first, 1), ascends, is_ordered: false }
     }
 
-    /// With the end at which this condition stops holding of the counter.
+    /// The range that ends where this condition on the counter stops holding.
     pub fn until(&self, test: &Expr) -> Option<Range> {
         let test = match &test.kind {
             ExprKind::Binary(NotEqual, left, right) => binary(if self.ascends { Less } else { Greater }, left, right),
@@ -59,7 +59,7 @@ impl Range {
         and(&binary(LessOrEqual, &self.low, value), &binary(Less, value, &self.high))
     }
 
-    /// That a counter lies in the range, or one step past its end.
+    /// The condition that the value lies in the range, or one step past its end.
     pub fn reached(&self, value: &Expr) -> Expr {
         let shift = if self.ascends { 0 } else { -1 };
         and(&binary(LessOrEqual, &plus(&self.low, shift), value), &binary(LessOrEqual, value, &plus(&self.high, shift)))

@@ -1,4 +1,4 @@
-//! What is known at one point of a method, in terms of its entry.
+//! What is known at one point of a method, in terms of the values on entry.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -14,7 +14,7 @@ pub(super) const RETURNED: LocalId = LocalId(jvouch_core::FIRST_TEMPORARY - 1);
 #[derive(Clone, Debug)]
 pub(crate) struct Step {
     pub condition: Rc<Expr>,
-    /// False if the code throws otherwise, so that no caller who gets an answer needs to be told.
+    /// False if the code throws when the condition fails. A postcondition then need not be guarded by it.
     pub is_branch: bool,
 }
 
@@ -74,7 +74,8 @@ impl State {
         state
     }
 
-    /// One state for all, with conditional values. Those that parted last are joined first, as the code nests them.
+    /// Merges the states into one with conditional values. Those that diverged last are joined first, to match the
+    /// nesting of the code.
     pub fn join(mut states: Vec<State>) -> Option<State> {
         while let Some(at) = (1..states.len()).max_by_key(|&at| states[at - 1].shared_steps(&states[at])) {
             let later = states.remove(at);

@@ -1,4 +1,4 @@
-//! Which of the things that held in every run are unlikely to be an accident of the tests.
+//! Selects the conditions that held in every run and are unlikely to be an accident of the tests.
 
 use itertools::Itertools;
 use jvouch_contracts::{contract, enum_constants, is_non_null_field};
@@ -13,11 +13,11 @@ use crate::candidates::is_of_final_fields;
 use crate::code;
 use crate::spec::*;
 
-/// Of different values, for a range or an order to be believed.
+/// How many different values must be seen before a range or an order is believed.
 const FEWEST_VALUES: u32 = 3;
-/// Of observations, for something that never varied.
+/// How many observations are needed before a value that never varied is believed.
 const FEWEST_OBSERVATIONS: u64 = 5;
-/// Of different values, for a sign alone or a range with no gaps.
+/// How many different values are needed for a sign alone, or for a range with no gaps.
 const MANY_VALUES: u32 = 7;
 const WIDEST_DENSE_RANGE: i128 = 1000;
 
@@ -29,7 +29,8 @@ pub(crate) struct Facts<'a> {
     db: &'a dyn Db,
     runs: &'a Runs,
     class: ClassId,
-    /// The numbers that its code names, and the ends of the ranges that its parameters fill.
+    /// The likely bounds: the numbers that its code mentions, and the ends of the ranges that its parameters cover
+    /// fully.
     limits: Vec<i128>,
     proposes_all: bool,
 }
@@ -98,7 +99,8 @@ impl<'a> Facts<'a> {
         between(lower.filter(|_| upper.is_some() || distinct >= for_sign), &seen.expr, upper)
     }
 
-    /// An order is no accident if the ranges of the two overlap.
+    /// The orderings between pairs of numbers. One is believed only if their ranges overlap, since otherwise it may be
+    /// an accident.
     fn orders(&self, observed: &Observed, is_wanted: impl Fn(&Seen, &Seen) -> bool) -> Vec<Vec<Expr>> {
         let is_telling = |(low, high, difference): &(&Seen, &Seen, Interval)| {
             let overlap = low.values.range.greatest >= high.values.range.least;
@@ -129,7 +131,7 @@ impl<'a> Facts<'a> {
         pairs.map(order).collect()
     }
 
-    /// The one state that a field is in at each call, although the object has others.
+    /// The condition that a field has the one value seen at every call, if it has other values elsewhere.
     fn state(&self, seen: &Seen) -> Option<Expr> {
         let object = self.runs.at(self.db, Site::Object(self.class))?;
         object
@@ -148,7 +150,7 @@ impl<'a> Facts<'a> {
         }
     }
 
-    /// Those that rule out a fault are not among them, since they are found from the fault.
+    /// The preconditions that the runs suggest. Those that rule out a fault are derived from the fault instead.
     pub fn preconditions(&self, id: MethodId) -> Vec<Fact> {
         let Some(observed) = self.runs.at(self.db, Site::Entry(id)) else { return Vec::new() };
         let (statements, count) = (code::statements(self.db, id), observed.summary.count);

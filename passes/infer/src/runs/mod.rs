@@ -16,7 +16,7 @@ pub struct Runs(FxHashMap<Site, Summary>);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Evidence {
-    /// Each of this many times.
+    /// The condition held in each of this many observations.
     Held(u64),
     Failed,
     None,
@@ -91,7 +91,7 @@ impl Runs {
 }
 
 impl Seen {
-    /// Whether it is a number that each run could tell.
+    /// Whether it is a number that was known in every run.
     fn is_number(&self) -> bool {
         self.aspect == Aspect::Integer || self.aspect.is_number() && self.values.range.least >= 0
     }
@@ -106,7 +106,7 @@ impl Seen {
 }
 
 impl Observed<'_> {
-    /// Each pair in both orders, with the range of the first less the second.
+    /// Each pair in both orders, with the range of the first minus the second.
     fn pairs(&self) -> impl Iterator<Item = (&Seen, &Seen, Interval)> {
         self.summary.point.pairs().zip(&self.summary.differences).flat_map(|((first, second), range)| {
             let opposite = Interval { least: range.greatest.saturating_neg(), greatest: range.least.saturating_neg() };

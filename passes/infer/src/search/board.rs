@@ -74,12 +74,13 @@ impl<'a> Board<'a> {
         self.proposals.get(proposal)?.clauses.get(index)
     }
 
-    /// Whether the proposal has changed since it was last proved with.
+    /// Whether the proposal has changed since the last proof that used it.
     pub fn has_changed(&self, index: usize) -> bool {
         texts(&self.proposals[index]) != self.noted[index]
     }
 
-    /// Under `--verify=all`, code that is to stay unspecified would be proved in full for nothing, so it is left out.
+    /// Takes the code that must be proved again. Code that will stay unspecified is left out under `--verify=all`,
+    /// where it would be proved in full for nothing.
     pub fn take_dirty(&mut self) -> Units {
         let mut dirty = std::mem::take(&mut self.dirty);
         if self.stage == Stage::Errors {
@@ -95,7 +96,7 @@ impl<'a> Board<'a> {
         dirty
     }
 
-    /// Marks the code that the changes bear on, and says whether there were any.
+    /// Marks the code that the changes affect, and returns whether there were any changes.
     pub fn note_changes(&mut self, db: &dyn Db) -> bool {
         while self.forget_idle() {}
         let changed = (0..self.proposals.len()).filter(|it| self.has_changed(*it)).collect_vec();
@@ -111,7 +112,7 @@ impl<'a> Board<'a> {
         !changed.is_empty()
     }
 
-    /// Takes away the clauses that were added for one that has gone.
+    /// Removes the clauses that were added to support a clause which has since been dropped or changed.
     fn forget_idle(&mut self) -> bool {
         let is_gone = |(id, forms): (ClauseId, usize)| {
             self.proposals[id.0].is_withheld || self.clause(id).is_some_and(|it| it.forms.len() != forms)
@@ -129,7 +130,8 @@ impl<'a> Board<'a> {
 
     /// Leaves the code that still has faults unspecified, and says whether that changes a text.
     ///
-    /// An observed invariant is tried to the end, since it may show a bug, so its class waits until all else `is_settled`.
+    /// An invariant from recorded runs may reveal a bug, so it is tried to the end: its class is withheld only once
+    /// everything else `is_settled`.
     pub fn withhold(&mut self, db: &dyn Db, is_settled: bool) -> bool {
         let is_observed =
             |class| self.of_class(class).is_some_and(|it| self.proposals[it].live().any(|it| it.stems_from_runs));
@@ -162,7 +164,7 @@ impl<'a> Board<'a> {
         suspects.into_iter().for_each(|index| self.proposals[index].is_withheld = true);
     }
 
-    /// Puts postconditions on trial where callers do not know the code exactly, or under `--all` everywhere.
+    /// Proposes postconditions for methods whose code callers cannot follow exactly, or for all methods under `--all`.
     pub fn promise(&mut self, db: &dyn Db) {
         let Scope { runs, proposes_all, destination, .. } = self.scope;
         self.stage = Stage::Promises;
@@ -189,7 +191,7 @@ impl<'a> Board<'a> {
         }
     }
 
-    /// Drops the clauses that were proved and tell nothing.
+    /// Drops the clauses that were proved but are redundant.
     pub fn conclude(&mut self) {
         for proposal in &mut self.proposals {
             if is_exact(&proposal.clauses) {
@@ -218,13 +220,14 @@ impl<'a> Board<'a> {
     }
 }
 
-/// Whether all that the method does is said.
+/// Whether the clauses describe the method's result exactly.
 fn is_exact(clauses: &[Clause]) -> bool {
     let mut exact = clauses.iter().filter(|it| it.worth == Worth::Exact).peekable();
     exact.peek().is_some() && exact.all(Clause::is_live)
 }
 
-/// That the result is a new object says nothing of what the loop puts into it.
+/// Whether the postconditions describe what a loop computes. Saying that the result is a new object does not describe
+/// its contents.
 fn tells_of_loop(clauses: &[Clause]) -> bool {
     let makes_object = |it: &Expr| has(it, |it| matches!(as_spec(it), Some(SpecExpr::BuiltIn(BuiltIn::Fresh, _))));
     let mut exact = clauses.iter().filter(|it| it.worth == Worth::Exact).filter_map(Clause::condition);

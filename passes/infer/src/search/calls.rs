@@ -9,7 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 pub(super) struct Calls {
     graph: DiGraphMap<MethodId, (), FxBuildHasher>,
-    /// Callees have lower ones, and methods that call each other have the same.
+    /// The methods' topological ranks. Callees have lower ranks, and mutually recursive methods have the same rank.
     ranks: FxHashMap<MethodId, usize>,
 }
 
@@ -29,7 +29,7 @@ impl Calls {
         self.graph.neighbors(id)
     }
 
-    /// Those that do not lead back to it.
+    /// The method's callees that do not lead back to it.
     pub fn lower_callees(&self, id: MethodId) -> impl Iterator<Item = MethodId> {
         self.callees(id).filter(move |it| self.ranks.get(it) != self.ranks.get(&id))
     }

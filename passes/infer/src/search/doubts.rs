@@ -12,7 +12,7 @@ use crate::proposal::{Clause, ClauseId, Proposal, Role};
 
 pub(super) struct Doubt {
     id: ClauseId,
-    /// As it was when it failed.
+    /// The clause as it was when its proof failed.
     clause: Clause,
     /// Where it failed.
     units: Units,
@@ -22,7 +22,7 @@ pub(super) struct Doubt {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct LikelyBug {
     pub path: Utf8PathBuf,
-    /// Counted from 1, in the source with no proposal written. So are the lines in the notes.
+    /// The line, counted from 1, in the source without any proposals. The lines in the notes are counted the same way.
     pub line: usize,
     pub message: String,
     pub notes: Vec<String>,
@@ -46,7 +46,7 @@ impl Board<'_> {
 }
 
 impl<J: Judge> Search<'_, J> {
-    /// Proves the doubted clauses all together, so that one which fails only for want of another is not listed.
+    /// Proves the doubted clauses all together, so that one which fails only because another is missing is not listed.
     pub(super) fn likely_bugs(&mut self) -> Result<Vec<LikelyBug>, J::Error> {
         let (mut proposals, mut units, mut ids) = (self.board.proposals.clone(), Units::default(), Vec::new());
         proposals.iter_mut().for_each(|it| it.is_withheld = false);

@@ -1,7 +1,8 @@
-//! Keeps the proposals that the verifier proves, and that break nothing which checked before.
+//! Keeps the proposals that the verifier proves, and that break no code which passed before.
 //!
-//! All are on trial at once. Each round proves the code that the last one's changes bear on, and each fault either
-//! earns a clause or costs one. Errors come first, under `--verify=all`, and then what methods promise.
+//! All proposals are tried at once. Each round proves the code that the previous round's changes affect, and each fault
+//! either adds a clause or removes one. Clauses that remove errors come first, under `--verify=all`, and then those
+//! that say what methods promise.
 
 mod board;
 mod calls;
@@ -23,7 +24,7 @@ use crate::text::{Destination, Originals, Texts};
 /// Something that a check would report.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fault {
-    /// Tells a fault that was there before from a new one, together with the code.
+    /// Together with `code`, identifies the fault, so that an old one can be told from a new one.
     pub subject: String,
     /// The class whose invariants would make the code specified.
     pub class: Option<ClassId>,
@@ -44,7 +45,7 @@ pub struct Fault {
 #[derive(Clone, Debug, Default)]
 pub struct Units {
     pub methods: FxHashSet<MethodId>,
-    /// All the code and clauses of each.
+    /// The classes whose code and clauses are all included.
     pub classes: FxHashSet<ClassId>,
 }
 
@@ -53,7 +54,7 @@ pub struct Units {
 pub struct Question<'a> {
     /// None for the whole build.
     pub units: Option<&'a Units>,
-    /// With a small budget, since much of what is tried fails.
+    /// Whether to use a small budget, since much of what is tried fails.
     pub is_brief: bool,
     pub explains: bool,
 }
@@ -63,7 +64,7 @@ pub trait Judge {
     type Error;
 
     fn db(&self) -> &dyn Db;
-    /// Lets these texts stand for their files, and all others be as on disk.
+    /// Uses these texts in place of their files. All other files are as on disk.
     fn load(&mut self, texts: &Texts);
     /// Switches between `--verify=all` and the default.
     fn verify_all(&mut self, is_on: bool);
@@ -73,9 +74,9 @@ pub trait Judge {
 /// What to infer.
 pub struct Scope {
     pub files: Vec<File>,
-    /// Only for these methods, and those that they call, in those files.
+    /// If set, only these methods and their callees in those files get proposals.
     pub methods: Option<Vec<MethodId>>,
-    /// Also what callers know already, and what says little.
+    /// Whether to also propose clauses that callers already know, or that say little.
     pub proposes_all: bool,
     pub runs: Runs,
     pub destination: Destination,
@@ -111,7 +112,7 @@ pub fn infer<J: Judge>(judge: &mut J, scope: &Scope) -> Result<Inferred, J::Erro
         Ok(faults.into_iter().map(|fault| (fault.subject, fault.code)).collect::<FxHashSet<_>>())
     };
     let known = [known_to(false)?, known_to(true)?];
-    // Whatever is added closes a method or a class, which is why the searches end.
+    // Each search that adds anything leaves one more method or class specified, so this loop terminates.
     loop {
         let (originals, board) = (Originals::of(judge.db(), &scope.destination), Board::new(judge.db(), scope));
         let mut search = Search { judge, settled: &texts, originals, board, known: &known };
@@ -164,7 +165,7 @@ impl<J: Judge> Search<'_, J> {
         Ok(faults)
     }
 
-    /// Goes on until the code that the changes bear on has no fault that a clause is to blame for.
+    /// Repeats until the code that the changes affect has no fault that a clause is to blame for.
     fn settle(&mut self) -> Result<(), J::Error> {
         loop {
             self.board.withhold(self.judge.db(), false);
@@ -178,7 +179,7 @@ impl<J: Judge> Search<'_, J> {
         }
     }
 
-    /// Takes back what makes other code fail, until the whole build has no new fault.
+    /// Withdraws the clauses that make other code fail, until the whole build has no new fault.
     fn check_build(&mut self, is_brief: bool) -> Result<(), J::Error> {
         loop {
             self.board.note_changes(self.judge.db());

@@ -19,7 +19,7 @@ impl Board<'_> {
             faults.iter().filter(|it| self.is_of_own_promise(it)).filter_map(|it| it.method).collect();
         let mut refuting = Vec::new();
         for faults in faults.chunk_by(|one, other| (&one.subject, one.method) == (&other.subject, other.method)) {
-            // Those after the clause that used up the budget have not been looked at.
+            // The faults after the clause that used up the budget have not really been examined.
             let examined =
                 faults.iter().take_while_inclusive(|it| !it.is_for_budget || it.clause.is_none()).collect_vec();
             let mut callees = faults[0].method.into_iter().flat_map(|id| self.calls.lower_callees(id));
@@ -41,7 +41,7 @@ impl Board<'_> {
             self.note_doubt(id, &faults);
             let proposal = &mut self.proposals[id.0];
             proposal.clauses[id.1].give_way();
-            // The fault that a precondition ruled out may earn another clause.
+            // Without the precondition, the fault that it ruled out may need another clause, so check the method again.
             proposal.is_probed |= self.stage == Stage::Callers && proposal.clauses[id.1].role == Role::Requires;
         }
     }
@@ -58,7 +58,8 @@ impl Board<'_> {
         is_own && self.violated(fault).is_some_and(|it| it.role.is_promise())
     }
 
-    /// Changes something for the faults of one unit, or adds those that cost their clauses. False if nothing helps.
+    /// Reacts to the faults of one unit, either by changing a proposal or by adding to `refuting` the faults whose
+    /// clauses must be dropped. Returns false if nothing helps.
     fn answer<'f>(&mut self, db: &dyn Db, faults: &[&'f Fault], refuting: &mut Vec<&'f Fault>) -> bool {
         let (method, own) = (faults[0].method, faults[0].method.and_then(|it| self.of_method(it)));
         let (of_clauses, plain): (Vec<&Fault>, Vec<&Fault>) = faults.iter().partition(|it| self.violated(it).is_some());
@@ -97,7 +98,8 @@ impl Board<'_> {
         dormant.map(|it| it.is_dormant = false).count() > 0
     }
 
-    /// The build had no fault before the promises, so one of them is to blame: an `ensures` hides its method's body.
+    /// Withdraws the promises that caused the faults. The build had none before them, so one is to blame: an `ensures`
+    /// makes callers use the contract instead of the body.
     fn retract_promises(&mut self, id: MethodId, faults: &[&Fault]) -> bool {
         let (own, has) = (self.of_method(id), |code| faults.iter().any(|it| it.code == code));
         let is_blamed = |it: &Clause| match it.role {
@@ -116,7 +118,7 @@ impl Board<'_> {
                 self.proposals[*index].live().any(|it| it.role == Role::Ensures) || self.has_changed(*index)
             };
             let suspects = called.iter().filter_map(|it| self.of_method(*it)).filter(hides).collect_vec();
-            // One that has just changed may have been the cause.
+            // If one of the callees has just changed, that may have fixed the fault, so wait for the next round.
             if !suspects.iter().any(|it| self.has_changed(*it)) {
                 suspects.iter().for_each(|index| _ = self.proposals[*index].remove(|it| it.role.is_promise()));
             }

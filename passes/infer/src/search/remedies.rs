@@ -1,4 +1,4 @@
-//! The clauses that a fault earns.
+//! The clauses that are added to remove a fault.
 
 use itertools::Itertools;
 use jvouch_contracts::is_this;
@@ -51,7 +51,7 @@ impl Board<'_> {
         insisted.fold(changed, |changed, it| self.proposals[own].insist(it) | changed)
     }
 
-    /// Whether a condition is the class's own business, which its callers could do nothing about.
+    /// Whether a condition is internal to the class, so that callers could do nothing to establish it.
     fn is_internal(&self, db: &dyn Db, id: MethodId, need: &Expr) -> bool {
         let is_open = self.scope.proposes_all || method(db, id).flags.contains(Flags::PRIVATE);
         let is_always_set = |it: &Expr| as_set(it).is_some() && is_of_final_fields(db, it);
@@ -59,7 +59,7 @@ impl Board<'_> {
         !is_open && conjuncts(need).iter().all(|it| is_always_set(it) || is_invariant(it))
     }
 
-    /// The preconditions that an observed invariant needs, as far as the runs bear them out.
+    /// The preconditions that are needed to preserve an observed invariant, if they also held in the runs.
     fn keeping(&self, db: &dyn Db, id: MethodId, candidates: &Candidates, invariant: &Expr) -> Vec<Clause> {
         let invariants = self.invariants(id.class, false);
         let held = |it: &Expr| self.scope.runs.evidence(db, Site::Entry(id), it).observations();
@@ -85,7 +85,8 @@ impl Board<'_> {
         [clause(all(signs.into_iter().unique().chain(needs)))].into_iter().filter(Clause::is_live).collect()
     }
 
-    /// Has the constructors see to a condition on final fields, and if that is not enough makes it an invariant.
+    /// Adds preconditions to the constructors so that they establish a condition on final fields. If that is not
+    /// enough, makes it an invariant.
     fn establish(&mut self, db: &dyn Db, owner: ClassId, need: &Expr) -> bool {
         let constructors = class(db, owner).into_iter().flat_map(|it| &it.methods).filter(|it| it.is_constructor());
         let open = constructors.filter_map(|it| Some((it.id, self.of_method(it.id)?))).collect_vec();

@@ -57,7 +57,7 @@ fn proposal(db: &dyn Db, owner: &Class, method: Option<&Method>, clauses: Vec<Cl
         place: Place::of(db, owner.id, anchor, &id.map(|id| loops(db, id)).unwrap_or_default())?,
         clauses: Vec::new(),
         declined: declined_at(db, anchor.or(owner.anchor)?),
-        // An overrider cannot ask for more than the method that it stands in for.
+        // An overrider cannot require more than the method that it overrides.
         may_require: id.is_some_and(|id| overridden_methods(db, id).is_empty()),
         is_withheld: false,
         is_probed: false,

@@ -4,7 +4,8 @@ use jvouch_semantics::tree::BinaryOp::*;
 
 use super::*;
 
-/// Negation simplifies too, so trying it on all sizes would take exponential time.
+/// The size limit for testing whether two conditions are opposites. Negation simplifies too, so with no limit this
+/// would take exponential time.
 const LARGEST_OPPOSITE: usize = 16;
 
 pub(crate) fn and(left: &Expr, right: &Expr) -> Expr {
@@ -69,7 +70,7 @@ pub(crate) fn not(condition: &Expr) -> Expr {
         ExprKind::Binary(And, left, right) => or(&not(left), &not(right)),
         ExprKind::Binary(Or, left, right) => and(&not(left), &not(right)),
         ExprKind::Binary(Implies, left, right) => and(left, &not(right)),
-        // With NaN about, `!(a < b)` is not `a >= b`.
+        // Because of NaN, `!(a < b)` is not `a >= b` for floats.
         ExprKind::Binary(op, left, right)
             if let Some((_, op)) = opposite(*op).filter(|_| left.ty.is_integral() || !left.ty.is_numeric()) =>
         {
@@ -116,7 +117,7 @@ pub(crate) fn given(expr: &Expr, facts: &[Expr]) -> Expr {
             let condition = given(condition, facts);
             choose(&condition, &given(then, &with(&condition)), &given(otherwise, &with(&not(&condition))))
         }
-        // Its operand is a place, of which the facts about other states say nothing.
+        // The operand of `\old` is read in the entry state, which facts about other states say nothing about.
         _ if as_old(expr).is_some() => expr.clone(),
         _ => map(expr, &mut |operand| given(operand, facts)),
     }
@@ -131,7 +132,8 @@ pub(crate) fn implication(guard: &Expr, fact: &Expr) -> Expr {
     let is_pinned = |subject: &Expr| {
         conditions.iter().any(|it| matches!(&it.kind, ExprKind::Binary(Equal, left, _) if **left == *subject))
     };
-    // An alternative often follows from a later branch, and so does each case of a switch that was not taken.
+    // A disjunction often follows from a later branch, and `x != c` for each untaken case of a switch follows from the
+    // case that was taken.
     let tightened = conditions.iter().enumerate().map(|(index, it)| match &it.kind {
         ExprKind::Binary(Or, ..) => given(it, &conditions[index + 1..]),
         ExprKind::Binary(NotEqual, left, right) if right.kind != ExprKind::Null && is_pinned(left) => truth(true),
@@ -140,7 +142,7 @@ pub(crate) fn implication(guard: &Expr, fact: &Expr) -> Expr {
     given(&binary(Implies, &all(tightened), fact), &[])
 }
 
-/// Whether the form of the one shows that it implies the other.
+/// Whether `known` implies `wanted`, judged by their syntax alone.
 pub(crate) fn entails(known: &Expr, wanted: &Expr) -> bool {
     let by_one = |known: &Expr, wanted: &Expr| match &wanted.kind {
         _ if known == wanted => true,
@@ -150,7 +152,7 @@ pub(crate) fn entails(known: &Expr, wanted: &Expr) -> bool {
     conjuncts(wanted).iter().all(|wanted| conjuncts(known).iter().any(|known| by_one(known, wanted)))
 }
 
-/// The values that it chooses from, each with when it does.
+/// The values that a conditional chooses from, each with the condition under which it is chosen.
 pub(crate) fn choices(value: &Expr, guard: Expr) -> Vec<(Expr, Expr)> {
     match &value.kind {
         ExprKind::Conditional { condition, then, otherwise } => {
@@ -160,7 +162,7 @@ pub(crate) fn choices(value: &Expr, guard: Expr) -> Vec<(Expr, Expr)> {
     }
 }
 
-/// That two values are the same, as strings if they are such.
+/// The condition that two values are equal, using `equals` for strings.
 pub(crate) fn same_value(db: &dyn Db, left: &Expr, right: &Expr) -> Expr {
     let string = ClassId::named(jvouch_contracts::STRING);
     let methods = jvouch_semantics::class(db, string).filter(|_| right.ty.is_class(string)).map(|it| &it.methods);

@@ -1,4 +1,4 @@
-//! Building spec expressions, which are the typed expressions that core's operands are too.
+//! Builds spec expressions, which use the same typed tree as the operands of core.
 //!
 //! Those built here have no spans and erased types, so that equal ones compare equal, and they simplify as they are
 //! built. A value that has no name is a symbol: a local variable that no code declares.
@@ -95,7 +95,7 @@ pub(crate) fn instance_of(operand: &Expr, ty: Type) -> Expr {
     node(ExprKind::InstanceOf { operand: Box::new(operand.clone()), pattern: Box::new(pattern) }, Type::BOOLEAN)
 }
 
-/// Over the values of a symbol that satisfy `range`.
+/// Quantifies `body` over the values of the symbol `variable` that satisfy `range`.
 pub(crate) fn quantify(quantifier: Quantifier, variable: &Expr, range: &Expr, body: &Expr) -> Expr {
     let ExprKind::Local(id) = variable.kind else { return unknown() };
     let is_test = matches!(quantifier, Quantifier::ForAll | Quantifier::Exists);
@@ -160,7 +160,7 @@ pub(crate) fn has(expr: &Expr, mut test: impl FnMut(&Expr) -> bool) -> bool {
     Part::Expr(expr).has_expr(&mut test)
 }
 
-/// Outside the quantifiers that bind it.
+/// Whether `part` occurs in the expression, other than under a quantifier that binds it.
 pub(crate) fn mentions(expr: &Expr, part: &Expr) -> bool {
     let is_bound = || as_quantified(expr).is_some_and(|(_, variable, ..)| variable == *part);
     expr == part || !is_bound() && operands(expr).into_iter().any(|it| mentions(it, part))
@@ -179,12 +179,12 @@ pub(crate) fn replace(expr: &Expr, part: &Expr, new: &Expr) -> Expr {
     }
 }
 
-/// The expression as a precondition says it.
+/// The expression without `\old`, as a precondition would state it.
 pub(crate) fn without_old(expr: &Expr) -> Expr {
     as_old(expr).map_or_else(|| map(expr, &mut without_old), without_old)
 }
 
-/// The expression over other operands, simplified anew.
+/// The expression with `change` applied to each operand, and simplified again.
 pub(crate) fn map(expr: &Expr, change: &mut dyn FnMut(&Expr) -> Expr) -> Expr {
     use ExprKind::*;
     let kind = match &expr.kind {

@@ -1,15 +1,16 @@
-//! Sums, products and comparisons. Their rules overlook overflow, which the proof of a guess does not.
+//! Sums, products and comparisons. These rules ignore overflow, which is safe because every candidate is proved
+//! afterwards.
 
 use jvouch_semantics::tree::BinaryOp::*;
 
 use super::*;
 
-/// A constant, and the multiples of other expressions in the order in which they first stand.
+/// A constant plus multiples of other expressions, in the order in which they first appear.
 #[derive(Clone)]
 pub(crate) struct Sum {
     pub parts: Vec<(Expr, i128)>,
     pub constant: i128,
-    /// That of the code's arithmetic in it, if there is any.
+    /// The type of the code's arithmetic in it, if there is any.
     ty: Type,
     /// How many constants and other expressions went into it.
     leaves: usize,
@@ -46,7 +47,7 @@ impl Sum {
         self.leaves += 1;
     }
 
-    /// What is added comes first, then what is taken away.
+    /// The sum as an expression, with the added terms before the subtracted ones.
     pub fn expr(mut self) -> Expr {
         let join = |op, left, right| node(ExprKind::Binary(op, Box::new(left), Box::new(right)), self.ty.clone());
         self.parts.sort_by_key(|(_, factor)| *factor < 0);
@@ -64,7 +65,7 @@ impl Sum {
         parts.into_iter().fold(first, |sum, (part, is_added)| join(if is_added { Add } else { Subtract }, sum, part))
     }
 
-    /// It as `factor * variable + rest`, where the rest is free of the variable.
+    /// Splits the sum into `factor * variable + rest`, if the rest does not mention the variable.
     pub fn split(mut self, variable: &Expr) -> Option<(i128, Expr)> {
         let factor = self.parts.extract_if(.., |(part, _)| part == variable).map(|(_, factor)| factor).sum();
         Some((factor, self.expr())).filter(|(_, rest)| !mentions(rest, variable))
@@ -129,7 +130,7 @@ pub(crate) fn operate(op: BinaryOp, ty: &Type, left: &Expr, right: &Expr) -> Exp
         _ if !ty.is_integral() => None,
         (Add | Subtract, ..) => {
             let sum = Sum::of(left, if op == Add { 1 } else { -1 }, right, ty);
-            // A sum of the code keeps its shape if nothing cancels.
+            // A sum from the code keeps its original shape unless something cancels.
             (*ty == UNBOUNDED || sum.parts.len() + usize::from(sum.constant != 0) < sum.leaves).then(|| sum.expr())
         }
         (Multiply, Some(1), _) => Some(right.clone()),

@@ -12,7 +12,7 @@ use jvouch_syntax::{NodeExt, SyntaxKind, SyntaxNode, TextRange, TextSize};
 
 use crate::proposal::{ClauseId, Proposal, Role};
 
-/// A class's first JML comment would make its references non-null, which this keeps from happening.
+/// A class's first JML comment would make its references non-null by default. This modifier prevents that.
 pub const NULLABLE_MODIFIER: &str = "nullable_by_default";
 
 /// Whole files, by path.
@@ -28,10 +28,10 @@ pub enum Destination {
 /// Where a proposal goes, as found before any text was changed.
 #[derive(Clone, Debug)]
 pub(crate) struct Place {
-    /// Of the method, or of the class's first member.
+    /// The offset of the method, or of the class's first member.
     offset: usize,
     loops: Vec<usize>,
-    /// Of the top-level class, if it has no JML yet.
+    /// The offset of the top-level class, if it has no JML yet.
     nullable_at: Option<usize>,
     stub: sidecar::Stub,
 }
@@ -47,7 +47,7 @@ fn start_of(db: &dyn Db, anchor: Anchor, within: TextSize) -> usize {
 }
 
 impl Place {
-    /// Of the method at `member`, or else of the class's invariants.
+    /// The place for the method at `member`, or for the class's invariants if there is no member.
     pub fn of(db: &dyn Db, id: ClassId, member: Option<Anchor>, loops: &[Span]) -> Option<Place> {
         let (top_level, own) = (class(db, outermost(db, id))?.anchor?, class(db, id)?.anchor?);
         if is_generated(db, declaration_span(db, member.unwrap_or(own))) {
@@ -68,7 +68,8 @@ impl Place {
     }
 }
 
-/// On trial, a clause follows a comment with its proposal's and its own index, by which faults are traced to it.
+/// The comment that precedes a clause on trial. It holds the indices of the proposal and the clause, so that a fault
+/// can be traced to them.
 fn tag(proposal: usize, clause: usize) -> String {
     format!("/*#{proposal}.{clause}#*/")
 }

@@ -1,4 +1,5 @@
-//! What is observed in a source, and where. It depends on no spec, so a record outlives the clauses that it led to.
+//! What is observed in a source, and where. This depends on no spec, so a record stays valid after inferred clauses are
+//! added.
 
 use itertools::Itertools;
 use jvouch_contracts::{class_of, enum_constants, extends, is_enum, nullary_method};
@@ -28,20 +29,20 @@ pub enum Site {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Subject {
     Parameter(u32),
-    /// Of `this`.
+    /// A field of `this`.
     Field(FieldId),
     Result,
 }
 
-/// How a value is turned into a number. No character is, so a record holds no text.
+/// How a value is turned into a number. Characters are never recorded, so a record holds no text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Aspect {
     Integer,
-    /// By this method, or else of an array. It is negative where it is not known.
+    /// The size by this method, or an array's length if there is no method. It is negative if unknown.
     Size(Option<MethodId>),
     Truth,
     NonNull,
-    /// The last residue stands for null.
+    /// The ordinal of an enum constant. The last residue stands for null.
     Ordinal,
     /// See [`super::Interval::reals`].
     Real,
@@ -59,17 +60,17 @@ pub struct Quantity {
 #[derive(Clone, Debug)]
 pub struct Point {
     pub site: Site,
-    /// Numbers that are compared with each other come first, and then such flags.
+    /// The quantities. The numbers that are compared in pairs come first, followed by the flags that are.
     pub quantities: Vec<Quantity>,
     pub(super) numbers: usize,
     pub(super) flags: usize,
 }
 
 pub struct Layout {
-    /// Of the record.
+    /// The name of the record's file.
     pub file_name: String,
     pub points: Vec<Point>,
-    /// Of the Java tokens and the points.
+    /// A digest of the Java tokens and the points.
     pub(super) digest: String,
 }
 
@@ -181,7 +182,7 @@ fn points_of_method(db: &dyn Db, declared: &Method, fields: &[Quantity]) -> Vec<
     let at_entry = parameters.iter().chain(fields.iter().filter(|it| has_object && matters(it)));
     let entry = Point::new(Site::Entry(declared.id), at_entry.cloned().collect());
 
-    // Callers know the result of other code exactly.
+    // Only results of methods with loops are recorded, since callers know the result of other code exactly.
     let has_loop = java_nodes(&body).any(|it| matches!(it.kind(), ForStmt | ForEachStmt | WhileStmt | DoStmt));
     let result = quantities(db, Subject::Result, "$result".into(), &declared.result);
     let assigned = java_nodes(&body).filter(is_assignment).filter_map(|it| it.expr());

@@ -82,7 +82,7 @@ impl Probes<'_> {
         let object = self.probe(Site::Object(declared.id));
         let is_open = |flags: Flags| !flags.intersects(Flags::PRIVATE | Flags::FINAL | Flags::STATIC);
         let is_unprobed = |it: &Method| !it.flags.intersects(Flags::IMPLICIT) && body_of(self.db, it).is_none();
-        // What is written where no probe follows shows when the next method starts.
+        // A write with no probe after it is observed at the start of the next method instead.
         let has_other_writers =
             declared.fields.iter().any(|it| is_open(it.flags)) || declared.methods.iter().any(is_unprobed);
         declared.methods.iter().for_each(|it| self.method(it, object.as_deref(), has_other_writers));

@@ -19,7 +19,7 @@ pub enum Refusal {
     Outdated,
 }
 
-/// Both ends have been seen.
+/// A range whose ends were both observed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Interval {
     pub least: i64,
@@ -29,7 +29,7 @@ pub struct Interval {
 #[derive(Clone, Copy, Debug)]
 pub struct Values {
     pub range: Interval,
-    /// A bit for each remainder by [`RESIDUES`] that was seen.
+    /// One bit for each remainder modulo [`RESIDUES`] that was seen.
     pub residues: u64,
 }
 
@@ -37,11 +37,11 @@ pub struct Values {
 #[derive(Clone, Debug)]
 pub struct Summary {
     pub point: Point,
-    /// At most [`MOST_COUNTED`].
+    /// The number of observations, capped at [`MOST_COUNTED`].
     pub count: u64,
     /// For each quantity.
     pub values: Vec<Values>,
-    /// For each of [`Point::pairs`], the first less the second.
+    /// For each of [`Point::pairs`], the range of the first minus the second.
     pub differences: Vec<Interval>,
 }
 

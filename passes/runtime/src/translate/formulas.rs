@@ -19,7 +19,8 @@ pub fn state_variable(state: StateId) -> String {
     member_name(&format!("state${}", state.name), state.class)
 }
 
-/// Whether the condition separates a state that reads other objects, so that distinct objects may yet share a part.
+/// Whether the condition's separation involves a state that reads other objects, so that distinct objects may still
+/// share a part.
 pub fn separates_parts(db: &dyn Db, condition: &Expr) -> bool {
     let is_nested = |(_, state)| reads_others(db, state, &mut Vec::new());
     as_description(condition).is_some_and(|it| it.linear.len() > 1 && it.atoms().into_iter().any(is_nested))
@@ -38,7 +39,8 @@ fn reads_others(db: &dyn Db, state: State, seen: &mut Vec<StateId>) -> bool {
 }
 
 impl Translator<'_> {
-    /// Of separation, it checks that the objects are distinct, and not that what they read is disjoint.
+    /// Translates a description. For separation it checks only that the objects are distinct, not that what they read
+    /// is disjoint.
     pub fn description(&mut self, description: &Description) -> Outcome<Value> {
         let mut all = Value::plain("true");
         for formula in description.pure.iter().chain(&description.linear) {
@@ -59,7 +61,8 @@ impl Translator<'_> {
         Ok(all)
     }
 
-    /// The formula or its negation. Negations go down to the atoms, where a declared state fails on null either way.
+    /// Translates the formula, or its negation if `holds` is false. Negations are pushed down to the atoms, because a
+    /// declared state and its negation are both false for null.
     fn formula(&mut self, formula: &Formula, holds: bool) -> Outcome<String> {
         let mut join = |left, left_holds, is_and, right, right_holds| -> Outcome<String> {
             let left = self.formula(left, left_holds)?;

@@ -36,7 +36,7 @@ pub fn model_method_name(db: &dyn Db, id: MethodId) -> String {
 }
 
 impl Translator<'_> {
-    /// What stands before the dot to reach a member of `owner`, if that class can be named.
+    /// The prefix, up to and including the dot, that reaches a member of `owner`, if that class can be named.
     pub(super) fn qualifier(&self, receiver: Option<&str>, owner: ClassId) -> Option<String> {
         match (receiver, self.view.class_name(owner)) {
             (Some(receiver), Some(name)) => Some(format!("(({name}) {receiver}).")),

@@ -1,7 +1,8 @@
 //! From typed spec expressions to Java.
 //!
-//! An expression becomes statements that run first, and a Java expression with no effects. All types are erased, and
-//! every member is reached through the class that declares it, so that the result means the same wherever it stands.
+//! An expression becomes statements that run first, and a Java expression with no side effects. All types are erased,
+//! and every member is reached through the class that declares it, so that the result means the same wherever it is
+//! placed.
 
 mod built_ins;
 pub mod formulas;
@@ -60,14 +61,14 @@ pub struct Shared<'a> {
 pub struct Scope {
     /// The class whose `this` is the running object.
     pub this: Option<ClassId>,
-    /// A local that is not here is one of the code around the check.
+    /// The values of the spec's variables. One that is missing belongs to the code around the check.
     pub locals: FxHashMap<LocalId, Value>,
     /// The locals that have a value when the method starts.
     pub at_entry: FxHashMap<LocalId, Value>,
     pub ghosts: FxHashMap<LocalId, Span>,
     pub result: Option<Value>,
     pub loop_count: Option<Value>,
-    /// The flag of the spec case, without which nothing need be saved for `\old`.
+    /// The variable that says whether the spec case applies. If it does not, nothing need be saved for `\old`.
     pub case: Option<String>,
     /// In a compact constructor, the fields are not assigned yet and the parameters hold their values.
     pub fields_are_parameters: bool,
@@ -97,11 +98,12 @@ pub struct Translator<'a> {
     pub shared: &'a Shared<'a>,
     pub scope: Scope,
     pub arith: Arith,
-    /// What must run when the method starts. None where there is no such place.
+    /// The code that must run when the method starts, or `None` if there is no place for such code.
     pub entry: Option<String>,
     /// Whether code that may write the heap has run before `entry`, as in some constructors.
     pub entry_is_late: bool,
-    /// What `entry` saves for each spec case: the value, and the variable for what computing it threw.
+    /// The values that `entry` saves for each spec case, each with the variable that holds any exception from computing
+    /// it.
     saved: FxHashMap<(Expr, Option<String>), (Value, String)>,
     in_old: bool,
     current: Option<Value>,
@@ -165,7 +167,7 @@ impl<'a> Translator<'a> {
         name
     }
 
-    /// Evaluates a value now.
+    /// Evaluates a value at this point, and stores it in a variable.
     fn stored(&mut self, value: Value, ty: &Type) -> Outcome<Value> {
         let name = self.variable(&self.type_holding(value.width, ty)?);
         self.emit(format!("{name} = {};", value.text));
@@ -180,7 +182,7 @@ impl<'a> Translator<'a> {
         self.view.erased(ty).ok_or_else(|| format!("the type {}", jvouch_semantics::display(self.db, ty)))
     }
 
-    /// The value of an expression as one of its own type.
+    /// The value of an expression, converted to the expression's own type.
     pub fn exact(&mut self, expr: &Expr) -> Outcome<String> {
         let value = self.value(expr)?;
         Ok(self.narrowed(value, &expr.ty).text)

@@ -116,7 +116,7 @@ impl Translator<'_> {
         }
     }
 
-    /// An integer as an `int`. One that does not fit is no index, so it throws.
+    /// An integer as an `int`. A value that does not fit cannot be an index, so the conversion throws.
     pub(super) fn index(&mut self, expr: &Expr) -> Outcome<String> {
         let Value { text, width } = self.value(expr)?;
         Ok(match width {
@@ -158,7 +158,7 @@ impl Translator<'_> {
             Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual => {
                 return Ok(self.comparison(symbol, left, right));
             }
-            // Bits mean what they do in Java, so their operands are of its types.
+            // Bit operations have their Java meaning, so their operands are narrowed to Java's types.
             _ if operands.is_primitive()
                 && (is_shift || matches!(operator, BitAnd | BitOr | BitXor) || self.arith == Arith::Java) =>
             {

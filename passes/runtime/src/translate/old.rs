@@ -1,4 +1,5 @@
-//! `\old`: what is known when the method starts is evaluated then, and the rest reads copies of what it can reach.
+//! Translates `\old`. What is known when the method starts is evaluated then, and the rest reads copies that were taken
+//! then.
 
 use jvouch_semantics::field;
 use jvouch_semantics::model::{FieldId, Flags};
@@ -29,7 +30,8 @@ impl Translator<'_> {
         })
     }
 
-    /// Refuses an expression that is meant for the start of a constructor, if what ran before the check could change it.
+    /// Refuses an expression that is meant for the start of a constructor, if code that runs before the check could
+    /// change its value.
     pub fn require_timely(&self, expr: &Expr) -> Outcome<()> {
         let mut may_change = |it: &Expr| match &it.kind {
             ExprKind::Field { field: id, .. } => !field(self.db, *id).flags.contains(Flags::FINAL),

@@ -26,7 +26,8 @@ fn orderings(condition: &Expr) -> Vec<Ordering<'_>> {
     }
 }
 
-/// The variable that the expression is, or that it is at least (`upward`) or at most by adding a constant.
+/// The variable `v` if the expression is `v`, or else `v + c` (if `upward`) or `v - c` (if not) for a constant
+/// `c >= 0`.
 fn bounded_variable(expr: &Expr, upward: bool) -> Option<LocalId> {
     let is_natural = |it: &Expr| matches!(it.kind, ExprKind::Constant(jvouch_semantics::model::Constant::Integer(0..)));
     match &expr.kind {
@@ -65,7 +66,7 @@ fn bound<'a>(
     })
 }
 
-/// The conditions without which a value of the variables does not count.
+/// The conditions that a value of the variables must meet to affect the quantifier's result.
 fn restrictions<'a>(quantifier: Quantifier, range: Option<&'a Expr>, mut body: &'a Expr) -> Vec<&'a Expr> {
     let mut found = range.map(conjuncts).unwrap_or_default();
     match quantifier {
@@ -150,7 +151,7 @@ impl Translator<'_> {
         })
     }
 
-    /// The restrictions that can be tested before the loops. They may be what makes the bounds defined.
+    /// The restrictions that can be tested before the loops. The bounds may be undefined unless they hold.
     fn guards<'e>(&self, restrictions: &[&'e Expr], variables: &[Variable]) -> Vec<&'e Expr> {
         let is_constant = |it: &&Expr| !mentions(it, variables);
         let (leading, rest) = restrictions.split_at(restrictions.iter().copied().take_while(is_constant).count());

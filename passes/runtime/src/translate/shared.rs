@@ -11,7 +11,8 @@ use super::{Outcome, Translator, refuse};
 const SHARED: &str = "state that other threads may change";
 
 impl Translator<'_> {
-    /// The receiver of a field, made to have no value unless its monitor is held, if that guards the field.
+    /// The receiver of a field. If its monitor guards the field, it is wrapped so that the check is skipped unless the
+    /// monitor is held.
     pub(super) fn guarded_receiver(&self, receiver: Option<String>, id: FieldId) -> Outcome<Option<String>> {
         let Some(sharing) = sharing(self.db, id) else { return Ok(receiver) };
         let is_own_monitor = |it: &Guard| matches!(it, Guard::Lock(Lock { path, kind: LockKind::Monitor }) if path.root == Root::Holder && path.fields.is_empty());

@@ -1,4 +1,5 @@
-//! Which checks need no guards. A method must stay small for the JIT compiler to inline it.
+//! Finds the checks that need no protection against exceptions or recursion. Omitting it keeps a method small enough
+//! for the JIT compiler to inline.
 
 use jvouch_contracts::{clauses, code_of, contract, descendants, is_immutable, is_this, supertypes};
 use jvouch_semantics::model::{Flags, Origin};

@@ -1,4 +1,4 @@
-//! The statements of model methods, which stand in comments and so must be written out as Java.
+//! The statements of model methods, which are written in comments and so must be generated as Java.
 
 use jvouch_semantics::model::Type;
 use jvouch_semantics::tree::*;

@@ -58,7 +58,7 @@ impl Weaver<'_> {
         (runnable, true)
     }
 
-    /// Runs `statements` after a fragment, and `otherwise` in their place if the fragment turns out to have no value.
+    /// Runs `statements` after a fragment, or `otherwise` if the fragment cannot be evaluated at run time.
     pub(super) fn attempt(
         &mut self,
         translator: &Translator,

@@ -93,7 +93,8 @@ impl Weaver<'_> {
         format!("{}{{ {code}}} ", if field(self.db, id).flags.contains(Flags::STATIC) { "static " } else { "" })
     }
 
-    /// A method with the statements that `translate` emits. If they cannot run or give no result, it has no value.
+    /// A method with the statements that `translate` emits. If they cannot run or return no result, it throws
+    /// `UNKNOWN`.
     fn computed(
         &mut self,
         header: String,

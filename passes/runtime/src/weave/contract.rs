@@ -103,7 +103,8 @@ impl Weaver<'_> {
         }
     }
 
-    /// Leaves in the scope's `case` a flag for whether the case is sure to apply. Returns whether all of it can run.
+    /// Emits the case's preconditions, and sets the scope's `case` to a flag for whether the case certainly applies.
+    /// Returns whether all of them can run.
     fn precondition(&mut self, translator: &mut Translator, case: &ContractCase, admission: &Admission) -> bool {
         let (applies, is_known) = (translator.fresh("case"), translator.fresh("known"));
         let has_requires = case.requires().next().is_some();

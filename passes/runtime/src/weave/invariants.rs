@@ -35,7 +35,8 @@ impl Weaver<'_> {
         }
         if self.has_static_invariants(id) {
             let (code, name) = (checks(self, id, true), member_name("statics", id));
-            // The field is null until the class is initialized, which is as a constructor to its static invariants.
+            // The field is null until the class is initialized. Until then the static invariants need not hold, as with
+            // an object under construction.
             members +=
                 &format!("public static void {name}(java.lang.String $when) {{ if ({name} != null) {{ {code}}} }} ");
             members += &format!("public static final java.lang.Object {name} = new java.lang.Object(); ");

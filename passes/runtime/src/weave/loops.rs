@@ -12,7 +12,7 @@ use super::statements::{has_jump, is_always_true};
 use crate::java::{OBJECT, default_value};
 use crate::translate::{Outcome, Translator, Value, Width, refuse};
 
-/// The text of an expression on one line, if it holds nothing that has lines or checks of its own.
+/// The text of an expression on one line, or `None` if it contains something with lines or checks of its own.
 fn movable_text(expr: &SyntaxNode) -> Option<String> {
     let is_fixed = |kind| {
         matches!(kind, SyntaxKind::Block | SyntaxKind::ClassBody | SyntaxKind::TextBlock | SyntaxKind::LambdaExpr)
@@ -79,7 +79,7 @@ impl<'a> Weaver<'a> {
         body.translator.scope.loop_count = outer_count;
     }
 
-    /// Visits the code of a loop's header, and not its specs, then does the rest.
+    /// Visits the code in a loop's header, but not its specs, and then runs `rest`.
     fn header_then(&mut self, body: &mut Body<'a>, repeated: &Loop, rest: impl FnOnce(&mut Self, &mut Body<'a>)) {
         let expressions = match &repeated.kind {
             LoopKind::For { start, condition, update } => {
@@ -93,7 +93,8 @@ impl<'a> Weaver<'a> {
         rest(self, body);
     }
 
-    /// The variables for the measure of the last round, and the code that compares this round's with it.
+    /// The declarations that hold the previous iteration's measure, and the code that compares the current measure with
+    /// it.
     fn measure(&mut self, translator: &mut Translator, measures: &[Expr], count: &str) -> (String, String) {
         let Some(first) = measures.first() else { return Default::default() };
         let evaluate = |it: &mut Translator| -> Outcome<Vec<(Value, String)>> {

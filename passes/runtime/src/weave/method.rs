@@ -24,7 +24,7 @@ pub(super) struct Body<'a> {
     pub result: Option<String>,
 }
 
-/// The text before and after a body. Statements may yet add to what runs on entry.
+/// The text before and after a body. Translating its statements may still add to what runs on entry.
 struct Wrapping {
     opening: String,
     closing: String,

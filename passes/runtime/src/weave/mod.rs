@@ -22,7 +22,7 @@ use crate::java::Viewpoint;
 use crate::translate::{Shared, Translator};
 use crate::{Doubt, Instrumented, Untracked, support};
 
-/// What generated code would draw from `-Xlint`.
+/// The `-Xlint` warnings that generated code would cause.
 const SILENCED: &str =
     r#""unchecked", "rawtypes", "cast", "static", "divzero", "this-escape", "empty", "serial", "exports""#;
 
