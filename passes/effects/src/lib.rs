@@ -19,7 +19,7 @@ mod summary;
 mod unseen;
 
 pub use calls::{CallPlace, CallSite, class_start};
-pub use graph::{Standing, callbacks, code_called_back, standing, summary};
+pub use graph::{Standing, callbacks, called_in_specs, code_called_back, standing, summary};
 pub use members::has_lambdas;
 pub use node::{Binding, Carry, Node, Step, Usage};
 pub use shipped::{LocalOverrider, export, has_guarded_local_classes, has_local_subclasses, local_overriders};

@@ -44,12 +44,33 @@ pub(crate) struct Callee {
     pub locks: Vec<Lock>,
 }
 
+/// The state that a footprint lists. Telling whether state is guarded reads all its uses, so a search asks for little.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Focus {
+    Everything,
+    /// The contents of arrays and collections.
+    Contents,
+    Field(FieldId),
+    /// All that `Field` would list for some field, and the guarded uses too.
+    FieldsEvenIfGuarded,
+}
+
+impl Focus {
+    fn covers(self, db: &dyn Db, state: HeapField) -> bool {
+        match self {
+            Focus::Everything => true,
+            Focus::Contents => is_contents(db, state),
+            Focus::Field(id) => state == HeapField::Declared(id),
+            Focus::FieldsEvenIfGuarded => matches!(state, HeapField::Declared(id) if is_seen(db, id.class)),
+        }
+    }
+}
+
 pub(crate) struct Footprint<'a, 'db> {
     db: &'db dyn Db,
     owner: Owner,
     held: &'a HeldLocks<'db>,
-    /// If false, the contents of arrays and collections are skipped. They account for most of the search's cost.
-    pub has_contents: bool,
+    focus: Focus,
     pub accesses: Vec<Access>,
     pub callees: Vec<Callee>,
 }
@@ -75,13 +96,13 @@ impl Access {
 }
 
 impl<'a, 'db> Footprint<'a, 'db> {
-    pub fn new(db: &'db dyn Db, owner: Owner, held: &'a HeldLocks<'db>) -> Self {
-        Footprint { db, owner, held, has_contents: true, accesses: Vec::new(), callees: Vec::new() }
+    pub fn new(db: &'db dyn Db, owner: Owner, held: &'a HeldLocks<'db>, focus: Focus) -> Self {
+        Footprint { db, owner, held, focus, accesses: Vec::new(), callees: Vec::new() }
     }
 
     /// Returns the accesses, after adding those that callees make to objects with no path.
     pub fn finish(mut self) -> Vec<Access> {
-        if !self.has_contents {
+        if !matches!(self.focus, Focus::Everything | Focus::Contents) {
             return self.accesses;
         }
         for Callee { node, span, locks } in std::mem::take(&mut self.callees) {
@@ -159,7 +180,7 @@ impl<'a, 'db> Footprint<'a, 'db> {
         let (db, owner) = (self.db, Owner::Method(id));
         let Some(body) = jvouch_core::body(db, owner) else { return };
         let held = crate::entry::locks_of(db, owner, body, &[]);
-        let mut inner = Footprint { has_contents: self.has_contents, ..Footprint::new(db, owner, &held) };
+        let mut inner = Footprint::new(db, owner, &held, self.focus);
         walk_deep(&body.block, &mut |stmt| inner.statement(stmt));
         let is_outer = |it: &Path| match it.root {
             Root::This(class) => class != id.class,
@@ -270,7 +291,8 @@ impl<'a, 'db> Footprint<'a, 'db> {
     fn callback(&mut self, node: Node, span: Span, locks: &[Lock]) {
         self.callees.push(Callee { node, span, locks: locks.to_vec() });
         let (db, effects) = (self.db, summary(self.db, node));
-        for &state in effects.writes.keys().filter(|it| !is_contents(db, **it)) {
+        let focus = self.focus;
+        for &state in effects.writes.keys().filter(|it| focus.covers(db, **it) && !is_contents(db, **it)) {
             if !(effects.traits.contains(Traits::LOCKS) && self.is_guarded_somewhere(state, node)) {
                 self.record(Access::new(state, true, span, locks));
             }
@@ -281,15 +303,16 @@ impl<'a, 'db> Footprint<'a, 'db> {
         let (db, effects) = (self.db, summary(self.db, node));
         self.callees.push(Callee { node, span, locks: locks.to_vec() });
         for (is_write, touched) in [(true, &effects.writes), (false, &effects.reads)] {
-            for (&state, objects) in touched {
+            let focus = self.focus;
+            for (&state, objects) in touched.iter().filter(|it| focus.covers(db, *it.0)) {
                 for object in objects.iter() {
                     let access = Access::new(state, is_write, span, locks);
                     let Object::Path(root, way) = object else {
                         // A summary does not say which writes happen under the callee's locks, so the guards of the
                         // fields that hold the object decide.
                         let is_covered =
-                            effects.traits.contains(Traits::LOCKS) && self.is_guarded_somewhere(state, node);
-                        if !is_covered && !is_contents(db, state) {
+                            || effects.traits.contains(Traits::LOCKS) && self.is_guarded_somewhere(state, node);
+                        if !is_contents(db, state) && !is_covered() {
                             self.record(access);
                         }
                         continue;
@@ -312,7 +335,7 @@ impl<'a, 'db> Footprint<'a, 'db> {
                         None => operand.map(|it| Name::all_of(db, self.owner, it)).unwrap_or_default(),
                     };
                     // Even if the start of the path is unknown, a field along it may show that the object is guarded.
-                    if start.is_some() || !way.iter().any(|it| is_content_guarded(db, *it)) {
+                    if start.is_some() || !self.passes_guard(way) {
                         self.record(Access { object: start.map(|it| it.then(way)), names, ..access });
                     }
                 }
@@ -325,16 +348,23 @@ impl<'a, 'db> Footprint<'a, 'db> {
         let holders =
             effects.reads.keys().filter_map(|it| if let HeapField::Declared(id) = it { Some(*id) } else { None });
         effects.traits.contains(Traits::READS_ANYTHING) && !state.is_static(self.db)
-            || holders
-                .filter(|it| is_source(self.db, it.class))
-                .any(|it| locking(self.db, it.key(self.db)).beyond.contains(&state))
+            || self.focus != Focus::FieldsEvenIfGuarded
+                && holders
+                    .filter(|it| is_source(self.db, it.class))
+                    .any(|it| locking(self.db, it.key(self.db)).beyond.contains(&state))
+    }
+
+    /// Whether one of the fields holds an object that a lock guards.
+    fn passes_guard(&self, way: &[FieldId]) -> bool {
+        self.focus != Focus::FieldsEvenIfGuarded && way.iter().any(|it| is_content_guarded(self.db, *it))
     }
 
     fn record(&mut self, access: Access) {
         let db = self.db;
         let is_judged_by_guard = |it: &Name| matches!(it, Name::Field(id) if is_seen(db, id.class) && locking(db, id.key(db)).beyond.contains(&access.state));
         let is_plain = match access.state {
-            state if state.is_final(db) || !self.has_contents && is_contents(db, state) => false,
+            state if state.is_final(db) || !self.focus.covers(db, state) => false,
+            _ if self.focus == Focus::FieldsEvenIfGuarded => true,
             HeapField::Declared(id) if is_seen(db, id.class) => {
                 matches!(field_locking(db, id.key(db)).of_field, None | Some(Guard::Foreign(_)))
             }
@@ -345,7 +375,7 @@ impl<'a, 'db> Footprint<'a, 'db> {
             HeapField::State(_) => true,
             HeapField::AllStates | HeapField::Hidden => false,
         };
-        if is_plain && !access.object.iter().flat_map(|it| &it.fields).any(|it| is_content_guarded(db, *it)) {
+        if is_plain && !access.object.iter().any(|it| self.passes_guard(&it.fields)) {
             self.accesses.push(access);
         }
     }

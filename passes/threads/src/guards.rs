@@ -61,8 +61,9 @@ pub(crate) struct Locking {
     pub is_locked_here: bool,
 }
 
+/// The members that use the field, directly or through a private getter.
 #[salsa::tracked(returns(deref))]
-fn all_uses(db: &dyn Db, key: FieldKey) -> Vec<Use> {
+fn all_users(db: &dyn Db, key: FieldKey) -> Vec<Owner> {
     let id = key.id(db);
     let is_field = |it: &Object| matches!(it, Object::Path(_, way) if way[..] == [id]);
     let is_getter = |it: &MethodId| {
@@ -72,7 +73,20 @@ fn all_uses(db: &dyn Db, key: FieldKey) -> Vec<Use> {
     };
     let methods = users(db, id).iter().filter_map(|it| if let Owner::Method(id) = it { Some(*id) } else { None });
     let through_getters = methods.filter(is_getter).flat_map(|it| jvouch_escape::callers_of(db, it));
-    users(db, id).iter().copied().chain(through_getters).unique().flat_map(|it| uses_in(db, id, it)).collect()
+    users(db, id).iter().copied().chain(through_getters).unique().collect()
+}
+
+#[salsa::tracked(returns(deref))]
+fn all_uses(db: &dyn Db, key: FieldKey) -> Vec<Use> {
+    all_users(db, key).iter().flat_map(|it| uses_in(db, key.id(db), *it)).collect()
+}
+
+/// Whether some wanted use holds a lock, or an annotation names one. If not, there is no guard to infer, and the other
+/// users need not be read.
+fn has_locked_use(db: &dyn Db, id: FieldId, is_wanted: fn(&Use) -> bool) -> bool {
+    let locking = all_users(db, id.key(db)).iter().filter(|it| crate::entry::may_hold_lock(db, **it));
+    field(db, id).annotations.iter().any(is_guarded_by)
+        || locking.flat_map(|it| uses_in(db, id, *it)).any(|it| it.holds_any_lock && is_wanted(&it))
 }
 
 /// Whether a member other than this one writes the state after construction.
@@ -144,7 +158,11 @@ pub(crate) fn field_locking(db: &dyn Db, key: FieldKey) -> Locking {
     if !is_seen(db, id.class) || known.is_none() && is_unlocked() {
         return locking;
     }
-    let uses = all_uses(db, key).iter().filter(|it| it.touched == Touched::Field).collect_vec();
+    let is_of_field = |it: &Use| it.touched == Touched::Field;
+    if known.is_none() && !has_locked_use(db, id, is_of_field) && lock_around_writer(db, id).is_none() {
+        return locking;
+    }
+    let uses = all_uses(db, key).iter().filter(|it| is_of_field(it)).collect_vec();
     let name = format!("`{}`", field(db, id).name);
     // If compiled code writes the field and has no guard for it, it writes without a lock.
     let is_loose = !is_own && known.is_none() && !compiled_writers(db, id.class, HeapField::Declared(id)).is_empty();
@@ -177,7 +195,8 @@ pub(crate) fn locking(db: &dyn Db, key: FieldKey) -> Locking {
     let is_concurrent = crate::concurrent_class_in(db, id).is_some();
     locking.of_content = is_concurrent.then_some(Guard::Nothing);
     let shipped = shipped_record(db, id).filter(|it| it.of_content.is_some());
-    if !is_seen(db, id.class) || is_immutable(&field(db, id).ty) || shipped.is_none() && !may_be_locked(db, id) {
+    let is_locked = || may_be_locked(db, id) && has_locked_use(db, id, |it| it.touched != Touched::Field);
+    if !is_seen(db, id.class) || is_immutable(&field(db, id).ty) || shipped.is_none() && !is_locked() {
         return locking;
     }
     // State that has its own guard is checked against that guard instead.

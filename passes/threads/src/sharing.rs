@@ -7,7 +7,7 @@ use jvouch_semantics::{Db, FieldKey, field};
 use crate::aliases::{Name, object_aliases};
 use crate::guards::{Guard, locking};
 use crate::index::is_volatile;
-use crate::tasks::{all_task_races, task_races_on_fields};
+use crate::tasks::{all_task_races, task_races_on_field};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Sharing {
@@ -58,7 +58,7 @@ pub fn sharing_for_proof(db: &dyn Db, id: FieldId, has_contents: bool) -> Option
 #[salsa::tracked]
 fn sharing_query(db: &dyn Db, key: FieldKey, has_contents: bool) -> Option<Sharing> {
     let (id, locking) = (key.id(db), locking(db, key).clone());
-    let task_races = if has_contents { all_task_races(db) } else { task_races_on_fields(db) };
+    let task_races = if has_contents { all_task_races(db).iter().collect() } else { task_races_on_field(db, id) };
     let task_race =
         |is_it: &dyn Fn(&crate::TaskRace) -> bool| task_races.iter().find(|it| is_it(it)).map(|it| it.error.clone());
     let race = locking.unguarded_write.or_else(|| task_race(&|it| it.state == HeapField::Declared(id)));

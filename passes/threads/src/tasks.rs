@@ -6,10 +6,11 @@ use jvouch_core::{Body, Operands, Stmt, StmtKind, Value, walk};
 use jvouch_semantics::model::{Code, Constant, Diagnostic, FieldId, MethodId, Nesting};
 use jvouch_semantics::tree::{BinaryOp, Expr, ExprKind, LocalId, Owner};
 use jvouch_semantics::{Db, OwnerKey, body_owner, field, overridden_methods, source_files, uses};
+use rustc_hash::FxHashSet;
 
 use crate::aliases::{Name, object_aliases};
 use crate::entry::{held_on_entry, locks_of};
-use crate::footprints::{Access, Footprint, Index};
+use crate::footprints::{Access, Focus, Footprint, Index};
 use crate::forks::{Fork, Task, forked_parameters, forks_in, is_forked_by_callee, parameter_of};
 use crate::held::HeldLocks;
 use crate::index::{all_members, is_trusted, operating_members};
@@ -75,25 +76,23 @@ fn task_races_within(db: &dyn Db, owner: Owner) -> Vec<&TaskRace> {
             }
         });
     }
-    members.into_iter().flat_map(|it| task_races(db, it, true)).collect()
+    members.into_iter().flat_map(|it| task_races(db, it, Focus::Everything)).collect()
 }
 
-fn task_races(db: &dyn Db, owner: Owner, has_contents: bool) -> &[TaskRace] {
+fn task_races(db: &dyn Db, owner: Owner, focus: Focus) -> &[TaskRace] {
     #[salsa::tracked(returns(deref))]
-    fn task_races_query(db: &dyn Db, key: OwnerKey, has_contents: bool) -> Vec<TaskRace> {
+    fn task_races_query(db: &dyn Db, key: OwnerKey, focus: Focus) -> Vec<TaskRace> {
         let owner = key.id(db);
         let Some(body) = jvouch_core::body(db, owner).filter(|_| !is_trusted(db, owner)) else { return Vec::new() };
-        let (mut forks, mut races) = (forks_in(db, owner, body), races_in_libraries(db, owner, body));
-        forks.extend(Fork::of_whole(body).filter(|_| is_called_by_compiled_task(db, owner)));
-        if !forks.is_empty() {
-            let held = locks_of(db, owner, body, &held_on_entry(db, owner));
-            let mut search = Search { db, owner, body, held: &held, forks: &forks, has_contents, races: Vec::new() };
-            forks.iter().for_each(|it| search.fork(it));
-            races.extend(search.races);
+        let mut races = races_in_libraries(db, owner, body);
+        if let Some(search) = Search::of(db, owner, focus) {
+            let mut found = Vec::new();
+            search.forks.iter().for_each(|it| search.fork(it, &mut found));
+            races.extend(found);
         }
         races
     }
-    task_races_query(db, owner.key(db), has_contents)
+    task_races_query(db, owner.key(db), focus)
 }
 
 /// The races of tasks that compiled methods fork, on objects that the member passes to those methods or gets back.
@@ -159,13 +158,24 @@ fn forking_members(db: &dyn Db) -> Vec<Owner> {
 
 #[salsa::tracked(returns(deref))]
 pub(crate) fn all_task_races(db: &dyn Db) -> Vec<TaskRace> {
-    forking_members(db).iter().flat_map(|it| task_races(db, *it, true)).cloned().collect()
+    forking_members(db).iter().flat_map(|it| task_races(db, *it, Focus::Everything)).cloned().collect()
 }
 
-/// The races of all tasks, except those on the contents of arrays and collections.
-#[salsa::tracked(returns(deref))]
-pub(crate) fn task_races_on_fields(db: &dyn Db) -> Vec<TaskRace> {
-    forking_members(db).iter().flat_map(|it| task_races(db, *it, false)).cloned().collect()
+/// The races on the field itself. Only the members whose tasks may touch it are searched.
+pub(crate) fn task_races_on_field(db: &dyn Db, id: FieldId) -> Vec<&TaskRace> {
+    let touching = forking_members(db).iter().filter(|it| fields_in_tasks(db, it.key(db)).contains(&id));
+    let races = touching.flat_map(|it| task_races(db, *it, Focus::Field(id)));
+    races.filter(|it| it.state == HeapField::Declared(id)).collect()
+}
+
+/// The fields that the member's tasks, or those of its compiled callees, may use.
+#[salsa::tracked]
+fn fields_in_tasks(db: &dyn Db, key: OwnerKey) -> FxHashSet<FieldId> {
+    let (owner, search) = (key.id(db), Search::of(db, key.id(db), Focus::FieldsEvenIfGuarded));
+    let own = search.iter().flat_map(|search| search.forks.iter().flat_map(|it| search.of_tasks(it)));
+    let compiled = jvouch_core::body(db, owner).into_iter().flat_map(|it| races_in_libraries(db, owner, it));
+    let states = own.map(|it| it.state).chain(compiled.map(|it| it.state));
+    states.filter_map(|it| if let HeapField::Declared(id) = it { Some(id) } else { None }).collect()
 }
 
 /// The methods that the member's tasks may call and that other code may implement. Tasks that are the member's own
@@ -174,7 +184,7 @@ pub(crate) fn open_calls_of_tasks(db: &dyn Db, owner: Owner) -> Vec<MethodId> {
     let body = forking_members(db).contains(&owner).then(|| jvouch_core::body(db, owner)).flatten();
     let Some(body) = body else { return Vec::new() };
     let held = locks_of(db, owner, body, &[]);
-    let mut footprint = Footprint::new(db, owner, &held);
+    let mut footprint = Footprint::new(db, owner, &held, Focus::FieldsEvenIfGuarded);
     for fork in forks_in(db, owner, body) {
         let tasks = fork.tasks.iter().filter(|it| parameter_of(db, body, &held.locals, it).is_none());
         tasks.for_each(|it| footprint.task(*it, fork.span()));
@@ -188,20 +198,27 @@ pub(crate) fn open_calls_of_tasks(db: &dyn Db, owner: Owner) -> Vec<MethodId> {
         .collect()
 }
 
-struct Search<'a, 'db> {
+struct Search<'db> {
     db: &'db dyn Db,
     owner: Owner,
     body: &'db Body,
-    held: &'a HeldLocks<'db>,
-    forks: &'a [Fork<'db>],
-    has_contents: bool,
-    races: Vec<TaskRace>,
+    held: HeldLocks<'db>,
+    forks: Vec<Fork<'db>>,
+    focus: Focus,
 }
 
-impl<'db> Search<'_, 'db> {
+impl<'db> Search<'db> {
+    /// None if the member forks no task.
+    fn of(db: &'db dyn Db, owner: Owner, focus: Focus) -> Option<Search<'db>> {
+        let body = jvouch_core::body(db, owner)?;
+        let mut forks = forks_in(db, owner, body);
+        forks.extend(Fork::of_whole(body).filter(|_| is_called_by_compiled_task(db, owner)));
+        let held = (!forks.is_empty()).then(|| locks_of(db, owner, body, &held_on_entry(db, owner)))?;
+        Some(Search { db, owner, body, held, forks, focus })
+    }
+
     fn accesses(&self, collect: impl FnOnce(&mut Footprint<'_, 'db>)) -> Vec<Access> {
-        let mut footprint = Footprint::new(self.db, self.owner, self.held);
-        footprint.has_contents = self.has_contents;
+        let mut footprint = Footprint::new(self.db, self.owner, &self.held, self.focus);
         collect(&mut footprint);
         footprint.finish()
     }
@@ -228,7 +245,7 @@ impl<'db> Search<'_, 'db> {
             && (jvouch_escape::callers_of(db, id).next().is_some() || !Fact::KnewForks.about_method(db, id).is_empty())
     }
 
-    fn fork(&mut self, fork: &Fork<'db>) {
+    fn fork(&self, fork: &Fork<'db>, races: &mut Vec<TaskRace>) {
         let (own, window) = (self.of_tasks(fork), window(self.db, self.owner, self.body, fork));
         let is_other = |it: &&Fork| {
             !std::ptr::eq(it.stmt, fork.stmt) && window.statements.iter().any(|own| std::ptr::eq(*own, it.stmt))
@@ -252,13 +269,13 @@ impl<'db> Search<'_, 'db> {
             let is_new_each_time = self.is_new_each_time(access, &window);
             let is_earlier = |it: &&Access| is_new_each_time && it.span.end <= fork.span().start;
             if let Some(rival) = beside.iter().filter(|it| !is_earlier(it)).find(|it| self.conflict(access, it)) {
-                self.report(access, "by a task, while other code may use it", Some(rival), fork);
+                self.report(access, "by a task, while other code may use it", Some(rival), fork, races);
             } else if is_repeated
                 && !is_new_each_time
                 && !self.has_own_cell(access, fork, &window)
                 && own.iter().any(|it| self.conflict(access, it))
             {
-                self.report(access, "by a task that runs on several threads at once", None, fork);
+                self.report(access, "by a task that runs on several threads at once", None, fork, races);
             } else if !fork.is_parallel
                 && (window.join.is_none() || window.may_leave)
                 && self.is_reachable(access, fork)
@@ -268,7 +285,7 @@ impl<'db> Search<'_, 'db> {
                 } else {
                     "by a task that nothing waits for"
                 };
-                self.report(access, how, None, fork);
+                self.report(access, how, None, fork, races);
             }
         }
     }
@@ -404,7 +421,7 @@ impl<'db> Search<'_, 'db> {
             })
     }
 
-    fn report(&mut self, access: &Access, how: &str, rival: Option<&Access>, fork: &Fork<'_>) {
+    fn report(&self, access: &Access, how: &str, rival: Option<&Access>, fork: &Fork<'_>, races: &mut Vec<TaskRace>) {
         let holder = access
             .object
             .as_ref()
@@ -435,9 +452,9 @@ impl<'db> Search<'_, 'db> {
         let is_same = |it: &TaskRace| {
             (it.state, it.holder) == (access.state, holder) && access.names.iter().all(|name| it.names.contains(name))
         };
-        if !self.races.iter().any(is_same) {
+        if !races.iter().any(is_same) {
             let names = access.names.iter().chain(rival.iter().flat_map(|it| &it.names)).copied().collect();
-            self.races.push(TaskRace { state: access.state, holder, names, forked_by: self.owner, error });
+            races.push(TaskRace { state: access.state, holder, names, forked_by: self.owner, error });
         }
     }
 }

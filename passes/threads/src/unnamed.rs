@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 
 use crate::aliases::Name;
 use crate::entry::locks_of;
-use crate::footprints::{Footprint, is_contents};
+use crate::footprints::{Focus, Footprint, is_contents};
 use crate::index::all_members;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,9 +39,9 @@ fn pieces(db: &dyn Db, key: OwnerKey) -> Vec<Piece> {
     let Some(body) = jvouch_core::body(db, owner) else { return Vec::new() };
     let held = locks_of(db, owner, body, &[]);
     let piece = |block: &[Stmt], implements: &[MethodId]| {
-        let mut footprint = Footprint::new(db, owner, &held);
+        let mut footprint = Footprint::new(db, owner, &held, Focus::Contents);
         footprint.run(block);
-        let sites = footprint.accesses.into_iter().filter(|it| is_contents(db, it.state)).map(|it| Site {
+        let sites = footprint.accesses.into_iter().map(|it| Site {
             state: it.state,
             is_write: it.is_write,
             is_lent: it.is_lent,

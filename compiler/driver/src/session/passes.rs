@@ -65,6 +65,9 @@ impl Check<'_> {
         let lists_all = self.request.only.is_some() || self.request.lists_all || run.dump.is_some();
         let units_of = |db: &Database, file| {
             let units = if lists_all { jvouch_lower::units(db, file) } else { jvouch_lower::touched_units(db, file) };
+            if jvouch_semantics::has_specs(db, file) {
+                jvouch_effects::called_in_specs(db, file);
+            }
             units.iter().map(|&unit| (file, unit)).collect()
         };
         let units: Vec<(File, Unit)> = self.for_files::<Vec<_>>("listing", proved, units_of)?.concat();

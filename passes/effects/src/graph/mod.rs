@@ -14,7 +14,7 @@ use jvouch_contracts::is_seen;
 use jvouch_semantics::Db;
 use jvouch_semantics::model::MethodId;
 use rustc_hash::FxHashSet;
-pub use standing::{Standing, standing};
+pub use standing::{Standing, called_in_specs, standing};
 pub(crate) use widening::MOST_REACHED;
 
 use crate::facts::Edge;

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use jvouch_contracts::{contract, is_source};
 use jvouch_semantics::model::MethodId;
-use jvouch_semantics::{Db, MethodKey};
+use jvouch_semantics::{Db, File, MethodKey, classes_in, source_files};
 use petgraph::algo::kosaraju_scc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::components::{Graph, explore};
-use super::widening::{is_wide, reaches_too_much, specified_nodes, stand_in};
+use super::widening::{is_wide, reaches_too_much, specified_nodes, specified_nodes_in, stand_in};
 use super::{edges, summary};
 use crate::facts::Edge;
 use crate::node::Node;
@@ -78,8 +78,16 @@ fn wide_proof_components(db: &dyn Db) -> Components {
 
 #[salsa::tracked]
 fn relied_on(db: &dyn Db) -> FxHashSet<Node> {
-    let in_specs = specified_nodes(db).iter().flat_map(|it| edges(db, *it)).filter(|it| it.1 == Edge::Spec);
-    explore(in_specs.map(|it| it.0), |it| direct_callees(db, it)).nodes().collect()
+    let in_specs = source_files(db).iter().flat_map(|it| called_in_specs(db, *it));
+    explore(in_specs.copied(), |it| direct_callees(db, it)).nodes().collect()
+}
+
+/// What the specs that apply to the file's classes call. The first proof needs this for all files, so a driver does
+/// well to ask for them in parallel first.
+#[salsa::tracked(returns(deref))]
+pub fn called_in_specs(db: &dyn Db, file: File) -> Vec<Node> {
+    let all = classes_in(db, file).iter().flat_map(|it| specified_nodes_in(db, *it)).flat_map(|it| edges(db, it));
+    all.filter(|it| it.1 == Edge::Spec).map(|it| it.0).collect()
 }
 
 fn components(graph: &Graph) -> Components {

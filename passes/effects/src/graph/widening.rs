@@ -102,11 +102,19 @@ fn own_classes_with_specs(db: &dyn Db) -> impl Iterator<Item = ClassId> {
 /// All the code of the sources that specs apply to.
 #[salsa::tracked(returns(deref))]
 pub(super) fn specified_nodes(db: &dyn Db) -> Vec<Node> {
-    let nodes_of = |id| {
-        let methods = class(db, id).into_iter().flat_map(|it| &it.methods).map(|it| Node::Method(it.id));
-        methods.chain(lambdas_in(db, id).map(|it| it.0)).chain([Node::StaticInitializers(id), Node::Invariants(id)])
-    };
-    own_classes_with_specs(db).flat_map(nodes_of).collect()
+    source_classes(db).iter().flat_map(|it| specified_nodes_in(db, *it)).collect()
+}
+
+/// The code of the class, if specs apply to it.
+pub(super) fn specified_nodes_in(db: &dyn Db, id: ClassId) -> Vec<Node> {
+    if !bears_specs(db, id) {
+        return Vec::new();
+    }
+    let methods = class(db, id).into_iter().flat_map(|it| &it.methods).map(|it| Node::Method(it.id));
+    methods
+        .chain(lambdas_in(db, id).map(|it| it.0))
+        .chain([Node::StaticInitializers(id), Node::Invariants(id)])
+        .collect()
 }
 
 /// The members of an unspecified file that name a class to which specs apply.

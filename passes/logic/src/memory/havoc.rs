@@ -22,6 +22,7 @@ struct Change {
     points: Vec<Point>,
 }
 
+#[derive(PartialEq)]
 struct Point {
     guard: Term,
     object: Term,
@@ -101,7 +102,10 @@ impl Memory<'_> {
                     continue;
                 }
             };
-            points.push(Point { guard: self.pin_heap(guard), object: self.pin_heap(object), range });
+            let point = Point { guard: self.pin_heap(guard), object: self.pin_heap(object), range };
+            if !points.contains(&point) {
+                points.push(point);
+            }
         }
         let whole = self.plan_scattered(heap_field, &Region::Union(scattered), non_escaping);
         (whole.is_some() || !points.is_empty()).then_some(Change { heap_field, whole, points })

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use jvouch_contracts::{ElementKind, HeapField, dependent_models};
 use jvouch_ir::{Node, Sort, Statement, Term, Variable, Width};
 use jvouch_semantics::field;
-use jvouch_semantics::model::{Primitive, SpecType, Type};
+use jvouch_semantics::model::{FieldId, Primitive, SpecType, Type};
 
 use super::Memory;
 use super::sort_of;
@@ -144,7 +144,10 @@ impl Memory<'_> {
     pub(crate) fn havoc_models(&mut self, heap_field: HeapField, object: &Term) {
         let db = self.db;
         let HeapField::Declared(written) = heap_field else { return };
-        for model in dependent_models(db, written) {
+        // If the unit reads a model field only further on, it is translated again, with that field in its vocabulary.
+        let mentions = |it| self.vocabulary.components.contains(&HeapVariable::Field(it));
+        let is_read = |it: &FieldId| mentions(HeapField::Declared(*it)) || mentions(HeapField::Hidden);
+        for model in dependent_models(db, written).into_iter().filter(is_read).collect::<Vec<_>>() {
             let value = self.arbitrary("model", sort_of(&field(db, model).ty));
             self.store(HeapField::Declared(model), object, value);
         }

@@ -30,7 +30,7 @@ pub use exceptions::{Caught, guarded, may_skip_throw, outside_handlers};
 pub use frames::within;
 pub use functions::{define_function, define_pure_method};
 use jvouch_semantics::Db;
-use jvouch_semantics::model::ClassId;
+use jvouch_semantics::model::{ClassId, MethodId};
 pub use lambdas::{prove_anonymous_method, prove_lambda, unmodelled_lambda};
 pub use loops::repeat;
 pub use tasks::fork;
@@ -58,9 +58,17 @@ pub trait Client<'db>: Emit {
 impl<'db> Logic<'db> {
     /// Builds the proof of one unit of the class. `is_starting` is true for a constructor or initializer. `build` runs
     /// repeatedly, until the unit's vocabulary stops growing.
-    pub fn run(db: &'db dyn Db, class: ClassId, is_starting: bool, build: impl Fn(&mut Logic<'db>)) -> Proof {
+    /// `whole` is the method, if all of its code and contract will be translated.
+    pub fn run(
+        db: &'db dyn Db,
+        class: ClassId,
+        whole: Option<MethodId>,
+        is_starting: bool,
+        build: impl Fn(&mut Logic<'db>),
+    ) -> Proof {
         let mut vocabulary = Vocabulary::default();
         vocabulary.components.insert(HeapVariable::Allocation);
+        whole.into_iter().for_each(|it| vocabulary.foresee(db, it));
         loop {
             let translator = Translator::new(Memory::new(db, class, vocabulary.clone()));
             let mut logic = Logic { translator, handlers: Vec::new(), is_erratic: false };

@@ -79,7 +79,9 @@ fn lower_query(db: &dyn Db, key: UnitKey) -> Lowered {
         return lowered;
     }
     let is_unbounded = unit.is_unbounded(db);
-    let proof = Logic::run(db, class, unit.is_starting(db), |logic| Walker::new(logic, is_unbounded).unit(unit, span));
+    let whole = unit.method().filter(|_| lowered.status == Status::Specified);
+    let proof =
+        Logic::run(db, class, whole, unit.is_starting(db), |logic| Walker::new(logic, is_unbounded).unit(unit, span));
     if let Unit::Clauses(class) = unit {
         lowered.diagnostics.extend(jvouch_escape::exposures(db, class));
     }

@@ -80,7 +80,7 @@ fn sliced(db: &dyn Db, key: UnitKey, reading: Reading) -> Option<Sliced> {
     let (mut lowered, is_unbounded) = (unit.blank(db), unit.is_unbounded(db));
     if !slices.is_empty() {
         let is_static = unit.method().map_or(unit == Unit::StaticInitializers(class), |it| method(db, it).is_static());
-        let proof = Logic::run(db, class, unit.is_starting(db), |logic| {
+        let proof = Logic::run(db, class, None, unit.is_starting(db), |logic| {
             let mut walker = Walker::new(logic, is_unbounded);
             walker.logic.enter_midway(unit.method(), is_static, lowered.span);
             for slice in &slices {

@@ -59,7 +59,7 @@ fn lower_in(db: &dyn Db, unit: Unit, owner: Owner, view: View, needs: &[Need]) -
     if !wanted.is_empty() && !own.is_untyped {
         let is_starting = unit.method().is_none_or(|it| method(db, it).is_constructor());
         let is_unbounded = arithmetic(db, unit.class(), unit.method()).code == Arith::Math;
-        let proof = Logic::run(db, unit.class(), is_starting, |logic| {
+        let proof = Logic::run(db, unit.class(), None, is_starting, |logic| {
             logic.prove_only_needs(owner, view, wanted.clone());
             Walker::new(logic, is_unbounded).unit(unit, own.span);
             reached.replace(logic.needs_reached());
