@@ -4,7 +4,7 @@ use jvouch_semantics::model::MethodId;
 use jvouch_semantics::tree::{Call, Expr, ExprKind, LocalId, Owner, Part};
 use jvouch_semantics::{Db, method};
 
-use crate::{code_of, is_in_jdk, is_source};
+use crate::{class_of, code_of, implementations, is_in_jdk, is_source, is_virtual};
 
 /// How many calls deep a parameter is followed.
 const MOST_CALLS: u32 = 3;
@@ -16,8 +16,11 @@ pub(crate) fn may_notice_null(db: &dyn Db, id: MethodId, index: usize) -> bool {
 }
 
 fn notices(db: &dyn Db, id: MethodId, index: usize, depth: u32) -> bool {
-    let Some(code) = code_of(db, Owner::Method(id)) else { return false };
-    let mut found = depth == 0;
+    let Some(code) = code_of(db, Owner::Method(id)) else { return depth < MOST_CALLS };
+    if depth == 0 {
+        return true;
+    }
+    let mut found = false;
     code.block.walk(&mut |parent| {
         // A conversion is skipped here, and checked as part of the expression that uses its value.
         if !matches!(parent, Part::Expr(Expr { kind: ExprKind::Convert { .. }, .. })) {
@@ -61,6 +64,10 @@ fn is_this(expr: &Expr) -> bool {
 fn is_blind_callee(db: &dyn Db, call: &Call, at: usize, depth: u32) -> bool {
     match is_in_jdk(db, call.method.class) {
         true => method(db, call.method).parameters.get(at).is_some_and(|it| it.ty.is_variable()),
-        false => is_source(db, call.method.class) && !notices(db, call.method, at, depth - 1),
+        false => {
+            let known = call.receiver.as_ref().filter(|_| is_virtual(db, call)).and_then(|it| class_of(db, &it.ty));
+            let overriders = known.into_iter().flat_map(|it| implementations(db, call.method, it)).map(|it| it.1);
+            overriders.chain([call.method]).all(|it| is_source(db, it.class) && !notices(db, it, at, depth - 1))
+        }
     }
 }

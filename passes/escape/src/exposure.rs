@@ -3,14 +3,16 @@
 
 use itertools::Itertools;
 use jvouch_contracts::*;
-use jvouch_semantics::model::{ClassId, Code, Diagnostic, FieldId, Span};
-use jvouch_semantics::{ClassKey, Db, FieldKey, FileRole, field};
+use jvouch_core::{Stmt, StmtKind, Value, walk_deep};
+use jvouch_semantics::model::{ClassId, Code, Diagnostic, FieldId, Flags, Span};
+use jvouch_semantics::tree::Owner;
+use jvouch_semantics::{ClassKey, Db, FieldKey, FileRole, class, field, owners};
 
 use crate::graph::Slot;
 use crate::index::later_writes;
 use crate::reads::{Reads, reads};
 use crate::regions::{Region, Root};
-use crate::search::{Cause, Findings, Goal, Leak, Write, makes_instance, search};
+use crate::search::{Cause, Findings, Goal, Leak, Write, search};
 
 /// The classes whose invariants or constraints read state inside the object in a field, each with that state.
 /// The holder is known to be a `receiver`. For a static field they are the classes whose static clauses do.
@@ -117,6 +119,39 @@ fn static_exposures(db: &dyn Db, id: ClassId, is_static: bool, read: &Reads) -> 
         Some(Diagnostic { labels, ..Diagnostic::new(Code::Exposed, span, message) })
     };
     read.statics.iter().filter_map(error).collect()
+}
+
+/// Whether the static initializer of a class may make an instance of `made`. A method that can be overridden may make
+/// one in a later build, so the answer does not depend on what else this build holds.
+pub(crate) fn makes_instance(db: &dyn Db, initialized: ClassId, made: ClassId) -> bool {
+    let starts = |id| initializers(db, id, true).into_iter().map(|it| it.owner);
+    let (mut members, mut next, mut found) = (starts(initialized).collect_vec(), 0, false);
+    while let Some(&member) = members.get(next).filter(|_| !found) {
+        next += 1;
+        let mut reached = Vec::new();
+        let mut visit = |stmt: &Stmt| {
+            match &stmt.kind {
+                StmtKind::Initialize(used) if is_source(db, *used) => reached.extend(starts(*used)),
+                StmtKind::Let(_, Value::New(new)) if is_source(db, new.class) => {
+                    found |= extends(db, new.class, made);
+                    // The library may call any method of an object that it is given.
+                    let own = supertypes(db, new.class).iter().filter(|it| is_source(db, **it));
+                    reached.extend(own.flat_map(|it| owners(db, *it)).filter(|it| !it.is_static).map(|it| it.owner));
+                }
+                _ => {}
+            }
+            let Some(call) = stmt.call() else { return };
+            let overriders = call.dispatch.into_iter().flat_map(|it| implementations(db, call.method, it));
+            let is_open =
+                call.dispatch.is_some_and(|it| class(db, it).is_some_and(|it| !it.flags.contains(Flags::FINAL)));
+            found |= is_seen(db, call.method.class) && (is_open || !is_source(db, call.method.class));
+            let targets = overriders.map(|it| it.1).chain([call.method]);
+            reached.extend(targets.filter(|it| is_source(db, it.class)).map(Owner::Method));
+        };
+        jvouch_core::body(db, member).into_iter().for_each(|it| walk_deep(&it.block, &mut visit));
+        members.extend(reached.into_iter().unique().filter(|it| !members.contains(it)).collect_vec());
+    }
+    found
 }
 
 fn describe(db: &dyn Db, region: &Region) -> String {

@@ -1,5 +1,6 @@
 //! Collects the unguarded state that statements read and write, named as in the body that contains them.
 
+use itertools::Itertools;
 use jvouch_contracts::*;
 use jvouch_core::{Call, Operands, Stmt, StmtKind, Value, walk_deep};
 use jvouch_effects::{Binding, CallSite, Node, Object, Root as EffectRoot, Step, Traits, summary};
@@ -105,7 +106,9 @@ impl<'a, 'db> Footprint<'a, 'db> {
         if !matches!(self.focus, Focus::Everything | Focus::Contents) {
             return self.accesses;
         }
-        for Callee { node, span, locks } in std::mem::take(&mut self.callees) {
+        for Callee { node, span, locks } in
+            std::mem::take(&mut self.callees).into_iter().unique_by(|it| (it.node, it.locks.clone()))
+        {
             for site in crate::unnamed::sites_behind(self.db, node) {
                 if !(site.is_locked && self.is_guarded_somewhere(site.state, node)) {
                     let access = Access::new(site.state, site.is_write, span, &locks);

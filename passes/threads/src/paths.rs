@@ -64,7 +64,7 @@ impl<'db> Locals<'db> {
     }
 
     /// The variable behind the operand and its value, if it is never reassigned. Copies are followed to their source.
-    pub(crate) fn value(&self, operand: &Expr) -> Option<(LocalId, &'db Value)> {
+    pub fn value(&self, operand: &Expr) -> Option<(LocalId, &'db Value)> {
         let ExprKind::Local(id) = uncast(operand).kind else { return None };
         match self.first.get(&id).filter(|_| !self.later.contains_key(&id))? {
             Value::Operand(copied) if matches!(uncast(copied).kind, ExprKind::Local(_)) => self.value(copied),

@@ -189,13 +189,7 @@ pub(crate) fn open_calls_of_tasks(db: &dyn Db, owner: Owner) -> Vec<MethodId> {
         let tasks = fork.tasks.iter().filter(|it| parameter_of(db, body, &held.locals, it).is_none());
         tasks.for_each(|it| footprint.task(*it, fork.span()));
     }
-    footprint
-        .callees
-        .iter()
-        .map(|it| it.node)
-        .unique()
-        .flat_map(|it| crate::unnamed::open_calls_behind(db, it))
-        .collect()
+    crate::unnamed::open_calls_behind(db, &footprint.callees.iter().map(|it| it.node).collect_vec())
 }
 
 struct Search<'db> {

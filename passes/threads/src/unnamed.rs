@@ -1,19 +1,20 @@
 //! The arrays and collections that a callee uses, where its summary has no path to them.
 
+use itertools::Itertools;
 use jvouch_contracts::*;
 use jvouch_core::{Stmt, walk_deep};
 use jvouch_effects::{Node, Traits, summary};
 use jvouch_semantics::model::MethodId;
 use jvouch_semantics::tree::Owner;
-use jvouch_semantics::{Db, MethodKey, OwnerKey, body_owner, class, uses};
-use rustc_hash::FxHashSet;
+use jvouch_semantics::{Db, File, OwnerKey, body_owner, class, source_files, uses};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::aliases::Name;
 use crate::entry::locks_of;
 use crate::footprints::{Focus, Footprint, is_contents};
-use crate::index::all_members;
+use crate::index::members_in;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Site {
     pub state: HeapField,
     pub is_write: bool,
@@ -56,9 +57,20 @@ fn pieces(db: &dyn Db, key: OwnerKey) -> Vec<Piece> {
     all
 }
 
+/// The members that have a lambda for each method.
+#[salsa::tracked]
+fn members_with_lambdas(db: &dyn Db) -> FxHashMap<MethodId, Vec<Owner>> {
+    let mut members = FxHashMap::<MethodId, Vec<Owner>>::default();
+    for &(id, owner) in source_files(db).iter().flat_map(|it| lambdas_in(db, *it)) {
+        members.entry(id).or_default().push(owner);
+    }
+    members
+}
+
 #[salsa::tracked(returns(deref))]
-fn members_with_lambdas_for(db: &dyn Db, key: MethodKey) -> Vec<Owner> {
-    all_members(db).filter(|it| uses(db, body_owner(db, *it)).lambdas.contains(&key.id(db))).collect()
+fn lambdas_in(db: &dyn Db, file: File) -> Vec<(MethodId, Owner)> {
+    let own = |owner| uses(db, body_owner(db, owner)).lambdas.iter().map(move |it| (*it, owner));
+    members_in(db, file).flat_map(own).collect()
 }
 
 /// The methods of a functional interface whose calls the node stands for.
@@ -68,9 +80,14 @@ fn functions(db: &dyn Db, node: Node) -> Vec<MethodId> {
     methods.map(|it| it.id).filter(|it| is_function_method(db, *it)).collect()
 }
 
-/// Visits each wanted node that is reachable from `start`, with its code and whether it runs under a lock.
-fn search(db: &dyn Db, start: Node, is_wanted: &dyn Fn(Node) -> bool, visit: &mut dyn FnMut(Node, &[&Piece], bool)) {
-    let (mut pending, mut seen) = (vec![(start, false)], FxHashSet::default());
+/// Visits each wanted node that is reachable from `starts`, with its code and whether it runs under a lock.
+fn search(
+    db: &dyn Db,
+    starts: &[Node],
+    is_wanted: &dyn Fn(Node) -> bool,
+    visit: &mut dyn FnMut(Node, &[&Piece], bool),
+) {
+    let (mut pending, mut seen) = (Vec::from_iter(starts.iter().map(|it| (*it, false))), FxHashSet::default());
     while let Some((node, is_locked)) = pending.pop() {
         if !seen.insert((node, is_locked)) || !is_wanted(node) {
             continue;
@@ -81,7 +98,8 @@ fn search(db: &dyn Db, start: Node, is_wanted: &dyn Fn(Node) -> bool, visit: &mu
             Node::Overriders(id, known) => {
                 let own = implementations(db, id, known).iter().filter(|it| is_seen(db, it.1.class));
                 pending.extend(own.map(|it| (Node::Method(it.1), is_locked)));
-                let around = members_with_lambdas_for(db, id.key(db)).iter().flat_map(|it| pieces(db, it.key(db)));
+                let around =
+                    members_with_lambdas(db).get(&id).into_iter().flatten().flat_map(|it| pieces(db, it.key(db)));
                 code.extend(around.filter(|it| it.implements.contains(&id)));
             }
             _ => pending.extend(functions(db, node).into_iter().map(|it| (Node::Overriders(it, it.class), is_locked))),
@@ -106,7 +124,7 @@ pub(crate) fn sites_behind(db: &dyn Db, start: Node) -> Vec<Site> {
         effects.traits.contains(Traits::OPAQUE)
             || states.iter().any(|it| if it.1 { &effects.writes } else { &effects.reads }.contains_key(&it.0))
     };
-    search(db, start, &is_wanted, &mut |node, code, is_locked| {
+    search(db, &[start], &is_wanted, &mut |node, code, is_locked| {
         let own = code.iter().flat_map(|it| &it.sites);
         let mut sites: Vec<Site> = own.map(|it| Site { is_locked: is_locked || it.is_locked, ..it.clone() }).collect();
         if let Node::Method(id) = node
@@ -118,13 +136,13 @@ pub(crate) fn sites_behind(db: &dyn Db, start: Node) -> Vec<Site> {
         }
         found.extend(sites.into_iter().filter(|it| it.is_lent || states.contains(&(it.state, it.is_write))));
     });
-    found
+    found.into_iter().unique().collect()
 }
 
 /// The methods that the code may call, and that other code may implement.
-pub(crate) fn open_calls_behind(db: &dyn Db, start: Node) -> Vec<MethodId> {
+pub(crate) fn open_calls_behind(db: &dyn Db, starts: &[Node]) -> Vec<MethodId> {
     let mut found = Vec::new();
-    search(db, start, &|_| true, &mut |node, _, _| {
+    search(db, starts, &|_| true, &mut |node, _, _| {
         if let Node::Overriders(id, _) = node {
             found.push(id);
         }

@@ -79,3 +79,23 @@ fn a_listener_does_not_write_a_table_that_it_is_shown() {
     let client = "int n; void f() { Lib.tell(steps -> HOLE); }";
     assert_twins(library, client, &["n = steps[0]"], "Arrays.fill(steps, 0)", "the contents of `Lib.STEPS`");
 }
+
+#[test]
+fn an_object_that_a_compiled_holder_took_is_not_written_through_another_collection() {
+    let owner = "private final List<String> names; \
+        public Owner(List<String> names) { try { this.names = names; } finally { Thread.yield(); } } \
+        public void add(Map<String, List<String>> all) { all.computeIfAbsent(\"k\", k -> new ArrayList<>()).add(\"x\"); } \
+        /*@ ensures \\result == (names.size() == 1); pure helper @*/ public boolean isSingle() { return names.size() == 1; }";
+    let single = "import java.util.*;\npublic class Single extends Owner { /*@ invariant isSingle(); @*/ \
+        public Single(List<String> names) { super(names); if (!isSingle()) throw new IllegalStateException(); } }";
+    let project = Project::new(&[("src/Owner.java", &class("Owner", owner)), ("src/Single.java", single)]);
+    project.jvouch("-d lib src").accepted();
+    let check = |held: &str| {
+        let code = "void f() { List<String> names = new ArrayList<>(List.of(\"a\")); \
+            Map<String, List<String>> all = new HashMap<>(Map.of(\"k\", HOLE)); new Single(names).add(all); }";
+        project.write("Client.java", class("Client", &code.replace("HOLE", held)));
+        project.jvouch("check -cp lib Client.java")
+    };
+    check("new ArrayList<>(names)").accepted();
+    check("names").rejected("error: [exposed] ");
+}

@@ -38,6 +38,12 @@ impl Builder<'_> {
         let (suppress, ()) = self.nested(|this| {
             let refusal = StmtKind::Raise(ClassId::named("java/lang/IllegalArgumentException"));
             this.when(test(BinaryOp::Equal, &local(&first), &local(&second)), |this| this.emit(refusal, span));
+            let methods =
+                jvouch_semantics::class(this.db, ClassId::named(THROWABLE)).into_iter().flat_map(|it| &it.methods);
+            for suppress in methods.filter(|it| it.name == "addSuppressed") {
+                let call = Call { arguments: vec![local(&second)], ..*this.implicit_call(suppress.id, &local(&first)) };
+                this.emit(StmtKind::Call(Box::new(call)), span);
+            }
         });
         let handlers = vec![Handler { types: None, variable: second, body: suppress }];
         let on_throw = vec![Stmt { kind: StmtKind::Catch { body: cleanup.clone(), handlers }, span }];

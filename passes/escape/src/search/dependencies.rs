@@ -3,7 +3,7 @@
 
 use jvouch_effects::{Object, summary};
 use jvouch_semantics::class;
-use jvouch_semantics::model::{Class, Flags, Method};
+use jvouch_semantics::model::{Class, Flags, Method, MethodId};
 
 use super::*;
 use crate::graph::{Site, has_code};
@@ -19,7 +19,7 @@ impl Search<'_> {
         let methods = classes.flat_map(|it| it.methods.iter().map(move |method| (it, method)));
         let is_unread = |(declaring, it): &(&Class, &Method)| {
             !it.flags.intersects(Flags::PRIVATE | Flags::MODEL)
-                && (!has_code(db, it.id) || self.may_give_alias(declaring, it))
+                && (!is_read_whole(db, it.id, &mut Vec::new()) || self.may_give_alias(declaring, it))
         };
         for (declaring, method) in methods.filter(is_unread).collect::<Vec<_>>() {
             for owner in naming(db, &[if method.is_constructor() { declaring.name } else { method.name }], None) {
@@ -96,4 +96,18 @@ impl Search<'_> {
             }
         }
     }
+}
+
+/// Whether the code of the method is available, and that of all the methods of dependencies that it may reach.
+fn is_read_whole(db: &dyn Db, id: MethodId, seen: &mut Vec<MethodId>) -> bool {
+    if is_source(db, id.class) || is_in_jdk(db, id.class) || seen.contains(&id) {
+        return !is_source(db, id.class) || has_code(db, id);
+    }
+    seen.push(id);
+    let code = jvouch_core::compiled_body(db, id).filter(|_| has_code(db, id));
+    code.is_some_and(|it| {
+        let mut callees = Vec::new();
+        jvouch_core::walk_deep(&it.block, &mut |stmt| callees.extend(stmt.call().map(|it| it.method)));
+        callees.into_iter().all(|it| is_read_whole(db, it, seen))
+    })
 }

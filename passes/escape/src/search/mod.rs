@@ -23,7 +23,6 @@ use jvouch_semantics::Db;
 use jvouch_semantics::model::{ClassId, Span, Type};
 use jvouch_semantics::tree::Owner;
 use rustc_hash::{FxHashMap, FxHashSet};
-pub(crate) use slots::makes_instance;
 
 use crate::graph::{Graph, Making, Node, Position, Slot, Step, StepKind, graph};
 use crate::regions::{RegionId, Regions, Root};

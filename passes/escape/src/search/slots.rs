@@ -175,7 +175,8 @@ impl<'db> Search<'db> {
         let is_answered = match (slot, self.goal) {
             (Slot::Field(id), Goal::Invariants { class, is_static }) => {
                 let is_static_root = field(self.db, id).flags.contains(Flags::STATIC);
-                is_static_root == is_static || is_initializing(id.class) && !makes_instance(self.db, id.class, class)
+                is_static_root == is_static
+                    || is_initializing(id.class) && !crate::exposure::makes_instance(self.db, id.class, class)
             }
             (Slot::Field(id), Goal::Constant) => {
                 *owner == jvouch_semantics::tree::Owner::Field(id) && is_initializing(id.class)
@@ -223,21 +224,4 @@ fn class_with(slot: Slot) -> Option<ClassId> {
         Slot::Outer(id) => Some(id),
         Slot::Content | Slot::Captured(..) => None,
     }
-}
-
-/// Whether the static initializer of a class may make an instance of `made`.
-pub(crate) fn makes_instance(db: &dyn Db, initialized: ClassId, made: ClassId) -> bool {
-    let makers = own_subtypes(db, made).flat_map(|it| crate::index::creations(db, it));
-    let runs_source = |it: &jvouch_core::Stmt| {
-        it.lambda().is_some()
-            || it.call().is_some_and(|it| {
-                is_source(db, it.method.class)
-                    || it.dispatch.is_some_and(|known| {
-                        implementations(db, it.method, known).iter().any(|it| is_source(db, it.1.class))
-                    })
-            })
-    };
-    let mut bodies = initializers(db, initialized, true).into_iter().filter_map(|it| jvouch_core::body(db, it.owner));
-    let may_reach_any = bodies.any(|it| it.has(runs_source));
-    makers.into_iter().any(|(owner, _)| may_reach_any || initializes_class(db, owner, initialized))
 }

@@ -23,17 +23,6 @@ pub struct Source {
     pub written: jvouch_effects::Summary,
 }
 
-/// What is known of the arguments of a lambda that the library runs.
-pub enum Given {
-    Anything,
-    /// The length of the array that the lambda is to create.
-    Size,
-    /// Values from a stream or a collector, which are assumed not to be null.
-    Values,
-    /// The elements of this operand. The spec of the class says what they may be.
-    From(Term, ClassId),
-}
-
 /// Proves a lambda for all elements that the operand of a library method may give it.
 pub fn prove_for_elements<'db, C: Client<'db>>(
     client: &mut C,
@@ -61,56 +50,8 @@ pub fn prove_for_elements<'db, C: Client<'db>>(
     });
 }
 
-/// Checks a lambda for run-time faults, where the library's specs say little about its arguments.
-///
-/// This is in addition to the lambda's own proof for arbitrary calls.
-pub fn check_for_arguments<'db, C: Client<'db>>(
-    client: &mut C,
-    function: &Term,
-    given: Given,
-    written: &jvouch_effects::Summary,
-    run: impl FnOnce(&mut C, &Variable, Label),
-) {
-    let Some(closure) = client.logic().closure_in(function).cloned() else { return };
-    client.maybe(|client| {
-        let (logic, parameters) = (client.logic(), &closure.lambda.body.parameters);
-        let arguments: Vec<Term> = parameters.iter().map(|it| logic.any_value(&it.name, &it.ty)).collect();
-        let source = if let Given::From(source, known) = &given { Some((source, *known)) } else { None };
-        let (test, mut walked) = (source.and_then(|it| element_test(logic.db, it.1)), None);
-        let facts = match source.zip(test.map(|it| method(logic.db, it))) {
-            _ if matches!(given, Given::Anything) => Vec::new(),
-            _ if matches!(given, Given::Size) => arguments.iter().map(|it| Term::int(0).at_most(it)).collect(),
-            Some(((array, _), test)) if test.is_static() && arguments.len() == 1 => {
-                let (scope, arguments) = (logic.code_scope(), vec![array.clone(), arguments[0].clone()]);
-                vec![
-                    non_null(array),
-                    logic.pure_call(&scope, &PureCall { method: test.id, receiver: None, arguments, is_super: false }),
-                ]
-            }
-            Some(((map, known), test)) if !test.is_static() && test.parameters.len() == 2 && arguments.len() == 2 => {
-                walked = Some((map, known));
-                logic.ask(Some(test.id), map, known, arguments.clone()).into_iter().collect()
-            }
-            // A fold passes the accumulated value, and then an element.
-            Some(((source, known), test))
-                if !test.is_static()
-                    && parameters.len() == 2
-                    && parameters[0].ty != parameters[1].ty
-                    && parameters.iter().all(|it| is_reference(&it.ty)) =>
-            {
-                vec![non_null(&arguments[0]), logic.may_give(source, known, &arguments[1])]
-            }
-            _ => {
-                arguments.iter().zip(parameters).filter(|it| is_reference(&it.1.ty)).map(|it| non_null(it.0)).collect()
-            }
-        };
-        logic.assume(Term::all(facts));
-        run_last(client, (function, closure), &arguments, (written, walked), run);
-    });
-}
-
 /// Runs the lambda once, after any number of other runs, and ends the path.
-fn run_last<'db, C: Client<'db>>(
+pub(super) fn run_last<'db, C: Client<'db>>(
     client: &mut C,
     (function, closure): (&Term, Closure<'db>),
     arguments: &[Term],
@@ -249,7 +190,13 @@ impl Logic<'_> {
         self.assume(non_null(&gathered).implies(&Term::all(facts)));
     }
 
-    fn ask(&mut self, method: Option<MethodId>, source: &Term, known: ClassId, arguments: Vec<Term>) -> Option<Term> {
+    pub(super) fn ask(
+        &mut self,
+        method: Option<MethodId>,
+        source: &Term,
+        known: ClassId,
+        arguments: Vec<Term>,
+    ) -> Option<Term> {
         let (scope, receiver) = (self.code_scope(), Some((source.clone(), known)));
         Some(self.pure_call(&scope, &PureCall { method: method?, receiver, arguments, is_super: false }))
     }
@@ -282,7 +229,7 @@ impl Logic<'_> {
     }
 
     /// Havocs what other runs of the functions in a chain of calls may have written.
-    fn forget(&mut self, written: &jvouch_effects::Summary) {
+    pub(super) fn forget(&mut self, written: &jvouch_effects::Summary) {
         let is_any = written.traits.intersects(Traits::WRITES_ANYTHING | Traits::WRITES_WIDELY);
         let (db, is_opaque) = (self.db, written.traits.contains(Traits::OPAQUE));
         let is_written = |it: &HeapField| {

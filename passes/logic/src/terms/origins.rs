@@ -55,3 +55,10 @@ impl<'db> Translator<'db> {
         if let Origin::Task(task) = self.origins.get(value)? { Some(task) } else { None }
     }
 }
+
+impl Closure<'_> {
+    /// Whether specified code has made the lambda, whose own proof has let its faults throw.
+    pub fn has_unchecked_faults(&self) -> bool {
+        self.is_proved && self.is_in_specified_code && !self.frame.is_specified
+    }
+}

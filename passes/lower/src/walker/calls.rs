@@ -38,6 +38,7 @@ impl<'db> Walker<'_, 'db> {
         if let Some(result) = self.run_lambda(&invocation) {
             return result;
         }
+        self.check_lambdas_run_by(invocation.call);
         if !contract(self.db, invocation.call.method).built_in {
             let call = invocation.call;
             let result = self.invoke_targets(invocation);

@@ -1,19 +1,18 @@
 //! Lambdas: their own proofs, and the calls that are known to run them.
 
-use super::elements::Run;
 use jvouch_contracts::{applied_parameters, contract, implementations, is_in_jdk};
 use jvouch_core::Operands;
 use jvouch_core::{Lambda, Stmt};
 use jvouch_effects::{CallSite, Node, Step, summary};
 use jvouch_ir::Term;
 use jvouch_logic::{
-    Emit, Given, Invocation, check_for_arguments, define_function, define_pure_method, prove_anonymous_method,
-    prove_for_elements, prove_lambda, run_closure, sort_of,
+    Emit, Invocation, define_function, define_pure_method, prove_anonymous_method, prove_for_elements, prove_lambda,
+    run_closure, sort_of,
 };
-use jvouch_semantics::model::{ClassId, Span, Type};
+use jvouch_semantics::model::{ClassId, Span};
+use jvouch_semantics::overridden_methods;
 use jvouch_semantics::tree::Part;
 use jvouch_semantics::tree::{ExprKind, Owner, Variable};
-use jvouch_semantics::{method, overridden_methods};
 
 use super::Walker;
 use crate::inlining::{is_plain, methods_proved_where_made};
@@ -51,28 +50,7 @@ impl<'db> Walker<'_, 'db> {
             }
         } else if !self.logic.is_replay() {
             prove_lambda(self, lambda, &object, span, |this| this.body(&lambda.body, None));
-            if let Some(Run { taker, written }) = self.own_run_of(lambda, variable, later, span) {
-                // The call's other operands are known to have been evaluated only if it is the next call after the
-                // lambda.
-                let next =
-                    taker.filter(|it| later.iter().find_map(Stmt::call).is_some_and(|next| std::ptr::eq(next, *it)));
-                let walked = next.and_then(|call| match &call.receiver {
-                    Some(receiver) => Some((receiver, call.dispatch.filter(|it| is_in_jdk(self.db, *it))?)),
-                    None => Some((call.arguments.first().filter(|it| it.ty.element().is_some())?, call.method.class)),
-                });
-                let is_allocator = matches!(&lambda.body.parameters[..], [size] if size.ty == Type::INT)
-                    && lambda.body.result.element().is_some()
-                    && taker.is_some_and(|it| method(self.db, it.method).result.element().is_some());
-                let given = match walked {
-                    _ if is_allocator => Given::Size,
-                    _ if taker.is_some_and(|it| !applied_parameters(self.db, it.method).is_empty()) => Given::Anything,
-                    Some((operand, class)) => Given::From(self.logic.operand(operand), class),
-                    None => Given::Values,
-                };
-                check_for_arguments(self, &object, given, &written, |this, result, end| {
-                    this.body(&lambda.body, Some((result, end)))
-                });
-            }
+            self.check_reassigned_lambda(&object, variable, later);
             if is_plain(&lambda.body) && !lambda.body.has_loop() {
                 define_pure_method(self, &object, |this, result, end| this.body(&lambda.body, Some((result, end))));
             }

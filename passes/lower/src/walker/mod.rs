@@ -46,6 +46,10 @@ struct Run<'db> {
     /// collection.
     endangered: Vec<(LocalId, Span)>,
     threads: threads::Threads<'db>,
+    /// The body, if it is specified code that is being proved and that has a lambda.
+    with_unchecked_lambdas: Option<&'db Body>,
+    /// The state before the calls with no frame that have made operands for the next call.
+    before_makers: Option<jvouch_logic::Moment>,
 }
 
 impl Emit for Walker<'_, '_> {
@@ -69,7 +73,10 @@ impl<'a, 'db> Walker<'a, 'db> {
     /// Walks a body in the present frame. With no `exit`, a return leaves the activation.
     pub fn body(&mut self, body: &'db Body, exit: Option<(&Variable, Label)>) {
         let (reassigned, threads, held) = (body.reassigned(), self.threads_of(body), self.logic.held_locks().to_vec());
-        let run = Run { exit: exit.map(|(result, end)| (result.clone(), end)), reassigned, threads, ..Run::default() };
+        let is_checked = self.logic.frame().is_specified && !self.logic.is_replay();
+        let with_unchecked_lambdas = Some(body).filter(|it| is_checked && it.has(|it| it.lambda().is_some()));
+        let exit = exit.map(|(result, end)| (result.clone(), end));
+        let run = Run { exit, reassigned, threads, with_unchecked_lambdas, ..Run::default() };
         let outer = std::mem::replace(&mut self.run, run);
         self.statements(&body.block);
         let threads = std::mem::replace(&mut self.run, outer).threads;
@@ -98,6 +105,7 @@ impl<'a, 'db> Walker<'a, 'db> {
             self.before_statement(stmt);
             self.before_notes(stmt);
             self.statement(stmt, &block[index + 1..]);
+            self.end_makers_at(stmt);
             self.logic.apply_notes(stmt, true);
         }
     }

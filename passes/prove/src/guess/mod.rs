@@ -172,6 +172,19 @@ fn entry_at(terms: &mut Terms, map: Id, keys: &[Id]) -> Id {
     keys.iter().fold(map, |map, key| terms.select(map, *key))
 }
 
+/// Whether some branch computes the value from the earlier one. A temporary that a branch leaves alone does not count.
+fn builds_on(terms: &Terms, value: Id, earlier: Id) -> bool {
+    let (mut pending, mut seen, mut outcomes) = (vec![value], FxHashSet::from_iter([earlier]), Vec::new());
+    while let Some(value) = pending.pop() {
+        match (terms.op(value), terms.operands(value)) {
+            _ if !seen.insert(value) => {}
+            (Op::IfThenElse, [_, branches @ ..]) => pending.extend(branches),
+            _ => outcomes.push(value),
+        }
+    }
+    terms.subterms(&outcomes, |it| it > earlier).contains(&earlier)
+}
+
 fn quantities(terms: &mut Terms, summary: &LoopSummary, unwrapped: &mut Unwrapped) -> Vec<Quantity> {
     let mut quantities = Vec::new();
     for carried in &summary.carried {
@@ -181,8 +194,7 @@ fn quantities(terms: &mut Terms, summary: &LoopSummary, unwrapped: &mut Unwrappe
         for keys in places {
             let [at_head, on_entry, next] =
                 [carried.at_head, carried.on_entry, carried.after_round].map(|it| entry_at(terms, it, &keys));
-            let builds_on_itself = || terms.subterms(&[next], |it| it > at_head).contains(&at_head);
-            if terms.sort(at_head) == Sort::INT && (carried.is_counter || builds_on_itself()) {
+            if terms.sort(at_head) == Sort::INT && (carried.is_counter || builds_on(terms, next, at_head)) {
                 let next = unwrapped.of(terms, next);
                 let change = terms.minus(next, at_head);
                 quantities

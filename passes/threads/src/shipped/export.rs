@@ -4,7 +4,7 @@ use itertools::Itertools;
 use jvouch_contracts::*;
 use jvouch_semantics::model::{ClassId, FieldId, Flags, MethodId};
 use jvouch_semantics::tree::Owner;
-use jvouch_semantics::{Db, body_owner, classes_in, method, overridden_methods, owners, source_files, uses};
+use jvouch_semantics::{ClassKey, Db, body_owner, classes_in, method, overridden_methods, owners, source_files, uses};
 
 use super::breaches::states_relied_on;
 use super::record::{Record, lock_name, state_name};
@@ -24,7 +24,13 @@ pub(super) fn has_threads(db: &dyn Db) -> bool {
 }
 
 /// The line of facts for a top-level class. It is empty if the class has nothing to do with threads.
-pub fn export(db: &dyn Db, top_level: ClassId) -> String {
+pub fn export(db: &dyn Db, top_level: ClassId) -> &str {
+    export_query(db, top_level.key(db))
+}
+
+#[salsa::tracked(returns(deref))]
+fn export_query(db: &dyn Db, key: ClassKey) -> String {
+    let top_level = key.id(db);
     let Some(file) = file_of(db, top_level).filter(|_| has_threads(db)) else { return String::new() };
     let classes = classes_in(db, file).iter().copied().filter(|it| outermost(db, *it) == top_level).collect_vec();
     let members = classes.iter().flat_map(|it| owners(db, *it)).map(|it| it.owner).collect_vec();

@@ -154,12 +154,18 @@ impl Searcher<'_> {
             self.report.clients += 1;
             match verdict {
                 Verdict::Failed(failure) => self.complain("failure when split".to_owned(), &failure, case),
-                // Another program in the batch may have been why the whole was rejected.
-                Verdict::Accepted if self.alone(case)? != Verdict::Accepted => self.explain_split(case, halves)?,
+                // Another program in the batch may have been why either verdict came out as it did.
+                Verdict::Accepted if self.alone(case)? != Verdict::Accepted && self.is_accepted_alone(&halves)? => {
+                    self.explain_split(case, halves)?
+                }
                 _ => {}
             }
         }
         Ok(())
+    }
+
+    fn is_accepted_alone(&self, halves: &Halves) -> Result<bool> {
+        Ok(split::verdicts(&self.prover, std::slice::from_ref(halves))? == [Some(Verdict::Accepted)])
     }
 
     /// A build of a library starts a JVM, so shrinking only checks the library. The result is then built in earnest.

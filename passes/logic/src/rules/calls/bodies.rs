@@ -65,7 +65,7 @@ pub fn run_closure<'db, C: Client<'db>>(
 
     // The lambda's own proof, for arbitrary arguments, let run-time faults throw. Specified code must not have faults,
     // so they are checked here, for this call's arguments.
-    if closure.is_proved && closure.is_in_specified_code && !closure.frame.is_specified {
+    if closure.has_unchecked_faults() {
         let (was_replaying, scapegoat) = (std::mem::take(&mut logic.is_replaying), logic.scapegoat.take());
         let result =
             enter_body(client, invocation, body, Frame { is_specified: true, ..closure.frame }, Checking::InPlace, run);

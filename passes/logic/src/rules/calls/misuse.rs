@@ -1,6 +1,8 @@
 //! Misuse of a library in code where that is not an error. The call may then throw, but may also return.
 
-use jvouch_contracts::{ContractCase, RUNTIME_EXCEPTION, is_seen};
+use jvouch_contracts::{ContractCase, RUNTIME_EXCEPTION, holds_elements, is_seen};
+use jvouch_core::{Call, Operands};
+use jvouch_effects::{CallSite, Node};
 use jvouch_ir::Term;
 use jvouch_semantics::model::{ClassId, Constant, Span};
 use jvouch_semantics::tree::ExprKind;
@@ -44,6 +46,30 @@ impl Logic<'_> {
         let receiver = invocation.receiver.iter().zip(&call.receiver).filter(|_| invocation.role == super::Role::Plain);
         let operands = receiver.chain(invocation.arguments.iter().zip(&call.arguments));
         let fails = Term::any(operands.map(|(value, operand)| self.may_fail(value, &operand.ty)).collect::<Vec<_>>());
+        let fails = fails.or(&self.may_meet_failing_element(call));
         self.may_fail_on(&fails, vec![ClassId::named(RUNTIME_EXCEPTION)], call.span, name);
+    }
+
+    /// Whether the library may call `equals`, `hashCode` or `toString` on an element that is in a failing state.
+    fn may_meet_failing_element(&mut self, call: &Call) -> Term {
+        let (db, mut elements) = (self.db, Vec::new());
+        for operand in call.operands() {
+            operand.ty.any(&mut |part| {
+                let is_failing = *part != operand.ty && part.class_id().is_some_and(|it| holds_elements(db, it));
+                elements.extend(is_failing.then(|| part.clone()));
+                false
+            });
+        }
+        let uses_elements = || {
+            CallSite::of(call).steps(db, self.frame.class).iter().any(|it| matches!(it.node, Node::ObjectMethods(_)))
+        };
+        if elements.is_empty() || !uses_elements() {
+            return Term::bool(false);
+        }
+        let fails = elements.iter().map(|ty| {
+            let element = self.any_value("element", ty);
+            self.may_fail(&element, ty)
+        });
+        Term::any(fails.collect::<Vec<_>>())
     }
 }

@@ -1,8 +1,10 @@
 //! The lambdas that a library gives only the elements of one collection or stream.
 
+mod faults;
 mod misuse;
+mod provenance;
 
-use jvouch_contracts::{assumed_on_read, is_specified_lambda, operation};
+use jvouch_contracts::assumed_on_read;
 use jvouch_contracts::{class_of, contract, element_test, holds_elements, implementations, is_in_jdk, is_raw};
 use jvouch_core::{Call, Lambda, Stmt, StmtKind, Value};
 use jvouch_effects::{CallSite, Node, Step, Summary, Traits, class_start, summary};
@@ -45,89 +47,7 @@ fn source_for<'a>(db: &dyn Db, call: &'a Call, input: Option<&Type>) -> Option<&
     (gives_one && (input == Some(&element) || is_of_numbers && input.is_none())).then_some(source)
 }
 
-/// A call of the JDK that runs a lambda, and all that may be written until it has ended.
-pub(super) struct Run<'db> {
-    /// The call. None if the code calls the lambda through a variable that may hold other functions too.
-    pub taker: Option<&'db Call>,
-    pub written: Summary,
-}
-
 impl<'db> Walker<'_, 'db> {
-    /// For a lambda with no specs in specified code, finds the call that runs it, if only JDK calls come before that.
-    pub(super) fn own_run_of(
-        &self,
-        lambda: &Lambda,
-        variable: &Variable,
-        later: &'db [Stmt],
-        span: Span,
-    ) -> Option<Run<'db>> {
-        let (db, frame, mut written) = (self.db, self.logic.frame(), Summary::default());
-        if !frame.is_specified || is_specified_lambda(db, frame.class, lambda) || !is_plain(&lambda.body) {
-            return None;
-        }
-        if self.is_called_through_variable(variable, later) {
-            written.traits |= Traits::WRITES_ANYTHING;
-            return Some(Run { taker: None, written });
-        }
-        // The variables that hold the lambda, or an object that is built from it.
-        let mut carriers = vec![variable.id];
-        for stmt in later {
-            let Some(call) = stmt.call() else {
-                match &stmt.kind {
-                    StmtKind::Let(copy, Value::Operand(Expr { kind: ExprKind::Local(id), .. })) => {
-                        carriers.extend(carriers.contains(id).then_some(copy.id))
-                    }
-                    _ => self.is_quiet(stmt).then_some(())?,
-                }
-                continue;
-            };
-            (is_in_jdk(db, call.method.class) && operation(db, call.method).is_none()).then_some(())?;
-            let steps = CallSite::of(call).steps(db, frame.class);
-            for effects in steps.iter().map(|it| summary(db, it.node)) {
-                written.traits |= effects.traits;
-                written.writes.extend(effects.writes.clone());
-            }
-            if !call
-                .receiver
-                .iter()
-                .chain(&call.arguments)
-                .any(|it| matches!(it.kind, ExprKind::Local(id) if carriers.contains(&id)))
-            {
-                continue;
-            }
-            // A direct call of the lambda is inlined, and so is checked there.
-            if lambda.implements.contains(&call.method) {
-                continue;
-            }
-            let mut run = steps.iter().flat_map(|it| jvouch_effects::code_called_back(db, it.node).chain([it.node]));
-            if run.any(|it| matches!(it, Node::Lambda(_, at) if at == span)) {
-                return Some(Run { taker: Some(call), written });
-            }
-            carriers.extend(if let StmtKind::Let(result, _) = &stmt.kind { Some(result.id) } else { None });
-        }
-        None
-    }
-
-    /// Whether the lambda is stored in a variable that is reassigned, and the method makes a call on that variable.
-    fn is_called_through_variable(&self, variable: &Variable, later: &[Stmt]) -> bool {
-        let own = self
-            .logic
-            .frame()
-            .method
-            .and_then(|it| jvouch_core::body(self.db, jvouch_semantics::tree::Owner::Method(it)));
-        let holder = later.iter().find_map(|it| match &it.kind {
-            StmtKind::Assign(id, value) if value.kind == ExprKind::Local(variable.id) => Some(*id),
-            StmtKind::Let(copy, Value::Operand(value)) if value.kind == ExprKind::Local(variable.id) => Some(copy.id),
-            _ => None,
-        });
-        own.zip(holder.or(Some(variable.id))).is_some_and(|(body, holder)| {
-            body.has(|it| matches!(it.kind, StmtKind::Assign(id, _) if id == holder))
-                && body.has(|it| {
-                    it.call().and_then(|it| it.receiver.as_ref()).is_some_and(|it| it.kind == ExprKind::Local(holder))
-                })
-        })
-    }
-
     /// Finds the operand whose elements the lambda receives, with the method that takes the lambda and the operand's
     /// class. This must happen within one chain of calls, though the lambda may be wrapped in a comparator or a
     /// collector.
