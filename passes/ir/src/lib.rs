@@ -13,6 +13,9 @@ mod term;
 
 pub use check::check;
 pub use encode::encode;
-pub use procedure::{Definition, Frame, Invariant, Loop, ObligationId, Procedure, Statement, Watch, WatchId, walk};
+pub use procedure::{
+    Definition, Frame, Invariant, Loop, ObligationId, Procedure, Statement, Watch, WatchId, drop_after_last_obligation,
+    walk,
+};
 pub use relation::{Path, Relation};
 pub use term::{BitOp, Bound, FloatOp, Fold, Function, Label, Node, Op, Quantifier, Sort, Term, Variable, Width};

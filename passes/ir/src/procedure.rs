@@ -113,3 +113,22 @@ pub fn walk<'a>(statements: &'a [Statement], visit: &mut impl FnMut(&'a Statemen
         }
     }
 }
+
+/// Removes the statements from which no run reaches anything to prove.
+pub fn drop_after_last_obligation(statements: &mut Vec<Statement>) {
+    let obliges = |it: &Statement| {
+        let mut found = false;
+        walk(std::slice::from_ref(it), &mut |it| {
+            found |= matches!(it, Statement::Assert(..) | Statement::Check(..) | Statement::Reachable(_))
+                || matches!(it, Statement::Loop(it) if !it.invariants.is_empty())
+        });
+        found
+    };
+    statements.truncate(statements.iter().rposition(obliges).map_or(0, |last| last + 1));
+    match statements.last_mut() {
+        Some(Statement::If(_, then, otherwise)) => [then, otherwise].into_iter().for_each(drop_after_last_obligation),
+        Some(Statement::Block(_, body)) => drop_after_last_obligation(body),
+        _ => {}
+    }
+    statements.push(Statement::Assume(Term::bool(false)));
+}

@@ -41,7 +41,7 @@ fn obligations(procedure: &Procedure, reachability: bool) -> Vec<ObligationId> {
 impl Search<'_> {
     pub fn run(&mut self) -> Result<Outcome, Error> {
         let procedure = self.procedure;
-        let mut guesses = Guesses::new(self.options.report_invariants);
+        let mut guesses = Guesses::new(self.options);
         let mut attempt = self.attempt(procedure, &mut guesses, Tier::Free)?;
         if attempt.condition.too_deep {
             let undecided = |obligation| Failure { obligation, verdict: Verdict::Undecided(Obstacle::Budget) };
@@ -52,7 +52,9 @@ impl Search<'_> {
         }
         let mut open = obligations(procedure, false);
         let (mut is_skimmed, mut real) = (false, Vec::new());
-        for tier in [Tier::Linear, Tier::Quantified] {
+        // A brief search is for null checks, which know the elements of arrays from their types.
+        let tiers = [Tier::Linear, Tier::Quantified];
+        for tier in tiers.into_iter().take(if self.options.is_brief { 1 } else { 2 }) {
             if guesses.has_loops && !is_skimmed && !self.options.report_invariants {
                 let mut failures = self.decide(&attempt.condition, &attempt.selectors, &open, OnFailure::Note)?;
                 // No candidate invariant helps a goal that really fails, and a method with one such goal often has

@@ -62,11 +62,26 @@ pub(crate) struct Aliases {
 /// The alias groups of arrays and of library objects.
 #[salsa::tracked]
 pub(crate) fn object_aliases(db: &dyn Db) -> Aliases {
+    Aliases::of(db, &|ty| is_tracked(db, ty), &|_| false)
+}
+
+fn is_tracked(db: &dyn Db, ty: &Type) -> bool {
     let is_own =
         |it: &ClassId| it.0 == OBJECT || is_source(db, *it) && class(db, *it).is_some_and(|it| !it.is_interface());
-    // An object of the user's own class needs no group, because its fields have their own names.
+    // The fields of such an object have names of their own.
     let is_plain = |id: ClassId| id.0 != OBJECT && supertypes(db, id).iter().all(is_own);
-    Aliases::of(db, &|ty| !is_immutable(ty) && !ty.class_id().is_some_and(is_plain), &|_| false)
+    !is_immutable(ty) && !ty.class_id().is_some_and(is_plain)
+}
+
+/// False if [`object_aliases`] has no variable of the member.
+pub(crate) fn has_tracked_variable(db: &dyn Db, owner: Owner) -> bool {
+    let Some(body) = jvouch_core::body(db, owner) else { return false };
+    let mut found = body.parameters.iter().any(|it| is_tracked(db, &it.ty));
+    walk_deep(&body.block, &mut |stmt| {
+        found |= matches!(&stmt.kind, StmtKind::Let(it, _) | StmtKind::Declare(it) if is_tracked(db, &it.ty))
+            || matches!(stmt.kind, StmtKind::Catch { .. })
+    });
+    found
 }
 
 impl Aliases {

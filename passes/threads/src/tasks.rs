@@ -8,9 +8,9 @@ use jvouch_semantics::tree::{BinaryOp, Expr, ExprKind, LocalId, Owner};
 use jvouch_semantics::{Db, OwnerKey, body_owner, field, overridden_methods, source_files, uses};
 use rustc_hash::FxHashSet;
 
-use crate::aliases::{Name, object_aliases};
+use crate::aliases::{Name, has_tracked_variable, object_aliases};
 use crate::entry::{held_on_entry, locks_of};
-use crate::footprints::{Access, Focus, Footprint, Index};
+use crate::footprints::{Access, Focus, Footprint, Index, is_contents};
 use crate::forks::{Fork, Task, forked_parameters, forks_in, is_forked_by_callee, parameter_of};
 use crate::held::HeldLocks;
 use crate::index::{all_members, is_trusted, operating_members};
@@ -43,11 +43,8 @@ impl TaskRace {
 }
 
 /// The races on arrays and collections that a variable of the member may refer to.
-pub fn task_races_met_by<'db>(
-    db: &'db dyn Db,
-    owner: Owner,
-    is_wanted: &dyn Fn(HeapField) -> bool,
-) -> Vec<&'db TaskRace> {
+pub fn task_races_met_by<'db>(db: &'db dyn Db, owner: Owner, wanted: &[HeapField]) -> Vec<&'db TaskRace> {
+    let is_wanted = |it| wanted.contains(&it);
     let members = [owner, body_owner(db, owner)];
     let is_met = |race: &&TaskRace| {
         !race.names.is_empty()
@@ -57,7 +54,11 @@ pub fn task_races_met_by<'db>(
                 .any(|it| matches!(it, Name::Variable(it, _) if members.contains(&it)))
     };
     let is_own = |it: &&TaskRace| it.holder.is_none() && it.state.is_open_to_libraries(db) && is_wanted(it.state);
-    task_races_within(db, owner).into_iter().filter(is_own).chain(all_task_races(db).iter().filter(is_met)).collect()
+    // The search of the whole build is costly, and only a race on contents has names.
+    let may_meet =
+        wanted.iter().any(|it| is_contents(db, *it)) && members.iter().any(|it| has_tracked_variable(db, *it));
+    let elsewhere = if may_meet { all_task_races(db) } else { &[] };
+    task_races_within(db, owner).into_iter().filter(is_own).chain(elsewhere.iter().filter(is_met)).collect()
 }
 
 /// The races of the tasks that are forked by the member, or by a local class inside it.

@@ -1,5 +1,7 @@
 //! What the current path says of terms: truth values, ranges and equal terms. Every change can be undone.
 
+use std::cell::RefCell;
+
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -27,6 +29,10 @@ pub(crate) struct Facts {
     /// The linear forms with more than one term that have a known bound.
     relations: Vec<(Id, Linear)>,
     tags: FxHashMap<Id, Vec<Tag>>,
+    /// How often facts have been undone. With the length of the trail, it identifies the present facts.
+    undoings: usize,
+    /// The ranges that chaining has given, each with the facts that it was found under.
+    chained: RefCell<FxHashMap<Id, ((usize, usize), Interval)>>,
 }
 
 impl Facts {
@@ -47,6 +53,7 @@ impl Terms {
     }
 
     pub fn undo_to(&mut self, mark: usize) {
+        self.facts.undoings += usize::from(mark < self.facts.trail.len());
         for undo in self.facts.trail.drain(mark..).rev() {
             match undo {
                 Undo::Known(id) => self.info[id.index()].known = None,
@@ -142,7 +149,11 @@ impl Terms {
         if is_enough(range) || self.facts.relations.is_empty() || !self.is_closed(id) {
             return range;
         }
-        range.meet(self.range_of_sum(&self.linear(id)))
+        let now = (self.facts.undoings, self.facts.trail.len());
+        let known = self.facts.chained.borrow().get(&id).filter(|it| it.0 == now).map(|it| it.1);
+        let chained = known.unwrap_or_else(|| self.range_of_sum(&self.linear(id)));
+        self.facts.chained.borrow_mut().insert(id, (now, chained));
+        range.meet(chained)
     }
 
     pub(crate) fn range_of_sum(&self, sum: &Linear) -> Interval {

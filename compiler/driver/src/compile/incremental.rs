@@ -74,6 +74,11 @@ impl Builder {
             let generated = self.generator.attempt(job, &mut choice)?;
             let staging = match &generated {
                 Some(generated) => stage_generated(session, generated)?,
+                // javac would look for the other classes of a module in its own output folder.
+                None if edited.is_some() && session.libraries.has_compiled_modules() => {
+                    edited = None;
+                    continue;
+                }
                 None => self.stage(session, edited.as_deref())?,
             };
             let (options, request) =
@@ -101,9 +106,8 @@ impl Builder {
     /// The sources that have changed since the last build, if it is enough to try those alone.
     fn edited(&self, session: &Session) -> Option<Vec<Utf8PathBuf>> {
         let (built, now, options) = (self.built.as_ref()?, stamps(session), session.options());
-        let is_simple = !session.libraries.has_compiled_modules() && !may_run_processors(session);
         // A file's checks depend on the specs of its supertypes.
-        let is_simple = is_simple && !options.project.runtime_checks;
+        let is_simple = !may_run_processors(session) && !options.project.runtime_checks;
         let same_files = now.len() == built.len() && now.keys().all(|path| built.contains_key(path));
         let edited: Vec<_> = now.keys().filter(|&path| built.get(path) != now.get(path)).cloned().collect();
         let all_named = edited.iter().all(|path| session.inputs.sources.contains_key(path));

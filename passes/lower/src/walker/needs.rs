@@ -67,7 +67,9 @@ fn lower_in(db: &dyn Db, unit: Unit, owner: Owner, view: View, needs: &[Need]) -
         if !proof.diagnostics.iter().all(|it| it.code.is_warning() || it.code == Code::Race) {
             reached.take();
         } else if !proof.obligations.is_empty() {
-            lowered.procedure = Some(Procedure { name: own.subject.clone(), ..proof.procedure });
+            let mut procedure = Procedure { name: own.subject.clone(), ..proof.procedure };
+            jvouch_ir::drop_after_last_obligation(&mut procedure.body);
+            lowered.procedure = Some(procedure);
             (lowered.obligations, lowered.shown) = (proof.obligations, proof.shown);
         }
     }

@@ -11,6 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 const MOST_GUESSES: usize = 160;
+const MOST_GUESSES_IF_BRIEF: usize = 40;
 const MOST_QUANTITIES: usize = 6;
 const MOST_AIMS: usize = 16;
 
@@ -24,6 +25,8 @@ pub enum Tier {
 
 pub struct Guesses {
     tier: Tier,
+    /// How many candidates one loop may have.
+    most: usize,
     pub allows_firm: bool,
     pub has_loops: bool,
     proved: FxHashSet<GuessKey>,
@@ -35,9 +38,20 @@ pub struct Guesses {
 }
 
 impl Guesses {
-    pub fn new(reports: bool) -> Guesses {
+    pub fn new(options: &crate::Options) -> Guesses {
+        let (reports, most) =
+            (options.report_invariants, if options.is_brief { MOST_GUESSES_IF_BRIEF } else { MOST_GUESSES });
         let (proved, rejected, heads) = (FxHashSet::default(), FxHashSet::default(), reports.then(FxHashMap::default));
-        Guesses { tier: Tier::Free, allows_firm: true, has_loops: false, proved, rejected, aims: Vec::new(), heads }
+        Guesses {
+            tier: Tier::Free,
+            most,
+            allows_firm: true,
+            has_loops: false,
+            proved,
+            rejected,
+            aims: Vec::new(),
+            heads,
+        }
     }
 
     pub fn begin(&mut self, tier: Tier) {
@@ -90,7 +104,7 @@ impl Guesser for Guesses {
             proposer.visited_ranges();
         }
         let is_open = |formula: &Id| !self.rejected.contains(&GuessKey { site: summary.site, formula: *formula });
-        proposer.guesses.into_iter().filter(is_open).take(MOST_GUESSES).collect()
+        proposer.guesses.into_iter().filter(is_open).take(self.most).collect()
     }
 
     fn admit(&mut self, key: GuessKey, on_entry: Id) -> Option<bool> {

@@ -131,20 +131,14 @@ impl Logic<'_> {
         }
     }
 
-    /// Reports the races on arrays and collections that the member may have, if the unit reads such.
+    /// Reports the races on arrays and the objects of libraries that the member may have, if the unit reads such.
     pub fn report_task_races(&mut self, owner: Owner) {
-        // Finding the races needs an analysis of the whole build, so skip it if it cannot matter.
-        let db = self.db;
-        if !self
-            .heap
-            .keys()
-            .any(|it| matches!(it, HeapVariable::Field(it) if it.is_open_to_libraries(db) && *it != HeapField::Hidden))
-        {
-            return;
-        }
-        let is_read = |it: HeapField| self.heap.contains_key(&HeapVariable::Field(it));
-        for race in jvouch_threads::task_races_met_by(self.db, owner, &is_read) {
-            self.report(race.error.clone());
+        let (db, mut read) = (self.db, self.known_fields());
+        read.retain(|it| it.is_open_to_libraries(db) && *it != HeapField::Hidden);
+        if !read.is_empty() {
+            jvouch_threads::task_races_met_by(db, owner, &read)
+                .into_iter()
+                .for_each(|it| self.report(it.error.clone()));
         }
     }
 }
