@@ -42,6 +42,22 @@ pub fn jobs(context: &Context) -> Result<Vec<Row>> {
     Ok(vec![Row::times(figure, measure::times(context.runs, &mut jobs)?, Goal::Faster(1.7))])
 }
 
+/// The shop uses Lombok, which javac runs and jvouch models.
+pub fn everyday(context: &Context) -> Result<Vec<Row>> {
+    let sources = xtask::root().join("testsuite/modules/shop");
+    let libraries = xtask::read(&sources.join("libraries.txt"))?;
+    let class_path = std::env::join_paths(libraries.lines().map(xtask::maven::jar).collect::<Result<Vec<_>>>()?)?;
+    let mut jobs = [context.check(&sources), context.javac(&sources)].map(|mut command| {
+        command.args(["-proc:full", "-cp"]).arg(&class_path);
+        Job::from(command)
+    });
+    Ok(vec![Row::times(
+        "The shop: `check`, against javac",
+        measure::times(context.runs, &mut jobs)?,
+        Goal::AtMost(0.25),
+    )])
+}
+
 pub fn scaling(context: &Context) -> Result<Vec<Row>> {
     let (few, many) = (context.methods, context.methods * 10);
     let workloads = [context.workload("mixed", MIXED, many)?, context.workload("mixed", MIXED, few)?];

@@ -58,6 +58,8 @@ enum Name {
     Heap,
     /// Proving and compiling the generated methods, with a cold cache and a warm one
     Build,
+    /// A business module with Lombok, streams and decimals
+    Everyday,
     /// Two jobs against one
     Jobs,
     /// Ten times the methods, and a method ten times as long
@@ -129,6 +131,7 @@ impl Bench {
             Name::Search => single_files::search(context),
             Name::Heap => single_files::heap(context, &xtask::root().join(&self.heap_files)),
             Name::Build => builds::build(context),
+            Name::Everyday => builds::everyday(context),
             Name::Jobs => builds::jobs(context),
             Name::Scaling => builds::scaling(context),
             Name::Watch => edits::watch(context),
