@@ -4,8 +4,9 @@
 use itertools::Itertools;
 use jvouch_contracts::*;
 use jvouch_core::{Stmt, StmtKind, Value, walk_deep};
+use jvouch_effects::{CallSite, Node, code_called_back};
 use jvouch_semantics::model::{ClassId, Code, Diagnostic, FieldId, Flags, Span};
-use jvouch_semantics::tree::Owner;
+use jvouch_semantics::tree::{Expr, ExprKind, Owner};
 use jvouch_semantics::{ClassKey, Db, FieldKey, FileRole, class, field, owners};
 
 use crate::graph::Slot;
@@ -102,7 +103,9 @@ fn static_exposures(db: &dyn Db, id: ClassId, is_static: bool, read: &Reads) -> 
         // A library may write its own fields, and an initializer may make an instance before it writes.
         let is_unknown = is_source(db, id)
             && (!is_source(db, read.class)
-                || !is_static && makes_instance(db, read.class, id) && !is_set_first(db, read));
+                || !is_static
+                    && makes_instance(db, read.class, id)
+                    && !(is_set_first(db, read) && is_written_once(db, read)));
         let write = later_writes(db, read)
             .into_iter()
             .filter(|_| !HeapField::Declared(read).is_final(db))
@@ -121,10 +124,19 @@ fn static_exposures(db: &dyn Db, id: ClassId, is_static: bool, read: &Reads) -> 
     read.statics.iter().filter_map(error).collect()
 }
 
+fn is_written_once(db: &dyn Db, id: FieldId) -> bool {
+    let writes = |it: &Stmt| matches!(&it.kind, StmtKind::Write { place: Expr { kind: ExprKind::Field { field, .. }, .. }, .. } if *field == id);
+    let mut others = crate::field_users(db, id).iter().filter(|it| **it != Owner::Field(id));
+    !others.any(|it| jvouch_core::body(db, *it).is_some_and(|it| it.has(writes)))
+}
+
 /// Whether the static initializer of a class may make an instance of `made`. A method that can be overridden may make
 /// one in a later build, so the answer does not depend on what else this build holds.
 pub(crate) fn makes_instance(db: &dyn Db, initialized: ClassId, made: ClassId) -> bool {
-    let starts = |id| initializers(db, id, true).into_iter().map(|it| it.owner);
+    let starts = |id| {
+        let above = supertypes(db, id).iter().filter(|it| is_source(db, **it));
+        above.flat_map(|it| initializers(db, *it, true)).map(|it| it.owner)
+    };
     let (mut members, mut next, mut found) = (starts(initialized).collect_vec(), 0, false);
     while let Some(&member) = members.get(next).filter(|_| !found) {
         next += 1;
@@ -138,13 +150,23 @@ pub(crate) fn makes_instance(db: &dyn Db, initialized: ClassId, made: ClassId) -
                     let own = supertypes(db, new.class).iter().filter(|it| is_source(db, **it));
                     reached.extend(own.flat_map(|it| owners(db, *it)).filter(|it| !it.is_static).map(|it| it.owner));
                 }
+                StmtKind::Let(_, Value::Concat(parts)) => found |= parts.iter().any(|it| !is_immutable(&it.ty)),
                 _ => {}
             }
             let Some(call) = stmt.call() else { return };
+            let steps = CallSite::of(call).steps(db, member.class());
+            for code in steps.iter().skip(1).flat_map(|it| code_called_back(db, it.node)) {
+                match code {
+                    Node::Method(id) if is_source(db, id.class) => reached.push(Owner::Method(id)),
+                    Node::Lambda(owner, _) => reached.push(owner),
+                    _ => found = true,
+                }
+            }
             let overriders = call.dispatch.into_iter().flat_map(|it| implementations(db, call.method, it));
             let is_open =
                 call.dispatch.is_some_and(|it| class(db, it).is_some_and(|it| !it.flags.contains(Flags::FINAL)));
-            found |= is_seen(db, call.method.class) && (is_open || !is_source(db, call.method.class));
+            found |= is_seen(db, call.method.class) && (is_open || !is_source(db, call.method.class))
+                || is_function_method(db, call.method) && call.method.class.0 != ITERABLE;
             let targets = overriders.map(|it| it.1).chain([call.method]);
             reached.extend(targets.filter(|it| is_source(db, it.class)).map(Owner::Method));
         };

@@ -7,7 +7,7 @@ use jvouch_semantics::{class, class_name_span, field, implementation, method, na
 
 use crate::declared::{inherited_signature, is_marked, parameter_span, promises};
 use crate::findings::mismatch;
-use crate::reliance::{Slot, is_enforced, is_proved_file};
+use crate::reliance::{Slot, binds_in_full, is_enforced, is_proved_file};
 use crate::types::{Doubt, Latitude, Nullness, Ty, Types};
 
 pub(crate) fn check_overriders(types: &mut Types, owner: &Class, faults: &mut Vec<Diagnostic>) {
@@ -58,8 +58,9 @@ fn compare(types: &mut Types, site: ClassId, id: MethodId, above: MethodId) -> O
     };
     let (own_name, their_name) = (|| name_span(db, Owner::Method(id)), || name_span(db, Owner::Method(above)));
     let is_relied_on = is_marked(db, site, None) && (!types.is_strict() || is_enforced(db, Slot::Header(site)));
+    let view = types.view;
     let latitude = |ty: &Type| {
-        if is_source(db, above.class) || is_relied_on && ty.any(&mut Type::is_variable) {
+        if binds_in_full(db, above.class, view) || is_relied_on && ty.any(&mut Type::is_variable) {
             Latitude::Library
         } else {
             Latitude::Harmless

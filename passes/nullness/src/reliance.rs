@@ -8,13 +8,13 @@ use jvouch_core::{Body, Call, Check, Operands, Stmt, StmtKind, Value, body};
 use jvouch_semantics::model::{ClassId, FieldId, MethodId, Type};
 use jvouch_semantics::tree::{Expr, ExprKind, LocalId, Owner, Part, SpecSource};
 use jvouch_semantics::{
-    self as semantics, Db, File, OwnerKey, Verify, class, classes_in, field, has_specs, method, overridden_methods,
-    owners, source_files,
+    self as semantics, Db, File, FileRole, OwnerKey, Verify, class, classes_in, field, has_specs, method,
+    overridden_methods, owners, source_files,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::is_marked;
 use crate::results::sources_of;
+use crate::{View, is_marked};
 
 /// A part of a declaration that says something about null.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -50,6 +50,20 @@ pub(crate) fn is_proved_file(db: &dyn Db, id: ClassId) -> bool {
         || class(db, id).and_then(|it| it.anchor).is_some_and(|it| has_specs(db, it.file()))
 }
 
+/// The `@NullMarked` classes that jvouch compiled with specs. Their proofs relied on their types.
+#[salsa::tracked]
+fn proved_dependencies(db: &dyn Db) -> FxHashSet<ClassId> {
+    let is_shipped = |it: &&File| matches!(it.role(db), FileRole::DependencySidecar(_)) && has_specs(db, **it);
+    let classes =
+        semantics::all_files(db).iter().filter(is_shipped).flat_map(|it| semantics::named_classes_in(db, *it));
+    classes.copied().filter(|it| class(db, *it).is_some() && !is_source(db, *it) && is_marked(db, *it, None)).collect()
+}
+
+/// Whether the view holds other code to all that the class's types say, and not only to what a library may need.
+pub(crate) fn binds_in_full(db: &dyn Db, id: ClassId, view: View) -> bool {
+    is_source(db, id) || view == View::Strict && proved_dependencies(db).contains(&id)
+}
+
 /// Whether the nullness of a declaration in the sources is enforced.
 pub fn is_enforced(db: &dyn Db, slot: Slot) -> bool {
     let (owner, member) = slot.place();
@@ -61,10 +75,12 @@ fn has_marked_class(db: &dyn Db, file: File) -> bool {
         || semantics::named_classes_in(db, file).iter().any(|it| is_marked(db, *it, None))
 }
 
-/// Whether a proof may rely on the nullness of a type in the sources, which any code of the build could then violate.
+/// Whether a proof may rely on the nullness of a type in the sources or in a proved library, which any code of the build could then violate.
 #[salsa::tracked(returns(copy))]
 pub fn rests_on_source(db: &dyn Db) -> bool {
-    !relied_slots(db).is_empty() || proved_files(db).any(|it| has_marked_class(db, it))
+    !relied_slots(db).is_empty()
+        || proved_files(db).any(|it| has_marked_class(db, it))
+        || !proved_dependencies(db).is_empty()
 }
 
 fn proved_files(db: &dyn Db) -> impl Iterator<Item = File> {

@@ -52,9 +52,7 @@ impl Search<'_> {
         }
         let mut open = obligations(procedure, false);
         let (mut is_skimmed, mut real) = (false, Vec::new());
-        // A brief search is for null checks, which know the elements of arrays from their types.
-        let tiers = [Tier::Linear, Tier::Quantified];
-        for tier in tiers.into_iter().take(if self.options.is_brief { 1 } else { 2 }) {
+        for tier in [Tier::Linear, Tier::Quantified] {
             if guesses.has_loops && !is_skimmed && !self.options.report_invariants {
                 let mut failures = self.decide(&attempt.condition, &attempt.selectors, &open, OnFailure::Note)?;
                 // No candidate invariant helps a goal that really fails, and a method with one such goal often has

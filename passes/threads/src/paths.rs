@@ -73,7 +73,7 @@ impl<'db> Locals<'db> {
     }
 
     /// The variable's initial value, and the operands that are later assigned to it.
-    pub(crate) fn sources(&self, id: LocalId) -> (Option<&'db Value>, &[&'db Expr]) {
+    pub fn sources(&self, id: LocalId) -> (Option<&'db Value>, &[&'db Expr]) {
         (self.first.get(&id).copied(), self.later.get(&id).map_or(&[], Vec::as_slice))
     }
 

@@ -344,3 +344,35 @@ fn a_call_through_the_jdk_meets_the_precondition_of_a_librarys_overrider() {
     check(&named, "op.applyAsInt(0)").rejected("[precondition] this call may reach `Own.applyAsInt`");
     check(&anonymous, "op.applyAsInt(0)").rejected("whose precondition only its own build can check");
 }
+
+#[test]
+fn a_listener_leaves_alone_what_the_proof_knew_of_a_new_object() {
+    let array = "public interface Seen { void on(int[] a); } \
+        /*@ ensures true; @*/ public static int f(Seen seen) { int[] b = {1}; seen.on(b); return 10 / b[0]; }";
+    assert_twins(
+        array,
+        "int n; void f() { Lib.f(b -> HOLE); }",
+        &["n = b.length"],
+        "b[0] = 0",
+        "a lambda in `Client.f`",
+    );
+    let object = "public static class Box { public int n; } public interface Seen { void on(Box box); } \
+        /*@ ensures true; @*/ public static int f(Seen seen) { Box b = new Box(); seen.on(b); return 10 / (1 - b.n); }";
+    assert_twins(object, "int n; void f() { Lib.f(b -> HOLE); }", &["n = b.n"], "b.n = 1", "`Lib.Box.n`");
+}
+
+#[test]
+fn an_overrider_is_run_by_the_to_string_that_its_class_inherits() {
+    let library = "private int n; public void set(int v) { n = v; } public record Box(Object held) { } \
+        /*@ ensures true; @*/ public int f(Object o) { n = 1; String s = \"\" + o; return 10 / n; } \
+        /*@ ensures true; @*/ public int g(Box box) { n = 1; String s = box.toString(); return 10 / n; }";
+    let clients = [
+        "lib.f(new Object() { public int hashCode() { HOLE; return 0; } });",
+        "lib.f(new Exception() { public String getMessage() { HOLE; return \"\"; } });",
+        "lib.g(new Lib.Box(new Object() { public String toString() { HOLE; return \"\"; } }));",
+    ];
+    for client in clients {
+        let client = format!("int calls; void f(Lib lib) {{ {client} }}");
+        assert_twins(library, &client, &["calls++"], "lib.set(0)", "may write `Lib.n`");
+    }
+}

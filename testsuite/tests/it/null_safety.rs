@@ -74,3 +74,18 @@ fn class_files_give_annotations_at_every_level_and_else_their_code() {
     specified("Old.make(1).length(); for (String s : Api.all()) s.length();").accepted();
     specified("Old.opaque().length();").rejected("[null]");
 }
+
+#[test]
+fn the_types_of_a_proved_library_bind_a_client_with_no_specs() {
+    let library = "@NullMarked public class Lib { /*@ ensures true; @*/ \
+        public static int f(List<String> all) { return all.isEmpty() ? 0 : all.get(0).length(); } }";
+    let project = project(&[("src/Lib.java", library)]);
+    project.jvouch("-cp jspecify.jar -d lib src").accepted();
+    let check = |element: &str| {
+        let code = format!("class Main {{ void f() {{ List<{element}> all = new ArrayList<>(); Lib.f(all); }} }}");
+        project.write("Main.java", format!("{IMPORTS}\n{code}"));
+        project.jvouch("check -cp jspecify.jar:lib Main.java")
+    };
+    check("String").accepted();
+    check("@Nullable String").rejected("error: [null] ");
+}

@@ -99,3 +99,20 @@ fn an_object_that_a_compiled_holder_took_is_not_written_through_another_collecti
     check("new ArrayList<>(names)").accepted();
     check("names").rejected("error: [exposed] ");
 }
+
+#[test]
+fn a_table_that_its_library_gives_out_under_another_type_is_not_written() {
+    let library = "private static final int[] STEPS = {1, 2}; public static Object raw() { return STEPS; } \
+        /*@ ensures true; @*/ public static int f() { return 10 / STEPS[0]; }";
+    let client = "int n; void f() { HOLE; }";
+    assert_twins(library, client, &["n = Lib.f()"], "((int[]) Lib.raw())[0] = 0", "the contents of `Lib.STEPS`");
+}
+
+#[test]
+fn a_client_passes_no_lawless_key_inside_a_subclass_of_a_list() {
+    let library = "/*@ ensures true; @*/ public static void f(List<?> all) { if (all.isEmpty()) return; \
+        Object key = all.get(0); Set<Object> seen = new HashSet<>(); seen.add(key); assert seen.contains(key); }";
+    let client = "static class Key { static int n; public boolean equals(Object o) { return false; } \
+        public int hashCode() { return n++; } } static class Keys extends ArrayList<Key> { } void f() { HOLE; }";
+    assert_twins(library, client, &["new Keys()"], "Lib.f(new Keys())", "`Client.Key");
+}

@@ -40,7 +40,7 @@ impl Builder<'_> {
             this.when(test(BinaryOp::Equal, &local(&first), &local(&second)), |this| this.emit(refusal, span));
             let methods =
                 jvouch_semantics::class(this.db, ClassId::named(THROWABLE)).into_iter().flat_map(|it| &it.methods);
-            for suppress in methods.filter(|it| it.name == "addSuppressed") {
+            for suppress in methods.filter(|it| it.name == "addSuppressed" && throws_older_exception(&body)) {
                 let call = Call { arguments: vec![local(&second)], ..*this.implicit_call(suppress.id, &local(&first)) };
                 this.emit(StmtKind::Call(Box::new(call)), span);
             }
@@ -58,4 +58,15 @@ impl Builder<'_> {
             this.emit(kind, held.span);
         });
     }
+}
+
+/// Whether the block throws an object that it does not make on the spot. Adding to a new exception writes nothing old.
+fn throws_older_exception(block: &[Stmt]) -> bool {
+    let (mut made, mut found) = (Vec::new(), false);
+    crate::walk(block, &mut |stmt| match &stmt.kind {
+        StmtKind::Let(variable, Value::New(_)) => made.push(ExprKind::Local(variable.id)),
+        StmtKind::Throw(thrown) => found |= !made.contains(&thrown.kind),
+        _ => {}
+    });
+    found
 }

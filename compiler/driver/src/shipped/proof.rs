@@ -26,6 +26,9 @@ pub(crate) struct Proof {
     /// The static final fields whose contents it took to be constant.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) tables: Vec<Member>,
+    /// Those of the tables that its library gives out in some other way than by the field or a getter.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) loose_tables: Vec<Member>,
     /// It passes an array or collection of its own to the JDK, which may pass that on to a client's overrider.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) lends: bool,

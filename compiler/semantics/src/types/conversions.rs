@@ -58,7 +58,7 @@ impl Types<'_> {
             (Type::Error | Type::Void, _) | (_, Type::Error | Type::Void) => self.is_strictly_convertible(from, to),
             (Type::Spec(SpecType::Element), _) | (_, Type::Spec(SpecType::Element)) => true,
             (Type::Primitive(_), _) if to.is_reference() => self.is_subtype(&self.boxed(from), to),
-            (Type::Inference(_), Type::Primitive(_)) if self.instance_of(from).is_none() => {
+            (Type::Inference(_), Type::Primitive(_)) if self.as_open_variable(from).is_some() => {
                 self.is_subtype(from, &self.boxed(to))
             }
             _ if from.is_reference() && !to.is_reference() => {

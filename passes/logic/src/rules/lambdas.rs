@@ -115,6 +115,17 @@ impl<'db> Logic<'db> {
         object
     }
 
+    /// Whether the object was made by the lambda expression at the span. Only [`Self::mark_lambda`] makes that known.
+    pub fn is_lambda_at(&mut self, object: &Term, span: Span) -> Term {
+        self.apply("lambda at", &[object], Sort::Int).equals(&Term::int(span.start))
+    }
+
+    pub fn mark_lambda(&mut self, object: &Term) {
+        let Some(span) = self.closure_in(object).map(|it| it.span) else { return };
+        let is_it = self.is_lambda_at(object, span);
+        self.assume(is_it);
+    }
+
     /// Marks the lambda as having no proof of its own. It is checked wherever a library method applies it.
     pub fn check_where_applied(&mut self, object: &Term) {
         let is_specified = self.frame.is_specified;

@@ -48,6 +48,8 @@ struct Run<'db> {
     threads: threads::Threads<'db>,
     /// The body, if it is specified code that is being proved and that has a lambda.
     with_unchecked_lambdas: Option<&'db Body>,
+    /// Those lambdas, as far as they have been made, each with its variable.
+    lambdas: Vec<(LocalId, Term)>,
     /// The state before the calls with no frame that have made operands for the next call.
     before_makers: Option<jvouch_logic::Moment>,
 }

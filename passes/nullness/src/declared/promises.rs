@@ -39,6 +39,8 @@ pub(crate) struct Promises {
     pub ensures: Vec<FieldId>,
     /// The result holds only those elements of the receiver that the predicate accepts.
     pub filters: bool,
+    /// The method throws if an element of its receiver is null.
+    pub refuses_null: bool,
     /// The method may store null in an array that it is given.
     pub overwrites: bool,
     /// Whether its result is null depends on the receiver alone.
@@ -59,6 +61,7 @@ pub(crate) fn promises(db: &dyn Db, id: MethodId) -> &Promises {
             requires: fields(id, "RequiresNonNull"),
             ensures: family().flat_map(|it| fields(it, "EnsuresNonNull")).collect(),
             filters: values(db, id, "Filters").is_some() && stub(db, id).is_some(),
+            refuses_null: stub(db, id).is_some() && values(db, id, "RefusesNull").is_some(),
             is_constant: stub(db, id).is_some() && values(db, id, "Constant").is_some(),
             overwrites: family().any(|it| stub(db, it).is_some() && values(db, it, "Overwrites").is_some()),
         }

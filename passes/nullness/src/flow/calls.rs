@@ -12,6 +12,7 @@ use super::Checker;
 use super::operands::Given;
 use super::sinks::Sink;
 use crate::declared::{Defaults, Signature, Written, annotate, header, promises, signature};
+use crate::reliance::binds_in_full;
 use crate::results::{getter_field, never_returns_null, shows_null};
 use crate::types::*;
 use crate::{Claim, is_marked};
@@ -114,7 +115,9 @@ impl<'db> Checker<'db> {
             Some(receiver) => self.receiver_bindings(receiver, id.class),
             None => Vec::new(),
         };
-        let is_library = !is_source(db, id.class) || declared.flags.contains(Flags::IMPLICIT) && declared.is_static();
+        self.check_elements(call, &bindings);
+        let is_library = !binds_in_full(db, id.class, self.types.view)
+            || declared.flags.contains(Flags::IMPLICIT) && declared.is_static();
         let mut result =
             if is_library && own.result.is_compound() { self.library_result(&own.result) } else { own.result.clone() };
         let is_vouched = || own.has_stub || is_marked(db, id.class, Some(id));
@@ -191,8 +194,11 @@ impl<'db> Checker<'db> {
         let result = result.map_or(Ty::OPAQUE, |it| as_member(self, it.0));
         let set = self.fields_before_call(call);
         let is_check = || method(db, id).is_static() && !promises(db, id).clauses.is_empty();
+        // The JDK may call back an object of the build.
+        let is_own = |it: &Expr| it.ty.class_id().is_some_and(|it| is_source(db, it));
         let is_pure = || {
             is_in_jdk(db, id.class)
+                && !call.arguments.iter().any(is_own)
                 && (promises(db, id).is_constant || method_modifiers(db, id).contains(SpecModifiers::PURE))
         };
         if self.knows_changeable() && getter_field(db, call).is_none() && !is_check() && !is_pure() {
@@ -272,6 +278,16 @@ impl<'db> Checker<'db> {
         {
             true => result.map_inside(&mut |it| it.with(Nullness::NON_NULL)),
             false => result,
+        }
+    }
+
+    /// Checks that a method such as `findFirst`, which throws for a null element, is not called on nullable ones.
+    fn check_elements(&mut self, call: &Call, bindings: &Bindings) {
+        let is_checked = promises(self.db, call.method).refuses_null && self.is_marked && !self.types.is_strict();
+        let Some((_, element)) = bindings.first().filter(|_| is_checked) else { return };
+        if self.types.nullness_of(element).level == Level::Nullable {
+            let name = method(self.db, call.method).name;
+            self.record.mismatch(call.span, format!("an element may be null, which `{name}` does not accept"), None);
         }
     }
 

@@ -1,12 +1,13 @@
 //! Checks that non-null fields are initialized, and applies `@RequiresNonNull` and `@EnsuresNonNull`.
 
+use jvouch_core::Call;
 use jvouch_core::members::initializers;
-use jvouch_core::{Body, Call, Operands, StmtKind, body, walk};
-use jvouch_semantics::model::{ClassId, FieldId, Flags, MethodId, Span, Type};
-use jvouch_semantics::tree::{Expr, ExprKind, Owner, Part};
+use jvouch_semantics::model::{ClassId, FieldId, Flags, Span, Type};
+use jvouch_semantics::tree::{Expr, ExprKind, Owner};
 use jvouch_semantics::{ClassKey, Db, class, field, method, name_span};
 
 use super::Checker;
+use super::early_use::{is_own, is_static, may_use, use_of};
 use crate::declared::{field_type, injection, promises};
 use crate::reliance::is_proved_file;
 use crate::types::{Level, Nullness, Types};
@@ -16,7 +17,8 @@ use crate::{Claim, View};
 /// most fields instead.
 pub(crate) fn must_be_set(db: &dyn Db, id: FieldId, view: View) -> bool {
     let declared = field(db, id);
-    let is_exempt = declared.flags.intersects(Flags::TRANSIENT | Flags::GHOST | Flags::MODEL | Flags::ENUM_CONSTANT);
+    let is_exempt = declared.flags.intersects(Flags::GHOST | Flags::MODEL | Flags::ENUM_CONSTANT)
+        || view == View::Strict && declared.flags.contains(Flags::TRANSIENT);
     let ty = field_type(db, id, view);
     let is_covered = || {
         view == View::Strict
@@ -39,58 +41,8 @@ fn due_fields(db: &dyn Db, key: ClassKey, view: View) -> Vec<FieldId> {
         .collect()
 }
 
-fn is_own(receiver: Option<&Expr>) -> bool {
-    receiver.is_none_or(|it| matches!(it.kind, ExprKind::This(_)))
-}
-
-/// How code uses a field of its own object or class, including in the methods of that class that it calls.
-#[derive(Clone, Copy, Default)]
-struct Use {
-    reads: bool,
-    writes: bool,
-    /// Whether it writes the field on every run that completes.
-    sets: bool,
-}
-
-fn use_of(db: &dyn Db, code: &Body, id: FieldId, callers: &mut Vec<MethodId>) -> Use {
-    let is_field = |it: &Expr| matches!(&it.kind, ExprKind::Field { field, receiver } if *field == id && is_own(receiver.as_deref()));
-    let (mut found, mut may_have_left) = (Use::default(), false);
-    for top in &code.block {
-        walk(std::slice::from_ref(top), &mut |stmt| {
-            may_have_left |= matches!(stmt.kind, StmtKind::Return(_));
-            let inner = match (&stmt.kind, stmt.call()) {
-                (StmtKind::Write { place, .. }, _) if is_field(place) => Use { reads: false, writes: true, sets: true },
-                // A null test does not count as a read, because lazy initialization uses one to find that the field is
-                // not set yet.
-                (StmtKind::If { .. }, _) => Use::default(),
-                (_, Some(call))
-                    if call.method.class == id.class
-                        && is_own(call.receiver.as_ref())
-                        && !method(db, call.method).is_constructor()
-                        && !callers.contains(&call.method) =>
-                {
-                    callers.push(call.method);
-                    let called =
-                        body(db, Owner::Method(call.method)).map(|it| use_of(db, it, id, callers)).unwrap_or_default();
-                    Use { sets: called.sets && call.dispatch.is_none(), ..called }
-                }
-                _ => Use {
-                    reads: stmt.operands().into_iter().any(|it| Part::Expr(it).has_expr(&mut |it| is_field(it))),
-                    ..Use::default()
-                },
-            };
-            found.reads |= inner.reads && !found.writes;
-            found.writes |= inner.writes;
-            found.sets |= inner.sets && std::ptr::eq(stmt, top) && !may_have_left;
-        });
-    }
-    found
-}
-
 fn writes(db: &dyn Db, owner: Owner, id: FieldId) -> bool {
-    owner == Owner::Field(id)
-        || !matches!(owner, Owner::Field(_))
-            && body(db, owner).is_some_and(|it| use_of(db, it, id, &mut Vec::new()).writes)
+    owner == Owner::Field(id) || !matches!(owner, Owner::Field(_)) && use_of(db, owner, id).writes
 }
 
 fn initializers_of(db: &dyn Db, id: FieldId) -> impl Iterator<Item = Owner> {
@@ -114,11 +66,13 @@ impl Checker<'_> {
     }
 
     pub(super) fn is_unset(&self, receiver: Option<&Expr>, id: FieldId) -> bool {
-        self.state.as_ref().is_some_and(|it| it.unset.contains(&id)) && is_own(receiver)
+        self.state.as_ref().is_some_and(|it| it.unset.contains(&id)) && is_own(self.db, self.owner, receiver)
     }
 
     pub(super) fn note_set(&mut self, receiver: Option<&Expr>, id: FieldId) {
-        self.state.iter_mut().filter(|_| is_own(receiver)).for_each(|it| it.unset.retain(|it| *it != id));
+        if self.is_unset(receiver, id) {
+            self.state.iter_mut().for_each(|it| it.unset.retain(|it| *it != id));
+        }
     }
 
     pub(super) fn start_member(&mut self) {
@@ -133,9 +87,8 @@ impl Checker<'_> {
         let is_due = |id: &FieldId| match owner {
             _ if field(db, *id).flags.contains(Flags::STATIC) != is_static => false,
             Owner::Method(_) => true,
-            // Java itself keeps an initializer from reading a final field too early by its name.
             _ => {
-                !field(db, *id).flags.contains(Flags::FINAL)
+                jvouch_semantics::constant_value(db, *id).is_none()
                     && !initializers_of(db, *id).take_while(|it| *it != owner).any(|it| writes(db, it, *id))
             }
         };
@@ -158,7 +111,7 @@ impl Checker<'_> {
     /// Checks the fields that must be set when the member returns.
     pub(super) fn leave_member(&mut self, blame: Span) {
         let (db, class) = (self.db, self.owner.class());
-        for id in self.state.as_ref().map(|it| it.unset.clone()).unwrap_or_default() {
+        for id in self.unset_fields() {
             let is_last_chance = match self.owner {
                 // A field that nothing sets is reported where it is declared.
                 Owner::Method(_) => is_ever_set(db, id),
@@ -200,26 +153,32 @@ impl Checker<'_> {
             let operand = self.field_operand(class, call.receiver.as_ref(), *id, call.span);
             self.need_field(&operand, &format!("here, which `{}` does not accept", method(db, call.method).name));
         }
-        let unset = self.state.as_ref().map(|it| it.unset.clone()).unwrap_or_default();
-        let is_own_method = !unset.is_empty()
-            && call.method.class == class
-            && is_own(call.receiver.as_ref())
-            && !method(db, call.method).is_constructor();
-        let Some(code) = is_own_method.then(|| body(db, Owner::Method(call.method))).flatten() else { return set };
-        for id in unset {
-            let used = use_of(db, code, id, &mut vec![call.method]);
+        let caller = self.owner;
+        for id in self.unset_fields().into_iter().filter(|it| may_use(db, caller, call, *it)) {
+            let used = use_of(db, Owner::Method(call.method), id);
             set.extend((used.sets && call.dispatch.is_none()).then_some(id));
-            if used.reads {
-                let message = format!("this call may read the field `{}` before it is set", field(db, id).name);
-                self.record.need(
-                    (&self.field_operand(class, None, id, call.span), Claim::NonNull),
-                    call.span,
-                    message,
-                    name_span(db, Owner::Field(id)),
-                );
-            }
+            used.reads.then(|| self.need_set(id, "this call", call.span));
         }
         set
+    }
+
+    /// Checks the static fields that the initializer of another class reads, if this statement starts it.
+    pub(super) fn fields_before_initializer(&mut self, used: ClassId, span: Span) {
+        let (db, is_other) = (self.db, used != self.owner.class());
+        for id in self.unset_fields().into_iter().filter(|it| is_other && is_static(db, *it)) {
+            let reads = initializers(db, used, true).into_iter().any(|it| use_of(db, it.owner, id).reads);
+            reads.then(|| self.need_set(id, "the class initializer that this starts", span));
+        }
+    }
+
+    fn unset_fields(&self) -> Vec<FieldId> {
+        self.state.as_ref().map(|it| it.unset.clone()).unwrap_or_default()
+    }
+
+    fn need_set(&mut self, id: FieldId, reader: &str, span: Span) {
+        let message = format!("{reader} may read the field `{}` before it is set", field(self.db, id).name);
+        let operand = self.field_operand(self.owner.class(), None, id, span);
+        self.record.need((&operand, Claim::NonNull), span, message, name_span(self.db, Owner::Field(id)));
     }
 
     pub(super) fn fields_after_call(&mut self, call: &Call, set: &[FieldId]) {

@@ -6,6 +6,7 @@ use jvouch_semantics::method;
 use jvouch_semantics::model::Type;
 use jvouch_semantics::tree::{SpecModifiers, Variable};
 
+use super::early_use::is_run_at_once;
 use super::operands::Given;
 use super::state::NON_NULL;
 use super::statements::Run;
@@ -24,7 +25,9 @@ impl<'db> Checker<'db> {
         let (outer_state, mut results, mut parameters) = (self.state.clone(), Vec::new(), Vec::<Ty>::new());
         // The lambda may run at any later time, when fields may have changed and its object has been constructed.
         self.forget_changeable();
-        self.state.iter_mut().for_each(|it| it.unset.clear());
+        if !is_run_at_once(db, variable.id, self.run.later) {
+            self.state.iter_mut().for_each(|it| it.unset.clear());
+        }
         for id in &lambda.implements {
             let (declared, bindings) = (signature(db, *id, self.types.view), self.types.bindings_as(&ty, id.class));
             results.push((substitute(&declared.result, &bindings), *id));

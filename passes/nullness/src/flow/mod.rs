@@ -3,6 +3,7 @@
 mod calls;
 mod conditions;
 mod contracts;
+mod early_use;
 mod fields;
 mod filling;
 mod lambdas;
@@ -86,7 +87,7 @@ struct Checker<'db> {
     paths: Paths,
     /// The current state, or `None` in unreachable code.
     state: Option<State>,
-    run: statements::Run,
+    run: statements::Run<'db>,
     /// The state in which each anonymous class is made.
     made: FxHashMap<ClassId, State>,
     record: Record,
@@ -153,10 +154,8 @@ impl<'db> Checker<'db> {
         self.run = statements::Run::new(Returning { results, lambda: None });
         self.start_member();
         self.block(&body.block);
-        if let Some(last) = body.block.last() {
-            self.record.at = (address(last), true);
-            self.leave_member(body.end);
-        }
+        self.record.at = (body.block.last().map_or(0, address), true);
+        self.leave_member(body.end);
     }
 }
 

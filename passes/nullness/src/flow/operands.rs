@@ -99,7 +99,7 @@ impl Checker<'_> {
 
     pub(super) fn field_as_member(&mut self, receiver: Option<&Expr>, id: FieldId) -> Ty {
         let mut declared = field_type(self.db, id, self.types.view).clone();
-        if declared.is_compound() && !jvouch_core::hierarchy::is_source(self.db, id.class) {
+        if declared.is_compound() && !crate::reliance::binds_in_full(self.db, id.class, self.types.view) {
             declared = self.library_result(&declared);
         }
         match receiver.filter(|_| field(self.db, id).ty.any(&mut Type::is_variable)) {
@@ -169,6 +169,9 @@ impl Checker<'_> {
                 "this unchecked cast could let null into a value that a proof takes to hold none".to_owned(),
                 None,
             );
+        }
+        if self.is_marked && !self.types.is_strict() && ty.is_compound() {
+            self.record.assume(cast.span, "the elements of `{}` are as its type says: the cast does not check them");
         }
         let mut nullness = self.types.nullness_as(&given.ty, &ty.shape);
         if matches!(ty.shape, Shape::Variable(_))

@@ -9,7 +9,7 @@ use super::Checker;
 use super::operands::Given;
 use super::state::{FILLED, bits_of, join};
 use crate::declared::{has_annotation, parameter_span};
-use crate::reliance::is_proved_file;
+use crate::reliance::{binds_in_full, is_proved_file};
 use crate::results::only_reads;
 use crate::types::*;
 use crate::{Claim, is_marked};
@@ -133,12 +133,15 @@ impl Checker<'_> {
     /// How loosely the types inside the value are checked, or `None` if they are not checked.
     fn latitude(&self, sink: Sink, target: &Ty) -> Option<Latitude> {
         let Some((ty, owner)) = self.declared(sink) else { return Some(Latitude::None) };
+        let is_library = !binds_in_full(self.db, owner.class(), self.types.view);
         match sink {
-            _ if !is_source(self.db, owner.class()) && ty.any(&mut Type::is_variable) => Some(Latitude::Library),
-            _ if !is_source(self.db, owner.class()) => {
+            _ if is_library && ty.any(&mut Type::is_variable) => Some(Latitude::Library),
+            _ if is_library => {
                 self.is_binding.then_some(if self.types.is_strict() { Latitude::Harmless } else { Latitude::Library })
             }
-            Sink::Argument(id, index) if self.types.is_strict() && only_reads(self.db, id, index) => {
+            Sink::Argument(id, index)
+                if self.types.is_strict() && (!is_source(self.db, id.class) || only_reads(self.db, id, index)) =>
+            {
                 (!target.is_unspecified()).then_some(Latitude::Library)
             }
             _ => Some(Latitude::None),

@@ -1,6 +1,6 @@
 //! The transfer functions for the statements of core, and the control flow between them.
 
-use jvouch_core::hierarchy::class_of;
+use jvouch_core::hierarchy::{class_of, is_source};
 use jvouch_core::{Block, Branch, Check, Finally, Handler, Label, Stmt, StmtKind, Value};
 use jvouch_semantics::tree::{BinaryOp, Expr, ExprKind, Variable};
 
@@ -12,7 +12,9 @@ use crate::types::{Nullness, Ty};
 
 /// The control-flow context of the walk through one body, which is a member's or a lambda's.
 #[derive(Default)]
-pub(super) struct Run {
+pub(super) struct Run<'db> {
+    /// The statements after the present one in its block.
+    pub later: &'db [Stmt],
     pub returning: Option<Returning>,
     /// The states in which each enclosing block is left.
     exits: Vec<(Label, Option<State>)>,
@@ -24,18 +26,19 @@ pub(super) struct Run {
     pub accepted: Option<State>,
 }
 
-impl Run {
-    pub fn new(returning: Returning) -> Run {
+impl Run<'_> {
+    pub fn new(returning: Returning) -> Self {
         Run { returning: Some(returning), ..Run::default() }
     }
 }
 
 impl<'db> Checker<'db> {
     pub(super) fn block(&mut self, block: &'db Block) {
-        for stmt in block {
+        for (index, stmt) in block.iter().enumerate() {
             if self.state.is_none() {
                 return;
             }
+            self.run.later = &block[index + 1..];
             self.enter(stmt);
             self.note_operands(stmt);
             self.statement(stmt);
@@ -129,6 +132,10 @@ impl<'db> Checker<'db> {
                 join(&mut self.state, &skipped);
             }
             StmtKind::Unsupported(_) => self.forget_changeable(),
+            StmtKind::Initialize(used) if is_source(self.db, *used) && *used != self.owner.class() => {
+                self.fields_before_initializer(*used, stmt.span);
+                self.forget_changeable();
+            }
             StmtKind::Initialize(_)
             | StmtKind::Check(_)
             | StmtKind::Unchecked(_)

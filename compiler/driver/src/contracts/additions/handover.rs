@@ -6,6 +6,7 @@ use jvouch_semantics::tree::{ExprKind, Part};
 use jvouch_semantics::{self as semantics, Database};
 
 use crate::contracts::code::{Body, Graph, walk_sources};
+use crate::shipped::location::Location;
 use crate::shipped::member::*;
 
 /// The classes named in the types of arguments, receivers, stored values and the results of overriders.
@@ -36,16 +37,27 @@ impl Handed {
             let declared = with_supertypes(db, implementer.of.class).filter(|&it| is_compiled(it));
             let methods = declared.flat_map(|class| Member { class, ..implementer.of }.methods(db));
             let own = if let Body::Method(id) = implementer.body { Some(semantics::method(db, id)) } else { None };
-            types.extend(methods.map(|it| &own.unwrap_or(it).result));
+            for method in methods.map(|it| own.unwrap_or(it)) {
+                // What it stores in a container that it is given gets there too.
+                let containers = method.parameters.iter().filter(|it| Location::contents_of(db, &it.ty).is_some());
+                types.extend(containers.map(|it| &it.ty).chain([&method.result]));
+            }
         }
         let mut classes = Vec::new();
-        for ty in types {
+        let mut pending: Vec<Type> = types.into_iter().unique().cloned().collect();
+        while let Some(ty) = pending.pop() {
             ty.any(&mut |part| {
-                classes.extend((!part.is_wildcard()).then(|| semantics::erasure(db, part).class_id()).flatten());
+                let class = (!part.is_wildcard()).then(|| semantics::erasure(db, part).class_id()).flatten();
+                if let Some(class) = class.filter(|it| !classes.contains(it)) {
+                    classes.push(class);
+                    // A subclass of a collection holds what its supertypes' arguments say.
+                    let above = semantics::all_supertypes(db, class).iter().flat_map(|it| it.arguments());
+                    pending.extend(above.filter(|it| !it.is_variable() && !is_in_jdk(db, class)).cloned());
+                }
                 false
             });
         }
-        Handed(classes.into_iter().unique().collect())
+        Handed(classes)
     }
 
     /// Whether an instance of the class may be among them.

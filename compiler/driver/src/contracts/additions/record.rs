@@ -142,6 +142,7 @@ pub(crate) fn record(graph: &Graph, db: &Database, obligation: &Obligation) -> O
         callees,
         in_invariants,
         absent_flags,
+        loose_tables: tables.iter().copied().filter(|&it| super::tables::is_loose(db, it)).collect(),
         tables,
         lends,
     })

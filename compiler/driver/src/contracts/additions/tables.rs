@@ -2,8 +2,9 @@
 
 use itertools::Itertools;
 use jvouch_classfile::CodeOutline;
-use jvouch_semantics::tree::{Expr, ExprKind, Part, StmtKind};
-use jvouch_semantics::{self as semantics, Database};
+use jvouch_semantics::model::{ClassId, FieldId, Flags};
+use jvouch_semantics::tree::{Expr, ExprKind, Owner, Part, Stmt, StmtKind};
+use jvouch_semantics::{self as semantics, Database, Db, File};
 
 use super::footprint::Footprint;
 use super::{Conflict, Proof};
@@ -41,6 +42,8 @@ impl Table {
 /// The code of the sources that may write a table which a compiled proof took to be constant.
 pub(super) fn conflicts(graph: &Graph, db: &Database, proofs: &[&Proof]) -> Vec<Conflict> {
     let relied_on = proofs.iter().flat_map(|proof| proof.tables.iter().map(|&it| (proof.of, it)));
+    let is_loose = |field| proofs.iter().any(|it| it.loose_tables.contains(&field));
+    let is_compiled = |class: ClassId| graph.is_proved(class) && graph.digests.sources.around(&class.0).is_none();
     let mut found = Vec::new();
     for (proved, table) in relied_on.unique_by(|it| it.1).filter_map(|(of, it)| Some((of, Table::of(db, it)?))) {
         let is_table = |expr: &Expr| match &expr.kind {
@@ -57,6 +60,9 @@ pub(super) fn conflicts(graph: &Graph, db: &Database, proofs: &[&Proof]) -> Vec<
                 .extend(operands_written(db, part).into_iter().filter(|it| is_table(it)).map(|it| (holder, it.span)));
             part.for_each_child(&mut |child| match child {
                 Part::Expr(it) if !is_read(db, part, it) && is_table(it) => named.push((holder, it.span)),
+                Part::Expr(it) if is_loose(table.field) && class_used_by(it).is_some_and(is_compiled) => {
+                    named.push((holder, it.span))
+                }
                 _ => {}
             });
         });
@@ -70,6 +76,54 @@ pub(super) fn conflicts(graph: &Graph, db: &Database, proofs: &[&Proof]) -> Vec<
             message: format!("when nothing wrote the contents of {field}, which {name} may write or hand on"),
             note: None,
         }));
+    }
+    found
+}
+
+fn class_used_by(expr: &Expr) -> Option<ClassId> {
+    match &expr.kind {
+        ExprKind::Call(call) => Some(call.method.class),
+        ExprKind::New(new) => Some(new.constructor.class),
+        ExprKind::Field { field, .. } => Some(field.class),
+        _ => None,
+    }
+}
+
+/// Whether a client may get the table under another type, inside another object or as an argument.
+pub(super) fn is_loose(db: &Database, table: Member) -> bool {
+    table.as_field(db).is_some_and(|id| {
+        semantics::source_files(db).iter().any(|&it| handed_on_in(db, it).contains(&id))
+            && !jvouch_escape::is_confined(db, id)
+    })
+}
+
+/// The static final fields whose contents the file does more with than read them or return them as they are.
+#[salsa::tracked(returns(deref))]
+fn handed_on_in(db: &dyn Db, file: File) -> Vec<FieldId> {
+    let mut found = Vec::new();
+    for owned in semantics::named_classes_in(db, file).iter().flat_map(|&it| semantics::owners(db, it)) {
+        for code in &semantics::body(db, owned.owner).members {
+            let result =
+                if let Owner::Method(id) = code.owner { Some(&semantics::method(db, id).result) } else { None };
+            code.block.walk(&mut |parent| {
+                parent.for_each_child(&mut |child| {
+                    let Part::Expr(table @ Expr { kind: ExprKind::Field { field, .. }, .. }) = child else { return };
+                    let contents = Location::contents_of(db, &table.ty);
+                    let is_kept = match parent {
+                        Part::Stmt(Stmt { kind: StmtKind::Return(_), .. }) => {
+                            result.is_some_and(|it| Location::contents_of(db, it) == contents)
+                        }
+                        Part::Expr(Expr { kind: ExprKind::Assign { target, .. }, .. }) => {
+                            std::ptr::eq(&**target, table)
+                        }
+                        _ => is_read(db, parent, table),
+                    };
+                    let is_table = semantics::field(db, *field).flags.contains(Flags::STATIC | Flags::FINAL);
+                    found.extend((is_table && contents.is_some() && !is_kept).then_some(*field));
+                });
+                true
+            });
+        }
     }
     found
 }
@@ -89,7 +143,7 @@ fn operands_written<'a>(db: &Database, part: Part<'a>) -> Vec<&'a Expr> {
 }
 
 /// Whether the parent only reads the table, and gives neither it nor a view or a row of it another name.
-fn is_read(db: &Database, parent: Part, table: &Expr) -> bool {
+fn is_read(db: &dyn Db, parent: Part, table: &Expr) -> bool {
     match parent {
         Part::Stmt(it) => matches!(it.kind, StmtKind::Loop(_) | StmtKind::Expr(_)),
         Part::Expr(Expr { kind: ExprKind::ArrayClone(_), .. }) => true,
@@ -102,7 +156,8 @@ fn is_read(db: &Database, parent: Part, table: &Expr) -> bool {
 pub(super) fn written_in(graph: &Graph, db: &Database, outline: &CodeOutline, proof: &Proof) -> Option<Member> {
     let named = outline.members.iter().flat_map(|it| &it.references).map(Member::compiled).unique().collect_vec();
     let is_written = |table: &Table| {
-        named.iter().any(|&it| table.is_given_by(graph, db, it))
+        (proof.loose_tables.contains(&table.field) && named.iter().any(|it| it.class == table.field.class)
+            || named.iter().any(|&it| table.is_given_by(graph, db, it)))
             && outline.members.iter().any(|it| {
                 it.name.name == CLASS_INITIALIZER || table.may_be_written_by(graph, db, Member::compiled(&it.name))
             })

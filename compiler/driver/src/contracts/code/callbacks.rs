@@ -1,7 +1,7 @@
 //! The user's code that a library method may run, other than its own overriders.
 
 use itertools::Itertools;
-use jvouch_semantics::model::{ClassId, Method, MethodId, Type};
+use jvouch_semantics::model::{ClassId, Flags, Method, MethodId, Type};
 use jvouch_semantics::tree::{Callable, ClauseKind};
 use jvouch_semantics::{self as semantics, Db};
 
@@ -62,6 +62,28 @@ fn compared_in(db: &dyn Db, ty: &Type) -> Vec<Member> {
     classes.into_iter().flat_map(|class| OBJECT_METHODS.map(|name| Member::new(class, name))).collect()
 }
 
+/// What the implicit `equals`, `hashCode` or `toString` of a record calls.
+pub(super) fn of_components(db: &dyn Db, member: Member) -> Vec<Member> {
+    let fields = semantics::class(db, member.class).into_iter().flat_map(|it| &it.fields).map(|it| &it.ty);
+    let own = |ty: &Type| semantics::erasure(db, ty).class_id().map(|class| Member { class, ..member });
+    fields.filter(|it| !is_plain(db, it)).flat_map(|it| compared_in(db, it).into_iter().chain(own(it))).collect()
+}
+
+/// Whether the overrider's class inherits the method of this name from the JDK, where that may call the overrider. So
+/// `toString` calls the `getMessage` of an exception, the `size` of a list and the `hashCode` of a plain object.
+pub(super) fn is_run_by_inherited(db: &dyn Db, overrider: Member, name: &str) -> bool {
+    let declares = |class, name| Member { class, name }.methods(db).any(|it| !it.flags.contains(Flags::ABSTRACT));
+    let is_interface = semantics::class(db, overrider.class).is_none_or(|it| it.is_interface());
+    let inherited = with_supertypes(db, overrider.class).find(|&it| declares(it, name.into()));
+    match inherited.filter(|&it| is_in_jdk(db, it) && !is_interface) {
+        Some(class) if class.0 == OBJECT => name == TO_STRING && overrider.name == "hashCode/0",
+        Some(class) => {
+            with_supertypes(db, class).any(|class| Member { class, ..overrider }.methods(db).next().is_some())
+        }
+        None => false,
+    }
+}
+
 /// What the JDK's objects of this type may wrap, or have been made from.
 fn held_by(db: &dyn Db, ty: &Type) -> Vec<Member> {
     let may_hold = |it: &ClassId| {
@@ -87,7 +109,7 @@ fn named_by(db: &dyn Db, item: Callable) -> Vec<Member> {
 }
 
 /// Those by which a library compares, hashes and prints any object.
-const OBJECT_METHODS: [&str; 4] = ["equals/1", "hashCode/0", "toString/0", "compareTo/1"];
+pub(super) const OBJECT_METHODS: [&str; 4] = ["equals/1", "hashCode/0", "toString/0", "compareTo/1"];
 
 fn clauses(db: &dyn Db, id: MethodId) -> impl Iterator<Item = &ClauseKind> {
     let all = [id].into_iter().chain(semantics::overridden_methods(db, id).iter().copied());

@@ -129,6 +129,11 @@ impl<'a> Graph<'a> {
                 let unseen = |it: &Implementer| with_supertypes(db, it.of.class).filter(|&it| !self.is_proved(it));
                 all().filter(|it| unseen(it).any(|class| declares(class, it.of.name))).copied().collect()
             }
+            name if callbacks::OBJECT_METHODS.contains(&name) => {
+                let is_run =
+                    |it: &&Implementer| it.of.name == call.name || callbacks::is_run_by_inherited(db, it.of, name);
+                all().filter(is_instance).filter(is_run).copied().collect()
+            }
             _ => self.implementers.get(&call.name).into_iter().flatten().filter(is_instance).copied().collect(),
         })
     }
@@ -215,6 +220,9 @@ impl<'a> Graph<'a> {
         step.callbacks.extend(callbacks.iter().map(|it| it.member).unique());
         let references = compiled.iter().flat_map(|it| &it.references).map(Member::compiled).collect_vec();
         step.callbacks.extend(references.iter().flat_map(|&it| callbacks::of_reference(db, it)).unique());
+        if is_implicit && callbacks::OBJECT_METHODS.contains(&&*member.name) {
+            step.callbacks.extend(callbacks::of_components(db, member));
+        }
         // An implicit accessor reads its field.
         let component = Member::new(member.class, member.name.trim_end_matches("/0"));
         let component = component.as_field(db).filter(|_| is_implicit).map(|_| component);

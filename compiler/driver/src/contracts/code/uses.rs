@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::hash::BuildHasher;
 
-use jvouch_semantics::model::{ClassId, MethodId, Name, Type};
+use jvouch_semantics::model::{ClassId, Flags, MethodId, Name, Type};
 use jvouch_semantics::tree::*;
 use jvouch_semantics::types::Types;
 use jvouch_semantics::{self as semantics, Db, File};
@@ -171,9 +171,15 @@ impl Collector<'_> {
                 receiver.iter().filter(|_| is_in_jdk(db, field.class)).for_each(|it| self.touch(it, false, end));
             }
             ExprKind::Element { array, .. } | ExprKind::ArrayClone(array) => self.touch(array, false, end),
-            ExprKind::Assign { target, .. } | ExprKind::Update { target, .. } => self.assign(target, end),
+            ExprKind::Assign { target, value } | ExprKind::Update { target, value, .. } => {
+                self.assign(target, end);
+                makes_object(value).then(|| self.touch(target, false, end));
+            }
             ExprKind::Call(call) => self.call(call.method, call.receiver.as_ref(), &call.arguments, end),
-            ExprKind::New(new) => self.call(new.constructor, None, &new.arguments, end),
+            ExprKind::New(new) => {
+                self.call(new.constructor, None, &new.arguments, end);
+                self.allocate(new.constructor.class, end);
+            }
             ExprKind::Concat(all) => all.iter().for_each(|it| self.string_conversion(it, end)),
             ExprKind::InstanceOf { pattern, .. } => self.pattern(pattern),
             ExprKind::Switch(switch) => self.switch(switch),
@@ -193,6 +199,17 @@ impl Collector<'_> {
             _ => {}
         }
         self.code.receivers.extend(target.ty.class_id().map(|class| (class, end.into())));
+    }
+
+    /// A proof knows that the fields of a new object have their default values.
+    fn allocate(&mut self, class: ClassId, end: u32) {
+        let classes = with_supertypes(self.db, class).filter(|&it| !is_in_jdk(self.db, it));
+        for declared in classes.filter_map(|it| semantics::class(self.db, it)) {
+            let changing = declared.fields.iter().filter(|it| !it.flags.intersects(Flags::STATIC | Flags::FINAL));
+            let locations = changing.map(|it| Location::Field(Member { class: declared.id, name: it.name }));
+            let named = locations.filter(|_| is_named(self.db, declared.id));
+            self.code.touches.extend(named.map(|location| Touch { location, is_write: false, end }));
+        }
     }
 
     fn call(&mut self, method: MethodId, receiver: Option<&Expr>, arguments: &[Expr], end: u32) {
@@ -262,6 +279,9 @@ impl Collector<'_> {
                     resource.close.into_iter().for_each(|close| self.call(close, Some(&resource.value), &[], end));
                 }
             }
+            StmtKind::Local(variable, Some(value)) if makes_object(value) => {
+                self.touch(&Expr::new(ExprKind::Local(variable.id), variable.ty.clone(), variable.span), false, end)
+            }
             StmtKind::Switch(switch) => self.switch(switch),
             StmtKind::Spec(_) => self.code.has_spec_statements = true,
             _ => {}
@@ -304,5 +324,15 @@ fn identity(receiver: &Expr) -> u64 {
         ExprKind::Field { receiver, field } => hasher.hash_one((field, receiver.as_deref().map(identity))),
         kind @ (ExprKind::This(_) | ExprKind::Local(_)) => hasher.hash_one(kind),
         _ => hasher.hash_one(receiver.span),
+    }
+}
+
+/// Whether a proof may know what the resulting array or collection holds, because it is new.
+fn makes_object(value: &Expr) -> bool {
+    use ExprKind::*;
+    match &value.kind {
+        Convert { operand, .. } => makes_object(operand),
+        Conditional { then, otherwise, .. } => makes_object(then) || makes_object(otherwise),
+        kind => matches!(kind, New(_) | NewArray { .. } | ArrayLiteral(_) | ArrayClone(_) | Call(_)),
     }
 }

@@ -4,7 +4,7 @@ use jvouch_contracts::{applied_parameters, contract, is_in_jdk, operation};
 use jvouch_core::{Call, FIRST_TEMPORARY, Lambda, Stmt, StmtKind, Value};
 use jvouch_effects::{CallSite, Node, Summary, Traits, code_called_back, summary};
 use jvouch_ir::Term;
-use jvouch_logic::{Given, NullSource, check_for_arguments};
+use jvouch_logic::{Emit, Given, NullSource, check_for_arguments};
 use jvouch_semantics::method;
 use jvouch_semantics::model::{Span, Type};
 use jvouch_semantics::tree::{ExprKind, Variable};
@@ -38,15 +38,17 @@ impl<'db> Walker<'_, 'db> {
         }
         let mut provenance = Provenance::new(db, &locals, self.run.before_makers.clone());
         for passed in provenance.lambdas_under(call) {
-            let function = self.logic.operand(passed.operand);
-            if !self.unchecked_lambda(&function).is_some_and(|it| run.contains(&it)) {
-                continue;
-            }
+            let operand = self.logic.operand(passed.operand);
+            let made = passed.among_others.and_then(|id| self.run.lambdas.iter().rfind(|it| it.0 == id));
+            let function = made.map_or(operand.clone(), |it| it.1.clone());
+            let Some(span) = self.unchecked_lambda(&function).filter(|it| run.contains(it)) else { continue };
+            let is_passed =
+                if function == operand { Term::bool(true) } else { self.logic.is_lambda_at(&operand, span) };
             // Such a method may pass null for a value that is absent.
             let is_applied = !applied_parameters(db, passed.site.call.method).is_empty();
             let nulls = if is_applied { Vec::new() } else { provenance.arguments(&passed) };
             let given = if is_applied { Given::Anything } else { self.given(call, &passed) };
-            self.check_lambda(&function, (given, &nulls), &written);
+            self.when(is_passed, |this| this.check_lambda(&function, (given, &nulls), &written));
         }
     }
 
@@ -66,11 +68,13 @@ impl<'db> Walker<'_, 'db> {
         }
     }
 
-    /// Checks a lambda that goes into a variable which is assigned more than once, and on which this body makes a call.
+    /// Notes a new lambda, and checks it if it goes into a variable which is assigned more than once and is called here.
     pub(in crate::walker) fn check_reassigned_lambda(&mut self, function: &Term, variable: &Variable, later: &[Stmt]) {
         let Some(body) = self.run.with_unchecked_lambdas.filter(|_| self.unchecked_lambda(function).is_some()) else {
             return;
         };
+        self.run.lambdas.push((variable.id, function.clone()));
+        self.logic.mark_lambda(function);
         let holder = later.iter().find_map(|it| match &it.kind {
             StmtKind::Assign(id, value) if value.kind == ExprKind::Local(variable.id) => Some(*id),
             StmtKind::Let(copy, Value::Operand(value)) if value.kind == ExprKind::Local(variable.id) => Some(copy.id),

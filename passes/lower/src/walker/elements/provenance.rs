@@ -9,7 +9,7 @@ use jvouch_contracts::{class_of, element_test, holds_elements, is_function_metho
 use jvouch_core::{Call, FIRST_TEMPORARY, Lambda, Value};
 use jvouch_logic::{Moment, NullSource};
 use jvouch_semantics::model::{ClassId, GenericOwner, MethodId, Type, TypeVariable, Wildcard};
-use jvouch_semantics::tree::{Expr, ExprKind};
+use jvouch_semantics::tree::{Expr, ExprKind, LocalId};
 use jvouch_semantics::types::Types;
 use jvouch_semantics::{Db, all_supertypes, class, method};
 use jvouch_threads::Locals;
@@ -37,6 +37,8 @@ pub(super) struct Site<'a> {
 pub(super) struct Passed<'a> {
     pub operand: &'a Expr,
     pub lambda: &'a Lambda,
+    /// The lambda's variable, if the operand may hold other functions too.
+    pub among_others: Option<LocalId>,
     pub site: Rc<Site<'a>>,
     declared: Type,
 }
@@ -64,10 +66,40 @@ impl<'a> Provenance<'a> {
             for (operand, declared) in operands(self.db, site.call) {
                 match self.locals.value(operand) {
                     Some((_, Value::Lambda(lambda))) => {
-                        found.push(Passed { operand, lambda, site: site.clone(), declared })
+                        found.push(Passed { operand, lambda, among_others: None, site: site.clone(), declared })
                     }
-                    _ => pending.extend(self.maker(&site, operand, &declared)),
+                    Some(_) => pending.extend(self.maker(&site, operand, &declared)),
+                    None => found.extend(self.lambdas_in(operand).into_iter().map(|(id, lambda)| Passed {
+                        operand,
+                        lambda,
+                        among_others: Some(id),
+                        site: site.clone(),
+                        declared: declared.clone(),
+                    })),
                 }
+            }
+        }
+        found
+    }
+
+    /// The lambdas that may have been assigned to a variable, each with the variable that it was made in.
+    fn lambdas_in(&self, operand: &'a Expr) -> Vec<(LocalId, &'a Lambda)> {
+        let (mut pending, mut seen, mut found) = (vec![operand], Vec::new(), Vec::new());
+        while let Some(operand) = pending.pop() {
+            match &operand.kind {
+                ExprKind::Convert { operand, .. } => pending.push(operand),
+                ExprKind::Conditional { then, otherwise, .. } => pending.extend([&**then, otherwise]),
+                ExprKind::Local(id) if !seen.contains(id) => {
+                    seen.push(*id);
+                    let (first, later) = self.locals.sources(*id);
+                    pending.extend(later);
+                    match first {
+                        Some(Value::Operand(copied)) => pending.push(copied),
+                        Some(Value::Lambda(lambda)) => found.push((*id, &**lambda)),
+                        _ => {}
+                    }
+                }
+                _ => {}
             }
         }
         found
