@@ -18,7 +18,13 @@ fn files_in(folder: &Utf8Path, extension: &str) -> Vec<Utf8PathBuf> {
 fn check_marks(name: &str, text: &str) -> usize {
     let marks = text.lines().zip(1..).filter_map(|(line, number)| Some((number, line.split_once("// error: ")?.1)));
     let wanted: Vec<String> = marks.map(|(line, code)| format!("{name}:{line}: error: [{code}]")).collect();
-    let run = Project::new(&[(name, text)]).jvouch(&format!("check {name}"));
+    let (project, mut flags) = (Project::new(&[(name, text)]), "");
+    if text.contains("import org.jspecify.") {
+        let jar = xtask::maven::jar("org.jspecify:jspecify:1.0.0").unwrap();
+        project.write("jspecify.jar", std::fs::read(jar).unwrap());
+        flags = "--verify=null -cp jspecify.jar ";
+    }
+    let run = project.jvouch(&format!("check {flags}{name}"));
     let errors = run.stderr.lines().filter(|line| line.contains(": error: "));
     let mut found: Vec<&str> = errors.map(|line| line.split_inclusive(']').next().unwrap()).collect();
     found.dedup();
