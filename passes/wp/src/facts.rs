@@ -32,8 +32,11 @@ pub(crate) struct Facts {
     /// How often facts have been undone. With the length of the trail, it identifies the present facts.
     undoings: usize,
     /// The ranges that chaining has given, each with the facts that it was found under.
-    chained: RefCell<FxHashMap<Id, ((usize, usize), Interval)>>,
+    chained: RefCell<FxHashMap<Id, (Revision, Interval)>>,
 }
+
+/// The number of undoings and the length of the trail.
+type Revision = (usize, usize);
 
 impl Facts {
     pub fn tags(&self, term: Id) -> &[Tag] {

@@ -376,3 +376,12 @@ fn an_overrider_is_run_by_the_to_string_that_its_class_inherits() {
         assert_twins(library, &client, &["calls++"], "lib.set(0)", "may write `Lib.n`");
     }
 }
+
+#[test]
+fn an_overrider_is_run_by_a_method_that_its_class_inherits_from_a_collection() {
+    let library = "public static int n; /*@ ensures true; @*/ public static int f(Collection<String> all) { \
+        n = 1; all.add(\"\"); return 10 / n; }";
+    let client =
+        "int calls; void f() { Lib.f(new ArrayDeque<String>() { public void addLast(String it) { HOLE; } }); }";
+    assert_twins(library, client, &[], "Lib.n = 0", "may write `Lib.n`");
+}

@@ -82,10 +82,12 @@ fn the_types_of_a_proved_library_bind_a_client_with_no_specs() {
     let project = project(&[("src/Lib.java", library)]);
     project.jvouch("-cp jspecify.jar -d lib src").accepted();
     let check = |element: &str| {
-        let code = format!("class Main {{ void f() {{ List<{element}> all = new ArrayList<>(); Lib.f(all); }} }}");
+        let code = format!(
+            "class Main {{ void f() {{ List<@Nullable String> all = new ArrayList<>(); all.add({element}); Lib.f(all); }} }}"
+        );
         project.write("Main.java", format!("{IMPORTS}\n{code}"));
         project.jvouch("check -cp jspecify.jar:lib Main.java")
     };
-    check("String").accepted();
-    check("@Nullable String").rejected("error: [null] ");
+    check("\"a\"").accepted();
+    check("null").rejected("error: [null] ");
 }

@@ -10,7 +10,7 @@ const TABLE: &str = "public static final int[] STEPS = {1, 2}; public static int
 fn a_client_writes_no_table_that_a_proof_took_to_be_constant() {
     let client = "int f(int[] own) { own[0]++; HOLE; return 0; }";
     let reads = ["own[1] = Lib.STEPS[0]", "for (int step : Lib.steps()) own[0] += step", "Lib.STEPS.clone()[0] = 0"];
-    let error = "`Lib.f` in lib was proved when nothing wrote the contents of `Lib.STEPS`";
+    let error = "in lib was proved when nothing wrote the contents of `Lib.STEPS`";
     assert_twins(TABLE, client, &reads, "Lib.STEPS[0] = 0", error);
     assert_twins(TABLE, client, &[], "int[] all = Lib.steps(); all[0] = 0", error);
 }

@@ -79,7 +79,7 @@ impl<'db> Machine<'db> {
 
     fn library_call(&mut self, name: &str, operands: Vec<Datum>) -> Run<Datum> {
         Ok(match (name, &operands[..]) {
-            ("<init>", _) => Datum::Null,
+            ("<init>" | "addSuppressed", _) => Datum::Null,
             ("equals", [one, other]) => Datum::Boolean(one == other),
             ("hashCode", [Datum::Text(text)]) => Datum::Integer(
                 text.encode_utf16().fold(0i32, |sum, it| sum.wrapping_mul(31).wrapping_add(it.into())).into(),

@@ -70,7 +70,7 @@ pub(super) fn of_components(db: &dyn Db, member: Member) -> Vec<Member> {
 }
 
 /// Whether the overrider's class inherits the method of this name from the JDK, where that may call the overrider. So
-/// `toString` calls the `getMessage` of an exception, the `size` of a list and the `hashCode` of a plain object.
+/// `toString` calls the `getMessage` of an exception and the `hashCode` of a plain object, and `add` calls a deque's `addLast`.
 pub(super) fn is_run_by_inherited(db: &dyn Db, overrider: Member, name: &str) -> bool {
     let declares = |class, name| Member { class, name }.methods(db).any(|it| !it.flags.contains(Flags::ABSTRACT));
     let is_interface = semantics::class(db, overrider.class).is_none_or(|it| it.is_interface());

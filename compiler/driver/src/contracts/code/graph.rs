@@ -129,7 +129,7 @@ impl<'a> Graph<'a> {
                 let unseen = |it: &Implementer| with_supertypes(db, it.of.class).filter(|&it| !self.is_proved(it));
                 all().filter(|it| unseen(it).any(|class| declares(class, it.of.name))).copied().collect()
             }
-            name if callbacks::OBJECT_METHODS.contains(&name) => {
+            name if callbacks::OBJECT_METHODS.contains(&name) || is_in_jdk(db, call.class) => {
                 let is_run =
                     |it: &&Implementer| it.of.name == call.name || callbacks::is_run_by_inherited(db, it.of, name);
                 all().filter(is_instance).filter(is_run).copied().collect()
